@@ -1,0 +1,2 @@
+// Package proto defines the messages between a client and the signalling server.
+package proto

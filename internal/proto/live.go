@@ -1,0 +1,170 @@
+package proto
+
+import "cmp"
+
+// ID names a member of a room. IDs start at 1 and are not reused.
+type ID uint32
+
+// Life tells one run of a member's program from the next. A reload keeps the ID
+// and draws a new Life; a reconnection keeps both. It is never 0.
+type Life uint32
+
+// Peer is one life of one member.
+type Peer struct {
+	ID   ID   `json:"id"`
+	Life Life `json:"life"`
+}
+
+// Live is a message of the live stage. Exactly one field is set.
+type Live struct {
+	// From a client.
+	Join   *Join   `json:"join,omitempty"`
+	Report *Report `json:"report,omitempty"`
+	Claim  *Claim  `json:"claim,omitempty"`
+	// Lock and Kick are for the admin.
+	Lock *bool `json:"lock,omitempty"`
+	Kick ID    `json:"kick,omitempty"`
+	// Fetch asks for the room's latest snapshot. The answer is empty if there is none.
+	Fetch bool `json:"fetch,omitempty"`
+	// Leave gives up the membership for good.
+	Leave bool `json:"leave,omitempty"`
+
+	// From the server.
+	Joined *Joined `json:"joined,omitempty"`
+	Room   *Room   `json:"room,omitempty"`
+	Grant  *Stamp  `json:"grant,omitempty"`
+	// Probe asks for a Report, as a sign of life.
+	Probe bool `json:"probe,omitempty"`
+	// ICE replaces the servers to use for new links. It precedes Joined, and
+	// comes again before its credentials expire.
+	ICE   *ICE   `json:"ice,omitempty"`
+	Error *Error `json:"error,omitempty"`
+
+	// In both directions. Relay and Snapshot travel as binary messages.
+	Signal   *Signal   `json:"signal,omitempty"`
+	Relay    *Relay    `json:"-"`
+	Snapshot *Snapshot `json:"-"`
+}
+
+// Join enters the room named in the socket's URL, or else a new one.
+type Join struct {
+	// Game must equal that of the room. It holds the game's ID and everything
+	// else that its players must share, such as the tick rate.
+	Game string `json:"game"`
+	// Token is a secret of the client's choosing. Whoever presents it again is
+	// the same member.
+	Token string `json:"token"`
+	Life  Life   `json:"life"`
+	// Again marks a reconnection, which must not displace a newer life.
+	Again bool `json:"again,omitempty"`
+	// Quick, with no room in the URL, prefers a stranger's room that was opened
+	// the same way and still waits for a second player.
+	Quick bool `json:"quick,omitempty"`
+}
+
+// Joined answers Join. A Room follows.
+type Joined struct {
+	Code string `json:"code"`
+	ID   ID     `json:"id"`
+}
+
+// Room is the server's picture of a room, sent whenever it changes.
+type Room struct {
+	Members []Member `json:"members"`
+	// Term is the highest that the server has heard of or granted.
+	Term   Term `json:"term"`
+	Locked bool `json:"locked,omitempty"`
+}
+
+// Member is a member as the server knows it.
+type Member struct {
+	Peer
+	Name    string `json:"name"`
+	Account bool   `json:"account,omitempty"`
+	Online  bool   `json:"online,omitempty"`
+	// Holds is set if the member takes part in a term as a player.
+	Holds bool `json:"holds,omitempty"`
+}
+
+// Stamp orders the terms of a room.
+type Stamp struct {
+	// Round rises when a match starts and when one finishes, so that neither is
+	// undone by members who missed it.
+	Round  uint32 `json:"round"`
+	Number uint32 `json:"number"`
+	Admin  ID     `json:"admin"`
+}
+
+// Compare returns a negative number if s is older than t, and a positive one if
+// it is newer.
+func (s Stamp) Compare(t Stamp) int {
+	return cmp.Or(cmp.Compare(s.Round, t.Round), cmp.Compare(s.Number, t.Number), cmp.Compare(t.Admin, s.Admin))
+}
+
+// Term is a stretch of a room's life with one admin and one set of players.
+type Term struct {
+	Stamp
+	// Seats has the player of each seat. Life is 0 for one who is away.
+	Seats   []Peer `json:"seats"`
+	Playing bool   `json:"playing,omitempty"`
+}
+
+// Report tells the server which term a member is in. Term is nil if the member
+// is not a player in any.
+type Report struct {
+	Term *Term `json:"term"`
+}
+
+// Claim asks the server to grant a term to players who are not a majority. A
+// refusal is silent, and the claimant repeats the claim while it stands.
+type Claim struct {
+	// Base is the newest term that the claimant knows.
+	Base Stamp `json:"base"`
+	Term Term  `json:"term"`
+	// Electorates are the sets of players that could have gone on instead.
+	Electorates [][]Peer `json:"electorates"`
+}
+
+// ICE lists STUN and TURN servers.
+type ICE struct {
+	Servers []ICEServer `json:"servers"`
+}
+
+// ICEServer has the shape of WebRTC's RTCIceServer.
+type ICEServer struct {
+	URLs       []string `json:"urls"`
+	Username   string   `json:"username,omitempty"`
+	Credential string   `json:"credential,omitempty"`
+}
+
+// Signal carries an offer, an answer or a candidate. Peer is the addressee on
+// the way to the server, and the sender on the way from it.
+type Signal struct {
+	Peer Peer   `json:"peer"`
+	Data string `json:"data"`
+}
+
+// Relay carries a packet between two members that have no working link. Peer is
+// as in Signal. The server may drop it.
+type Relay struct {
+	Peer ID
+	Data []byte
+}
+
+// Snapshot is a saved game, opaque to the server.
+type Snapshot struct {
+	// Share has the server send it on to every online member, the admin included.
+	Share bool
+	Data  []byte
+}
+
+// Bounds on live messages.
+const (
+	// MaxSeats bounds Term.Seats.
+	MaxSeats = 8
+	// MaxRelayBytes bounds Relay.Data: a 16 KiB chunk and its headers.
+	MaxRelayBytes = 17 << 10
+	// MaxSnapshotBytes bounds Snapshot.Data: a 4 MiB state that does not
+	// compress, and its match's description.
+	MaxSnapshotBytes = 4<<20 + 64<<10
+)

@@ -1,0 +1,138 @@
+package netcode
+
+import "math/bits"
+
+// Limits that hold for every game.
+const (
+	// MaxPlayers is the most seats that a match can have.
+	MaxPlayers = 8
+	// MaxStateBytes is the largest encoded state.
+	MaxStateBytes = 4 << 20
+	// MaxInputBytes is the largest input type, without its padding.
+	MaxInputBytes = 32
+)
+
+// Game describes a deterministic game with state S and one player's input I.
+// ID, Start and Step are required.
+//
+// I must be plain data: integers, booleans, and arrays and structs of those.
+// Its zero value means "nothing pressed". S must be plain too, unless the game
+// supplies Encode and Decode.
+//
+// The functions must give the same result on every machine, so they may read
+// only their arguments: no clock, no map order, no floating point.
+type Game[S, I any] struct {
+	// ID names the game and the version of its rules, such as "race/1". Only
+	// players with the same ID meet, so change it whenever the rules change.
+	ID string
+	// Title is the name that players see. The default is ID without its version.
+	Title string
+	// MinPlayers and MaxPlayers bound the seats in a match, computer players
+	// included. The defaults are 2 and 8.
+	MinPlayers, MaxPlayers int
+	// TickRate is the number of frames in a second. The default is 60.
+	TickRate int
+
+	// Start returns the state before frame 0.
+	Start func(Setup) S
+	// Step advances the state by one frame. Rollback calls it several times for
+	// the same frame, so sounds and other effects go through [Frame.Emit].
+	Step func(*S, *Frame[I])
+
+	// Encode appends the whole state to buf. Equal states must give equal bytes.
+	Encode func(buf []byte, state *S) []byte
+	// Decode overwrites state, which may hold an older one, with what Encode
+	// wrote. The data can come from another player, and must not be retained.
+	Decode func(data []byte, state *S) error
+
+	// Computer, if set, chooses the input of a computer player, and of bots. It
+	// runs inside the simulation on every peer, and must not change the state.
+	Computer func(state *S, seat int) I
+
+	// Lobby declares what players agree on before a match.
+	Lobby Lobby
+}
+
+// Tick is the number of a frame. A match starts at 0.
+type Tick int32
+
+// Frame is what one call of [Game.Step] reads and writes besides the state.
+// It is valid only during that call.
+type Frame[I any] struct {
+	// Number is the frame being simulated.
+	Number Tick
+	// Inputs has one input for each seat. That of an absent seat is zero.
+	Inputs []I
+	// Present holds the seats that someone, or the computer, is playing. A
+	// player who drops out is absent until they return.
+	Present Seats
+
+	events []Event
+	result Result
+	ended  bool
+}
+
+// Emit passes an event to the presentation. It arrives there once, however
+// often its frame is simulated.
+func (f *Frame[I]) Emit(e Event) { f.events = append(f.events, e) }
+
+// End finishes the match. Step is not called for later frames.
+func (f *Frame[I]) End(r Result) { f.result, f.ended = r, true }
+
+// Event is something to show or sound, such as a hit. The game gives the fields
+// their meaning.
+//
+// Kind and Seat identify an event: when a correction moves one by a few frames,
+// or changes its other fields, it is not delivered again.
+type Event struct {
+	Kind, Seat  int
+	X, Y, Value int32
+}
+
+// Result is how a match ended.
+type Result struct {
+	// Winners is empty for a draw.
+	Winners Seats
+	// Scores has a score for each seat, if the game keeps any.
+	Scores [MaxPlayers]int32
+}
+
+// Seats is a set of seats.
+type Seats uint8
+
+// SeatsOf returns the set of the given seats.
+func SeatsOf(seats ...int) Seats {
+	var s Seats
+	for _, seat := range seats {
+		s |= 1 << seat
+	}
+	return s
+}
+
+// Has reports whether seat is in the set.
+func (s Seats) Has(seat int) bool { return seat >= 0 && s>>seat&1 != 0 }
+
+// Count returns the number of seats in the set.
+func (s Seats) Count() int { return bits.OnesCount8(uint8(s)) }
+
+// Setup is what the players agreed on in the lobby.
+type Setup struct {
+	// Seed differs from match to match. Derive all randomness from it.
+	Seed uint64 `json:"seed,string"`
+	// Players has an entry for each seat.
+	Players []Player `json:"players"`
+	// Settings has the chosen option of each of [Lobby.Settings].
+	Settings []int `json:"settings"`
+	// Pieces is the table as the players arranged it, bottom piece first.
+	// Pieces still face down in the deck are left out.
+	Pieces []Piece `json:"pieces"`
+}
+
+// Player is who starts a match in a seat.
+type Player struct {
+	Name     string `json:"name"`
+	Computer bool   `json:"computer"`
+	// Choices has the options picked for each of [Lobby.Choices], in the order
+	// that the player gave them.
+	Choices [][]int `json:"choices"`
+}

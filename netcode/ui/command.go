@@ -1,0 +1,50 @@
+package ui
+
+// Action is the kind of a [Command].
+type Action string
+
+// The actions, with the fields of [Command] that each reads.
+const (
+	// In the lobby.
+	Ready   Action = "ready"   // confirm the lobby data as it stands
+	Unready Action = "unready" // withdraw that
+	Set     Action = "set"     // change setting Index to option Value
+	Choose  Action = "choose"  // answer choice Index with Picks
+	Sit     Action = "sit"     // as a spectator, take a seat once one is free
+	Say     Action = "say"     // send Text to the chat, in any phase
+
+	// At the shared table.
+	Grab    Action = "grab"    // pick up piece Index
+	Drag    Action = "drag"    // move the held piece to X, Y
+	Release Action = "release" // put the held piece down at X, Y
+	Point   Action = "point"   // show this member's pointer at X, Y
+
+	// In a match.
+	PauseMatch Action = "pause"
+	Resume     Action = "resume"
+	Stop       Action = "stop"  // ask to stop the match if Value is 1; withdraw that if 0
+	Swap       Action = "swap"  // ask to swap into seat Value; withdraw that if -1
+	Delay      Action = "delay" // fix the input delay at Value frames; let it adapt if -1
+
+	// On the results.
+	Rematch Action = "rematch" // go to the lobby, ready
+	ToLobby Action = "lobby"   // go to the lobby, not ready
+
+	// For the admin.
+	Computers Action = "computers" // have Value computer players
+	Lock      Action = "lock"      // lock the room if Value is 1; unlock it if 0
+	Kick      Action = "kick"      // remove member Value
+	Resync    Action = "resync"    // start an admin resync
+	Abort     Action = "abort"     // end the match with no result
+)
+
+// Command is something that a player does outside the game's own input.
+type Command struct {
+	Do    Action `json:"do"`
+	Index int    `json:"index,omitempty"`
+	Value int    `json:"value,omitempty"`
+	Picks []int  `json:"picks,omitempty"`
+	X     int    `json:"x,omitempty"`
+	Y     int    `json:"y,omitempty"`
+	Text  string `json:"text,omitempty"`
+}

@@ -1,0 +1,27 @@
+package ui
+
+import "github.com/hindsight-netplay/hindsight/netcode"
+
+// Scene is what to draw now. It and all that it points to are read-only, and
+// valid only during the call that it is passed to.
+type Scene[S any] struct {
+	// State is the newest state, and Previous that of one frame before.
+	State, Previous *S
+	// Blend, from 0 to 1, is how much of a tick has passed since State was
+	// simulated. Drawing that far from Previous to State is smooth on any display.
+	Blend float64
+	// Frame counts the frames simulated.
+	Frame netcode.Tick
+	// Corrected is set if a rollback or a repair has rewritten the past since
+	// the last scene. Ease things from where they were drawn to hide the jump.
+	Corrected bool
+	// Events are those emitted since the last scene.
+	Events []netcode.Event
+
+	// Seat is the one that this member plays, or -1.
+	Seat int
+	// Names has the name of who plays each seat now. Unlike those in Setup,
+	// they follow a swap of seats.
+	Names []string
+	Setup *netcode.Setup
+}

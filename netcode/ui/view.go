@@ -1,0 +1,151 @@
+package ui
+
+import "github.com/hindsight-netplay/hindsight/netcode"
+
+// View is everything that a room's menus show. Texts made by the room are whole
+// sentences. Names and chat are users' text.
+type View struct {
+	Phase Phase  `json:"phase"`
+	Room  string `json:"room"`
+	// Me is this member's ID.
+	Me int `json:"me"`
+	// Members lists the players in seat order, then the spectators.
+	Members []Member `json:"members"`
+	// Online reports whether the server is reachable. A match goes on without it.
+	Online bool `json:"online"`
+	// Locked rooms admit nobody new.
+	Locked bool `json:"locked"`
+	// Waiting says what the room waits for: in the Loading phase to get in, and
+	// in the lobby to start.
+	Waiting string `json:"waiting"`
+
+	// Settings has the chosen option of each of the game's settings.
+	Settings []int `json:"settings"`
+	// Pieces is the shared table, bottom piece first.
+	Pieces   []Piece   `json:"pieces"`
+	Pointers []Pointer `json:"pointers"`
+	// Dragging is the ID of the piece that this member holds, or -1. It drops
+	// to -1 by itself when another player won the race for the piece.
+	Dragging int `json:"dragging"`
+
+	// Chat and Notices are the latest lines, oldest first.
+	Chat    []Line   `json:"chat"`
+	Notices []Notice `json:"notices"`
+
+	// Pause is set in the Paused phase.
+	Pause *Pause `json:"pause"`
+	// Outcome is that of the room's latest finished match.
+	Outcome *Outcome `json:"outcome"`
+	// FixedDelay is the input delay that the player chose, or -1 if it adapts.
+	FixedDelay int `json:"fixedDelay"`
+	// HasReplay and HasReport tell whether there is a replay, and a desync
+	// report, to save.
+	HasReplay bool `json:"hasReplay"`
+	HasReport bool `json:"hasReport"`
+
+	// Problem is set in the Failed phase.
+	Problem *Problem `json:"problem"`
+}
+
+// Member is a player, a computer player or a spectator.
+type Member struct {
+	// ID lasts as long as the member is in the room. It is negative for a
+	// computer player.
+	ID   int    `json:"id"`
+	Name string `json:"name"`
+	// Account is set if the name is that of a logged-in account.
+	Account bool `json:"account"`
+	// Seat is -1 for a spectator.
+	Seat     int  `json:"seat"`
+	Admin    bool `json:"admin"`
+	Computer bool `json:"computer"`
+	Ready    bool `json:"ready"`
+	// Interrupted is set while nothing is heard from the player, and Away once
+	// the others have gone on without them.
+	Interrupted bool `json:"interrupted"`
+	Away        bool `json:"away"`
+	// Wins is the running score across rematches.
+	Wins int `json:"wins"`
+	// Choices has the picks for each of the game's choices.
+	Choices [][]int `json:"choices"`
+	// WantsStop is set if the player asks to stop the match. WantsSeat is the
+	// seat that they ask to swap into, or -1.
+	WantsStop bool `json:"wantsStop"`
+	WantsSeat int  `json:"wantsSeat"`
+}
+
+// Piece is a piece of the shared table as this member sees it.
+type Piece struct {
+	ID int `json:"id"`
+	// Kind is an index into the table's kinds, or -1 while face down.
+	Kind int `json:"kind"`
+	X    int `json:"x"`
+	Y    int `json:"y"`
+	// Holder is the ID of the member who is dragging it, or 0.
+	Holder int `json:"holder"`
+}
+
+// Pointer is where another member points on the table.
+type Pointer struct {
+	Member int `json:"member"`
+	X      int `json:"x"`
+	Y      int `json:"y"`
+}
+
+// Line is a line of chat. Number rises by one with each line that this member
+// sees.
+type Line struct {
+	Number int    `json:"number"`
+	Member int    `json:"member"`
+	Name   string `json:"name"`
+	Text   string `json:"text"`
+}
+
+// Notice tells of something that happened, such as who changed a setting.
+// Number rises by one with each.
+type Notice struct {
+	Number int    `json:"number"`
+	Text   string `json:"text"`
+}
+
+// Pause says why a match stands still.
+type Pause struct {
+	Text string `json:"text"`
+	// CanResume is set if the match waits only for a [Resume] command.
+	CanResume bool `json:"canResume"`
+	// Seconds, if not zero, counts down to the end of the wait.
+	Seconds int `json:"seconds"`
+}
+
+// Outcome is a finished match.
+type Outcome struct {
+	// Match tells the matches of a room apart.
+	Match int `json:"match"`
+	// Frames is the frame on which everyone stopped, and Checksum that of the
+	// state there.
+	Frames   netcode.Tick `json:"frames"`
+	Checksum string       `json:"checksum"`
+	// Stopped is set if the players agreed to stop before the rules ended it.
+	Stopped bool `json:"stopped"`
+	// Players is in seat order.
+	Players []Standing `json:"players"`
+}
+
+// Standing is how one seat did.
+type Standing struct {
+	Member int    `json:"member"`
+	Name   string `json:"name"`
+	Won    bool   `json:"won"`
+	Score  int    `json:"score"`
+}
+
+// Problem is a failure that ended this member's stay in a room, or prevented it.
+type Problem struct {
+	// Code is a stable name for the cause, such as "no-room".
+	Code string `json:"code"`
+	// Text names the cause and the next step.
+	Text string `json:"text"`
+}
+
+// Error returns the text.
+func (p *Problem) Error() string { return p.Text }
