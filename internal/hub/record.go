@@ -1,0 +1,50 @@
+package hub
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+)
+
+// Record is what must be stored for a room and its seats to outlive the server.
+// Its JSON form is part of the database's format. It holds nothing that would
+// let a reader take a seat.
+type Record struct {
+	Game    string         `json:"game"`
+	LastID  proto.ID       `json:"lastId"`
+	Locked  bool           `json:"locked"`
+	Kicked  []string       `json:"kicked"`
+	Term    proto.Term     `json:"term"`
+	Members []MemberRecord `json:"members"`
+}
+
+// MemberRecord is one member of a Record.
+type MemberRecord struct {
+	proto.Member
+	TokenHash string `json:"tokenHash"`
+}
+
+// Changed reports whether the room has changed since the last call of Record.
+func (r *Room) Changed() bool { return r.unsaved }
+
+// Record returns the room's lasting state.
+func (r *Room) Record() Record {
+	r.unsaved = false
+	rec := Record{Game: r.game, LastID: r.lastID, Locked: r.locked, Kicked: slices.Clone(r.kicked), Term: r.term}
+	for _, m := range r.members {
+		rec.Members = append(rec.Members, MemberRecord{Member: m.Member, TokenHash: m.tokenHash})
+	}
+	return rec
+}
+
+// Restore rebuilds a room from its record, with every member offline.
+func Restore(now time.Duration, code string, rec Record, sockets Sockets) *Room {
+	r := New(code, rec.Game, sockets)
+	r.lastID, r.locked, r.kicked, r.term = rec.LastID, rec.Locked, rec.Kicked, rec.Term
+	for _, saved := range rec.Members {
+		saved.Online = false
+		r.members = append(r.members, &member{Member: saved.Member, tokenHash: saved.TokenHash, offlineSince: now})
+	}
+	return r
+}

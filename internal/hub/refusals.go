@@ -1,0 +1,20 @@
+package hub
+
+import "github.com/hindsight-netplay/hindsight/internal/proto"
+
+var (
+	errMalformed = &proto.Error{Code: proto.BadMessage,
+		Text: "The server did not understand this client. Reload to get the current version."}
+	errOtherGame = &proto.Error{Code: proto.OtherGame,
+		Text: "This room plays another game, or another version of it. Reload, and ask the others to reload too."}
+	errReplaced = &proto.Error{Code: proto.Replaced,
+		Text: "Your seat is now played from another tab or device. Go on there, or join again as a new player."}
+	errStale = &proto.Error{Code: proto.StaleToken,
+		Text: "You were away for so long that the room gave up your place. Join it again."}
+	errKicked = &proto.Error{Code: proto.Kicked,
+		Text: "The admin removed you from this room. Create a room of your own, or join another."}
+	errLocked = &proto.Error{Code: proto.RoomLocked,
+		Text: "This room is locked. Ask its admin to unlock it, then try again."}
+	errFull = &proto.Error{Code: proto.RoomFull,
+		Text: "This room is full, even for spectators. Try again when someone has left, or create a room."}
+)

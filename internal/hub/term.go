@@ -1,0 +1,147 @@
+package hub
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+)
+
+const (
+	// probeWait is how long an admin who seems online has to answer before
+	// another member may replace it.
+	probeWait = 400 * time.Millisecond
+	// maxElectorates is the number of subsets of eight seats.
+	maxElectorates = 1 << proto.MaxSeats
+)
+
+// probe is an unanswered question to the admin.
+type probe struct {
+	open bool
+	sent time.Duration
+}
+
+func (r *Room) isAdmin(m *member) bool {
+	return m.ID == r.term.Admin && slices.Contains(r.term.Seats, m.Peer)
+}
+
+// activeAdmin returns the admin if it is online and has not stepped down.
+func (r *Room) activeAdmin() *member {
+	if m := r.byID(r.term.Admin); m != nil && m.Online && m.Holds && r.isAdmin(m) {
+		return m
+	}
+	return nil
+}
+
+func (r *Room) report(m *member, term *proto.Term) *proto.Error {
+	if term != nil && !validTerm(term, m.Peer) {
+		return errMalformed
+	}
+	held := m.Holds
+	m.Holds, m.reported = term != nil, term
+	if r.adoptReports() || held != m.Holds {
+		r.unsaved = true
+		r.publish()
+	}
+	return nil
+}
+
+func validTerm(term *proto.Term, by proto.Peer) bool {
+	return len(term.Seats) <= proto.MaxSeats && slices.Contains(term.Seats, by)
+}
+
+// adoptReports moves on to a newer term that members have made among themselves.
+// While the admin is there, one other member's word is not enough.
+func (r *Room) adoptReports() (adopted bool) {
+	for _, m := range r.members {
+		if m.reported == nil || m.reported.Compare(r.term.Stamp) <= 0 {
+			continue
+		}
+		if admin := r.activeAdmin(); admin == nil || admin == m || r.majorityReports(m.reported.Stamp) {
+			r.setTerm(*m.reported)
+			adopted = true
+		}
+	}
+	return adopted
+}
+
+func (r *Room) majorityReports(stamp proto.Stamp) bool {
+	present, agreeing := 0, 0
+	for _, p := range r.term.Seats {
+		if m := r.byID(p.ID); m != nil && m.Life == p.Life {
+			present++
+			if m.reported != nil && m.reported.Stamp == stamp {
+				agreeing++
+			}
+		}
+	}
+	return 2*agreeing > present
+}
+
+func (r *Room) setTerm(term proto.Term) {
+	if !term.Playing || term.Round != r.term.Round {
+		r.snapshot = nil
+	}
+	r.term, r.probe, r.unsaved = term, probe{}, true
+}
+
+// claim grants a term to players who could not outvote the rest.
+func (r *Room) claim(now time.Duration, m *member, c *proto.Claim) *proto.Error {
+	if !validTerm(&c.Term, m.Peer) || c.Term.Admin != m.ID || len(c.Electorates) > maxElectorates {
+		return errMalformed
+	}
+	if c.Term.Stamp != r.term.Stamp { // otherwise the claimant missed the grant
+		informed := c.Base.Compare(r.term.Stamp) >= 0 || slices.Contains(r.term.Seats, m.Peer)
+		if !informed || c.Term.Compare(r.term.Stamp) < 0 || !r.unrivalled(c) || !r.adminYields(now, c) {
+			return nil
+		}
+		m.Holds = true
+		r.setTerm(c.Term)
+		defer r.publish()
+	}
+	r.sockets.Send(m.Peer, proto.Live{Grant: &c.Term.Stamp})
+	return nil
+}
+
+// unrivalled reports whether the players that a claim leaves out are too few to
+// be playing the match on by themselves, out of the server's hearing. Two
+// lobbies do no harm, so a claim for a lobby has no rivals.
+func (r *Room) unrivalled(c *proto.Claim) bool {
+	if !c.Term.Playing {
+		return true
+	}
+	for _, electorate := range append([][]proto.Peer{r.term.Seats}, c.Electorates...) {
+		var with, running, ended int
+		for _, p := range electorate {
+			m := r.byID(p.ID)
+			switch {
+			case p.Life == 0:
+			case slices.Contains(c.Term.Seats, p):
+				with++
+			case m == nil || m.hungUp == p.Life: // seen to go, so it has joined no other side
+			case m.Life != p.Life || m.Online && !m.Holds:
+				ended++ // out now, but it may have helped a rival side to form
+			default:
+				running++
+			}
+		}
+		if running > 0 && running+ended > with {
+			return false
+		}
+	}
+	return true
+}
+
+// adminYields reports whether the admin is part of the claim or out of the way.
+// A socket can look open long after its client has gone, so the room asks.
+func (r *Room) adminYields(now time.Duration, c *proto.Claim) bool {
+	admin := r.activeAdmin()
+	if admin == nil || slices.Contains(c.Term.Seats, admin.Peer) {
+		return true
+	}
+	if !r.probe.open {
+		r.probe = probe{open: true, sent: now}
+		r.sockets.Send(admin.Peer, proto.Live{Probe: true})
+	}
+	return now-r.probe.sent >= probeWait
+}
