@@ -1,0 +1,5 @@
+//go:build !js
+
+package play
+
+func reducedMotion() bool { return false }
