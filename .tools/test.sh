@@ -1,0 +1,44 @@
+#!/bin/sh
+# `make test`: fetches what the browser tests need where it can, runs every
+# test, and says what had to be left out.
+set -u
+
+have_chromium() {
+	for name in "${CHROMIUM:-}" chromium chromium-browser google-chrome google-chrome-stable; do
+		command -v "$name" >/dev/null 2>&1 && return 0
+	done
+	return 1
+}
+
+install_chromium() {
+	command -v apt-get >/dev/null 2>&1 && grep -qs '^ID=debian' /etc/os-release || return 1
+	as_root=
+	[ "$(id -u)" = 0 ] || as_root="sudo -n"
+	$as_root true 2>/dev/null || return 1
+	echo "Installing Debian's chromium for the browser tests."
+	$as_root apt-get update -qq && $as_root apt-get install -y -qq --no-install-recommends chromium
+}
+
+have_chromium || install_chromium
+if [ ! -d .tools/node_modules ] && command -v npm >/dev/null 2>&1; then
+	npm ci --prefix .tools
+fi
+
+# Tests that use the network run where the module proxy is out of reach.
+go mod download || exit
+
+# The browsers play in real time, so they get the machine to themselves.
+status=0
+go test $(go list ./... | grep -v /web/e2e) || status=1
+go test -count 1 -timeout 20m ./web/e2e || status=1
+
+if ! have_chromium; then
+	echo "LEFT OUT: the browser tests. Install Chromium or Chrome, or set CHROMIUM to its path."
+elif [ ! -d .tools/node_modules ]; then
+	echo "LEFT OUT: the accessibility and QR code checks. Install Node.js and npm."
+fi
+for program in firefox-esr nft nginx turnserver Xvfb qemu-aarch64-static; do
+	command -v $program >/dev/null 2>&1 ||
+		echo "LEFT OUT: the tests that need $program. .ci/run lists the Debian packages."
+done
+exit $status

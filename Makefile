@@ -1,0 +1,49 @@
+VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+LINT     ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
+NPM_TOOLS = .tools/node_modules/.package-lock.json
+
+# The demo is compiled into bin/demo, and an overlay puts it in the folder that
+# the command embeds. So no build leaves anything in the source tree.
+PACK    = go run ./internal/demo/pack
+COMPILE = CGO_ENABLED=0 go build -trimpath -overlay bin/demo/overlay.json \
+	-ldflags "-s -w -X main.version=$(VERSION)" -o bin/hindsight ./cmd/hindsight
+
+.PHONY: help run build test lint bench soak dist clean
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' Makefile
+
+run: ## Build, serve and print the link; ARGS="--listen :9000" passes flags
+	@echo "Building Hindsight. The first time takes a minute or two."
+	@$(PACK) -quick bin/demo
+	@$(COMPILE)
+	@bin/hindsight serve $(ARGS)
+
+build: ## Write bin/hindsight, static and self-contained
+	$(PACK) bin/demo
+	$(COMPILE)
+
+test: ## Run every test
+	@sh .tools/test.sh
+
+lint: $(NPM_TOOLS) ## Check the Go, for both targets, and the JavaScript
+	$(LINT) run ./...
+	GOOS=js GOARCH=wasm $(LINT) run $$(GOOS=js GOARCH=wasm go list -deps ./wasm/... | sed -n "s|^$$(go list -m)/|./|p")
+	.tools/node_modules/.bin/eslint -c .tools/eslint.config.js .
+	.tools/node_modules/.bin/tsc -p .tools
+
+bench: ## Run the benchmarks, one package at a time
+	go test -p 1 -run '^$$' -bench . -benchmem -timeout 0 ./...
+
+soak: ## Run the chaos simulation on 10,000 seeds
+	go test ./netcode/netsim -run Chaos -seeds 10000 -timeout 0
+
+dist: ## Write archives for Linux, macOS and Windows to dist/
+	$(PACK) bin/demo
+	go run ./internal/dist -overlay bin/demo/overlay.json -version $(VERSION) -out dist
+
+clean: ## Remove what the other targets wrote
+	rm -rf bin dist .tools/node_modules
+
+$(NPM_TOOLS): .tools/package-lock.json
+	npm ci --prefix .tools

@@ -1,0 +1,84 @@
+// Pack compiles the demo game into a folder, along with an overlay.json that
+// makes `go build -overlay` embed it. Run it from the module's root.
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/andybalholm/brotli"
+)
+
+func main() {
+	log.SetFlags(0)
+	quick := flag.Bool("quick", false, "leave compression to the server, which is quicker and less thorough")
+	flag.Parse()
+	if flag.NArg() != 1 {
+		log.Fatal("usage: pack [-quick] DIR")
+	}
+	if err := pack(flag.Arg(0), *quick); err != nil {
+		log.Fatalf("pack: %v", err)
+	}
+}
+
+func pack(dir string, quick bool) error {
+	wasm := filepath.Join(dir, "game.wasm")
+	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags", "-s -w", "-o", wasm, "./wasm")
+	compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	compile.Stderr = os.Stderr
+	if err := compile.Run(); err != nil {
+		return fmt.Errorf("compiling ./wasm: %w", err)
+	}
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		return fmt.Errorf("finding Go's own files: %w", err)
+	}
+	files := []string{wasm, filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js")}
+	if !quick {
+		if err := compress(wasm, wasm+".br"); err != nil {
+			return err
+		}
+		files = append(files, wasm+".br")
+	}
+
+	replace := map[string]string{}
+	for _, file := range files {
+		replace[filepath.Join("internal", "demo", "files", filepath.Base(file))] = file
+	}
+	overlay, err := json.Marshal(map[string]any{"Replace": replace})
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o644)
+}
+
+// compress writes src to dst at Brotli's best and slowest level, unless dst
+// already holds it.
+func compress(src, dst string) error {
+	data, err := os.ReadFile(src)
+	if err != nil {
+		return err
+	}
+	if old, err := os.ReadFile(dst); err == nil {
+		if plain, err := io.ReadAll(brotli.NewReader(bytes.NewReader(old))); err == nil && bytes.Equal(plain, data) {
+			return nil
+		}
+	}
+	log.Print("Compressing the game, which takes about a minute.")
+	var out bytes.Buffer
+	w := brotli.NewWriterOptions(&out, brotli.WriterOptions{Quality: brotli.BestCompression, LGWin: 24})
+	_, err = w.Write(data)
+	if err := errors.Join(err, w.Close()); err != nil {
+		return err
+	}
+	return os.WriteFile(dst, out.Bytes(), 0o644)
+}

@@ -1,0 +1,198 @@
+// Defines <hindsight-game>, which puts a Hindsight game in any page.
+// It works as a classic script and as a module. embed.d.ts has its types.
+(() => {
+  if (customElements.get("hindsight-game")) return;
+  const script = document.currentScript;
+  const home = script instanceof HTMLScriptElement && script.src ? new URL(".", script.src).href : "";
+
+  // A constructed sheet needs no exception in the host page's security policy.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`
+    :host { display: block; position: relative; width: 100%; aspect-ratio: 16 / 10;
+      min-height: min(480px, 90vh); max-height: 100vh; background: #070a14; }
+    :host([hidden]) { display: none; }
+    iframe { position: absolute; inset: 0; width: 100%; height: 100%; border: 0; border-radius: inherit; }`);
+
+  // Several games on one page may share an invite's base. Only one takes its code.
+  let inviteTaken = "";
+
+  /** @typedef {{resolve: (value: any) => void, reject: (error: Error) => void}} Caller */
+
+  /** @param {{code: string, text: string}} problem */
+  const failure = ({ code, text }) => Object.assign(new Error(text), { code });
+
+  class HindsightGame extends HTMLElement {
+    static observedAttributes = ["src", "room"];
+
+    #root = this.attachShadow({ mode: "open" });
+    /** @type {HTMLIFrameElement | null} */
+    #frame = null;
+    #origin = "";
+    #ready = false;
+    #timer = 0;
+    #nextCall = 1;
+    /** @type {Map<number, Caller & {request: object}>} */
+    #calls = new Map();
+    #watcher = new IntersectionObserver((entries) => {
+      if (entries.some((entry) => entry.isIntersecting)) this.#load();
+    });
+
+    connectedCallback() {
+      this.#root.adoptedStyleSheets = [sheet];
+      addEventListener("message", this.#receive);
+      this.#watcher.observe(this);
+      // Someone who followed an invite should not have to look for the game.
+      if (this.#invited()) queueMicrotask(() => this.#load());
+    }
+
+    disconnectedCallback() {
+      removeEventListener("message", this.#receive);
+      this.#watcher.disconnect();
+      this.#unload();
+    }
+
+    /** @param {string} name @param {string | null} before @param {string | null} after */
+    attributeChangedCallback(name, before, after) {
+      if (!this.#frame || before === after) return;
+      if (name === "src") {
+        this.#unload();
+        this.#load();
+      } else {
+        // A failure is also an event, which is how this one gets reported.
+        (after ? this.join(after) : this.leave()).catch(() => {});
+      }
+    }
+
+    /** @param {string} [room] */
+    join(room = "") {
+      return this.#call({ call: "join", room, name: this.getAttribute("name"), spectate: this.hasAttribute("spectate") });
+    }
+
+    leave() {
+      return this.#frame ? this.#call({ call: "leave" }) : Promise.resolve();
+    }
+
+    status() {
+      return this.#call({ call: "status" });
+    }
+
+    /** @param {object} request */
+    #call(request) {
+      return new Promise((resolve, reject) => {
+        this.#load();
+        if (!this.#frame) throw failure({ code: "not-loaded", text: "The game is not in the document, or has no valid src." });
+        const id = this.#nextCall++;
+        this.#calls.set(id, { resolve, reject, request });
+        if (this.#ready) this.#post({ id, ...request });
+      });
+    }
+
+    /** @param {object} message */
+    #post(message) {
+      this.#frame?.contentWindow?.postMessage({ hindsight: 1, ...message }, this.#origin);
+    }
+
+    /** The base of invites that lead back to the host page, or "". */
+    #inviteBase() {
+      const invite = this.getAttribute("invite");
+      return invite === null ? "" : (webURL(invite)?.href.split("#")[0] ?? "");
+    }
+
+    /** The room code in the host page's address, if it is meant for this game. */
+    #invited() {
+      const code = /^#((?:[a-z0-9]{4}-){2}[a-z0-9]{4})$/i.exec(location.hash)?.[1] ?? "";
+      return this.hasAttribute("invite") && code !== inviteTaken ? code : "";
+    }
+
+    #load() {
+      if (this.#frame || !this.isConnected) return;
+      const src = this.getAttribute("src") || home;
+      const url = src ? webURL(src) : null;
+      if (!url) {
+        this.#emit("error", { code: "bad-src", text: "Set src to the game's address, such as https://example.com/." });
+        return;
+      }
+      const invited = this.#invited();
+      if (invited) {
+        inviteTaken = invited;
+        this.scrollIntoView({ block: "center" });
+      }
+      const query = {
+        parent: location.origin,
+        slot: this.id || String([...document.querySelectorAll("hindsight-game")].indexOf(this)),
+        name: this.getAttribute("name"),
+        spectate: this.hasAttribute("spectate") ? "1" : "",
+        invite: this.#inviteBase(),
+      };
+      for (const [key, value] of Object.entries(query)) if (value) url.searchParams.set(key, value);
+      url.hash = invited || this.getAttribute("room") || url.hash;
+
+      const frame = document.createElement("iframe");
+      frame.title = this.title || "Game";
+      frame.allow = "fullscreen; autoplay; gamepad; clipboard-write";
+      frame.src = url.href;
+      // A frame that was refused, or could not be fetched, loads and stays silent.
+      frame.onload = () => {
+        clearTimeout(this.#timer);
+        if (!this.#ready) this.#timer = setTimeout(() => this.#giveUp(), 3000);
+      };
+      this.#origin = url.origin;
+      this.#frame = frame;
+      this.#root.append(frame);
+    }
+
+    #giveUp() {
+      const problem = { code: "not-loaded", text: "The game did not load. Check src, and that its server lets this site embed it." };
+      this.#rejectCalls(problem);
+      this.#emit("error", problem);
+    }
+
+    #unload() {
+      clearTimeout(this.#timer);
+      this.#frame?.remove();
+      this.#frame = null;
+      this.#ready = false;
+      this.#rejectCalls({ code: "removed", text: "The game was removed from the page." });
+    }
+
+    /** @param {{code: string, text: string}} problem */
+    #rejectCalls(problem) {
+      for (const call of this.#calls.values()) call.reject(failure(problem));
+      this.#calls.clear();
+    }
+
+    /** @param {MessageEvent} message */
+    #receive = ({ source, origin, data }) => {
+      if (!source || source !== this.#frame?.contentWindow || origin !== this.#origin || data?.hindsight !== 1) return;
+      if (data.event === "ready") {
+        clearTimeout(this.#timer);
+        this.#ready = true;
+        for (const [id, { request }] of this.#calls) this.#post({ id, ...request });
+      } else if (data.event) {
+        this.#emit(data.event, data.detail);
+      } else {
+        const call = this.#calls.get(data.id);
+        this.#calls.delete(data.id);
+        if (data.problem) call?.reject(failure(data.problem));
+        else call?.resolve(data.result);
+      }
+    };
+
+    /** @param {string} name @param {unknown} detail */
+    #emit(name, detail) {
+      this.dispatchEvent(new CustomEvent(`hindsight-${name}`, { detail, bubbles: true, composed: true }));
+    }
+  }
+
+  /** @param {string} text */
+  function webURL(text) {
+    try {
+      const url = new URL(text, location.href);
+      return /^https?:$/.test(url.protocol) ? url : null;
+    } catch {
+      return null;
+    }
+  }
+
+  customElements.define("hindsight-game", HindsightGame);
+})();

@@ -1,0 +1,46 @@
+package web
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+)
+
+// WriteStatic writes a site to dir, which it creates if needed. Any file server
+// can serve it, under any path. Other files in dir are left alone.
+//
+// The config must name a Server. Its LANURL, Embedders and Watch need a [Site],
+// and are ignored.
+func WriteStatic(dir string, build Build, config Config) error {
+	config, err := Config{PublicURL: config.PublicURL, Server: config.Server}.cleaned()
+	if err != nil {
+		return err
+	}
+	if config.Server == "" {
+		return errors.New("a static site needs the URL of a signalling server")
+	}
+	files, start := build.files()
+	shell := loadShell()
+
+	// Few static hosts compress WebAssembly, so the page unpacks it itself.
+	out := map[string][]byte{start.Exec: build.Exec, start.WASM + ".gz": files[start.WASM].gzip()}
+	start.WASM += ".gz"
+	for name, file := range shell.files {
+		out[name] = file.data
+	}
+	for name, data := range out {
+		if err := writeFile(filepath.Join(dir, name), data); err != nil {
+			return err
+		}
+	}
+	// The index goes last, so that a site being updated never names a missing file.
+	start.Policy = config.policy("")
+	return writeFile(filepath.Join(dir, "index.html"), shell.render(start, config))
+}
+
+func writeFile(name string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(name, data, 0o644)
+}
