@@ -1,0 +1,125 @@
+package proto
+
+import (
+	"crypto/rand"
+	"strings"
+	"unicode"
+)
+
+// A room code has 12 symbols, which is 50 bits. The alphabet leaves out one of
+// each pair that looks alike (0 and O, 5 and S) and most that rhyme (B, D, P).
+const (
+	codeAlphabet = "ACFHJKMQRTWXY34679"
+	codeSymbols  = 12
+	codeGroup    = 4
+)
+
+// NewCode draws a room code, such as "ACFH-JKMQ-RTWX".
+func NewCode() string {
+	const unbiased = 256 / len(codeAlphabet) * len(codeAlphabet)
+	symbols := make([]byte, 0, codeSymbols)
+	for len(symbols) < codeSymbols {
+		var b [1]byte
+		rand.Read(b[:])
+		if int(b[0]) < unbiased {
+			symbols = append(symbols, codeAlphabet[int(b[0])%len(codeAlphabet)])
+		}
+	}
+	return grouped(string(symbols))
+}
+
+func grouped(s string) string {
+	return s[:codeGroup] + "-" + s[codeGroup:2*codeGroup] + "-" + s[2*codeGroup:]
+}
+
+// ParseCode returns a room code in the form that [NewCode] gives it. Letter case,
+// spaces and punctuation don't count. The error is an [*Error].
+func ParseCode(text string) (string, error) {
+	symbols := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToUpper(r)
+		}
+		return -1
+	}, strings.ReplaceAll(text, "%20", " "))
+	for _, r := range symbols {
+		if !strings.ContainsRune(codeAlphabet, r) {
+			return "", &Error{Code: NoRoom, Text: "There is no such room: room codes never contain “" + string(r) +
+				"”. Check the code, or ask for the link again."}
+		}
+	}
+	if len(symbols) != codeSymbols {
+		return "", &Error{Code: NoRoom,
+			Text: "There is no such room: a room code has 12 letters and digits. Check the code, or ask for the link again."}
+	}
+	return grouped(symbols), nil
+}
+
+// Link is an invite, or one half of it.
+type Link struct {
+	// Server is the URL of the page's folder. It ends in a slash.
+	Server string
+	Room   string
+}
+
+// ParseLink reads what a person typed or pasted: a room code, a server's URL, or
+// a whole invite. The code is the URL's fragment, or the end of it after an
+// equals sign. The error is an [*Error].
+func ParseLink(text string) (link Link, err error) {
+	text = strings.Trim(text, " \t\r\n\u00a0<>\"'")
+	address, fragment, hasFragment := strings.Cut(text, "#")
+	if !hasFragment && !looksLikeURL(text) {
+		address, fragment = "", text
+	}
+	if address != "" {
+		if link.Server, err = serverURL(address); err != nil {
+			return Link{}, err
+		}
+	}
+	if fragment != "" || address == "" {
+		if link.Room, err = ParseCode(fragment[strings.LastIndexByte(fragment, '=')+1:]); err != nil {
+			return Link{}, err
+		}
+	}
+	return link, nil
+}
+
+func looksLikeURL(text string) bool {
+	_, notCode := ParseCode(text)
+	return notCode != nil && (strings.ContainsAny(text, ":/.") || strings.EqualFold(text, "localhost"))
+}
+
+// serverURL does without net/url, which the browser would have to download.
+func serverURL(address string) (string, error) {
+	address, _, _ = strings.Cut(address, "?")
+	scheme, rest, hasScheme := strings.Cut(address, "://")
+	if !hasScheme {
+		scheme, rest = "http", address
+	}
+	scheme = strings.Replace(strings.ToLower(scheme), "ws", "http", 1)
+	host, path, _ := strings.Cut(rest, "/")
+	if scheme != "http" && scheme != "https" || host == "" || strings.ContainsFunc(rest, unicode.IsSpace) {
+		return "", &Error{Code: Unreachable,
+			Text: "That is not a link to a server. It should look like https://example.com/#ACFH-JKMQ-RTWX."}
+	}
+	if strings.HasSuffix(path, ".html") {
+		path = path[:strings.LastIndexByte(path, '/')+1]
+	}
+	return scheme + "://" + strings.TrimRight(strings.ToLower(host)+"/"+path, "/") + "/", nil
+}
+
+// String returns the invite.
+func (l Link) String() string {
+	if l.Room == "" {
+		return l.Server
+	}
+	return l.Server + "#" + l.Room
+}
+
+// Socket returns the URL of the server's WebSocket, for the room if there is one.
+func (l Link) Socket() string {
+	socket := "ws" + strings.TrimPrefix(l.Server, "http") + "ws"
+	if l.Room == "" {
+		return socket
+	}
+	return socket + "?room=" + l.Room
+}

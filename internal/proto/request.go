@@ -1,0 +1,67 @@
+package proto
+
+// Verb is the kind of a [Request].
+type Verb string
+
+// The verbs, with the fields of [Request] that each reads and, after the arrow,
+// those of its [Reply].
+const (
+	// In the authentication stage, which the first Identity ends.
+	Guest    Verb = "guest"    // Name → Identity
+	Register Verb = "register" // Name → Salt, Iterations; Finalize follows
+	Resume   Verb = "resume"   // Token → Identity
+
+	// In that stage and the next. A second login confirms the password, which
+	// Password and Delete need.
+	Login    Verb = "login"    // SCRAM → SCRAM; Verify follows
+	Verify   Verb = "verify"   // SCRAM → SCRAM, Identity
+	Finalize Verb = "finalize" // StoredKey, ServerKey → Identity
+
+	// In the live stage.
+	Password Verb = "password" // → Salt, Iterations; Finalize follows
+	Logout   Verb = "logout"
+	Delete   Verb = "delete"
+	Elevate  Verb = "elevate" // → Salt; Attest follows
+	Attest   Verb = "attest"  // Answer → Identity
+
+	// For operators. Each is answered with an Overview.
+	Inspect   Verb = "inspect"
+	CloseRoom Verb = "close-room" // Room
+	KickOut   Verb = "kick"       // Room, Member
+	Ban       Verb = "ban"        // Room, Member
+	Unban     Verb = "unban"      // Name, a Ban's Subject
+)
+
+// Request asks for something about accounts or operating. Each gets one [Reply].
+type Request struct {
+	Do        Verb    `json:"do"`
+	Name      string  `json:"name,omitempty"`
+	Token     string  `json:"token,omitempty"`
+	SCRAM     string  `json:"scram,omitempty"`
+	StoredKey []byte  `json:"storedKey,omitempty"`
+	ServerKey []byte  `json:"serverKey,omitempty"`
+	Answer    *Answer `json:"answer,omitempty"`
+	Room      string  `json:"room,omitempty"`
+	Member    ID      `json:"member,omitempty"`
+}
+
+// Reply answers a [Request].
+type Reply struct {
+	// Refusal, unlike [Live.Error], leaves the socket open.
+	Refusal    *Error    `json:"refusal,omitempty"`
+	Salt       []byte    `json:"salt,omitempty"`
+	Iterations int       `json:"iterations,omitempty"`
+	SCRAM      string    `json:"scram,omitempty"`
+	Identity   *Identity `json:"identity,omitempty"`
+	// Overview is left undecoded for all but the operators' page.
+	Overview any `json:"overview,omitempty"`
+}
+
+// Identity is who a connection is logged in as.
+type Identity struct {
+	Name     string `json:"name"`
+	Account  bool   `json:"account,omitempty"`
+	Operator bool   `json:"operator,omitempty"`
+	// Token logs the account in again, until it expires or is revoked.
+	Token string `json:"token,omitempty"`
+}
