@@ -1,0 +1,144 @@
+// Package plain saves, compares and hashes game data by reflection, so that an
+// author writes none of that.
+package plain
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"reflect"
+	"unsafe"
+)
+
+// Layout encodes values of a plain type: integers, booleans, and arrays and
+// structs of those. The encoding is the value's memory without its padding.
+type Layout[T any] struct {
+	spans []span // all of the data
+	bools []span // the part of it that holds booleans
+	size  int
+}
+
+type span struct{ start, end uintptr }
+
+// NewLayout returns the layout of T, or an error that names the first field
+// that is not plain.
+func NewLayout[T any]() (*Layout[T], error) {
+	if binary.NativeEndian.Uint16([]byte{1, 0}) != 1 {
+		return nil, errors.New("big-endian machines are not supported")
+	}
+	t := reflect.TypeFor[T]()
+	if err := check(t, TypeName(t)); err != nil {
+		return nil, err
+	}
+	l := new(Layout[T])
+	l.add(t, 0)
+	return l, nil
+}
+
+// TypeName returns the name by which messages call a type.
+func TypeName(t reflect.Type) string {
+	if t.Name() == "" {
+		return "value"
+	}
+	return t.Name()
+}
+
+func check(t reflect.Type, path string) error {
+	switch kind := t.Kind(); {
+	case kind == reflect.Bool || isInteger(kind):
+		return nil
+	case kind == reflect.Array:
+		return check(t.Elem(), path+"[0]")
+	case kind == reflect.Struct:
+		for field := range t.Fields() {
+			if err := check(field.Type, path+"."+field.Name); err != nil {
+				return err
+			}
+		}
+		return nil
+	default:
+		return fmt.Errorf("%s has type %s: %s", path, t, fix(kind))
+	}
+}
+
+func fix(kind reflect.Kind) string {
+	switch kind {
+	case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
+		return "floating point differs between machines, so use an integer or the package engine/fixed"
+	case reflect.Slice, reflect.String, reflect.Map:
+		return "use an array of fixed size and a count"
+	case reflect.Pointer:
+		return "hold the value itself, or an index"
+	default:
+		return "keep it outside the simulation"
+	}
+}
+
+func isInteger(kind reflect.Kind) bool { return kind >= reflect.Int && kind <= reflect.Uint64 }
+
+func (l *Layout[T]) add(t reflect.Type, offset uintptr) {
+	leaf := t
+	for leaf.Kind() == reflect.Array {
+		leaf = leaf.Elem()
+	}
+	switch {
+	case leaf.Kind() != reflect.Struct:
+		s := span{offset, offset + t.Size()}
+		l.spans, l.size = extend(l.spans, s), l.size+int(t.Size())
+		if leaf.Kind() == reflect.Bool {
+			l.bools = extend(l.bools, s)
+		}
+	case t.Kind() == reflect.Array:
+		for i := range uintptr(t.Len()) {
+			l.add(t.Elem(), offset+i*t.Elem().Size())
+		}
+	default:
+		for field := range t.Fields() {
+			if field.Name != "_" {
+				l.add(field.Type, offset+field.Offset)
+			}
+		}
+	}
+}
+
+func extend(spans []span, s span) []span {
+	if n := len(spans); n > 0 && spans[n-1].end == s.start {
+		spans[n-1].end = s.end
+		return spans
+	}
+	return append(spans, s)
+}
+
+// Size returns the length of every encoding.
+func (l *Layout[T]) Size() int { return l.size }
+
+// Append appends the encoding of v.
+func (l *Layout[T]) Append(buf []byte, v *T) []byte {
+	mem := memory(v)
+	for _, s := range l.spans {
+		buf = append(buf, mem[s.start:s.end]...)
+	}
+	return buf
+}
+
+// Decode overwrites v. Any bytes of the right length give a valid value.
+func (l *Layout[T]) Decode(data []byte, v *T) error {
+	if len(data) != l.size {
+		return fmt.Errorf("got %d bytes for a value of %d", len(data), l.size)
+	}
+	mem := memory(v)
+	for _, s := range l.spans {
+		data = data[copy(mem[s.start:s.end], data):]
+	}
+	for _, s := range l.bools {
+		for i := s.start; i < s.end; i++ {
+			mem[i] = min(mem[i], 1)
+		}
+	}
+	return nil
+}
+
+// memory is safe to write only because a plain type holds no pointer.
+func memory[T any](v *T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(v)), unsafe.Sizeof(*v)) //nolint:gosec // See above.
+}

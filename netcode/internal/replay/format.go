@@ -1,0 +1,164 @@
+// Package replay writes and reads the file format of a recorded match.
+//
+// A file is the magic "HSRP", a version byte, and chunks:
+//
+//	kind    byte
+//	length  uint32
+//	check   uint16, the low half of the CRC-32 of kind and length
+//	body    length bytes
+//	crc     uint32, the CRC-32 (IEEE) of the body
+//
+// The check tells a damaged length from a file that was cut short.
+package replay
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+const (
+	magic   = "HSRP"
+	version = 1
+)
+
+// The kinds of chunk, with their bodies.
+const (
+	// headerChunk comes first, and only there: a Header in JSON.
+	headerChunk = 'H'
+	// rowsChunk is a uint64 checksum of the world after the rows, or 0 if the peers
+	// had not yet compared it, and then wire.Rows.
+	rowsChunk = 'R'
+	// worldChunk is a uvarint frame, and a packed world that replaces the one
+	// there. The frame may be past the rows so far, which leaves a gap.
+	worldChunk = 'W'
+	// endChunk comes last, and is empty.
+	endChunk = 'E'
+)
+
+// Header says what a replay is of.
+type Header struct {
+	// Game is the game's ID.
+	Game       string `json:"game"`
+	TickRate   int    `json:"tickRate"`
+	InputBytes int    `json:"inputBytes"`
+	// Setup is a netcode.Setup.
+	Setup json.RawMessage `json:"setup"`
+}
+
+// File is a parsed replay.
+type File struct {
+	Header Header
+	Chunks []Chunk
+	// Truncated is set if the file stops before its end.
+	Truncated bool
+}
+
+// Chunk is a stretch of input, or a world to load.
+type Chunk struct {
+	// First and End bound the frames of Rows. For a World they are equal.
+	First, End wire.Frame
+	Rows       []byte
+	Sum        uint64
+	// World is packed.
+	World []byte
+}
+
+func appendChunk(buf []byte, kind byte, body []byte) []byte {
+	buf = binary.LittleEndian.AppendUint32(append(buf, kind), uint32(len(body)))
+	buf = binary.LittleEndian.AppendUint16(buf, uint16(crc32.ChecksumIEEE(buf[len(buf)-5:])))
+	return binary.LittleEndian.AppendUint32(append(buf, body...), crc32.ChecksumIEEE(body))
+}
+
+var errCut = errors.New("the file is cut short")
+
+func takeChunk(r *wire.Reader) (kind byte, body []byte, err error) {
+	head, check := r.Bytes(5), r.Uint16()
+	if r.Err() != nil {
+		return 0, nil, errCut
+	}
+	if check != uint16(crc32.ChecksumIEEE(head)) {
+		return 0, nil, wire.ErrMalformed
+	}
+	body, crc := r.Bytes(int(binary.LittleEndian.Uint32(head[1:]))), r.Uint32()
+	if r.Err() != nil {
+		return 0, nil, errCut
+	}
+	if crc != crc32.ChecksumIEEE(body) {
+		return 0, nil, wire.ErrMalformed
+	}
+	return head[0], body, nil
+}
+
+// Parse reads a replay. The result points into data.
+func Parse(data []byte) (*File, error) {
+	r := wire.NewReader(data)
+	if string(r.Bytes(len(magic))) != magic {
+		return nil, errors.New("this is not a Hindsight replay: choose a file that was saved from a match")
+	}
+	if v := r.Byte(); v > version {
+		return nil, fmt.Errorf("the replay has format version %d, and this build reads up to %d: use a newer build", v, version)
+	} else if v == 0 && r.Err() == nil {
+		return nil, damaged(len(magic))
+	}
+	f := new(File)
+	switch kind, body, err := takeChunk(&r); {
+	case errors.Is(err, errCut):
+		return nil, errors.New("the replay is cut off before the match begins: save or copy it again")
+	case err != nil || kind != headerChunk || json.Unmarshal(body, &f.Header) != nil:
+		return nil, damaged(len(magic) + 1)
+	}
+	for {
+		offset := len(data) - r.Len()
+		switch kind, body, err := takeChunk(&r); {
+		case errors.Is(err, errCut):
+			f.Truncated = true
+			return f, nil
+		case err == nil && kind == endChunk && r.Len() == 0:
+			return f, nil
+		case err != nil || !f.add(kind, body):
+			return nil, damaged(offset)
+		}
+	}
+}
+
+func damaged(offset int) error {
+	return fmt.Errorf("the replay is damaged at or after byte %d: save or copy it again", offset)
+}
+
+// End counts the frames up to the end of the replay.
+func (f *File) End() wire.Frame {
+	if len(f.Chunks) == 0 {
+		return 0
+	}
+	return f.Chunks[len(f.Chunks)-1].End
+}
+
+func (f *File) add(kind byte, body []byte) bool {
+	r := wire.NewReader(body)
+	var c Chunk
+	switch kind {
+	case rowsChunk:
+		c.Sum = r.Uint64()
+		c.Rows = body[len(body)-r.Len():]
+		c.First = r.Frame()
+		c.End = c.First + wire.Frame(r.Count(wire.MaxRows))
+		if c.First != f.End() || c.End == c.First {
+			return false
+		}
+	case worldChunk:
+		c.First = r.Frame()
+		c.End, c.World = c.First, r.Rest()
+		if c.First < f.End() || len(c.World) == 0 {
+			return false
+		}
+	default:
+		return false
+	}
+	f.Chunks = append(f.Chunks, c)
+	return r.Err() == nil
+}

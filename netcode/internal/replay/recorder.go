@@ -1,0 +1,86 @@
+package replay
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"slices"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+const (
+	// chunkFrames is the least that a chunk of rows holds during a match.
+	chunkFrames = 120
+	// maxBytes bounds a recording. A longer one starts again from the current world.
+	maxBytes = 32 << 20
+)
+
+// Recorder is a rollback.Journal that keeps a replay.
+//
+// It records only what all peers have agreed on, so nothing that it has written
+// is ever undone by a repair or by a change of membership.
+type Recorder struct {
+	data        []byte
+	headerBytes int
+	// end counts the frames recorded.
+	end     wire.Frame
+	scratch []byte
+}
+
+// NewRecorder returns an empty recording.
+func NewRecorder(h Header) *Recorder {
+	header, err := json.Marshal(h)
+	if err != nil {
+		panic(err) // h.Setup came from json.Marshal
+	}
+	data := appendChunk(append([]byte(magic), version), headerChunk, header)
+	return &Recorder{data: data, headerBytes: len(data)}
+}
+
+// Agreed implements rollback.Journal.
+func (r *Recorder) Agreed(s *rollback.Session, frame wire.Frame, sum uint64) {
+	switch {
+	case r.end < s.Oldest() || len(r.data) > maxBytes:
+		r.Loaded(s, frame, s.Base().Data)
+	case frame >= r.end+chunkFrames:
+		r.Seal(s, frame, sum)
+	}
+}
+
+// Seal records the rows up to a frame that the peers agree on.
+func (r *Recorder) Seal(s *rollback.Session, frame wire.Frame, sum uint64) {
+	if r.end >= s.Oldest() && frame > r.end {
+		r.data, r.end = r.appendRows(r.data, s, r.end, frame, sum), frame
+	}
+}
+
+// Loaded implements rollback.Journal.
+func (r *Recorder) Loaded(s *rollback.Session, frame wire.Frame, world []byte) {
+	if frame < r.end || len(r.data) > maxBytes {
+		r.data = r.data[:r.headerBytes]
+	} else {
+		r.Seal(s, frame, 0)
+	}
+	r.data = appendChunk(r.data, worldChunk, append(wire.AppendCount(nil, frame), wire.Pack(world)...))
+	r.end = frame
+}
+
+func (r *Recorder) appendRows(buf []byte, s *rollback.Session, first, end wire.Frame, sum uint64) []byte {
+	r.scratch = s.AppendRows(binary.LittleEndian.AppendUint64(r.scratch[:0], sum), first, end)
+	return appendChunk(buf, rowsChunk, r.scratch)
+}
+
+// File returns the replay so far, up to the session's last confirmed frame.
+func (r *Recorder) File(s *rollback.Session) []byte {
+	file, end := slices.Clone(r.data), r.end
+	if end >= s.Oldest() {
+		if agreed := s.Base().Frame; agreed > end {
+			file, end = r.appendRows(file, s, end, agreed, s.SumAt(agreed)), agreed
+		}
+		if s.Confirmed() > end {
+			file = r.appendRows(file, s, end, s.Confirmed(), 0)
+		}
+	}
+	return appendChunk(file, endChunk, nil)
+}

@@ -1,0 +1,216 @@
+package rollback
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+const (
+	// CheckpointFrames is the distance between the checksums that peers compare.
+	CheckpointFrames = 10
+	// A world up to this size is hashed at every frame, so that a desync can be
+	// traced to one frame rather than to one checkpoint.
+	everyFrameBytes = 32 << 10
+
+	milestoneFrames = 60
+	milestones      = 32
+	// claimsKept is how many checkpoints a peer may be ahead and still be checked.
+	claimsKept = 16
+)
+
+// Journal hears of the history that the peers agree on. Its methods may call the
+// session's AppendRows.
+type Journal interface {
+	// Agreed says that every peer had this checksum after so many frames.
+	Agreed(s *Session, frame Frame, sum uint64)
+	// Loaded says that the world after so many frames was replaced.
+	Loaded(s *Session, frame Frame, world []byte)
+}
+
+// Saved is an encoded world.
+type Saved struct {
+	Frame Frame
+	Data  []byte
+	sum   uint64
+}
+
+// Mismatch is a checkpoint at which a peer's checksum differs from this one's.
+type Mismatch struct {
+	Frame Frame
+	Slot  int
+}
+
+type checksums struct {
+	// ring is by frame, like the inputs. 0 stands for "not hashed".
+	ring       [ringFrames]uint64
+	milestones [milestones]struct {
+		frame Frame
+		sum   uint64
+	}
+	scratch []byte
+
+	// base is the last world that all peers agreed on. candidate, if its Frame is
+	// not 0, becomes the base once vouched has every peer.
+	base, candidate Saved
+	vouched         uint8
+
+	// claims has peers' checksums for checkpoints not yet confirmed here.
+	claims [MaxSlots][claimsKept]claim
+	// compared is the latest checkpoint that each peer was checked at.
+	compared [MaxSlots]Frame
+	mismatch Mismatch
+}
+
+type claim struct {
+	frame Frame
+	sum   uint32
+}
+
+func (c *checksums) begin() {
+	c.claims, c.compared = [MaxSlots][claimsKept]claim{}, [MaxSlots]Frame{}
+	c.candidate.Frame, c.mismatch = 0, Mismatch{}
+}
+
+// hash leaves the world's encoding in scratch.
+func (s *Session) hash(w *World) uint64 {
+	s.sums.scratch = w.Append(s.sums.scratch[:0])
+	return Sum(s.sums.scratch)
+}
+
+// Sum returns the checksum of an encoded world. It is never 0.
+func Sum(world []byte) uint64 { return max(xxhash.Sum64(world), 1) }
+
+// FormatSum returns a checksum as people see it.
+func FormatSum(sum uint64) string { return fmt.Sprintf("%016x", sum) }
+
+// record stores the checksum of a confirmed world, and returns it.
+func (s *Session) record(f Frame) (sum uint64) {
+	c := &s.sums
+	if f%CheckpointFrames == 0 || len(c.scratch) <= everyFrameBytes {
+		sum = s.hash(s.world(f))
+	}
+	c.ring[f%ringFrames] = sum
+	if f%milestoneFrames == 0 {
+		m := &c.milestones[f/milestoneFrames%milestones]
+		m.frame, m.sum = f, sum
+	}
+	return sum
+}
+
+// checksum handles a frame that has just been confirmed.
+func (s *Session) checksum(f Frame) {
+	c := &s.sums
+	sum := s.record(f)
+	if f%CheckpointFrames != 0 {
+		return
+	}
+	if c.candidate.Frame == 0 && s.world(f).Over != Crashed {
+		c.candidate, c.vouched = Saved{f, append(c.candidate.Data[:0], c.scratch...), sum}, 0
+	}
+	for slot := range s.shape.Slots {
+		if claim := c.claims[slot][f/CheckpointFrames%claimsKept]; claim.frame == f {
+			s.compare(slot, claim)
+		}
+	}
+	s.promote()
+}
+
+// Checkpoint returns the latest checksum for peers to compare.
+func (s *Session) Checkpoint() (Frame, uint32) {
+	f := s.other - s.other%CheckpointFrames
+	if f < s.floor {
+		return 0, 0
+	}
+	return f, uint32(s.sums.ring[f%ringFrames])
+}
+
+// Witness takes what Checkpoint returned on the peer in a slot.
+func (s *Session) Witness(slot int, frame Frame, sum uint32) {
+	switch {
+	case frame%CheckpointFrames != 0 || frame <= s.sums.compared[slot] || sum == 0:
+	case frame > s.other:
+		s.sums.claims[slot][frame/CheckpointFrames%claimsKept] = claim{frame, sum}
+	default:
+		s.compare(slot, claim{frame, sum})
+		s.promote()
+	}
+}
+
+func (s *Session) compare(slot int, theirs claim) {
+	c := &s.sums
+	mine := s.SumAt(theirs.frame)
+	if mine == 0 {
+		return
+	}
+	c.compared[slot] = theirs.frame
+	agrees := uint32(mine) == theirs.sum
+	if !agrees {
+		c.mismatch = Mismatch{theirs.frame, slot}
+	}
+	switch {
+	case agrees && theirs.frame == c.candidate.Frame:
+		c.vouched |= 1 << slot
+	case theirs.frame >= c.candidate.Frame && c.vouched>>slot&1 == 0:
+		c.candidate.Frame = 0 // this peer will never vouch for it
+	}
+}
+
+func (s *Session) promote() {
+	c := &s.sums
+	if c.candidate.Frame == 0 {
+		return
+	}
+	for slot := range s.shape.Slots {
+		if s.term.remote(slot) && c.vouched>>slot&1 == 0 {
+			return
+		}
+	}
+	c.base, c.candidate = c.candidate, Saved{Data: c.base.Data}
+	if s.journal != nil {
+		s.journal.Agreed(s, c.base.Frame, c.base.sum)
+	}
+}
+
+// adoptBase takes the world at a frame as agreed.
+func (s *Session) adoptBase(f Frame) {
+	c := &s.sums
+	s.record(f)
+	sum := s.hash(s.world(f))
+	c.ring[f%ringFrames] = sum
+	c.base, c.candidate.Frame = Saved{f, append(c.base.Data[:0], c.scratch...), sum}, 0
+}
+
+// TakeMismatch returns the latest mismatch since the last call, if there is one.
+func (s *Session) TakeMismatch() (Mismatch, bool) {
+	m := s.sums.mismatch
+	s.sums.mismatch = Mismatch{}
+	return m, m.Frame != 0
+}
+
+// SumAt returns the checksum after so many frames, or 0 if it is not known.
+func (s *Session) SumAt(f Frame) uint64 {
+	if f < s.Oldest() || f > s.other {
+		return 0
+	}
+	return s.sums.ring[f%ringFrames]
+}
+
+// ConfirmedSum returns the checksum of ConfirmedWorld.
+func (s *Session) ConfirmedSum() uint64 { return s.hash(s.ConfirmedWorld()) }
+
+// Milestones yields the checksums of the last 32 confirmed multiples of 60.
+func (s *Session) Milestones() iter.Seq2[Frame, uint64] {
+	return func(yield func(Frame, uint64) bool) {
+		for _, m := range &s.sums.milestones {
+			if m.sum != 0 && m.frame > s.other-milestones*milestoneFrames && !yield(m.frame, m.sum) {
+				return
+			}
+		}
+	}
+}
+
+// Base returns the last world that all peers agreed on. Its data is valid until
+// the next call that simulates or receives.
+func (s *Session) Base() Saved { return s.sums.base }

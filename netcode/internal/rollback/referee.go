@@ -1,0 +1,119 @@
+package rollback
+
+import (
+	"encoding/binary"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+// Control is the first byte of a cell: what a player tells the referee rather
+// than the game. It travels with the input, so everyone acts on it in the same
+// frame, and rollback covers it too.
+//
+//	bit 0     present
+//	bit 1     asks to stop the match
+//	bit 2     asks to swap seats
+//	bits 3-5  the slot to swap with
+type Control uint8
+
+// The bits of a Control. An absent slot's cell is all zeros.
+const (
+	Present Control = 1 << iota
+	WantsStop
+	wantsSwap
+)
+
+// SwapWith returns the bits that ask for the seat of another slot.
+func SwapWith(slot int) Control { return wantsSwap | Control(slot)<<3 }
+
+// Swap returns the slot that c asks to swap with, or -1.
+func (c Control) Swap() int {
+	if c&wantsSwap == 0 {
+		return -1
+	}
+	return int(c >> 3 & 7)
+}
+
+// Over says why a match has ended.
+type Over uint8
+
+// The ways for a match to end.
+const (
+	NotOver Over = iota
+	ByRules
+	ByAgreement
+	Crashed
+)
+
+// Referee is the part of a world that belongs to the library.
+type Referee struct {
+	// SeatOf maps slots to seats.
+	SeatOf [MaxSlots]uint8
+	// swapped has the slots whose request to swap was met and still stands.
+	swapped uint8
+
+	Over Over
+	// OverAt counts the frames that were played.
+	OverAt Frame
+	// Winners and Scores are by seat.
+	Winners uint8
+	Scores  [MaxSlots]int32
+}
+
+const refereeBytes = MaxSlots + 3 + 4 + 4*MaxSlots
+
+func newReferee() Referee { return Referee{SeatOf: [MaxSlots]uint8{0, 1, 2, 3, 4, 5, 6, 7}} }
+
+// admit acts on a row's controls and hands its inputs to their seats. It reports
+// whether the frame is to be played.
+func (r *Referee) admit(shape wire.Shape, row []byte, step *Step) bool {
+	var present, stopping int
+	for slot := range shape.Slots {
+		c := Control(row[slot*shape.CellBytes])
+		other := c.Swap()
+		switch pair := uint8(1<<slot | 1<<max(other, 0)); {
+		case other < 0:
+			r.swapped &^= 1 << slot
+		case other > slot && other < shape.Slots && r.swapped&pair == 0 && Control(row[other*shape.CellBytes]).Swap() == slot:
+			r.SeatOf[slot], r.SeatOf[other] = r.SeatOf[other], r.SeatOf[slot]
+			r.swapped |= pair
+		}
+		step.Inputs[r.SeatOf[slot]] = nil
+		if c&Present != 0 {
+			step.Inputs[r.SeatOf[slot]] = shape.Cell(row, slot)[1:]
+			present++
+			if c&WantsStop != 0 {
+				stopping++
+			}
+		}
+	}
+	if present > 0 && stopping == present {
+		r.Over, r.OverAt = ByAgreement, step.Frame
+	}
+	return r.Over == NotOver
+}
+
+func (r *Referee) append(buf []byte) []byte {
+	buf = append(append(buf, r.SeatOf[:]...), r.swapped, byte(r.Over), r.Winners)
+	buf = binary.LittleEndian.AppendUint32(buf, uint32(r.OverAt))
+	for _, score := range r.Scores {
+		buf = binary.LittleEndian.AppendUint32(buf, uint32(score))
+	}
+	return buf
+}
+
+func (r *Referee) parse(in *wire.Reader, slots int) {
+	copy(r.SeatOf[:], in.Bytes(MaxSlots))
+	r.swapped, r.Over, r.Winners = in.Byte(), Over(in.Byte()), in.Byte()
+	r.OverAt = Frame(in.Uint32())
+	for i := range r.Scores {
+		r.Scores[i] = int32(in.Uint32())
+	}
+	taken := 0
+	for _, seat := range r.SeatOf[:slots] {
+		taken |= 1 << seat
+	}
+	if taken != 1<<slots-1 || r.Over > Crashed {
+		in.Fail()
+	}
+}

@@ -1,0 +1,280 @@
+// Package rollback is the session that keeps one match in step between peers.
+//
+// It is pure: time and packets go in as arguments, and packets come out through
+// a callback. In steady play it does not allocate.
+//
+// Three cursors move over a ring of inputs and a shorter ring of saved worlds.
+// self is how far the match is simulated. read, one for each slot, is how far that
+// slot's input is known; past it the last input is predicted to repeat. other is
+// how far the simulation rests on known input alone.
+package rollback
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+const (
+	// DefaultWindow is how many frames may rest on predictions.
+	DefaultWindow = 16
+	// MaxWindow keeps a peer's lead well inside maxAhead.
+	MaxWindow = 64
+	// Follower as Term.Local makes a session that only watches.
+	Follower = -1
+
+	// ringFrames is the length of the ring of inputs. It holds at most maxAhead
+	// frames past other, and so at least History before it.
+	ringFrames = 1024
+	maxAhead   = 256
+	// History is how many confirmed rows a session keeps.
+	History = ringFrames - maxAhead
+
+	never = wire.MaxFrame
+)
+
+// Config describes a session.
+type Config struct {
+	Machine *Machine
+	// Window defaults to DefaultWindow.
+	Window int
+	// Journal, if set, hears of the history that the peers agree on.
+	Journal Journal
+}
+
+// Stats counts what a session has done.
+type Stats struct {
+	// Rollbacks counts corrections, RollbackFrames the frames that they simulated
+	// again, and RollbackMax the longest.
+	Rollbacks, RollbackFrames, RollbackMax int
+	// Ticks counts the frames that came due, and Stalls those that had to wait.
+	Ticks, Stalls int
+	// Predicted is the sum over all ticks of the frames that were unconfirmed.
+	Predicted int
+}
+
+// Session is one peer's simulation of a match. It starts as a follower of nobody;
+// Begin gives it a term to play in.
+type Session struct {
+	machine *Machine
+	shape   wire.Shape
+	window  Frame
+	journal Journal
+
+	rows   []byte
+	worlds []*World
+	step   Step
+	// floor is the earliest frame that the rings know of.
+	floor Frame
+
+	self, other Frame
+	read        [MaxSlots]Frame
+	// wrong is the first frame that was simulated with a wrong prediction.
+	wrong Frame
+	// hold caps other while the membership changes. limit caps self.
+	hold, limit Frame
+
+	term  Term
+	peers [MaxSlots]peer
+	local localInput
+	pace  pace
+	sums  checksums
+
+	events    eventFilter
+	corrected bool
+	damageAt  []Frame
+	stats     Stats
+	packet    []byte
+}
+
+// New returns a session at frame 0.
+func New(cfg Config) *Session {
+	if cfg.Window == 0 {
+		cfg.Window = DefaultWindow
+	}
+	shape := cfg.Machine.Shape()
+	s := &Session{
+		machine: cfg.Machine, shape: shape, window: Frame(cfg.Window), journal: cfg.Journal,
+		rows:   make([]byte, ringFrames*shape.RowBytes()),
+		worlds: make([]*World, cfg.Window+2),
+		wrong:  never, hold: never, limit: never,
+		term:  Term{Local: Follower},
+		local: localInput{fixed: -1, delay: initialDelay, cell: make([]byte, shape.CellBytes)},
+		pace:  pace{tick: time.Second / time.Duration(cfg.Machine.TickRate)},
+	}
+	for i := range s.worlds {
+		s.worlds[i] = cfg.Machine.NewWorld()
+	}
+	s.adoptBase(0)
+	return s
+}
+
+// Frame counts the frames simulated.
+func (s *Session) Frame() Frame { return s.self }
+
+// Confirmed counts the frames that rest on no prediction.
+func (s *Session) Confirmed() Frame { return s.other }
+
+// Stats returns the session's counters.
+func (s *Session) Stats() Stats { return s.stats }
+
+// World returns the newest world. Like every world, it is valid until the next
+// call that simulates.
+func (s *Session) World() *World { return s.world(s.self) }
+
+// PreviousWorld returns the world one frame before World, or World if there is none.
+func (s *Session) PreviousWorld() *World { return s.world(max(s.self-1, s.floor)) }
+
+// ConfirmedWorld returns the world after Confirmed frames.
+func (s *Session) ConfirmedWorld() *World { return s.world(s.other) }
+
+// TakeCorrected reports whether the past was rewritten since the last call.
+func (s *Session) TakeCorrected() bool {
+	corrected := s.corrected
+	s.corrected = false
+	return corrected
+}
+
+// Control returns the latest Control of a slot.
+func (s *Session) Control(slot int) Control {
+	if s.read[slot] <= s.floor || !s.term.has(slot) {
+		return 0
+	}
+	return Control(s.cell(s.read[slot]-1, slot)[0])
+}
+
+// Advance corrects wrong predictions, simulates the frames that are due, and
+// sends what peers should hear. It returns the time of the next frame.
+//
+// read appends the local input for one frame. send must not keep the packet.
+func (s *Session) Advance(now time.Duration, read func(buf []byte) []byte, send func(slot int, packet []byte)) time.Duration {
+	s.Settle()
+	for range s.pace.due(now, int(s.window)) {
+		s.tick(read)
+		s.pace.next += s.tickLength(now)
+	}
+	s.flush(now, send)
+	return s.pace.next
+}
+
+func (s *Session) tick(read func([]byte) []byte) {
+	s.agePeers()
+	switch {
+	case s.self >= s.limit:
+	case s.term.Local == Follower:
+		if s.self < s.complete() {
+			s.simulate()
+		}
+	case s.self-s.other >= s.window:
+		s.stats.Ticks++
+		s.stats.Stalls++
+	default:
+		s.stats.Ticks++
+		s.stats.Predicted += int(s.self - s.other)
+		s.sample(read)
+		s.simulate()
+	}
+	s.confirm()
+}
+
+// Settle re-simulates from the first wrong prediction, and confirms what it can.
+func (s *Session) Settle() {
+	if end := s.self; s.wrong < end {
+		depth := int(end - s.wrong)
+		s.stats.Rollbacks++
+		s.stats.RollbackFrames += depth
+		s.stats.RollbackMax = max(s.stats.RollbackMax, depth)
+		s.rewind(s.wrong)
+		s.simulateTo(end)
+	}
+	s.wrong = never
+	s.confirm()
+}
+
+func (s *Session) rewind(to Frame) {
+	s.events.rewind(to)
+	s.self, s.corrected = to, true
+}
+
+func (s *Session) simulateTo(end Frame) {
+	for s.self < end {
+		s.simulate()
+	}
+}
+
+// simulate runs frame self, predicting the input that is not known.
+func (s *Session) simulate() {
+	f := s.self
+	for slot := range s.shape.Slots {
+		if f >= s.read[slot] {
+			s.predict(f, slot)
+		}
+	}
+	s.world(f+1).Follow(s.world(f), s.shape, f, s.row(f), &s.step)
+	s.self++
+	s.events.filter(f, s.self, s.step.Events)
+}
+
+func (s *Session) predict(f Frame, slot int) {
+	cell := s.cell(f, slot)
+	if !s.term.has(slot) {
+		clear(cell)
+		return
+	}
+	if last := s.read[slot] - 1; last >= s.floor {
+		copy(cell, s.cell(last, slot))
+	} else {
+		clear(cell)
+	}
+	cell[0] |= byte(Present)
+}
+
+// learn stores the next cell of a slot.
+func (s *Session) learn(slot int, cell []byte) {
+	s.overwrite(s.read[slot], slot, cell)
+	s.read[slot]++
+}
+
+func (s *Session) overwrite(f Frame, slot int, cell []byte) {
+	if stored := s.cell(f, slot); !bytes.Equal(stored, cell) {
+		copy(stored, cell)
+		if f < s.self {
+			s.wrong = min(s.wrong, f)
+		}
+	}
+}
+
+// complete counts the frames whose input is all known, and final.
+func (s *Session) complete() Frame {
+	known := s.hold
+	for slot := range s.shape.Slots {
+		if s.term.has(slot) || s.term.Local == Follower {
+			known = min(known, s.read[slot])
+		}
+	}
+	return known
+}
+
+// confirm moves other up. It must not be called with a rollback pending.
+func (s *Session) confirm() {
+	for s.other < min(s.self, s.complete()) {
+		s.other++
+		if len(s.damageAt) > 0 && s.other >= s.damageAt[0] {
+			s.damageAt = s.damageAt[1:]
+			s.Damage()
+		}
+		s.checksum(s.other)
+	}
+	s.events.forget(s.other)
+}
+
+func (s *Session) world(f Frame) *World { return s.worlds[int(f)%len(s.worlds)] }
+
+func (s *Session) row(f Frame) []byte {
+	size := s.shape.RowBytes()
+	at := int(f&(ringFrames-1)) * size
+	return s.rows[at : at+size]
+}
+
+func (s *Session) cell(f Frame, slot int) []byte { return s.shape.Cell(s.row(f), slot) }

@@ -1,0 +1,136 @@
+package rollback
+
+import (
+	"errors"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+// Term says who plays from a frame on.
+type Term struct {
+	// Epoch marks the term's packets.
+	Epoch uint32
+	// From is the term's first frame. The session must hold every row before it.
+	From Frame
+	// Local is this peer's slot, or Follower.
+	Local int
+	// Players is a bit set of the slots that send input. A follower lists the slot
+	// that feeds it.
+	Players uint8
+	// Kept are the players whose input from From on stands as it is known here.
+	// That of the others is forgotten.
+	Kept uint8
+}
+
+func (t Term) has(slot int) bool { return t.Players>>slot&1 != 0 }
+
+// remote reports whether another peer plays the slot.
+func (t Term) remote(slot int) bool { return slot != t.Local && t.has(slot) }
+
+var errGap = errors.New("the inputs do not continue those held")
+
+// Hold stops confirmation until the next Begin, so that the players can agree on
+// where a term ends. Prediction goes on. It returns the number of frames that
+// this peer may confirm, which the next term must not start before.
+func (s *Session) Hold() Frame {
+	s.hold = s.complete()
+	return s.hold
+}
+
+// Known counts the frames whose input is final.
+func (s *Session) Known() Frame { return s.complete() }
+
+// Oldest returns the first frame whose row is still held.
+func (s *Session) Oldest() Frame { return max(s.floor, s.other-History) }
+
+// AppendRows appends the rows from first, which is at least Oldest, up to end,
+// which is at most Known.
+func (s *Session) AppendRows(buf []byte, first, end Frame) []byte {
+	return s.shape.AppendRows(buf, first, end, s.row)
+}
+
+// Supply adds rows that another peer knows to be final, to a session that is held
+// or follows. They replace any other idea of those frames.
+func (s *Session) Supply(encoded []byte) error {
+	rows, err := s.shape.ParseRows(encoded)
+	if err != nil {
+		return err
+	}
+	if rows.First > s.complete() {
+		return errGap
+	}
+	for f := s.complete(); f < rows.End; f++ {
+		if f >= s.other+maxAhead {
+			s.CatchUp(maxAhead / 2)
+		}
+		s.supplyRow(f, rows)
+	}
+	return nil
+}
+
+func (s *Session) supplyRow(f Frame, rows wire.Rows) {
+	for slot := range s.shape.Slots {
+		s.overwrite(f, slot, s.shape.Cell(rows.Row(f), slot))
+		s.read[slot] = max(s.read[slot], f+1)
+	}
+	if s.hold != never {
+		s.hold = f + 1
+	}
+}
+
+// CatchUp simulates known frames at once, until at most lag are left.
+func (s *Session) CatchUp(lag Frame) {
+	s.Settle()
+	for end := s.complete() - lag; s.self < end; {
+		s.simulate()
+		s.confirm()
+	}
+}
+
+// Begin starts a term. Known must be t.From, except in a new session.
+func (s *Session) Begin(t Term) {
+	s.hold, s.limit = t.From, never
+	s.CatchUp(0)
+	joining := s.term.Local == Follower && t.From > 0
+	t.Kept &= s.term.Players & t.Players
+	if s.term.Local == Follower {
+		t.Kept = 0
+	}
+	for slot := range s.shape.Slots {
+		if t.Kept>>slot&1 == 0 {
+			s.read[slot] = t.From
+		}
+		s.peers[slot].begin(t.From, t.Kept>>slot&1 != 0)
+	}
+	end := s.self
+	s.term, s.hold = t, never
+	s.sums.begin()
+	s.rewind(t.From)
+	if t.Local == Follower {
+		return
+	}
+	if t.Kept>>t.Local&1 == 0 {
+		end = t.From
+		if joining {
+			// The others went on predicting while they agreed on this term.
+			end += s.window / 2
+		}
+	}
+	s.padLocal(end + s.local.delay)
+	s.simulateTo(end)
+	s.confirm()
+}
+
+// Limit stops the simulation at a frame, which must not be before Confirmed.
+// Predictions past it are discarded.
+func (s *Session) Limit(frame Frame) {
+	s.Settle()
+	s.limit = max(frame, s.other)
+	if s.self > s.limit {
+		s.rewind(s.limit)
+	}
+}
+
+// StartAt makes the next frame due at the given time.
+func (s *Session) StartAt(t time.Duration) { s.pace.next, s.pace.started = t, true }

@@ -1,0 +1,142 @@
+package rollback
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+// Frame is the number of a frame. As a cursor it counts the frames before it.
+type Frame = wire.Frame
+
+const (
+	// MaxSlots is the most players in a match.
+	MaxSlots = 8
+	// MaxStateBytes bounds a game's encoded state.
+	MaxStateBytes = 4 << 20
+	// MaxWorldBytes bounds what World.Append writes.
+	MaxWorldBytes = MaxStateBytes + refereeBytes
+)
+
+// Machine is one match of a game, with the game's types erased.
+//
+// A slot is where a player's input arrives, and stays theirs for the match. A
+// seat is whom that input controls. The two are equal until players swap.
+type Machine struct {
+	Slots      int
+	InputBytes int
+	TickRate   int
+	// Start is the state before frame 0. It is only ever copied.
+	Start State
+	// New returns a state to copy or decode into.
+	New func() State
+}
+
+// Shape returns the layout of the match's input. A cell is a Control and an input.
+func (m *Machine) Shape() wire.Shape { return wire.Shape{Slots: m.Slots, CellBytes: 1 + m.InputBytes} }
+
+// State is one state of a game. Its methods run an author's code, and may panic.
+type State interface {
+	CopyFrom(State)
+	Step(*Step)
+	Append(buf []byte) []byte
+	Decode(data []byte) error
+	// Value returns a pointer to the author's own type.
+	Value() any
+}
+
+// Step is the argument and the outcome of State.Step.
+type Step struct {
+	Frame Frame
+	// Inputs is by seat, and nil where nobody plays.
+	Inputs [MaxSlots][]byte
+
+	Events  []Event
+	Ended   bool
+	Winners uint8
+	Scores  [MaxSlots]int32
+}
+
+// Event is netcode.Event.
+type Event struct {
+	Kind, Seat  int
+	X, Y, Value int32
+}
+
+// World is everything that peers must agree on at one frame.
+type World struct {
+	Referee
+	State State
+	// Panic is the game's message, if Over is Crashed.
+	Panic string
+}
+
+// NewWorld returns the world before frame 0.
+func (m *Machine) NewWorld() *World {
+	w := &World{Referee: newReferee(), State: m.New()}
+	w.State.CopyFrom(m.Start)
+	return w
+}
+
+// Follow makes w the world that comes of simulating one row from prev, which may
+// be w itself. The frame's events are left in step.
+//
+// A panic in the game ends the match in this world. So a panic on a wrong
+// prediction is rolled back, one on a single peer is a desync and gets repaired,
+// and one on every peer ends the match for all.
+func (w *World) Follow(prev *World, shape wire.Shape, frame Frame, row []byte, step *Step) {
+	defer w.recover(frame)
+	w.Referee, w.Panic = prev.Referee, prev.Panic
+	step.Frame, step.Events, step.Ended = frame, step.Events[:0], false
+	if w != prev && w.Over != Crashed {
+		w.State.CopyFrom(prev.State)
+	}
+	if w.Over == NotOver && w.admit(shape, row, step) {
+		w.State.Step(step)
+		if step.Ended {
+			w.Over, w.OverAt, w.Winners, w.Scores = ByRules, frame+1, step.Winners, step.Scores
+		}
+	}
+}
+
+func (w *World) recover(frame Frame) {
+	if p := recover(); p != nil {
+		w.Over, w.OverAt, w.Panic = Crashed, frame, fmt.Sprint(p)
+	}
+}
+
+// Append appends the world's encoding. That of a crashed world has no state.
+func (w *World) Append(buf []byte) (out []byte) {
+	out = w.Referee.append(buf)
+	if w.Over != Crashed {
+		defer w.recover(w.OverAt)
+		out = w.State.Append(out)
+	}
+	return out
+}
+
+// Decode overwrites the world with untrusted bytes. On failure the world is spoilt.
+func (w *World) Decode(slots int, data []byte) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("decoding the state made the game panic: %v", p)
+		}
+	}()
+	if len(data) > MaxWorldBytes {
+		return fmt.Errorf("the state is larger than the limit of %d MiB", MaxStateBytes>>20)
+	}
+	r := wire.NewReader(data)
+	w.parse(&r, slots)
+	w.Panic = ""
+	if w.Over == Crashed {
+		return errors.New("the state is that of a game that crashed")
+	}
+	if err = r.Err(); err == nil {
+		err = w.State.Decode(r.Rest())
+	}
+	if err != nil {
+		return fmt.Errorf("the state does not decode: %w", err)
+	}
+	return nil
+}

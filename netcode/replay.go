@@ -1,0 +1,217 @@
+package netcode
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/replay"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+// Seeking back starts from a bookmark. These bound the distance between
+// bookmarks, and the memory that they take.
+const (
+	bookmarkFrames = 600
+	bookmarkBytes  = 64 << 20
+)
+
+// Replay plays a recorded match. It is not safe for concurrent use.
+type Replay[S any] struct {
+	file    *replay.File
+	setup   Setup
+	machine *rollback.Machine
+
+	frame           rollback.Frame
+	world, previous *rollback.World
+	// chunk is the next to play from, and rows its input once parsed.
+	chunk  int
+	rows   wire.Rows
+	step   rollback.Step
+	events []Event
+
+	bookmarks []bookmark
+}
+
+type bookmark struct {
+	frame rollback.Frame
+	chunk int
+	world []byte
+}
+
+// OpenReplay reads a replay of the game, and stands at its first frame. A file that
+// was cut short opens, and plays up to the cut. The replay keeps data.
+func OpenReplay[S, I any](g Game[S, I], data []byte) (*Replay[S], error) {
+	rules, err := g.compile()
+	if err != nil {
+		return nil, err
+	}
+	file, err := replay.Parse(data)
+	if err != nil {
+		return nil, err
+	}
+	switch h := file.Header; {
+	case h.Game != rules.ID:
+		return nil, fmt.Errorf("the replay is of the game %q, and this is %q: open it with the game that recorded it", h.Game, rules.ID)
+	case h.TickRate != rules.TickRate || h.InputBytes != rules.input.Size():
+		return nil, fmt.Errorf("the replay is of a build of %q with another tick rate or input: open it with that build", h.Game)
+	}
+	r := &Replay[S]{file: file}
+	if err = json.Unmarshal(file.Header.Setup, &r.setup); err == nil {
+		r.machine, err = rules.machine(r.setup)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the replay's setup does not fit this game: %w", err)
+	}
+	if err := r.rewind(0); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Setup returns the setup of the match.
+func (r *Replay[S]) Setup() Setup { return r.setup }
+
+// Truncated reports whether the file was cut short.
+func (r *Replay[S]) Truncated() bool { return r.file.Truncated }
+
+// First returns the frame at which the recording starts. It is not 0 if the
+// recorder came in late.
+func (r *Replay[S]) First() Tick {
+	if c := r.file.Chunks; len(c) > 0 {
+		return Tick(c[0].First)
+	}
+	return 0
+}
+
+// Frames returns the frame at which the recording ends.
+func (r *Replay[S]) Frames() Tick { return Tick(r.file.End()) }
+
+// Frame counts the frames that led to State.
+func (r *Replay[S]) Frame() Tick { return Tick(r.frame) }
+
+// State returns the current state. It is read-only, and valid until the next Seek.
+func (r *Replay[S]) State() *S { return valueOf[S](r.world.State) }
+
+// Previous returns the state one frame before State, or State if there is none.
+func (r *Replay[S]) Previous() *S {
+	if r.previous == nil {
+		return r.State()
+	}
+	return valueOf[S](r.previous.State)
+}
+
+// Events returns those of the last 30 frames that the latest Seek played.
+func (r *Replay[S]) Events() []Event { return r.events }
+
+// Names returns the name of who plays each seat at the current frame.
+func (r *Replay[S]) Names() []string {
+	names := make([]string, len(r.setup.Players))
+	for slot, p := range r.setup.Players {
+		names[r.world.SeatOf[slot]] = p.Name
+	}
+	return names
+}
+
+// Result returns how the match ended, if it has by the current frame.
+func (r *Replay[S]) Result() (_ Result, over bool) { return resultOf(r.world) }
+
+// Checksum returns that of the current state, as a room's status shows it.
+func (r *Replay[S]) Checksum() string { return rollback.FormatSum(rollback.Sum(r.world.Append(nil))) }
+
+// Verify plays the whole replay, and so compares every checksum in it.
+func (r *Replay[S]) Verify() error {
+	r.bookmarks = nil
+	if err := r.rewind(0); err != nil {
+		return err
+	}
+	return r.Seek(r.Frames())
+}
+
+// Seek moves to a frame, or to the first recorded one after it, or to the end. It
+// fails if the game does not reach a checksum that the players agreed on.
+func (r *Replay[S]) Seek(frame Tick) error {
+	const eventFrames = 30
+	target := min(rollback.Frame(max(frame, r.First())), r.file.End())
+	r.events = r.events[:0]
+	if target < r.frame {
+		if err := r.rewind(target); err != nil {
+			return err
+		}
+	}
+	for r.frame < target {
+		if err := r.playFrame(); err != nil {
+			return err
+		}
+		if r.frame > target-eventFrames {
+			for _, e := range r.step.Events {
+				r.events = append(r.events, Event(e))
+			}
+		}
+	}
+	return nil
+}
+
+// rewind goes to the latest bookmark at or before a frame.
+func (r *Replay[S]) rewind(target rollback.Frame) error {
+	r.frame, r.chunk, r.rows = 0, 0, wire.Rows{}
+	r.world, r.previous = r.machine.NewWorld(), nil
+	for _, b := range slices.Backward(r.bookmarks) {
+		if b.frame <= target {
+			r.frame, r.chunk = b.frame, b.chunk
+			return r.world.Decode(r.machine.Slots, b.world)
+		}
+	}
+	return r.loadWorlds()
+}
+
+func (r *Replay[S]) playFrame() (err error) {
+	chunk, shape := r.file.Chunks[r.chunk], r.machine.Shape()
+	if chunk.World != nil { // It failed to load before.
+		return r.loadWorlds()
+	}
+	if r.rows.End != chunk.End {
+		if r.rows, err = shape.ParseRows(chunk.Rows); err != nil {
+			r.rows = wire.Rows{}
+			return fmt.Errorf("the replay's input at frame %d is damaged: %w", r.frame, err)
+		}
+	}
+	if r.previous == nil {
+		r.previous = r.machine.NewWorld()
+	}
+	r.world, r.previous = r.previous, r.world
+	r.world.Follow(r.previous, shape, r.frame, r.rows.Row(r.frame), &r.step)
+	if r.frame++; r.frame < chunk.End {
+		return nil
+	}
+	r.chunk++
+	world := r.world.Append(nil)
+	if err := r.loadWorlds(); err != nil {
+		return err
+	}
+	if chunk.Sum != 0 && chunk.Sum != rollback.Sum(world) {
+		return fmt.Errorf("the game does not reproduce the replay between frames %d and %d: its rules have changed, or it is not deterministic", chunk.First, chunk.End)
+	}
+	if n := len(r.bookmarks); r.frame >= rollback.Frame(n+1)*bookmarkFrames && n*len(world) < bookmarkBytes &&
+		r.world.Over != rollback.Crashed && (n == 0 || r.frame > r.bookmarks[n-1].frame) {
+		r.bookmarks = append(r.bookmarks, bookmark{r.frame, r.chunk, r.world.Append(nil)})
+	}
+	return nil
+}
+
+// loadWorlds plays the embedded worlds that come next.
+func (r *Replay[S]) loadWorlds() error {
+	for ; r.chunk < len(r.file.Chunks) && r.file.Chunks[r.chunk].World != nil; r.chunk++ {
+		chunk, world := r.file.Chunks[r.chunk], r.machine.NewWorld()
+		data, err := wire.Unpack(chunk.World, rollback.MaxWorldBytes)
+		if err == nil {
+			err = world.Decode(r.machine.Slots, data)
+		}
+		if err != nil {
+			return fmt.Errorf("the replay's saved state at frame %d is unusable: %w", chunk.First, err)
+		}
+		r.frame, r.world, r.previous = chunk.First, world, nil
+	}
+	return nil
+}
