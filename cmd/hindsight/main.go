@@ -19,6 +19,8 @@ import (
 // context.Context, which ends on an interrupt.
 type commands struct {
 	Version kong.VersionFlag `help:"Print the version and exit."`
+
+	Build buildCmd `cmd:"" help:"Write a static site for a game."`
 }
 
 // version is set by the linker in a release.

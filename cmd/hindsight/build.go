@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hindsight-netplay/hindsight/internal/gamebuild"
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/web"
+)
+
+type buildCmd struct {
+	Package   string `arg:"" name:"pkg" help:"The game's main package: a folder or an import path."`
+	Out       string `required:"" placeholder:"DIR" help:"Where to write the site."`
+	Server    string `required:"" placeholder:"URL" help:"The server that its players meet on."`
+	PublicURL string `placeholder:"URL" help:"The base of invites, if not the page's own address."`
+	Title     string `help:"The name to show while the game loads."`
+}
+
+func (c *buildCmd) Run(ctx context.Context) error {
+	link, err := proto.ParseLink(c.Server)
+	if err != nil || link.Server == "" {
+		return fmt.Errorf("--server %q is not a web address: write it like https://example.com", c.Server)
+	}
+	config := web.Config{Server: link.Server, PublicURL: c.PublicURL}
+	if _, err := web.New(config); err != nil { // before the slow part
+		return err
+	}
+	game, err := gamebuild.Find(c.Package)
+	if err != nil {
+		return err
+	}
+	build, err := game.WASM(ctx)
+	if err != nil {
+		return err
+	}
+	build.Title = c.Title
+	if err := web.WriteStatic(c.Out, build, config); err != nil {
+		return fmt.Errorf("writing the site: %w", err)
+	}
+	fmt.Printf("Wrote the site to %s. Upload what is in it to any static host.\n", c.Out)
+	return nil
+}

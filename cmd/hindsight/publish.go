@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/demo"
+	"github.com/hindsight-netplay/hindsight/internal/gamebuild"
+	"github.com/hindsight-netplay/hindsight/web"
+)
+
+// publishGame gives a site its game: the package pkg if there is one, or else
+// the demo. It returns at once. Compiling goes on until the context ends, while
+// the site's pages say that they are waiting for it.
+func publishGame(ctx context.Context, site *web.Site, pkg, source string, log *slog.Logger) error {
+	if pkg == "" {
+		return publishDemo(ctx, site, source, log)
+	}
+	game, err := gamebuild.Find(pkg)
+	if err != nil {
+		return err
+	}
+	log.Info("compiling the game, and again whenever it changes", "game", game.String())
+	go func() {
+		report := func(build web.Build, err error) { publish(site, build, err, log) }
+		if err := game.Watch(ctx, report); err != nil {
+			report(web.Build{}, err)
+		}
+	}()
+	return nil
+}
+
+func publishDemo(ctx context.Context, site *web.Site, source string, log *slog.Logger) error {
+	const title = "Perihelion"
+	if source == "" {
+		build, ok := demo.Build()
+		if !ok {
+			build, ok = gamebuild.CachedDemo()
+		}
+		if ok {
+			build.Title = title
+			site.Publish(build)
+			return nil
+		}
+	}
+	game, err := gamebuild.FindDemo(ctx, source)
+	if err != nil {
+		return err
+	}
+	log.Info("compiling the demo, which can take a few minutes the first time", "source", game.String())
+	go func() {
+		build, err := withProgress(ctx, game, log)
+		if ctx.Err() != nil {
+			return
+		}
+		if err == nil {
+			if err := gamebuild.CacheDemo(build); err != nil {
+				log.Warn("the demo will be compiled again next time", "error", err)
+			}
+		}
+		build.Title = title
+		publish(site, build, err, log)
+	}()
+	return nil
+}
+
+func withProgress(ctx context.Context, game gamebuild.Game, log *slog.Logger) (web.Build, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		began, ticks := time.Now(), time.Tick(10*time.Second)
+		for {
+			select {
+			case <-ticks:
+				log.Info("still compiling", "elapsed", time.Since(began).Round(time.Second))
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return game.WASM(ctx)
+}
+
+func publish(site *web.Site, build web.Build, err error, log *slog.Logger) {
+	if err != nil {
+		log.Error("the game can't be played", "error", err)
+		site.Fail(err.Error())
+		return
+	}
+	site.Publish(build)
+	log.Info("the game is ready")
+}

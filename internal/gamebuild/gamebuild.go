@@ -1,0 +1,217 @@
+// Package gamebuild compiles a game's main package with the Go toolchain, for
+// the browser or for this machine.
+package gamebuild
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/hindsight-netplay/hindsight/web"
+)
+
+const (
+	modulePath = "github.com/hindsight-netplay/hindsight"
+	playPath   = modulePath + "/wasm/play"
+)
+
+var errNoGo = errors.New("compiling a game needs Go, which is not on the PATH: install it from https://go.dev/dl")
+
+// Game is a main package that calls play.Run.
+type Game struct {
+	dir     string // where the go command runs
+	pattern string
+}
+
+// Find returns the game in a folder, or at an import path that the current
+// folder's module can resolve.
+func Find(pkg string) (Game, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return Game{}, errNoGo
+	}
+	pkg = strings.TrimSpace(pkg)
+	dir, pattern := pkg, "."
+	switch info, err := os.Stat(pkg); {
+	case err == nil && !info.IsDir():
+		dir = filepath.Dir(pkg)
+	case err == nil:
+	case strings.Contains(pkg, "/") && !strings.HasPrefix(pkg, ".") && !strings.HasPrefix(pkg, "-") && !filepath.IsAbs(pkg):
+		dir, pattern = ".", pkg
+	default:
+		return Game{}, fmt.Errorf("there is no folder %q: name the one that holds the game's main package", pkg)
+	}
+	dir, err := filepath.Abs(dir)
+	return Game{dir: dir, pattern: pattern}, err
+}
+
+// String returns the game's folder or import path.
+func (g Game) String() string {
+	if g.pattern == "." {
+		return g.dir
+	}
+	return g.pattern
+}
+
+// A target is the environment that selects a platform.
+type target []string
+
+var (
+	browser = target{"GOOS=js", "GOARCH=wasm"}
+	native  = target{"GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}
+)
+
+// WASM compiles the game for the browser.
+func (g Game) WASM(ctx context.Context) (web.Build, error) {
+	file, err := g.compile(ctx, browser, ".wasm", "-trimpath", "-ldflags=-s -w")
+	if err != nil {
+		return web.Build{}, err
+	}
+	// The game's module may select another toolchain, whose glue code is needed.
+	root, err := g.goCommand(ctx, browser, "env", "GOROOT")
+	if err != nil {
+		return web.Build{}, err
+	}
+	wasm, errWASM := os.ReadFile(file)
+	glue, errGlue := os.ReadFile(filepath.Join(string(bytes.TrimSpace(root)), "lib", "wasm", "wasm_exec.js"))
+	return web.Build{WASM: wasm, Exec: glue}, errors.Join(errWASM, errGlue)
+}
+
+// Program compiles the game for this machine, and returns the program's path.
+func (g Game) Program(ctx context.Context) (string, error) {
+	suffix := ""
+	if runtime.GOOS == "windows" {
+		suffix = ".exe"
+	}
+	return g.compile(ctx, native, suffix, "-ldflags=-w")
+}
+
+// compile leaves the result in the cache, where the next run finds it and need
+// not link again. Several processes may compile one game at once.
+func (g Game) compile(ctx context.Context, t target, suffix string, flags ...string) (string, error) {
+	if err := g.check(ctx, t); err != nil {
+		return "", err
+	}
+	cache, err := cacheDir("games")
+	if err != nil {
+		return "", err
+	}
+	sum := sha256.Sum256([]byte(g.dir + "\n" + g.pattern))
+	result := filepath.Join(cache, hex.EncodeToString(sum[:8])+suffix)
+	scratch := filepath.Join(cache, rand.Text()+suffix)
+	defer os.Remove(scratch)
+	_ = os.Link(result, scratch) // The go command keeps a file that is up to date, and replaces any other.
+
+	args := slices.Concat([]string{"build", "-buildvcs=false", "-o", scratch}, flags, []string{g.pattern})
+	if _, err := g.goCommand(ctx, t, args...); err != nil {
+		return "", err
+	}
+	before, _ := os.Stat(result)
+	if after, err := os.Stat(scratch); err == nil && os.SameFile(before, after) {
+		return result, nil
+	}
+	return result, os.Rename(scratch, result)
+}
+
+// check refuses a package that would compile to something other than a game.
+func (g Game) check(ctx context.Context, t target) error {
+	packages, err := g.packages(ctx, t)
+	if err != nil {
+		return err
+	}
+	switch main := packages[len(packages)-1]; {
+	case main.Error != nil: // The compiler says it better.
+	case main.Name != "main":
+		return fmt.Errorf("%s is package %s: name the game's main package, which calls play.Run", g, main.Name)
+	case !slices.ContainsFunc(packages, func(p pkg) bool { return p.ImportPath == playPath || p.Error != nil }):
+		return fmt.Errorf("%s is not a game: its main function must call Run from %s", g, playPath)
+	}
+	return nil
+}
+
+// pkg is the part of the output of go list that is used here.
+type pkg struct {
+	ImportPath, Name, Dir string
+	EmbedFiles            []string
+	Error                 *struct{}
+	Module                *module
+}
+
+type module struct {
+	Main           bool
+	Version, GoMod string
+	Replace        *module
+}
+
+// editable reports whether the module's source is outside the module cache.
+func (m *module) editable() bool {
+	return m != nil && (m.Main || m.Replace != nil && m.Replace.Version == "")
+}
+
+// packages lists the game's dependencies, and the game itself last.
+func (g Game) packages(ctx context.Context, t target) ([]pkg, error) {
+	out, err := g.goCommand(ctx, t, "list", "-e", "-deps", "-json=ImportPath,Name,Dir,EmbedFiles,Error,Module", g.pattern)
+	if err != nil {
+		return nil, err
+	}
+	var packages []pkg
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		var p pkg
+		if err := decoder.Decode(&p); err != nil {
+			return nil, fmt.Errorf("reading the output of go list: %w", err)
+		}
+		packages = append(packages, p)
+	}
+	if len(packages) == 0 {
+		return nil, fmt.Errorf("%s names no package: name the game's main package", g)
+	}
+	return packages, nil
+}
+
+func (g Game) goCommand(ctx context.Context, t target, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir = g.dir
+	cmd.Env = append(cmd.Environ(), t...)
+	var complaints strings.Builder
+	cmd.Stderr = &complaints
+	out, err := cmd.Output()
+	switch {
+	case err == nil:
+		return out, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case complaints.Len() == 0:
+		return nil, fmt.Errorf("go %s: %w", args[0], err)
+	}
+	return nil, fmt.Errorf("%s does not compile:\n%s", g, strings.TrimSpace(complaints.String()))
+}
+
+// cacheDir returns a folder for what can be compiled again.
+func cacheDir(name string) (string, error) {
+	root := os.Getenv("HINDSIGHT_CACHE")
+	if root == "" {
+		user, err := os.UserCacheDir()
+		if err != nil {
+			return "", fmt.Errorf("there is no folder for compiled games (%w): set HINDSIGHT_CACHE", err)
+		}
+		root = filepath.Join(user, "hindsight")
+	}
+	dir, err := filepath.Abs(filepath.Join(root, name))
+	if err == nil {
+		err = os.MkdirAll(dir, 0o755)
+	}
+	if err != nil {
+		return "", fmt.Errorf("compiled games can't be kept (%w): set HINDSIGHT_CACHE to a writable folder", err)
+	}
+	return dir, nil
+}
