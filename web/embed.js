@@ -118,7 +118,7 @@
         this.scrollIntoView({ block: "center" });
       }
       const query = {
-        parent: location.origin,
+        parent: window.origin,
         slot: this.id || String([...document.querySelectorAll("hindsight-game")].indexOf(this)),
         name: this.getAttribute("name"),
         spectate: this.hasAttribute("spectate") ? "1" : "",

@@ -1,0 +1,128 @@
+// The dialog for a guest's name, for accounts, and for hiding one's address.
+/** @import {Policy, Problem} from "./types.js" */
+import { all, byId, onSubmit, setText, show } from "./dom.js";
+import { setAccount } from "./identity.js";
+import { confirmThen, toast } from "./popups.js";
+import { running } from "./program.js";
+import { enterAgain, leave } from "./room.js";
+import { saved } from "./storage.js";
+import { me, query, serverURL, state, subscribe, update } from "./store.js";
+
+const dialog = byId("account", HTMLDialogElement);
+const relayOnly = byId("relay-only", HTMLInputElement);
+
+/** @type {Policy} */
+let policy = { guests: true, registration: true, relayOnly: false };
+let needsSecret = false;
+let busy = false;
+
+/** @param {string} text @param {string} [kind] */
+function tell(text, kind = "") {
+  byId("account-status").className = kind;
+  setText(byId("account-status"), text);
+}
+
+/**
+ * Has the program do something with the server, and reports whether it worked.
+ * @param {"check" | "guest" | "login" | "register" | "logout" | "password" | "delete"} action
+ * @param {Record<string, string>} [fields]
+ */
+async function ask(action, fields) {
+  // The check runs while the player types, and must not hold up what they submit.
+  if (action !== "check") {
+    if (busy) return false;
+    busy = true;
+    tell("One moment…", "muted");
+  }
+  const token = state.account?.token;
+  try {
+    const request = { ...fields, do: action, server: serverURL, secret: saved.get("secret"), token };
+    const answer = await (await running).account(request);
+    policy = answer.policy;
+    needsSecret = false;
+    if (action !== "check") {
+      setAccount(answer.account);
+      tell("");
+    }
+    return true;
+  } catch (error) {
+    const { code, text } = /** @type {Problem} */ (error);
+    needsSecret = code === "secret-needed" || code === "wrong-secret";
+    if (code === "session-ended" && token === state.account?.token) setAccount(null);
+    tell(text, "problem");
+    return false;
+  } finally {
+    if (action !== "check") busy = false;
+    update();
+  }
+}
+
+/** A room learns of a new name or route when the player enters it again. @param {string} text @param {string} [name] */
+function finish(text, name) {
+  dialog.close();
+  toast(text);
+  if (state.view || (state.problem && state.problem.code !== "bad-replay")) enterAgain({ name });
+}
+
+function render() {
+  const { account } = state;
+  setText(byId("account-label"), me()?.name ?? account?.name ?? (query.get("name") || saved.get("name") || "Guest"));
+  if (!dialog.open) return;
+  show(byId("secret-form"), needsSecret);
+  show(byId("guest-form"), !needsSecret && !account && policy.guests);
+  show(byId("login-form"), !needsSecret && !account);
+  show(byId("register"), policy.registration);
+  show(byId("member-form"), !needsSecret && account);
+  setText(byId("logged-in"), `Logged in as ${account?.name ?? ""}`);
+  all("[name=name]", byId("member-form"))[0].setAttribute("value", account?.name ?? "");
+  relayOnly.checked = policy.relayOnly || Boolean(saved.get("relayOnly"));
+  relayOnly.disabled = policy.relayOnly;
+}
+
+export function openAccount() {
+  byId("guest-name", HTMLInputElement).value = me()?.name ?? saved.get("name") ?? "";
+  tell("");
+  dialog.showModal();
+  render();
+  ask("check");
+}
+
+export function setUpAccount() {
+  subscribe(render);
+  byId("open-account").onclick = openAccount;
+  dialog.onclose = () => dialog.querySelectorAll("form").forEach((form) => form.reset());
+
+  onSubmit(byId("secret-form", HTMLFormElement), ({ secret }) => {
+    saved.set("secret", secret);
+    tell("");
+    ask("check");
+  });
+  onSubmit(byId("guest-form", HTMLFormElement), async (fields) => {
+    const name = fields.name.trim();
+    if (!(await ask("guest", { name }))) return;
+    saved.set("name", name);
+    finish("Your name is saved.", name);
+  });
+  onSubmit(byId("login-form", HTMLFormElement), async (fields, button) => {
+    if (await ask(button === "register" ? "register" : "login", fields)) finish(`You are logged in as ${state.account?.name}.`);
+  });
+  onSubmit(byId("member-form", HTMLFormElement), async (fields, button) => {
+    if (button === "delete") {
+      confirmThen(`Delete the account ${fields.name} for good?`, "Delete for good", () => endSession("delete", fields));
+    } else if (await ask("password", fields)) {
+      finish("Your password is changed.");
+    }
+  });
+  byId("logout").onclick = () => endSession("logout", {});
+  relayOnly.onchange = () => {
+    saved.set("relayOnly", relayOnly.checked);
+    if (state.view) finish(relayOnly.checked ? "Your address is hidden from now on." : "You connect directly again.");
+  };
+}
+
+/** @param {"logout" | "delete"} action @param {Record<string, string>} fields */
+async function endSession(action, fields) {
+  if (!(await ask(action, fields))) return;
+  await leave();
+  finish(action === "delete" ? "Your account is deleted." : "You are logged out.");
+}

@@ -1,0 +1,84 @@
+// Talks to the page that embeds this one, which names its origin in ?parent=.
+// Messages go to that origin alone, and count only if they come from it.
+/** @import {Problem} from "./types.js" */
+import { inviteLink } from "./invite.js";
+import { enter, leave } from "./room.js";
+import { currentScreen, me, players, query, state, status, subscribe } from "./store.js";
+
+const origin = query.get("parent") ?? "";
+
+/** What the host has been told. */
+const told = { room: "", playing: false, match: -1, problem: /** @type {Problem | null} */ (null) };
+
+/** The ID of a join call that awaits its answer. @type {unknown} */
+let joining = null;
+
+/** @param {object} message */
+function post(message) {
+  // A local file has no origin to aim at.
+  parent.postMessage({ hindsight: 1, ...message }, origin === "null" ? "*" : origin);
+}
+
+/** @param {{result: unknown} | {problem: Problem}} answer */
+function answerJoin(answer) {
+  if (joining !== null) post({ id: joining, ...answer });
+  joining = null;
+}
+
+function announce() {
+  const screen = currentScreen();
+  const view = ["lobby", "match", "results"].includes(screen) ? state.view : null;
+  const seat = me()?.seat ?? -1;
+
+  if (told.room && told.room !== state.view?.room) {
+    post({ event: "leave", detail: { room: told.room } });
+    told.room = "";
+  }
+  const problem = state.failure ?? state.problem;
+  if (problem && problem.text !== told.problem?.text) post({ event: "error", detail: problem });
+  told.problem = problem;
+  if (problem) answerJoin({ problem });
+  if (screen === "home") answerJoin({ problem: { code: "cancelled", text: "The player cancelled." } });
+  if (!view) return;
+
+  const { room, outcome } = view;
+  const joined = { room, invite: inviteLink(), seat };
+  if (!told.room) {
+    // A match that had ended before this member came is not news.
+    Object.assign(told, { room, playing: false, match: outcome?.match ?? -1 });
+    post({ event: "join", detail: joined });
+  }
+  answerJoin({ result: joined });
+  if (screen === "match" && !told.playing) post({ event: "start", detail: { room, seat, players: players().map(({ name }) => name) } });
+  told.playing = screen === "match";
+  if (outcome && outcome.match !== told.match) {
+    told.match = outcome.match;
+    const standings = outcome.players.map(({ name, won, score }) => ({ name, won, score }));
+    post({ event: "end", detail: { ...outcome, room, seat, players: standings } });
+  }
+}
+
+/** @param {MessageEvent} message */
+async function obey({ source, origin: sender, data }) {
+  if (source !== parent || sender !== origin || data?.hindsight !== 1) return;
+  const { id, call } = data;
+  if (call === "status") {
+    post({ id, result: status() });
+  } else if (call === "leave") {
+    await leave();
+    post({ id });
+  } else if (call === "join") {
+    answerJoin({ problem: { code: "cancelled", text: "A later call took this one's place." } });
+    joining = id;
+    enter({ room: String(data.room ?? ""), name: data.name ? String(data.name) : undefined, spectate: Boolean(data.spectate) });
+  } else {
+    post({ id, problem: { code: "bad-call", text: "The calls are join, leave and status." } });
+  }
+}
+
+export function setUpHost() {
+  if (parent === window || !/^(null|https?:\/\/[^/\s]+)$/.test(origin)) return;
+  addEventListener("message", obey);
+  subscribe(announce);
+  post({ event: "ready" });
+}

@@ -1,0 +1,67 @@
+// The lobby's players, rules and Ready button.
+/** @import {Setting, View} from "./types.js" */
+import { byId, h, setPressed, setText, show } from "./dom.js";
+import { running } from "./program.js";
+import { send } from "./room.js";
+import { drawRoster } from "./roster.js";
+import { currentScreen, me, players, state, subscribe, update } from "./store.js";
+
+/** @type {HTMLSelectElement[]} */
+const selects = [];
+
+/** @param {Setting} setting @param {number} index */
+function buildSetting({ label, options }, index) {
+  const id = `setting-${index}`;
+  const select = h("select", { id }, ...options.map((option) => h("option", {}, option)));
+  select.onchange = () => send({ do: "set", index, value: select.selectedIndex }) || update();
+  selects.push(select);
+  return h("div", {}, h("label", { for: id }, label), select);
+}
+
+/** @param {View} view */
+function waitingText(view) {
+  if (!view.online) return "The server is out of reach, so nobody new can get in. Reconnecting…";
+  if (state.quick && players().length === 1) return "Looking for an opponent. You can invite a friend meanwhile.";
+  return view.waiting;
+}
+
+function render() {
+  const { view, about } = state;
+  if (!view || !about || currentScreen() !== "lobby") return;
+  const self = me();
+  const seated = (self?.seat ?? -1) >= 0;
+  const full = players().length >= about.maxPlayers;
+  const spectators = view.members.filter((member) => member.seat < 0);
+
+  drawRoster(byId("roster"), players());
+  drawRoster(byId("spectators"), spectators);
+  setText(byId("spectators-note"), spectators.length ? `${spectators.length} watching` : "");
+  setText(byId("seats"), `${players().length} of ${about.maxPlayers}${view.locked ? " · locked" : ""}`);
+  show(byId("admin"), self?.admin);
+  show(byId("add-computer"), about.computer && !full);
+  setPressed(byId("lock"), view.locked);
+
+  for (const [i, select] of selects.entries()) {
+    if (select.selectedIndex !== view.settings[i]) select.selectedIndex = view.settings[i];
+    select.disabled = !seated;
+  }
+
+  setText(byId("waiting"), waitingText(view));
+  show(byId("ready"), seated);
+  setPressed(byId("ready"), Boolean(self?.ready));
+  show(byId("sit"), !seated);
+  setText(byId("sit"), full ? "Take the next free seat" : "Take a seat");
+}
+
+export function setUpLobby() {
+  subscribe(render);
+  byId("ready").onclick = () => send({ do: me()?.ready ? "unready" : "ready" });
+  byId("sit").onclick = () => send({ do: "sit" });
+  byId("lock").onclick = () => send({ do: "lock", value: state.view?.locked ? 0 : 1 });
+  byId("add-computer").onclick = () => send({ do: "computers", value: players().filter((player) => player.computer).length + 1 });
+  running.then(() => {
+    const settings = state.about?.lobby.settings ?? [];
+    byId("settings").append(...settings.map(buildSetting));
+    show(byId("settings-card"), settings.length);
+  });
+}

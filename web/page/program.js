@@ -1,0 +1,102 @@
+// Downloads and starts the Go program.
+/** @import {Program} from "./types.js" */
+import { h } from "./dom.js";
+import { boot, state, update } from "./store.js";
+
+/** @type {(program: Program) => void} */
+let attached;
+
+/** Resolves once the program runs. If it never does, state.failure says why. @type {Promise<Program>} */
+export const running = new Promise((resolve) => (attached = resolve));
+
+/** @param {() => void} onChange called when the room's view may differ */
+export async function startProgram(onChange) {
+  if (boot.watch || !boot.wasm) watchBuild();
+  if (!boot.wasm) return;
+
+  // Nothing here calls back into Go before Go has returned.
+  window.hindsightPage = {
+    attach(program) {
+      queueMicrotask(() => {
+        update({ program, about: JSON.parse(program.about()) });
+        attached(program);
+      });
+    },
+    changed: () => queueMicrotask(onChange),
+    trouble: (trouble) => update({ trouble }),
+  };
+
+  let run;
+  try {
+    const [module] = await Promise.all([compile(), loadScript(boot.exec)]);
+    const go = new window.Go();
+    const instance = await WebAssembly.instantiate(module, go.importObject);
+    run = () => go.run(instance);
+  } catch (error) {
+    fail("load-failed", typeof WebAssembly === "undefined"
+      ? "This browser has WebAssembly switched off. Switch it on, or use another browser."
+      : `The game could not be loaded (${error instanceof Error ? error.message : error}). Check your connection, and reload.`);
+    return;
+  }
+  await run().catch(reportError);
+  fail("crashed", `${state.trouble || "The game stopped unexpectedly; the browser's console may say why."} Reload to carry on.`);
+}
+
+/** @param {string} code @param {string} text */
+function fail(code, text) {
+  update({ program: null, failure: { code, text } });
+}
+
+/** @param {string} src */
+function loadScript(src) {
+  return new Promise((resolve, reject) => {
+    document.head.append(h("script", { src, onload: resolve, onerror: () => reject(new Error("a script is missing")) }));
+  });
+}
+
+async function compile() {
+  let response = await fetch(boot.wasm);
+  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  if (boot.wasm.endsWith(".gz")) response = await unpack(response);
+  // The compiler gets the response itself, which lets the browser cache the code.
+  const [, module] = await Promise.all([showProgress(response.clone()), WebAssembly.compileStreaming(response)]);
+  return module;
+}
+
+/**
+ * A static site has the program gzipped. Some hosts have the browser undo that,
+ * and some don't.
+ * @param {Response} response
+ */
+async function unpack(response) {
+  const peek = bodyOf(response.clone()).getReader();
+  const gzipped = (await peek.read()).value?.[0] === 0x1f;
+  peek.cancel().catch(() => {});
+  const body = gzipped ? bodyOf(response).pipeThrough(new DecompressionStream("gzip")) : bodyOf(response);
+  return new Response(body, { headers: { "Content-Type": "application/wasm" } });
+}
+
+/** @param {Response} response */
+const bodyOf = (response) => response.body ?? new ReadableStream();
+
+/** @param {Response} response */
+async function showProgress(response) {
+  const reader = bodyOf(response).getReader();
+  for (let bytes = 0, chunk; !(chunk = await reader.read()).done; ) {
+    bytes += chunk.value.length;
+    const progress = Math.floor((50 * bytes) / boot.wasmBytes) / 50;
+    if (progress !== state.progress) update({ progress });
+  }
+}
+
+/** Follows a server that builds the game: shows its errors, and reloads for a new build. */
+async function watchBuild() {
+  try {
+    const { wasm, failure } = await (await fetch("build")).json();
+    if (failure) update({ failure: { code: "build-failed", text: failure } });
+    else if (wasm !== boot.wasm || state.failure?.code === "build-failed") return location.reload();
+  } catch {
+    // The server is restarting.
+  }
+  setTimeout(watchBuild, 700);
+}

@@ -1,0 +1,84 @@
+// The replay player.
+import { byId, clock, setIcon, setText } from "./dom.js";
+import { running } from "./program.js";
+import { state, subscribe, update } from "./store.js";
+
+/** Far above any real replay, and low enough that a film chosen by mistake does no harm. */
+const maxBytes = 256 << 20;
+
+const seek = byId("seek", HTMLInputElement);
+const speed = byId("speed", HTMLSelectElement);
+let scrubbing = false;
+
+function refresh() {
+  const text = state.program?.playback();
+  update({ playback: text ? JSON.parse(text) : null });
+}
+
+/** @param {File} file */
+async function open(file) {
+  const program = await running;
+  let text = "That file is too large to be a replay. Choose one that the game saved.";
+  if (file.size <= maxBytes) {
+    const data = await file.arrayBuffer().catch(() => null);
+    text = data ? program.watch(new Uint8Array(data)) : "That file could not be read. Choose it again.";
+  }
+  if (text) return update({ problem: { code: "bad-replay", text } });
+  speed.value = "1";
+  refresh();
+}
+
+function toggle() {
+  const { playback, program } = state;
+  if (!playback || !program) return;
+  const ended = playback.frame >= playback.frames;
+  if (ended) program.seek(0);
+  program.pause(!ended && !playback.paused);
+  refresh();
+}
+
+function render() {
+  const { playback, about } = state;
+  if (!playback || !about) return;
+  const { frame, frames, paused, truncated, problem } = playback;
+  const still = paused || frame >= frames;
+  const time = `${clock(frame / about.tickRate)} / ${clock(frames / about.tickRate)}`;
+  byId("replay-toggle").setAttribute("aria-label", still ? "Play" : "Pause");
+  setIcon(byId("replay-toggle"), still ? "play" : "pause");
+  seek.max = String(frames);
+  if (!scrubbing) seek.value = String(frame);
+  seek.setAttribute("aria-valuetext", time);
+  setText(byId("replay-time"), time);
+  setText(byId("replay-note"), problem || state.trouble || (truncated ? "This file was cut short. It plays up to the cut." : ""));
+}
+
+export function setUpReplay() {
+  subscribe(render);
+  setInterval(() => state.playback && refresh(), 100);
+
+  const chooser = byId("replay-file", HTMLInputElement);
+  byId("open-replay").onclick = () => chooser.click();
+  chooser.onchange = async () => {
+    if (chooser.files?.length) await open(chooser.files[0]);
+    chooser.value = "";
+  };
+  byId("replay-toggle").onclick = toggle;
+  speed.onchange = () => state.program?.speed(Number(speed.value));
+  seek.oninput = () => {
+    state.program?.seek(seek.valueAsNumber);
+    refresh();
+  };
+  seek.onpointerdown = () => (scrubbing = true);
+  seek.onpointerup = seek.onpointercancel = () => (scrubbing = false);
+  // One frame a press is right for a paused picture, and useless while it moves.
+  seek.onkeydown = (event) => {
+    const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!direction || !state.playback || state.playback.paused) return;
+    event.preventDefault();
+    state.program?.seek(Math.max(state.playback.frame + direction * 5 * (state.about?.tickRate ?? 60), 0));
+  };
+  byId("close-replay").onclick = () => {
+    state.program?.unwatch();
+    refresh();
+  };
+}

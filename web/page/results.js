@@ -1,0 +1,59 @@
+// The results of a match, and the files that can be saved from one.
+/** @import {Outcome} from "./types.js" */
+import { all, byId, clock, h, icon, redraw, setText, show } from "./dom.js";
+import { saveFile, toast } from "./popups.js";
+import { send } from "./room.js";
+import { badge } from "./roster.js";
+import { currentScreen, me, member, state, subscribe } from "./store.js";
+
+/** @param {Outcome} outcome */
+function verdict({ players, stopped }) {
+  const winners = players.filter((player) => player.won);
+  if (winners.length === 0) return stopped ? "Match stopped" : "A draw";
+  if (winners.some((winner) => winner.member === state.view?.me)) return "You win";
+  return `${winners.map((winner) => winner.name).join(" and ")} ${winners.length > 1 ? "win" : "wins"}`;
+}
+
+/** @param {Outcome} outcome */
+function drawStandings({ players }) {
+  const rows = players
+    .map((player, seat) => ({ ...player, seat, wins: member(player.member)?.wins }))
+    .sort((a, b) => Number(b.won) - Number(a.won) || b.score - a.score);
+  const scored = rows.some((row) => row.score !== 0);
+  redraw(byId("standings"), rows, () => [
+    h("thead", {}, h("tr", {}, ...["Player", scored && "Score", "Wins"].map((title) => title && h("th", { scope: "col" }, title)))),
+    h("tbody", {}, ...rows.map((row) =>
+      h("tr", { class: row.won ? "won" : "" },
+        h("th", { scope: "row" }, h("span", {}, badge(row.seat), h("bdi", {}, row.name), row.won && icon("star"), row.won && h("span", { class: "unseen" }, "won"))),
+        scored && h("td", {}, String(row.score)),
+        h("td", {}, String(row.wins ?? "–"))))),
+  ]);
+}
+
+function render() {
+  const { view, about } = state;
+  for (const button of all(".save-replay")) show(button, view?.hasReplay);
+  for (const button of all(".save-report")) show(button, view?.hasReport);
+  if (!view?.outcome || !about || currentScreen() !== "results") return;
+  setText(byId("verdict"), verdict(view.outcome));
+  setText(byId("duration"), `After ${clock(view.outcome.frames / about.tickRate)}`);
+  drawStandings(view.outcome);
+  show(byId("rematch"), (me()?.seat ?? -1) >= 0);
+}
+
+/** @param {Uint8Array<ArrayBuffer> | null | undefined} data @param {string} ending */
+function save(data, ending) {
+  if (!data) return toast("There is nothing to save yet.", "problem");
+  const game = (state.about?.id ?? "").split("/")[0].replace(/[^\w-]+/g, "-");
+  const now = new Date();
+  const local = new Date(now.getTime() - 60_000 * now.getTimezoneOffset());
+  saveFile(`${game}-${local.toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "")}${ending}`, data);
+}
+
+export function setUpResults() {
+  subscribe(render);
+  byId("rematch").onclick = () => send({ do: "rematch" });
+  byId("to-lobby").onclick = () => send({ do: "lobby" });
+  for (const button of all(".save-replay")) button.onclick = () => save(state.program?.replay(), ".replay");
+  for (const button of all(".save-report")) button.onclick = () => save(state.program?.report(), "-desync.json");
+}

@@ -1,0 +1,146 @@
+// Entering and leaving rooms, and sending commands to them.
+/** @import {Command, Problem, View} from "./types.js" */
+import { setAccount } from "./identity.js";
+import { toast } from "./popups.js";
+import { running } from "./program.js";
+import { dropSeat, findSeat, holdSeat, lastRoom, nameSeat } from "./seats.js";
+import { saved } from "./storage.js";
+import { me, parse, query, serverURL, state, status, update } from "./store.js";
+
+/**
+ * @typedef {object} Request
+ * @property {string} [room] a code or a link, as typed; without one, a room is created
+ * @property {boolean} [quick] look for a stranger
+ * @property {boolean} [solo] start at once against the computer
+ * @property {boolean} [spectate]
+ * @property {string} [name] overrides the guest name
+ */
+
+/** What the player last asked for. An answer to anything older is ignored. @type {Request | null} */
+let wanted = null;
+
+/** The latest view as JSON, or null while the server has not let the player in. @type {string | null} */
+let viewText = null;
+
+const emptyView = { members: [], settings: [], pieces: [], pointers: [], chat: [], notices: [], pause: null, outcome: null, problem: null };
+
+/** @param {Request} request */
+export async function enter(request) {
+  wanted = request;
+  viewText = null;
+  update({ entering: true, quick: Boolean(request.quick), view: null, status: null, problem: null, playback: null });
+  // An invite's code is as the server wrote it, so the search can overlap the download.
+  const early = findSeat(request.room ?? "");
+  const program = await running;
+  try {
+    const { code, problem } = request.room ? program.parseCode(request.room) : { code: "", problem: "" };
+    if (problem) throw { code: "bad-code", text: problem };
+    const seat = await (code === request.room ? early : findSeat(code));
+    if (wanted !== request) return;
+    program.unwatch();
+    await program.leave(code !== "" && code === lastRoom());
+    if (wanted !== request) return;
+    if (seat) holdSeat(seat);
+    else dropSeat(true);
+
+    const spectate = request.spectate ?? (query.has("spectate") || Boolean(seat?.spectate));
+    const name = request.name ?? (seat?.name || query.get("name") || saved.get("name") || "");
+    const token = await program.join({
+      link: code ? `${serverURL}#${code}` : serverURL,
+      name,
+      spectate,
+      quick: request.quick,
+      resumeToken: seat?.token,
+      accountToken: state.account?.token,
+      secret: saved.get("secret"),
+      relayOnly: saved.get("relayOnly"),
+    });
+    if (wanted !== request) return;
+    const { room } = status();
+    wanted = { room, solo: request.solo };
+    holdSeat({ room, token, name, spectate });
+    showInAddress(room);
+    viewText = "";
+    refreshView();
+  } catch (error) {
+    if (error instanceof Error) throw error;
+    if (wanted === request) refuse(/** @type {Problem} */ (error));
+  }
+}
+
+/** @param {Problem} problem */
+function refuse(problem) {
+  viewText = null;
+  if (problem.code === "session-ended") setAccount(null);
+  if (problem.code === "replaced") dropSeat(false);
+  if (["no-room", "stale-token", "room-closed"].includes(problem.code)) dropSeat(true);
+  update({ entering: false, view: null, status: null, problem });
+}
+
+/** Asks for the same again. @param {Request} [changes] */
+export const enterAgain = (changes) => enter({ ...wanted, ...changes });
+
+export async function leave() {
+  wanted = viewText = null;
+  dropSeat(true);
+  showInAddress("");
+  update({ entering: false, view: null, status: null, problem: null });
+  await state.program?.leave(false);
+}
+
+export function refreshView() {
+  const text = viewText === null ? null : state.program?.view();
+  if (!wanted || !text || text === viewText) return;
+  viewText = text;
+  /** @type {View} */
+  const view = { ...emptyView, ...parse(text) };
+  if (view.problem) return refuse(view.problem);
+  update({ view, entering: false });
+  const self = me();
+  if (self && !self.account) nameSeat(self.name);
+  if (wanted.solo && view.phase === "lobby") {
+    wanted.solo = false;
+    const computers = Math.max((state.about?.minPlayers ?? 2) - 1, 1);
+    if (send({ do: "computers", value: computers })) send({ do: "ready" });
+  }
+}
+
+/** Sends a command, and tells the player if it is refused. @param {Command} command */
+export function send(command) {
+  const refusal = trySend(command);
+  if (refusal) toast(refusal, "problem");
+  return !refusal;
+}
+
+/** Sends a command, and returns why it was refused, or "". @param {Command} command */
+export function trySend(command) {
+  const refusal = state.program?.send(JSON.stringify(command)) ?? "";
+  refreshView();
+  return refusal;
+}
+
+/** @param {string} room */
+function showInAddress(room) {
+  try {
+    history.replaceState(null, "", location.pathname + location.search + (room && `#${room}`));
+  } catch {
+    // A sandboxed frame has no address of its own.
+  }
+}
+
+function roomInAddress() {
+  const text = location.hash.slice(1);
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+export function setUpRoom() {
+  // When its host page reloads, a frame starts again from its first address.
+  const room = roomInAddress() || (query.has("slot") ? lastRoom() : "");
+  if (room) enter({ room });
+  addEventListener("hashchange", () => (roomInAddress() ? enter({ room: roomInAddress() }) : leave()));
+  setInterval(() => state.view && !document.hidden && update({ status: status() }), 250);
+}

@@ -1,0 +1,106 @@
+// Shows the current screen, and runs the tools that several screens share.
+import { all, byId, setIcon, setPressed, setText, show } from "./dom.js";
+import { closeDialogs, confirmThen, toast } from "./popups.js";
+import { running } from "./program.js";
+import { leave } from "./room.js";
+import { saved } from "./storage.js";
+import { boot, currentScreen, me, state, subscribe, update } from "./store.js";
+
+let shown = "";
+
+function render() {
+  const screen = currentScreen();
+  if (screen !== shown) switchTo(screen);
+
+  const title = state.about?.title ?? boot.title;
+  for (const element of all("[data-title]")) setText(element, title);
+  const tab = state.view ? `${title} · ${state.view.room}` : title;
+  if (document.title !== tab) document.title = tab;
+
+  const muted = Boolean(saved.get("muted"));
+  for (const button of all(".mute")) {
+    show(button, state.about?.sound);
+    setPressed(button, muted);
+    setIcon(button, muted ? "muted" : "sound");
+  }
+  if (screen === "loading") renderLoading();
+}
+
+/** @param {string} screen */
+function switchTo(screen) {
+  const first = shown === "";
+  shown = screen;
+  byId("app").dataset.screen = screen;
+  for (const element of all("[data-on]")) element.classList.toggle("on", element.dataset.on?.split(" ").includes(screen));
+  closeDialogs();
+  // A heading takes the focus, not a button: the player may still be pressing
+  // Space. A frame leaves the focus with its host page.
+  if (!first && (document.hasFocus() || parent === window)) {
+    (all("h1[tabindex]", byId(screen))[0] ?? byId(screen)).focus({ preventScroll: true });
+  }
+}
+
+function renderLoading() {
+  const bar = byId("progress", HTMLProgressElement);
+  if (boot.wasm && !state.program) bar.value = state.progress;
+  else bar.removeAttribute("value");
+  let text = state.view?.waiting || "Connecting…";
+  if (!state.program) text = boot.wasm ? "Loading the game…" : "The server is building the game…";
+  setText(byId("loading-text"), text);
+  show(byId("cancel"), true);
+}
+
+async function toggleFullscreen() {
+  closeDialogs();
+  try {
+    await (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
+  } catch {
+    toast("Full screen is not allowed here.", "problem");
+  }
+}
+
+/** Keeps the program's clock running while the tab is hidden. */
+function startMetronome() {
+  try {
+    const worker = new Worker(new URL("metronome.js", import.meta.url));
+    worker.onmessage = () => state.program?.wake();
+    let period = 0;
+    const adjust = () => {
+      const needed = document.hidden && (state.view || state.entering) ? 8 : 0;
+      if (needed !== period) worker.postMessage((period = needed));
+    };
+    document.addEventListener("visibilitychange", adjust);
+    subscribe(adjust);
+  } catch {
+    // Without a worker a hidden tab falls behind, and catches up when shown.
+  }
+}
+
+export function setUpScreens() {
+  byId("stuck").remove();
+  subscribe(render);
+  startMetronome();
+
+  for (const button of all(".leave")) {
+    button.onclick = () => {
+      if (currentScreen() !== "match" || (me()?.seat ?? -1) < 0) leave();
+      else confirmThen("Leave the match? You give up your seat.", "Leave", leave);
+    };
+  }
+  for (const button of all(".fullscreen")) {
+    show(button, document.fullscreenEnabled);
+    button.onclick = toggleFullscreen;
+  }
+  for (const button of all(".mute")) {
+    button.onclick = () => {
+      saved.set("muted", !saved.get("muted"));
+      state.program?.mute(saved.get("muted"));
+      update();
+    };
+  }
+  running.then((program) => {
+    program.mute(Boolean(saved.get("muted")));
+    // Ebitengine's canvas would take the focus and swallow every key, Tab too.
+    for (const canvas of all("body > canvas")) canvas.inert = true;
+  });
+}
