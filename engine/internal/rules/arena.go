@@ -85,9 +85,9 @@ func (s *State) Surface() fixed.Num {
 	return StarRadius*fixed.One + fixed.Num(swollen)*novaGrowth
 }
 
-// starPull returns the acceleration toward the star at a point. It follows the
+// StarPull returns the acceleration toward the star at a point. It follows the
 // inverse square law down to a distance from which every engine can escape.
-func (s *State) starPull(at fixed.Vec) fixed.Vec {
+func (s *State) StarPull(at fixed.Vec) fixed.Vec {
 	d := Star().Sub(at)
 	distance := d.Len()
 	ratio := fixed.Int(100).Div(max(distance, 110*fixed.One))
@@ -97,7 +97,7 @@ func (s *State) starPull(at fixed.Vec) fixed.Vec {
 // orbit returns the velocity of a circular orbit through a point.
 func (s *State) orbit(at fixed.Vec) fixed.Vec {
 	d := at.Sub(Star())
-	speed := s.starPull(at).Len().Mul(d.Len()).Sqrt()
+	speed := s.StarPull(at).Len().Mul(d.Len()).Sqrt()
 	return fixed.Vec{X: -d.Y, Y: d.X}.Resize(speed)
 }
 

@@ -32,7 +32,7 @@ func (s step) moveBodies() {
 	for i := range s.Bodies {
 		b := &s.Bodies[i]
 		if b.Kind == Comet {
-			b.Vel = b.Vel.Add(s.starPull(b.Pos))
+			b.Vel = b.Vel.Add(s.StarPull(b.Pos))
 			b.Pos = moved(b.Pos, b.Vel)
 		}
 		b.Wait -= min(b.Wait, 1)

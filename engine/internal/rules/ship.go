@@ -28,7 +28,7 @@ func (s step) fly(seat int, in Input) {
 	ship.tick()
 	ship.steer(in.Turn)
 	s.propel(seat, in.Buttons)
-	ship.Vel = ship.Vel.Add(s.starPull(ship.Pos))
+	ship.Vel = ship.Vel.Add(s.StarPull(ship.Pos))
 	s.meetBodies(seat)
 	if ship.Hull <= 0 {
 		return

@@ -31,11 +31,10 @@ type Authority struct {
 
 // history is as much of a piece's past as it takes to judge an update.
 type history struct {
-	// latest is the generation of the last update. It was one of a run by
-	// author, which began after generation before. The authority's own updates
-	// have no author.
-	latest, before generation
-	author         proto.ID
+	// latest is the generation of the last update. Its author is 0 if the
+	// authority made it.
+	latest generation
+	author proto.ID
 	// revealed is the generation at which the piece turned face up.
 	revealed generation
 	movedAt  time.Duration
@@ -46,7 +45,9 @@ func (h history) admits(from proto.ID, u update) bool {
 	if from != h.author {
 		return u.tag >= h.latest
 	}
-	return u.tag >= h.before && (u.loose || u.tag >= h.revealed)
+	// Its last update was admitted, and its tags never fall, so all that it can
+	// have missed is the reveal.
+	return u.loose || u.tag >= h.revealed
 }
 
 // attachment is one client since it was last sent the picture. Its number tells
@@ -200,12 +201,8 @@ func (a *Authority) putBack(c change) {
 
 // advance gives the next generation to an update of a piece.
 func (a *Authority) advance(id int, author proto.ID) {
-	h := &a.histories[id]
-	if author != h.author {
-		h.before, h.author = h.latest, author
-	}
 	a.generation++
-	h.latest = a.generation
+	a.histories[id].latest, a.histories[id].author = a.generation, author
 }
 
 // announce tells every client of the latest update. Its author's copy carries
