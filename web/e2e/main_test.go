@@ -1,0 +1,95 @@
+package e2e
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
+)
+
+// root is the repository's root, from this package's folder.
+const root = "../.."
+
+// patience bounds every wait. It only has to tell slow from stuck.
+const patience = 60 * time.Second
+
+var shots = flag.String("shots", "", "folder to save screenshots in")
+
+// scratch holds what is built once for all tests.
+var scratch string
+
+func TestMain(m *testing.M) {
+	testenv.Enter()
+	var err error
+	if scratch, err = os.MkdirTemp("", "hindsight-e2e"); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	code := m.Run()
+	stopChromium()
+	os.RemoveAll(scratch)
+	os.Exit(code)
+}
+
+// buildBinary builds the command with the demo in it, as the Makefile does.
+func buildBinary(name string, packFlags ...string) (string, error) {
+	dir := filepath.Join(scratch, name)
+	binary := filepath.Join(dir, "hindsight")
+	for _, args := range [][]string{
+		append(append([]string{"run", "./internal/demo/pack"}, packFlags...), dir),
+		{"build", "-overlay", filepath.Join(dir, "overlay.json"), "-o", binary, "./cmd/hindsight"},
+	} {
+		cmd := exec.Command("go", args...)
+		cmd.Dir = root
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return "", fmt.Errorf("%v: %w\n%s", cmd, err, out)
+		}
+	}
+	return binary, nil
+}
+
+var quickBinary = sync.OnceValues(func() (string, error) { return buildBinary("quick", "-quick") })
+
+// hindsight returns the path of the command, as `make run` builds it.
+func hindsight(tb testing.TB) string {
+	tb.Helper()
+	needChromium(tb)
+	binary, err := quickBinary()
+	check(tb, err)
+	return binary
+}
+
+func check(tb testing.TB, err error) {
+	tb.Helper()
+	if err != nil {
+		tb.Fatal(err)
+	}
+}
+
+// eventually polls until done reports true.
+func eventually(tb testing.TB, what string, done func() bool) {
+	tb.Helper()
+	poll := time.NewTicker(40 * time.Millisecond)
+	defer poll.Stop()
+	for deadline := time.Now().Add(patience); !done(); <-poll.C {
+		if time.Now().After(deadline) {
+			tb.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+// npmFile reads a file of one of the packages in .tools.
+func npmFile(tb testing.TB, name string) string {
+	tb.Helper()
+	data, err := os.ReadFile(filepath.Join(root, ".tools", "node_modules", name))
+	if err != nil {
+		testenv.Missing(tb, name, "run `npm ci --prefix .tools`")
+	}
+	return string(data)
+}
