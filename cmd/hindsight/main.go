@@ -18,6 +18,9 @@ import (
 // commands is the command line. A command's Run method may take a
 // context.Context, which ends on an interrupt.
 type commands struct {
+	Serve   serveCmd         `cmd:"" help:"Serve the page, signalling, STUN and TURN."`
+	Users   usersCmd         `cmd:"" help:"Manage a server's accounts."`
+	Backup  backupCmd        `cmd:"" help:"Copy a server's database, even while it runs."`
 	Version kong.VersionFlag `help:"Print the version and exit."`
 
 	Build buildCmd `cmd:"" help:"Write a static site for a game."`

@@ -36,6 +36,9 @@ func (s *Splitter) Add(snapshot *Snapshot) {
 	s.queue = append(s.queue[:begun+len(waiting)], snapshot)
 }
 
+// Held returns the snapshots that have yet to leave in full.
+func (s *Splitter) Held() []*Snapshot { return s.queue }
+
 // Ack records the arrival of an Ack.
 func (s *Splitter) Ack() { s.inFlight = max(s.inFlight-1, 0) }
 
@@ -48,7 +51,7 @@ func (s *Splitter) Next() *Chunk {
 	end := min(s.offset+ChunkBytes, len(whole.Data))
 	chunk := &Chunk{
 		Share: whole.Share,
-		Total: uint32(len(whole.Data)), Offset: uint32(s.offset), //nolint:gosec // Within MaxSnapshotBytes.
+		Total: uint32(len(whole.Data)), Offset: uint32(s.offset),
 		Data: whole.Data[s.offset:end],
 	}
 	s.inFlight++

@@ -9,6 +9,10 @@ import (
 // MaxMessageBytes bounds a message on the socket.
 const MaxMessageBytes = 64 << 10
 
+// CloseToReconnect is the WebSocket close code of a client that gives up on its
+// socket but lives on. Any other close from its end means that it has ended.
+const CloseToReconnect = 4000
+
 // Message is anything that crosses the socket. Exactly one field is set.
 type Message struct {
 	// The connection stage, in order.

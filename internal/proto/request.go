@@ -24,12 +24,12 @@ const (
 	Elevate  Verb = "elevate" // → Salt; Attest follows
 	Attest   Verb = "attest"  // Answer → Identity
 
-	// For operators. Each is answered with an Overview.
+	// For operators. Each is answered with an Overview of what matches Name.
 	Inspect   Verb = "inspect"
 	CloseRoom Verb = "close-room" // Room
 	KickOut   Verb = "kick"       // Room, Member
 	Ban       Verb = "ban"        // Room, Member
-	Unban     Verb = "unban"      // Name, a Ban's Subject
+	Unban     Verb = "unban"      // Subject
 )
 
 // Request asks for something about accounts or operating. Each gets one [Reply].
@@ -43,6 +43,7 @@ type Request struct {
 	Answer    *Answer `json:"answer,omitempty"`
 	Room      string  `json:"room,omitempty"`
 	Member    ID      `json:"member,omitempty"`
+	Subject   string  `json:"subject,omitempty"`
 }
 
 // Reply answers a [Request].

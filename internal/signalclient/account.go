@@ -46,7 +46,7 @@ func (c *Client) Login(ctx context.Context, name, password string) (proto.Identi
 		return proto.Identity{}, err
 	}
 	if login.Verify(reply.SCRAM) != nil {
-		c.end(errImpostor, false)
+		c.end(errImpostor)
 		return proto.Identity{}, errImpostor
 	}
 	return c.adopt(reply)

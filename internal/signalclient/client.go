@@ -22,16 +22,17 @@ import (
 )
 
 const (
-	dialTimeout = 10 * time.Second
-	inboxLength = 256
+	dialTimeout   = 10 * time.Second
+	inboxLength   = 256
+	closeNormally = 1000
 )
 
 // socket is a WebSocket. One goroutine may read while another writes.
 type socket interface {
 	read() (data []byte, isBinary bool, err error)
 	write(data []byte, isBinary bool) error
-	// close ends pending reads and writes. If polite, it first says goodbye.
-	close(polite bool)
+	// close sends a close frame if it can, and ends pending reads and writes.
+	close(code int)
 }
 
 // Options say where to connect.
@@ -105,7 +106,7 @@ func connect(ctx context.Context, link proto.Link, opts Options) (*Client, error
 	go c.readLoop()
 	go c.writeLoop()
 	if err := c.handshake(ctx, opts.Secret); err != nil {
-		c.end(errClosed, false)
+		c.end(errClosed)
 		return nil, err
 	}
 	return c, nil
@@ -152,7 +153,7 @@ func (c *Client) exchange(ctx context.Context, m proto.Message) (proto.Message, 
 	case answer := <-c.answers:
 		return answer, nil
 	case <-ctx.Done():
-		c.end(errLost, false)
+		c.end(errLost)
 		return proto.Message{}, ctx.Err()
 	case <-c.done:
 	}
@@ -186,7 +187,7 @@ func (c *Client) Send(msg proto.Live) bool {
 func (c *Client) post(m *proto.Message) bool {
 	queued := c.outbox.add(m)
 	if !queued && m.Relay == nil {
-		go c.end(errLost, false)
+		go c.end(errLost)
 	}
 	return queued
 }
@@ -215,15 +216,19 @@ func (c *Client) Close() {
 	select {
 	case <-c.outbox.finished:
 	case <-patience.C:
-		c.end(errClosed, false)
+		c.end(errClosed)
 	}
 }
 
 // end records the first cause, and closes the socket.
-func (c *Client) end(cause *proto.Error, polite bool) {
+func (c *Client) end(cause *proto.Error) {
 	c.ending.Do(func() {
 		c.err = cause
 		close(c.done)
-		c.socket.close(polite)
+		if cause.Retry {
+			c.socket.close(proto.CloseToReconnect)
+		} else {
+			c.socket.close(closeNormally)
+		}
 	})
 }

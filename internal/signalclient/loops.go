@@ -12,7 +12,7 @@ func (c *Client) readLoop() {
 	for {
 		data, isBinary, err := c.socket.read()
 		if err != nil {
-			c.end(errLost, false)
+			c.end(errLost)
 			return
 		}
 		c.heard.Add(1)
@@ -25,7 +25,7 @@ func (c *Client) readLoop() {
 			m.Error = errGarbled
 		}
 		if m.Error != nil {
-			c.end(m.Error, false)
+			c.end(m.Error)
 			return
 		}
 		c.dispatch(&m)
@@ -44,7 +44,7 @@ func (c *Client) dispatch(m *proto.Message) {
 		select {
 		case c.answers <- *m:
 		default:
-			c.end(errGarbled, false)
+			c.end(errGarbled)
 		}
 	case m.Relay != nil:
 		select {
@@ -64,7 +64,7 @@ func (c *Client) writeLoop() {
 	for {
 		next, ok := c.outbox.next(c.done)
 		if !ok {
-			c.end(errClosed, true)
+			c.end(errClosed)
 			return
 		}
 		if c.socket.write(next.data, next.isBinary) != nil {
@@ -92,7 +92,7 @@ func (c *Client) watch(heartbeat time.Duration) {
 			c.post(&proto.Message{Ping: true})
 		}
 	}
-	c.end(errLost, false)
+	c.end(errLost)
 }
 
 // checkTimeout is how long [Client.Check] waits.
@@ -106,7 +106,7 @@ func (c *Client) Check() {
 	c.post(&proto.Message{Ping: true})
 	time.AfterFunc(checkTimeout, func() {
 		if c.heard.Load() == before {
-			c.end(errLost, false)
+			c.end(errLost)
 		}
 	})
 }

@@ -41,14 +41,14 @@ func open(ctx context.Context, link proto.Link) (socket, error) {
 	}
 	opened := make(chan struct{})
 	s.handle("onopen", func(js.Value) { close(opened) })
-	s.handle("onclose", func(js.Value) { s.close(false) })
+	s.handle("onclose", func(js.Value) { s.close(proto.CloseToReconnect) })
 	s.handle("onmessage", func(event js.Value) { s.arrive(event.Get("data")) })
 	select {
 	case <-opened:
 		return s, nil
 	case <-s.closed:
 	case <-ctx.Done():
-		s.close(false)
+		s.close(proto.CloseToReconnect)
 	}
 	select {
 	case <-opened: // It closed at once, and may have said why.
@@ -90,7 +90,7 @@ func (s *browserSocket) arrive(data js.Value) {
 	select {
 	case s.arrivals <- f:
 	default:
-		s.close(false)
+		s.close(proto.CloseToReconnect)
 	}
 }
 
@@ -120,14 +120,14 @@ func (s *browserSocket) write(data []byte, isBinary bool) error {
 	return nil
 }
 
-// close is always polite: the browser sends what it holds, in its own time.
-func (s *browserSocket) close(bool) {
+// close does not wait: the browser sends what it holds in its own time.
+func (s *browserSocket) close(code int) {
 	s.closing.Do(func() {
 		for property, handler := range s.handlers {
 			s.ws.Set(property, nil)
 			handler.Release()
 		}
-		s.ws.Call("close")
+		s.ws.Call("close", code)
 		close(s.closed)
 		close(s.arrivals)
 	})

@@ -17,7 +17,7 @@ import (
 type nativeSocket struct {
 	conn *websocket.Conn
 	// Ending life closes the connection under any read or write.
-	life context.Context //nolint:containedctx // It lasts exactly as long as the socket.
+	life context.Context
 	kill context.CancelFunc
 }
 
@@ -58,12 +58,8 @@ func (s *nativeSocket) write(data []byte, isBinary bool) error {
 	return s.conn.Write(s.life, kind, data)
 }
 
-func (s *nativeSocket) close(polite bool) {
+func (s *nativeSocket) close(code int) {
 	defer s.kill()
-	if !polite {
-		_ = s.conn.CloseNow() // Nothing is left to do about a failure.
-		return
-	}
 	defer time.AfterFunc(time.Second/2, s.kill).Stop()
-	_ = s.conn.Close(websocket.StatusNormalClosure, "")
+	_ = s.conn.Close(websocket.StatusCode(code), "") // The server may be long gone.
 }

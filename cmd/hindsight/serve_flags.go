@@ -1,0 +1,161 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/hindsight-netplay/hindsight/signal"
+)
+
+type serveCmd struct {
+	Listen    string `env:"HINDSIGHT_LISTEN" placeholder:"ADDR" help:"Address to serve on. Default :8080, or :443 with --auto-tls."`
+	PublicURL webURL `env:"HINDSIGHT_PUBLIC_URL" placeholder:"URL" help:"Where players reach the page. Invites start with it."`
+	dataFlag
+
+	Game   string `group:"Game" env:"HINDSIGHT_GAME" placeholder:"PKG" help:"Compile and serve this game, and again when it changes."`
+	Source string `group:"Game" env:"HINDSIGHT_SOURCE" placeholder:"DIR" help:"Hindsight's source, to compile the demo from if it is not built in."`
+	NoPage bool   `group:"Game" env:"HINDSIGHT_NO_PAGE" help:"Serve no game: only signalling, for pages hosted elsewhere."`
+
+	Secret         string   `group:"Access" env:"HINDSIGHT_SECRET" placeholder:"S" help:"Admit only those who know this."`
+	OperatorSecret string   `group:"Access" env:"HINDSIGHT_OPERATOR_SECRET" placeholder:"S" help:"Make an operator of whoever knows this."`
+	NoGuests       bool     `group:"Access" env:"HINDSIGHT_NO_GUESTS" help:"Admit only accounts."`
+	NoRegistration bool     `group:"Access" env:"HINDSIGHT_NO_REGISTRATION" help:"Let nobody make an account."`
+	AllowOrigin    []string `group:"Access" env:"HINDSIGHT_ALLOW_ORIGIN" placeholder:"ORIGIN" help:"Other sites whose pages may connect. Default any."`
+	AllowEmbed     []string `group:"Access" env:"HINDSIGHT_ALLOW_EMBED" placeholder:"ORIGIN" help:"Sites that may embed the page. Default any."`
+
+	tlsFlags
+	TrustedProxy []ipRange `group:"TLS and proxies" env:"HINDSIGHT_TRUSTED_PROXY" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`
+
+	TurnListen  string    `group:"STUN and TURN" env:"HINDSIGHT_TURN_LISTEN" placeholder:"ADDR" help:"UDP address of the built-in server, or off. Default :3478, or off with --turn-url."`
+	TurnAddress string    `group:"STUN and TURN" env:"HINDSIGHT_TURN_ADDRESS" placeholder:"HOST" help:"Its public IPv4 address or name. Default the host of --public-url."`
+	TurnPorts   portRange `group:"STUN and TURN" env:"HINDSIGHT_TURN_PORTS" placeholder:"MIN-MAX" help:"UDP ports that it relays on. Default 49152-65535."`
+	TurnAllow   []ipRange `group:"STUN and TURN" env:"HINDSIGHT_TURN_ALLOW" placeholder:"CIDR" help:"Private ranges that it may relay to."`
+	TurnURL     []string  `group:"STUN and TURN" env:"HINDSIGHT_TURN_URL" placeholder:"URL" help:"Outside servers, such as turn:example.com:3478."`
+	TurnSecret  string    `group:"STUN and TURN" env:"HINDSIGHT_TURN_SECRET" placeholder:"S" help:"Their shared secret (static-auth-secret in coturn)."`
+	RelayOnly   bool      `group:"STUN and TURN" env:"HINDSIGHT_RELAY_ONLY" help:"Forbid direct links, to hide players' addresses from each other."`
+
+	MaxConnections           int      `group:"Limits" env:"HINDSIGHT_MAX_CONNECTIONS" placeholder:"N" help:"Default 20000."`
+	MaxConnectionsPerAddress int      `group:"Limits" env:"HINDSIGHT_MAX_CONNECTIONS_PER_ADDRESS" placeholder:"N" help:"Default 256."`
+	MaxRooms                 int      `group:"Limits" env:"HINDSIGHT_MAX_ROOMS" placeholder:"N" help:"Default 10000."`
+	MaxRoomsPerAddress       int      `group:"Limits" env:"HINDSIGHT_MAX_ROOMS_PER_ADDRESS" placeholder:"N" help:"Default 128."`
+	MaxRelayRate             byteSize `group:"Limits" env:"HINDSIGHT_MAX_RELAY_RATE" placeholder:"SIZE" help:"Relayed for one member in a second. Default 2MiB."`
+	MaxSnapshotStorage       byteSize `group:"Limits" env:"HINDSIGHT_MAX_SNAPSHOT_STORAGE" placeholder:"SIZE" help:"Memory for saved games. Default 512MiB."`
+
+	MetricsListen string     `group:"Monitoring" env:"HINDSIGHT_METRICS_LISTEN" placeholder:"ADDR" help:"Serve Prometheus metrics here, such as 127.0.0.1:9090."`
+	LogLevel      slog.Level `group:"Monitoring" env:"HINDSIGHT_LOG_LEVEL" placeholder:"LEVEL" help:"debug, info, warn or error. Default info."`
+	LogJSON       bool       `group:"Monitoring" env:"HINDSIGHT_LOG_JSON" help:"Log one JSON object a line."`
+}
+
+type dataFlag struct {
+	Data string `env:"HINDSIGHT_DATA" placeholder:"DIR" default:"hindsight-data" help:"Folder of the database. Default ${default}."`
+}
+
+func (c *serveCmd) logger() *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if c.LogJSON {
+		return slog.New(slog.NewJSONHandler(os.Stderr, options))
+	}
+	return slog.New(slog.NewTextHandler(os.Stderr, options))
+}
+
+func (c *serveCmd) signalConfig() signal.Config {
+	config := signal.Config{
+		DataDir: c.Data, Secret: c.Secret, OperatorSecret: c.OperatorSecret,
+		NoGuests: c.NoGuests, NoRegistration: c.NoRegistration, RelayOnly: c.RelayOnly,
+		Origins: c.AllowOrigin, TrustedProxies: prefixes(c.TrustedProxy),
+		TURN: signal.TURN{
+			Listen: strings.TrimSpace(c.TurnListen), PublicAddress: strings.TrimSpace(c.TurnAddress),
+			MinPort: c.TurnPorts.min, MaxPort: c.TurnPorts.max, AllowedTargets: prefixes(c.TurnAllow),
+			URLs: c.TurnURL, Secret: c.TurnSecret,
+		},
+		Limits: signal.Limits{
+			Connections: c.MaxConnections, ConnectionsPerAddress: c.MaxConnectionsPerAddress,
+			Rooms: c.MaxRooms, RoomsPerAddress: c.MaxRoomsPerAddress,
+			RelayBytesPerSecond: int(c.MaxRelayRate), SnapshotBytes: int(c.MaxSnapshotStorage),
+		},
+	}
+	if len(config.Origins) > 0 && c.PublicURL.Host != "" { // A proxy may hide that this is the page's own.
+		config.Origins = append(config.Origins, c.PublicURL.String())
+	}
+	switch turn := &config.TURN; {
+	case strings.EqualFold(turn.Listen, "off"):
+		turn.Listen = ""
+	case turn.Listen == "" && len(turn.URLs) == 0:
+		turn.Listen = ":3478"
+	}
+	if host := c.PublicURL.Hostname(); config.TURN.PublicAddress == "" && !strings.Contains(host, ":") {
+		config.TURN.PublicAddress = host
+	}
+	return config
+}
+
+// webURL is an http or https URL whose path ends in a slash, or nothing.
+type webURL struct{ url.URL }
+
+func (w *webURL) UnmarshalText(text []byte) error {
+	typed := strings.TrimSpace(string(text))
+	if typed == "" {
+		return nil
+	}
+	u, err := url.Parse(typed)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+		return fmt.Errorf("%q is not a web address: write it like https://example.com", typed)
+	}
+	w.URL = url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host), Path: strings.TrimRight(u.Path, "/") + "/"}
+	return nil
+}
+
+// ipRange is a range of addresses, or one.
+type ipRange netip.Prefix
+
+func (r *ipRange) UnmarshalText(text []byte) error {
+	typed := strings.TrimSpace(string(text))
+	prefix, err := netip.ParsePrefix(typed)
+	if addr, notAddr := netip.ParseAddr(typed); notAddr == nil {
+		prefix, err = addr.Prefix(addr.BitLen())
+	}
+	if err != nil {
+		return fmt.Errorf("%q is not an address or a range: write it like 127.0.0.1 or 10.0.0.0/8", typed)
+	}
+	*r = ipRange(prefix)
+	return nil
+}
+
+func prefixes(ranges []ipRange) (all []netip.Prefix) {
+	for _, r := range ranges {
+		all = append(all, netip.Prefix(r))
+	}
+	return all
+}
+
+type portRange struct{ min, max uint16 }
+
+func (r *portRange) UnmarshalText(text []byte) error {
+	low, high, _ := strings.Cut(string(text), "-")
+	first, lowErr := strconv.ParseUint(strings.TrimSpace(low), 10, 16)
+	last, highErr := strconv.ParseUint(strings.TrimSpace(high), 10, 16)
+	if errors.Join(lowErr, highErr) != nil || first == 0 || first > last {
+		return fmt.Errorf("%q is not a range of ports: write it like 50000-50999", text)
+	}
+	*r = portRange{uint16(first), uint16(last)}
+	return nil
+}
+
+type byteSize int
+
+func (b *byteSize) UnmarshalText(text []byte) error {
+	n, err := humanize.ParseBytes(strings.TrimSpace(string(text)))
+	if err != nil || n > 1<<40 {
+		return fmt.Errorf("%q is not a size: write it like 512KiB or 2GB", text)
+	}
+	*b = byteSize(n)
+	return nil
+}

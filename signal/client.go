@@ -1,0 +1,188 @@
+package signal
+
+import (
+	"errors"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/socket"
+)
+
+// A connection passes through the stages in order. Each has its own handler.
+type stage = int32
+
+const (
+	connecting stage = iota
+	authenticating
+	live
+)
+
+// client is one connection. Its reader, the goroutine in run, owns every field
+// that changes and is not atomic.
+type client struct {
+	server *Server
+	socket *socket.Socket
+	// network is what address counts as against limits.
+	address, network netip.Addr
+	// host and code are from the socket's URL.
+	host, code string
+	opened     time.Time
+
+	stage atomic.Int32
+	user  atomic.Pointer[user]
+	heard atomic.Int64 // a time.Duration since opened
+	ended atomic.Bool
+
+	pending pending // what the next message may complete
+	member  *member // nil until it joins a room
+
+	intake, texts *rate.Limiter
+
+	nextPing time.Time // the housekeeper's own
+}
+
+func newClient(s *Server, sock *socket.Socket, r *http.Request) *client {
+	address, forwarded := clientAddress(r, s.config.TrustedProxies)
+	if !forwarded && r.Header.Get(forwardedFor) != "" && (address.IsLoopback() || address.IsPrivate()) {
+		s.advise("all players behind this proxy share one address's limits: name it in --trusted-proxy", "proxy", address)
+	}
+	// Enough for the most that a member may relay, and the largest snapshots too.
+	intake := 2*s.config.Limits.RelayBytesPerSecond + proto.MaxSnapshotBytes
+	code, host := r.URL.Query().Get("room"), (&url.URL{Host: r.Host}).Hostname()
+	now := time.Now()
+	return &client{
+		server: s, socket: sock, address: address, network: networkOf(address),
+		// Copies, so that the request's own text can be freed.
+		host: strings.Clone(host[:min(len(host), 255)]), code: strings.Clone(code[:min(len(code), 64)]),
+		opened: now, nextPing: now.Add(s.config.tuning.heartbeat),
+		intake: rate.NewLimiter(rate.Limit(intake), relayBurstSeconds*intake),
+		texts:  rate.NewLimiter(textPerSecond, textBurst),
+	}
+}
+
+func (c *client) run() {
+	defer c.server.running.Done()
+	var err error
+	for err == nil {
+		err = c.readMessage()
+	}
+	hungUp := errors.Is(err, socket.ErrHungUp)
+	reason, _ := errors.AsType[*proto.Error](err)
+	c.end(reason)
+	if c.member != nil {
+		c.member.disconnect(hungUp)
+	}
+	c.socket.Close()
+	c.server.forget(c)
+}
+
+func (c *client) readMessage() error {
+	limit := maxEarlyMessageBytes
+	if c.stage.Load() == live {
+		limit = proto.MaxMessageBytes
+	}
+	data, isBinary, err := c.socket.Read(limit)
+	if errors.Is(err, socket.ErrTooLarge) {
+		return errTooLarge
+	}
+	if err != nil {
+		return err
+	}
+	now := time.Now()
+	c.heard.Store(int64(now.Sub(c.opened)))
+	// A flood is slowed down by reading it no faster than this.
+	time.Sleep(c.intake.ReserveN(now, max(len(data), messageCost)).DelayFrom(now))
+	if !isBinary && !c.texts.AllowN(now, 1+len(data)/maxEarlyMessageBytes) {
+		return errTooFast
+	}
+	if refusal := c.handle(now, data, isBinary); refusal != nil {
+		return refusal
+	}
+	return nil
+}
+
+// handle returns a reason to end the connection, if the message gives one.
+func (c *client) handle(now time.Time, data []byte, isBinary bool) *proto.Error {
+	m, err := proto.Decode(data, isBinary)
+	switch stage := c.stage.Load(); {
+	case stage == connecting:
+		return c.handleConnecting(now, &m)
+	case err != nil:
+		return errMalformed
+	case m.Ping:
+		c.send(&proto.Message{Pong: true})
+		return nil
+	case m.Pong:
+		return nil
+	case stage == authenticating:
+		return c.handleAuthenticating(now, &m)
+	default:
+		return c.handleLive(now, &m)
+	}
+}
+
+var encodeBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// send queues a message. It does not block, and is safe from any goroutine.
+func (c *client) send(m *proto.Message) {
+	if !c.ended.Load() {
+		c.write(m)
+	}
+}
+
+func (c *client) write(m *proto.Message) {
+	buf := encodeBuffers.Get().(*[]byte)
+	defer encodeBuffers.Put(buf)
+	var isBinary bool
+	*buf, isBinary = m.Append((*buf)[:0])
+	c.socket.Write(*buf, isBinary)
+}
+
+// end sends the reason, if there is one, and has the reader close the socket.
+// Only the first call counts. It does not block, and is safe from any goroutine.
+func (c *client) end(reason *proto.Error) {
+	if c.ended.Swap(true) {
+		return
+	}
+	if reason != nil {
+		c.refused(reason)
+		c.write(&proto.Message{Live: proto.Live{Error: reason}})
+	}
+	c.socket.Interrupt()
+}
+
+// refused keeps the record of a refusal.
+func (c *client) refused(reason *proto.Error) {
+	c.server.metrics.refusals.WithLabelValues(string(reason.Code)).Inc()
+	if reason.Code == proto.Limited {
+		c.server.advise("a client reached a limit", "address", c.address, "told", reason.Text)
+	} else {
+		c.server.log.Debug("refused", "address", c.address, "code", reason.Code)
+	}
+}
+
+// sweep sends heartbeats and enforces timeouts.
+func (c *client) sweep(now time.Time) {
+	tuning, age := c.server.config.tuning, now.Sub(c.opened)
+	switch stage := c.stage.Load(); {
+	case stage == connecting:
+		if age > tuning.challengeTimeout {
+			c.end(errNoAnswer)
+		}
+	case stage == authenticating && age > tuning.loginTimeout:
+		c.end(errNoLogin)
+	case age-time.Duration(c.heard.Load()) > tuning.silenceTimeout():
+		c.end(errSilent)
+	case now.After(c.nextPing):
+		c.nextPing = now.Add(tuning.heartbeat * 9 / 10) // The next sweep may be a tenth later.
+		c.send(&proto.Message{Ping: true})
+	}
+}

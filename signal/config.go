@@ -1,0 +1,155 @@
+package signal
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
+)
+
+// Config describes a [Server]. The zero value works.
+type Config struct {
+	// DataDir is the folder of the database, created if need be. With none,
+	// accounts and rooms end with the server.
+	DataDir string
+
+	// Secret, if set, must be known to everyone who connects. OperatorSecret, if
+	// set, makes an operator of whoever proves to know it. Neither is ever sent.
+	Secret, OperatorSecret string
+	// NoGuests admits only accounts. NoRegistration leaves making them to the host.
+	NoGuests, NoRegistration bool
+	// CheckRegistration, if set, may refuse a new account. The player is shown
+	// the text of its error. It is called from many goroutines.
+	CheckRegistration func(name string, from netip.Addr) error
+
+	// Origins are the other sites whose pages may connect, such as
+	// "https://example.com" or "https://*.example.com". The default is any.
+	Origins []string
+	// TrustedProxies are the addresses whose X-Forwarded-For header is believed.
+	TrustedProxies []netip.Prefix
+
+	// RelayOnly forbids direct links, so that players don't learn each other's
+	// addresses.
+	RelayOnly bool
+	TURN      TURN
+	Limits    Limits
+
+	// Page, if set, serves every path that is not one of the server's own.
+	Page http.Handler
+	// Logger gets no secrets, tokens or room codes. The default logs nothing.
+	Logger *slog.Logger
+
+	tuning tuning
+}
+
+// TURN says which STUN and TURN servers players are given. The zero value gives
+// none: players then connect directly on a LAN, and otherwise by the WebSocket.
+type TURN struct {
+	// Listen, such as ":3478", turns on the built-in server at that UDP address.
+	// If it can't be opened, that is logged and all else goes on.
+	Listen string
+	// PublicAddress is the IPv4 address or host name at which players reach the
+	// built-in server. The default is the host that they reached the socket at.
+	PublicAddress string
+	// MinPort and MaxPort bound the ports that it relays on. The default is 49152
+	// to 65535.
+	MinPort, MaxPort uint16
+	// AllowedTargets are ranges that it may relay to although they are private.
+	AllowedTargets []netip.Prefix
+
+	// URLs name outside servers, such as "turn:turn.example.com:3478". Secret is
+	// what they check credentials against: static-auth-secret, in coturn.
+	URLs   []string
+	Secret string
+}
+
+// Limits bound what clients may use. A zero field takes its default, which
+// suffices for 50 players behind one address. An IPv6 /64 counts as one address.
+type Limits struct {
+	// Connections defaults to 20,000, and ConnectionsPerAddress to 256.
+	Connections, ConnectionsPerAddress int
+	// Rooms defaults to 10,000, and RoomsPerAddress to 128.
+	Rooms, RoomsPerAddress int
+	// RelayBytesPerSecond bounds what one member has relayed by the WebSocket,
+	// and again by TURN. It defaults to 2 MiB.
+	RelayBytesPerSecond int
+	// SnapshotBytes bounds the memory for saved games, of which one address's
+	// rooms may take half. It defaults to 512 MiB.
+	SnapshotBytes int
+}
+
+// The limits that a host has no reason to change.
+const (
+	// Before it has logged in, a client has no use for larger messages.
+	maxEarlyMessageBytes = 2 << 10
+	maxGameBytes         = 256
+	maxSignalBytes       = 16 << 10
+
+	// Text messages. An admin may signal to a room full of spectators at once.
+	textBurst, textPerSecond = 2000, 200
+	// Requests and room joins of one address, which reach the database.
+	requestBurst, requestsPerSecond = 1000, 50
+	// Snapshots that one member fetches or shares.
+	snapshotBurst, snapshotsPerSecond = 20, 1
+
+	// Wrong room codes from one address.
+	missBurst, missesPerSecond = 200, 1
+	// Wrong passwords and secrets from one address, and for one account.
+	addressFailureBurst, addressFailuresPerSecond = 100, 1.0 / 6
+	accountFailureBurst, accountFailuresPerSecond = 10, 1.0 / 60
+	// New accounts from one address.
+	registrationBurst, registrationsPerSecond = 100, 1.0 / 60
+
+	// messageCost is the least that a message counts for against a byte rate.
+	messageCost = 256
+	// relayBurstSeconds of allowance carry the largest state at once, and one
+	// address may relay as much as relayMembersPerAddress busy members.
+	relayBurstSeconds, relayMembersPerAddress = 4, 16
+
+	sessionLife    = 30 * 24 * time.Hour
+	credentialLife = time.Hour
+)
+
+// tuning is what tests shrink.
+type tuning struct {
+	heartbeat, challengeTimeout, loginTimeout time.Duration
+	iterations                                int
+}
+
+// silenceTimeout is how long a client may leave heartbeats unanswered.
+func (t tuning) silenceTimeout() time.Duration { return t.heartbeat * 7 / 2 }
+
+func (c Config) withDefaults() (Config, error) {
+	for _, limit := range []struct {
+		name            string
+		value           *int
+		fallback, least int
+	}{
+		{"connections", &c.Limits.Connections, 20_000, 1},
+		{"connections per address", &c.Limits.ConnectionsPerAddress, 256, 1},
+		{"rooms", &c.Limits.Rooms, 10_000, 1},
+		{"rooms per address", &c.Limits.RoomsPerAddress, 128, 1},
+		{"relayed bytes a second", &c.Limits.RelayBytesPerSecond, 2 << 20, 16 << 10},
+		{"snapshot bytes", &c.Limits.SnapshotBytes, 512 << 20, 1},
+	} {
+		if *limit.value = cmp.Or(*limit.value, limit.fallback); *limit.value < limit.least {
+			return c, fmt.Errorf("the limit on %s is %d: make it at least %d", limit.name, *limit.value, limit.least)
+		}
+	}
+	c.TURN.MinPort, c.TURN.MaxPort = cmp.Or(c.TURN.MinPort, 49152), cmp.Or(c.TURN.MaxPort, 65535)
+	if c.Page == nil {
+		c.Page = http.NotFoundHandler()
+	}
+	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	c.tuning = tuning{
+		heartbeat:        cmp.Or(c.tuning.heartbeat, 10*time.Second),
+		challengeTimeout: cmp.Or(c.tuning.challengeTimeout, 10*time.Second),
+		loginTimeout:     cmp.Or(c.tuning.loginTimeout, 5*time.Minute),
+		iterations:       cmp.Or(c.tuning.iterations, auth.Iterations),
+	}
+	return c, nil
+}

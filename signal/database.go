@@ -1,0 +1,116 @@
+package signal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+	"unicode/utf8"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/scram"
+	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
+)
+
+// Database is the host's access to a server's data folder. It is safe for
+// concurrent use, and while a server runs. A player who is connected at the time
+// feels a change on connecting again, and an operator at once.
+type Database struct {
+	store *store.Store
+}
+
+// Account is a registered player.
+type Account struct {
+	Name     string
+	Operator bool
+	Created  time.Time
+}
+
+// OpenDatabase opens the database that a server has made in [Config.DataDir].
+func OpenDatabase(dataDir string) (*Database, error) {
+	if _, err := os.Stat(filepath.Join(dataDir, store.File)); err != nil {
+		return nil, fmt.Errorf("no database: %w; name the server's data folder, and start the server once first", err)
+	}
+	s, err := store.Open(filepath.Clean(dataDir))
+	if err != nil {
+		return nil, err
+	}
+	return &Database{store: s}, nil
+}
+
+// Close closes the database.
+func (d *Database) Close() error { return d.store.Close() }
+
+// Backup writes a consistent copy to a file that does not exist yet. To restore
+// it, make it the only file in a data folder, named hindsight.db.
+func (d *Database) Backup(file string) error { return d.store.Backup(file) }
+
+// Accounts returns every account, by name.
+func (d *Database) Accounts() ([]Account, error) {
+	stored, err := d.store.Accounts()
+	accounts := make([]Account, len(stored))
+	for i, a := range stored {
+		accounts[i] = Account{Name: a.Name, Operator: a.Operator, Created: a.Created}
+	}
+	return accounts, err
+}
+
+// AddAccount makes an account, whatever the server's policy on registration.
+func (d *Database) AddAccount(name, password string) error {
+	parsed, refusal := auth.ParseName(name)
+	if refusal != nil {
+		return refusal
+	}
+	verifier, err := verifierFor(password)
+	if err != nil {
+		return err
+	}
+	err = d.store.AddAccount(&store.Account{Name: parsed.Display, Key: parsed.Key, Verifier: verifier, Created: time.Now()})
+	if errors.Is(err, store.ErrTaken) {
+		return fmt.Errorf("the name %q is taken: choose another", name)
+	}
+	return err
+}
+
+// RemoveAccount deletes an account.
+func (d *Database) RemoveAccount(name string) error { return d.with(name, d.store.RemoveAccount) }
+
+// SetOperator gives or takes the status of operator.
+func (d *Database) SetOperator(name string, operator bool) error {
+	return d.with(name, func(a store.Account) error { return d.store.SetOperator(a, operator) })
+}
+
+// SetPassword replaces an account's password, and revokes its tokens.
+func (d *Database) SetPassword(name, password string) error {
+	return d.with(name, func(a store.Account) error {
+		verifier, err := verifierFor(password)
+		if err != nil {
+			return err
+		}
+		return d.store.SetVerifier(a, verifier)
+	})
+}
+
+func (d *Database) with(name string, do func(store.Account) error) error {
+	parsed, _ := auth.ParseName(name) // A bad name has the empty key, which no account has.
+	account, err := d.store.Account(parsed.Key)
+	if errors.Is(err, store.ErrNotFound) {
+		return fmt.Errorf("no account is named %q: check the name against the list", name)
+	}
+	if err != nil {
+		return err
+	}
+	return do(account)
+}
+
+func verifierFor(password string) (store.Verifier, error) {
+	if utf8.RuneCountInString(password) < proto.MinPasswordLength {
+		return store.Verifier{}, fmt.Errorf("that password is too short: choose one of at least %d characters", proto.MinPasswordLength)
+	}
+	salt := auth.Salt()
+	keys, err := scram.Derive(context.Background(), password, salt, auth.Iterations)
+	return store.Verifier{Salt: salt, Iterations: auth.Iterations, StoredKey: keys.Stored, ServerKey: keys.Server}, err
+}

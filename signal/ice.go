@@ -1,0 +1,143 @@
+package signal
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/netip"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/lan"
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/turn"
+)
+
+// iceServers are the STUN and TURN servers that members are given.
+type iceServers struct {
+	config  TURN
+	builtIn *turn.Server // nil if off
+	relay   netip.Addr
+}
+
+// These are strict because a browser throws at a bad URL, and then has no WebRTC.
+var (
+	hostName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9.-]*$`)
+	iceURL   = regexp.MustCompile(`^(stuns?:` + iceHost + `|turns?:` + iceHost + `(\?transport=(udp|tcp))?)$`)
+)
+
+const iceHost = `([a-z0-9][a-z0-9.-]*|\[[0-9a-f:]+\])(:\d{1,5})?`
+
+func cleanURL(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
+
+func (t TURN) validate() error {
+	if t.MinPort > t.MaxPort {
+		return fmt.Errorf("the TURN port range %d-%d is empty: put the lower port first", t.MinPort, t.MaxPort)
+	}
+	if t.PublicAddress != "" && !hostName.MatchString(t.PublicAddress) {
+		return fmt.Errorf("%q can't be TURN's public address: give an IPv4 address or a host name, with no port", t.PublicAddress)
+	}
+	if _, _, err := net.SplitHostPort(t.Listen); t.Listen != "" && err != nil {
+		return fmt.Errorf("%q is no address for TURN to listen on: write it like :3478", t.Listen)
+	}
+	for _, url := range t.URLs {
+		if !iceURL.MatchString(cleanURL(url)) {
+			return fmt.Errorf("%q is not a STUN or TURN server: write it like turn:example.com:3478", url)
+		}
+		if strings.HasPrefix(cleanURL(url), "turn") && strings.TrimSpace(t.Secret) == "" {
+			return fmt.Errorf("%s needs the secret that it checks credentials against: set --turn-secret", url)
+		}
+	}
+	return nil
+}
+
+func startICE(config Config, isMember func(string) bool) *iceServers {
+	ice := &iceServers{config: config.TURN}
+	if config.TURN.Listen == "" {
+		return ice
+	}
+	var err error
+	if ice.relay, err = config.TURN.relayAddress(); err != nil {
+		config.Logger.Warn("can't look up the public address, so TURN relays only between its own clients: set --turn-address", "error", err)
+	}
+	ice.builtIn, err = turn.Listen(turn.Config{
+		Listen: config.TURN.Listen, Relay: ice.relay, MinPort: config.TURN.MinPort, MaxPort: config.TURN.MaxPort,
+		Own: lan.All(), Allowed: config.TURN.AllowedTargets,
+		BytesPerSecond: config.Limits.RelayBytesPerSecond, IsMember: isMember,
+	})
+	if err != nil {
+		config.Logger.Warn("STUN and TURN are off, so players on different networks go through the WebSocket: free the port, or set --turn-listen", "error", err)
+		return ice
+	}
+	config.Logger.Info("STUN and TURN are on", "port", ice.builtIn.Port(), "relay", ice.relay)
+	return ice
+}
+
+// relayAddress returns the public address if it has one, and else the machine's.
+func (t TURN) relayAddress() (netip.Addr, error) {
+	own := cmp.Or(lan.Address(), netip.AddrFrom4([4]byte{127, 0, 0, 1}))
+	if listen, err := netip.ParseAddrPort(t.Listen); err == nil && !listen.Addr().IsUnspecified() {
+		own = listen.Addr()
+	}
+	if t.PublicAddress == "" {
+		return own, nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	found, err := net.DefaultResolver.LookupNetIP(ctx, "ip4", t.PublicAddress)
+	if err != nil || found[0].Unmap().IsLoopback() { // Many machines give their own name that address.
+		return own, err
+	}
+	return found[0].Unmap(), nil
+}
+
+// forMember returns the servers for a member who reached the socket at host.
+func (i *iceServers) forMember(member, host string, expires time.Time) *proto.ICE {
+	ice := &proto.ICE{Servers: []proto.ICEServer{}}
+	if i.builtIn != nil {
+		host = cmp.Or(i.config.PublicAddress, host)
+		if !hostName.MatchString(host) || lan.IsLoopback(host) { // Browsers gather nothing on loopback.
+			host = i.relay.String()
+		}
+		at := host + ":" + strconv.Itoa(int(i.builtIn.Port()))
+		relay := proto.ICEServer{URLs: []string{"turn:" + at + "?transport=udp"}}
+		relay.Username, relay.Credential = i.builtIn.Credentials(member, expires)
+		ice.Servers = append(ice.Servers, proto.ICEServer{URLs: []string{"stun:" + at}}, relay)
+	}
+	for _, url := range i.config.URLs {
+		server := proto.ICEServer{URLs: []string{cleanURL(url)}}
+		if strings.HasPrefix(server.URLs[0], "turn") {
+			server.Username, server.Credential = turn.Credentials(strings.TrimSpace(i.config.Secret), member, expires)
+		}
+		ice.Servers = append(ice.Servers, server)
+	}
+	return ice
+}
+
+func (i *iceServers) sweep(now time.Time) {
+	if i.builtIn != nil {
+		i.builtIn.Sweep(now)
+	}
+}
+
+func (i *iceServers) close() error {
+	if i.builtIn == nil {
+		return nil
+	}
+	return i.builtIn.Close()
+}
+
+var (
+	directCandidate = regexp.MustCompile(`(?i) typ (host|srflx|prflx)`)
+	relatedAddress  = regexp.MustCompile(`(?i) raddr [0-9a-z.:-]+ rport \d+`)
+)
+
+// hideAddresses strips a signal of its sender's address, and reports whether it
+// is still of use. Clients do this themselves; here it holds for all of them.
+func hideAddresses(signal *proto.Signal) bool {
+	signal.Data = relatedAddress.ReplaceAllString(signal.Data, " raddr 0.0.0.0 rport 0")
+	return !directCandidate.MatchString(signal.Data)
+}

@@ -1,0 +1,98 @@
+package auth
+
+import (
+	"math/rand/v2"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/secure/precis"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+)
+
+const (
+	maxNameRunes = 32
+	// guestMark follows the name of a guest who chose that of an account.
+	guestMark = " (guest)"
+)
+
+// Name is a player's name.
+type Name struct {
+	Display string
+	// Key is the same for names that differ only in letter case, Unicode form,
+	// spacing or invisible characters.
+	Key string
+}
+
+// ParseName cleans a name by the rules for nicknames in RFC 8266. It drops any
+// guest's mark, which is the server's to add.
+func ParseName(text string) (Name, *proto.Error) {
+	if !utf8.ValidString(text) {
+		return Name{}, badName("has a character that can't be shown")
+	}
+	text = strings.Join(strings.Fields(norm.NFKC.String(strings.Map(visible, text))), " ")
+	for n := len(text) - len(guestMark); n > 0 && strings.EqualFold(text[n:], guestMark); n -= len(guestMark) {
+		text = text[:n]
+	}
+	display, err := precis.Nickname.String(text)
+	switch {
+	case text == "":
+		return Name{}, badName("is empty")
+	case err != nil:
+		return Name{}, badName("has a character that can't be shown")
+	case utf8.RuneCountInString(display) > maxNameRunes:
+		return Name{}, badName("is longer than 32 characters")
+	case mixesAlphabets(display):
+		return Name{}, badName("mixes Latin, Greek or Cyrillic letters in one word")
+	}
+	return Name{Display: display, Key: norm.NFKC.String(cases.Fold().String(display))}, nil
+}
+
+// AsGuest returns the name with a mark that no account's name can end in.
+func (n Name) AsGuest() string { return n.Display + guestMark }
+
+func badName(fault string) *proto.Error {
+	return &proto.Error{Code: proto.BadName, Text: "That name " + fault + ". Choose another."}
+}
+
+func visible(r rune) rune {
+	const brailleBlank = 0x2800
+	if unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) || r == brailleBlank {
+		return -1
+	}
+	return r
+}
+
+// mixesAlphabets catches the usual way to copy a name: one letter swapped for its
+// twin in another alphabet.
+func mixesAlphabets(name string) bool {
+	for word := range strings.FieldsSeq(name) {
+		used := 0
+		for _, alphabet := range []*unicode.RangeTable{unicode.Latin, unicode.Greek, unicode.Cyrillic} {
+			if strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(alphabet, r) }) {
+				used++
+			}
+		}
+		if used > 1 {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	adjectives = strings.Fields(`Amber Bold Brave Bright Brisk Calm Clever Cosmic Daring Eager Fancy Gentle Golden
+		Happy Jolly Keen Lively Lucky Lunar Merry Mighty Nimble Noble Plucky Polar Proud Quick Quiet Rapid Silver
+		Sly Solar Steady Sunny Swift Tidy Vivid Wily Witty Zesty`)
+	animals = strings.Fields(`Badger Bison Condor Crane Dingo Falcon Ferret Finch Fox Gecko Gopher Hare Heron Ibex
+		Jackal Koala Lemur Llama Lynx Marten Moose Newt Ocelot Orca Otter Owl Panda Puffin Quail Raven Robin Seal
+		Stoat Swan Tapir Tiger Toucan Walrus Wombat Yak`)
+)
+
+// RandomName returns a name for a guest who gave none.
+func RandomName() string {
+	return adjectives[rand.IntN(len(adjectives))] + " " + animals[rand.IntN(len(animals))]
+}

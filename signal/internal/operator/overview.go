@@ -1,0 +1,85 @@
+package operator
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
+)
+
+// Overview is what the page shows. Rooms and Bans hold as many of those that
+// match the page's filter as fit in a message.
+type Overview struct {
+	Connections int         `json:"connections"`
+	RoomCount   int         `json:"roomCount"`
+	Rooms       []Room      `json:"rooms"`
+	Bans        []store.Ban `json:"bans"`
+	// Omitted counts the matches that did not fit.
+	Omitted int `json:"omitted"`
+}
+
+// Room is a live room. ID is its name in the log.
+type Room struct {
+	Code    string   `json:"code"`
+	ID      string   `json:"id"`
+	Game    string   `json:"game"`
+	Playing bool     `json:"playing"`
+	Locked  bool     `json:"locked"`
+	Members []Member `json:"members"`
+}
+
+// Member is a player or a spectator. Address is known while they are online.
+type Member struct {
+	ID      proto.ID `json:"id"`
+	Name    string   `json:"name"`
+	Address string   `json:"address"`
+	Account bool     `json:"account"`
+	Admin   bool     `json:"admin"`
+	Seated  bool     `json:"seated"`
+	Online  bool     `json:"online"`
+}
+
+// Online counts the members who are.
+func (r Room) Online() (n int) {
+	for _, m := range r.Members {
+		if m.Online {
+			n++
+		}
+	}
+	return n
+}
+
+// NewOverview keeps the rooms and bans in which some text contains the filter.
+func NewOverview(connections int, rooms []Room, bans []store.Ban, filter string) *Overview {
+	filter = strings.ToLower(strings.TrimSpace(filter))
+	matches := func(texts ...string) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), filter) })
+	}
+	o := &Overview{Connections: connections, RoomCount: len(rooms)}
+	o.Rooms = fit(o, rooms, proto.MaxMessageBytes*3/4, func(r Room) bool {
+		return matches(r.Code, r.ID, r.Game) || slices.ContainsFunc(r.Members, func(m Member) bool { return matches(m.Name, m.Address) })
+	})
+	o.Bans = fit(o, bans, proto.MaxMessageBytes/5, func(b store.Ban) bool { return matches(b.Subject, b.Name) })
+	return o
+}
+
+func fit[T any](o *Overview, all []T, bytes int, wanted func(T) bool) []T {
+	kept := []T{}
+	for _, one := range all {
+		if !wanted(one) {
+			continue
+		}
+		if bytes > 0 {
+			text, _ := json.Marshal(one) // It is plain data.
+			bytes -= len(text) + len(",")
+		}
+		if bytes > 0 {
+			kept = append(kept, one)
+		} else {
+			o.Omitted++
+		}
+	}
+	return kept
+}

@@ -1,0 +1,238 @@
+package signal
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
+)
+
+// user is who a client is logged in as. It is replaced, never changed.
+type user struct {
+	proto.Identity
+	account *store.Account // nil for a guest
+}
+
+// The first halves of exchanges about accounts.
+type (
+	// confirmation follows a login on a connection that was logged in already.
+	confirmation struct{}
+	// newPassword awaits the keys for an account, which has ID 0 if it is new.
+	newPassword struct {
+		account store.Account
+		salt    []byte
+	}
+)
+
+// become ends the authentication stage, or renews the identity after it.
+func (c *client) become(u user) (proto.Reply, error) {
+	c.user.Store(&u)
+	c.stage.Store(live)
+	return proto.Reply{Identity: &u.Identity}, nil
+}
+
+func userOf(a store.Account, token string) user {
+	return user{proto.Identity{Name: a.Name, Account: true, Operator: a.Operator, Token: token}, &a}
+}
+
+func (c *client) startSession(now time.Time, a store.Account) (proto.Reply, error) {
+	token := rand.Text()
+	if err := c.server.store.AddSession(a, token, now.Add(sessionLife)); err != nil {
+		return proto.Reply{}, err
+	}
+	return c.become(userOf(a, token))
+}
+
+func (c *client) guest(r request) (proto.Reply, error) {
+	if c.server.config.NoGuests {
+		return proto.Reply{}, errNoGuests
+	}
+	if strings.TrimSpace(r.Name) == "" {
+		r.Name = auth.RandomName()
+	}
+	name, refusal := auth.ParseName(r.Name)
+	if refusal != nil {
+		return proto.Reply{}, refusal
+	}
+	taken, err := c.server.taken(name)
+	if err != nil {
+		return proto.Reply{}, err
+	}
+	if taken {
+		name.Display = name.AsGuest()
+	}
+	return c.become(user{Identity: proto.Identity{Name: name.Display}})
+}
+
+func (s *Server) taken(name auth.Name) (bool, error) {
+	_, err := s.store.Account(name.Key)
+	if errors.Is(err, store.ErrNotFound) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (c *client) resume(r request) (proto.Reply, error) {
+	token := strings.TrimSpace(r.Token)
+	account, err := c.server.store.Session(token, r.now)
+	if err != nil {
+		return proto.Reply{}, err
+	}
+	return c.become(userOf(account, token))
+}
+
+func (c *client) register(r request) (proto.Reply, error) {
+	config := &c.server.config
+	if config.NoRegistration {
+		return proto.Reply{}, errNoRegistration
+	}
+	name, refusal := auth.ParseName(r.Name)
+	if refusal != nil {
+		return proto.Reply{}, refusal
+	}
+	if err := c.checkBan(); err != nil {
+		return proto.Reply{}, err
+	}
+	if config.CheckRegistration != nil {
+		if err := config.CheckRegistration(name.Display, c.address); err != nil {
+			return proto.Reply{}, final(proto.NotAllowed, err.Error())
+		}
+	}
+	switch taken, err := c.server.taken(name); {
+	case err != nil:
+		return proto.Reply{}, err
+	case taken:
+		return proto.Reply{}, errNameTaken
+	case !c.server.meters.registrations.Allow(r.now, c.network, 1):
+		return proto.Reply{}, errRegistrations
+	}
+	return c.askForKeys(store.Account{Name: name.Display, Key: name.Key, Created: r.now})
+}
+
+func (c *client) changePassword(r request) (proto.Reply, error) {
+	if r.follows != (confirmation{}) {
+		return proto.Reply{}, errUnconfirmed
+	}
+	return c.askForKeys(*c.user.Load().account)
+}
+
+func (c *client) askForKeys(a store.Account) (proto.Reply, error) {
+	salt := auth.Salt()
+	c.pending = &newPassword{account: a, salt: salt}
+	return proto.Reply{Salt: salt, Iterations: c.server.config.tuning.iterations}, nil
+}
+
+func (c *client) finalize(r request) (proto.Reply, error) {
+	s := c.server
+	asked, ok := r.follows.(*newPassword)
+	if !ok || len(r.StoredKey) != sha256.Size || len(r.ServerKey) != sha256.Size {
+		return proto.Reply{}, errMalformed
+	}
+	account := asked.account
+	account.Verifier = store.Verifier{
+		Salt: asked.salt, Iterations: s.config.tuning.iterations, StoredKey: r.StoredKey, ServerKey: r.ServerKey,
+	}
+	if account.ID == 0 {
+		if err := s.store.AddAccount(&account); err != nil {
+			return proto.Reply{}, err
+		}
+		s.log.Info("account registered", "name", account.Name, "address", c.address)
+	} else {
+		if err := s.store.SetVerifier(asked.account, account.Verifier); err != nil {
+			return proto.Reply{}, err
+		}
+		s.log.Info("password changed", "name", account.Name, "address", c.address)
+		c.endOthers(errSessionEnded, sameAccount(account))
+	}
+	return c.startSession(r.now, account)
+}
+
+func (c *client) login(r request) (proto.Reply, error) {
+	if u := c.user.Load(); u != nil && u.account == nil {
+		return proto.Reply{}, errNoAccount
+	}
+	login, challenge, err := c.server.logins.Begin(r.SCRAM)
+	switch {
+	case errors.Is(err, auth.ErrMalformed):
+		return proto.Reply{}, errWrongLogin
+	case err != nil:
+		return proto.Reply{}, err
+	case c.guessing(r.now, login): // No need to sit through the slow hash first.
+		return proto.Reply{}, errGuessing
+	}
+	c.pending = login
+	return proto.Reply{SCRAM: challenge}, nil
+}
+
+func (c *client) guessing(now time.Time, login *auth.Login) bool {
+	meters := c.server.meters
+	return meters.failures.Spent(now, c.network) || meters.accountFailures.Spent(now, login.Account.Key)
+}
+
+func (c *client) verify(r request) (reply proto.Reply, err error) {
+	login, ok := r.follows.(*auth.Login)
+	if !ok {
+		return reply, errMalformed
+	}
+	if c.guessing(r.now, login) {
+		return reply, errGuessing
+	}
+	signature, ok := login.Finish(r.SCRAM)
+	switch u := c.user.Load(); {
+	case !ok || u != nil && u.account.ID != login.Account.ID:
+		c.server.meters.accountFailures.Charge(r.now, login.Account.Key)
+		c.failed(r.now, "password")
+		return reply, errWrongLogin
+	case u != nil:
+		c.pending = confirmation{}
+		reply, err = c.become(userOf(login.Account, u.Token))
+	default:
+		c.server.log.Info("logged in", "name", login.Account.Name, "address", c.address)
+		reply, err = c.startSession(r.now, login.Account)
+	}
+	reply.SCRAM = signature
+	return reply, err
+}
+
+func (c *client) logout(request) (proto.Reply, error) {
+	token := c.user.Load().Token
+	if token == "" {
+		return proto.Reply{}, nil
+	}
+	if err := c.server.store.RemoveSession(token); err != nil {
+		return proto.Reply{}, err
+	}
+	c.endOthers(errSessionEnded, func(u *user) bool { return u.Token == token })
+	return proto.Reply{}, nil
+}
+
+func (c *client) deleteAccount(r request) (proto.Reply, error) {
+	if r.follows != (confirmation{}) {
+		return proto.Reply{}, errUnconfirmed
+	}
+	account := *c.user.Load().account
+	if err := c.server.store.RemoveAccount(account); err != nil {
+		return proto.Reply{}, err
+	}
+	c.server.log.Info("account deleted", "name", account.Name, "address", c.address)
+	c.endOthers(errSessionEnded, sameAccount(account))
+	return proto.Reply{}, nil
+}
+
+func sameAccount(a store.Account) func(*user) bool {
+	return func(u *user) bool { return u.account != nil && u.account.ID == a.ID }
+}
+
+// endOthers ends the other connections whose user matches.
+func (c *client) endOthers(reason *proto.Error, match func(*user) bool) {
+	for _, other := range c.server.everyClient() {
+		if u := other.user.Load(); other != c && u != nil && match(u) {
+			other.end(reason)
+		}
+	}
+}

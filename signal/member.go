@@ -1,0 +1,199 @@
+package signal
+
+import (
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/limits"
+	"github.com/hindsight-netplay/hindsight/signal/internal/socket"
+)
+
+// What others can send a member at will is shed while its backlog is longer than
+// this. So however slowly it reads, they can't have it cut off.
+const (
+	relayBacklog  = socket.MaxBacklog / 2
+	signalBacklog = socket.MaxBacklog * 5 / 8
+)
+
+// member is a client in a room. The room's lock guards what changes.
+type member struct {
+	room   *room
+	client *client
+	peer   proto.Peer
+
+	relays, snapshots *rate.Limiter
+	warned            time.Time
+
+	incoming  proto.Assembler
+	uploading int // the size of the snapshot that incoming is keeping
+	outgoing  proto.Splitter
+
+	// picture is the latest, if it found the backlog too long.
+	picture *proto.Room
+	nextICE time.Time
+}
+
+func newMember(r *room, c *client, peer proto.Peer) *member {
+	relayRate := r.server.config.Limits.RelayBytesPerSecond
+	return &member{
+		room: r, client: c, peer: peer,
+		relays:    rate.NewLimiter(rate.Limit(relayRate), relayBurstSeconds*relayRate),
+		snapshots: rate.NewLimiter(snapshotsPerSecond, snapshotBurst),
+	}
+}
+
+// current reports whether the room still counts this socket as the member's.
+func (m *member) current() bool { return m.room.members[m.peer.ID] == m }
+
+func (m *member) handle(now time.Time, msg *proto.Message) (refusal *proto.Error) {
+	r := m.room
+	r.mu.Lock()
+	defer r.unlock()
+	switch {
+	case !m.current():
+		return nil
+	case msg.Ack:
+		m.outgoing.Ack()
+		m.sendChunks()
+		return nil
+	case msg.Chunk != nil:
+		defer r.settle()
+		if msg.Snapshot, refusal = m.assemble(now, msg.Chunk); msg.Snapshot == nil {
+			return refusal
+		}
+	case msg.Relay != nil:
+		if !m.mayRelay(now, len(msg.Relay.Data)) {
+			m.shed(now, warnRelay)
+			return nil
+		}
+	case msg.Signal != nil:
+		if len(msg.Signal.Data) > maxSignalBytes {
+			return errTooLarge
+		}
+		if r.server.config.RelayOnly && !hideAddresses(msg.Signal) {
+			return nil
+		}
+	case msg.Fetch:
+		if !m.snapshots.AllowN(now, 1) {
+			m.shed(now, warnSnapshots)
+			return nil
+		}
+	}
+	return r.hub.Handle(r.server.clock(now), m.peer, msg.Live)
+}
+
+func (m *member) mayRelay(now time.Time, size int) bool {
+	cost := max(size, messageCost)
+	return m.relays.AllowN(now, cost) && m.room.server.meters.relay.Allow(now, m.client.network, cost)
+}
+
+// assemble returns the snapshot that a chunk completes. Whether to keep one is
+// decided at its first chunk, before it takes any memory.
+func (m *member) assemble(now time.Time, chunk *proto.Chunk) (*proto.Snapshot, *proto.Error) {
+	if chunk.Total > proto.MaxSnapshotBytes {
+		return nil, errTooLarge
+	}
+	keep := chunk.Offset > 0 || m.mayUpload(now, chunk)
+	snapshot, err := m.incoming.Add(chunk, keep)
+	if err != nil {
+		return nil, errMalformed
+	}
+	if snapshot != nil {
+		m.uploading = 0
+	}
+	m.client.send(&proto.Message{Ack: true})
+	return snapshot, nil
+}
+
+func (m *member) mayUpload(now time.Time, first *proto.Chunk) bool {
+	r, size := m.room, int(first.Total)
+	switch {
+	case r.hub.Picture().Term.Admin != m.peer.ID:
+	case first.Share && !m.snapshots.AllowN(now, 1):
+		m.shed(now, warnSnapshots)
+	case r.server.meters.snapshots.Take(r.owner, size) != limits.Granted:
+		m.shed(now, warnStorage)
+	default:
+		r.charged += size
+		m.uploading = size
+		return true
+	}
+	return false
+}
+
+// shed counts something of this member's that a limit dropped, and says so now
+// and then.
+func (m *member) shed(now time.Time, warning *proto.Error) {
+	const quietFor = 5 * time.Second
+	m.room.server.metrics.shed.Inc()
+	if now.Sub(m.warned) > quietFor {
+		m.warned = now
+		m.client.refused(warning)
+		m.client.send(&proto.Message{Warning: warning})
+	}
+}
+
+// deliver sends what the hub has for this member.
+func (m *member) deliver(msg proto.Live) {
+	metrics, backlog := m.room.server.metrics, m.client.socket.Backlog()
+	switch {
+	case msg.Relay != nil && backlog > relayBacklog, msg.Signal != nil && backlog > signalBacklog:
+		metrics.shed.Inc()
+		return
+	case msg.Room != nil:
+		if m.picture = msg.Room; backlog <= signalBacklog {
+			m.sendPicture()
+		}
+		return
+	case msg.Snapshot != nil:
+		m.outgoing.Add(msg.Snapshot)
+		m.sendChunks()
+		return
+	case msg.Relay != nil:
+		metrics.relayed.Add(float64(len(msg.Relay.Data)))
+	}
+	m.sendPicture()
+	m.client.send(&proto.Message{Live: msg})
+}
+
+func (m *member) sendPicture() {
+	if m.picture != nil {
+		m.client.send(&proto.Message{Live: proto.Live{Room: m.picture}})
+		m.picture = nil
+	}
+}
+
+func (m *member) sendChunks() {
+	for chunk := m.outgoing.Next(); chunk != nil; chunk = m.outgoing.Next() {
+		m.client.send(&proto.Message{Chunk: chunk})
+	}
+}
+
+func (m *member) sendICE(now time.Time) {
+	m.nextICE = now.Add(credentialLife / 2)
+	ice := m.room.server.ice.forMember(memberName(m.room, m.peer.ID), m.client.host, now.Add(credentialLife))
+	m.client.send(&proto.Message{Live: proto.Live{ICE: ice}})
+}
+
+func (m *member) sweep(now time.Time) {
+	if m.client.socket.Backlog() <= signalBacklog {
+		m.sendPicture()
+	}
+	if now.After(m.nextICE) {
+		m.sendICE(now)
+	}
+}
+
+func (m *member) disconnect(hungUp bool) {
+	r := m.room
+	r.mu.Lock()
+	defer r.unlock()
+	// At a shutdown, nobody should hear that the others have gone.
+	if m.current() && !r.server.closed.Load() {
+		delete(r.members, m.peer.ID)
+		r.hub.Disconnect(r.server.clock(time.Now()), m.peer, hungUp)
+		r.settle()
+	}
+}

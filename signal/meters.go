@@ -1,0 +1,64 @@
+package signal
+
+import (
+	"net/netip"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/limits"
+)
+
+// meters count what outlasts a connection. An address here is a client's network.
+type meters struct {
+	connections, rooms, snapshots *limits.Quota[netip.Addr]
+
+	connects, requests, relay       *limits.Throttle[netip.Addr]
+	misses, failures, registrations *limits.Throttle[netip.Addr]
+
+	accountFailures *limits.Throttle[string] // by the key of a name
+	advice          *limits.Throttle[string] // by log message
+}
+
+func newMeters(l Limits) *meters {
+	relay := l.RelayBytesPerSecond * relayMembersPerAddress
+	// These rates grow with the crowd that the host allows behind one address.
+	crowd := max(1, l.ConnectionsPerAddress/256)
+	return &meters{
+		connections:     limits.NewQuota[netip.Addr](l.Connections, l.ConnectionsPerAddress),
+		rooms:           limits.NewQuota[netip.Addr](l.Rooms, l.RoomsPerAddress),
+		snapshots:       limits.NewQuota[netip.Addr](l.SnapshotBytes, l.SnapshotBytes/2),
+		connects:        limits.NewThrottle[netip.Addr](crowd*requestBurst, float64(crowd*requestsPerSecond)),
+		requests:        limits.NewThrottle[netip.Addr](crowd*requestBurst, float64(crowd*requestsPerSecond)),
+		relay:           limits.NewThrottle[netip.Addr](crowd*relay*relayBurstSeconds, float64(crowd*relay)),
+		misses:          limits.NewThrottle[netip.Addr](missBurst, missesPerSecond),
+		failures:        limits.NewThrottle[netip.Addr](addressFailureBurst, addressFailuresPerSecond),
+		registrations:   limits.NewThrottle[netip.Addr](registrationBurst, registrationsPerSecond),
+		accountFailures: limits.NewThrottle[string](accountFailureBurst, accountFailuresPerSecond),
+		advice:          limits.NewThrottle[string](5, 1.0/60),
+	}
+}
+
+func (m *meters) connect(network netip.Addr) *proto.Error {
+	if !m.connects.Allow(time.Now(), network, 1) {
+		return errTooFast
+	}
+	return refusalFor(m.connections.Take(network, 1), errAddressFull, errServerFull)
+}
+
+func refusalFor(verdict limits.Verdict, overShare, overTotal *proto.Error) *proto.Error {
+	switch verdict {
+	case limits.OverShare:
+		return overShare
+	case limits.OverTotal:
+		return overTotal
+	}
+	return nil
+}
+
+func (m *meters) sweep(now time.Time) {
+	for _, t := range []interface{ Sweep(time.Time) }{
+		m.connects, m.requests, m.relay, m.misses, m.failures, m.registrations, m.accountFailures, m.advice,
+	} {
+		t.Sweep(now)
+	}
+}

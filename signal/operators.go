@@ -1,0 +1,150 @@
+package signal
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
+	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
+)
+
+func (c *client) elevate(request) (proto.Reply, error) {
+	if c.server.config.OperatorSecret == "" {
+		return proto.Reply{}, errNoElevation
+	}
+	challenge := operatorChallenge{salt: auth.Salt()}
+	c.pending = challenge
+	return proto.Reply{Salt: challenge.salt}, nil
+}
+
+func (c *client) attest(r request) (proto.Reply, error) {
+	s := c.server
+	challenge, ok := r.follows.(operatorChallenge)
+	switch {
+	case !ok:
+		return proto.Reply{}, errMalformed
+	case s.meters.failures.Spent(r.now, c.network):
+		return proto.Reply{}, errGuessing
+	case !r.Answer.Proves(proto.ToOperate, s.config.OperatorSecret, challenge.salt):
+		c.failed(r.now, "operator secret")
+		return proto.Reply{}, errWrongOperator
+	}
+	u := *c.user.Load()
+	u.Operator = true
+	if u.account != nil {
+		if err := s.store.SetOperator(*u.account, true); err != nil {
+			return proto.Reply{}, err
+		}
+	}
+	s.log.Info("operator made", "name", u.Name, "address", c.address)
+	return c.become(u)
+}
+
+// forOperators makes a verb that acts, if there is an action, and then gives the
+// overview. It asks the database each time, so that a demotion counts at once.
+func forOperators(act func(*client, request) error) verb {
+	return func(c *client, r request) (proto.Reply, error) {
+		u := c.user.Load()
+		allowed := u.Operator
+		if u.account != nil {
+			account, err := c.server.store.Session(u.Token, r.now)
+			if err != nil {
+				return proto.Reply{}, err
+			}
+			allowed = account.Operator
+		}
+		if !allowed {
+			return proto.Reply{}, errNotOperator
+		}
+		if act != nil {
+			if err := act(c, r); err != nil {
+				return proto.Reply{}, err
+			}
+		}
+		overview, err := c.server.overview(r.Name)
+		return proto.Reply{Overview: overview}, err
+	}
+}
+
+func (s *Server) overview(filter string) (*operator.Overview, error) {
+	bans, err := s.store.Bans()
+	if err != nil {
+		return nil, err
+	}
+	var rooms []operator.Room
+	for _, room := range s.rooms.every() {
+		rooms = append(rooms, room.describe())
+	}
+	slices.SortFunc(rooms, func(a, b operator.Room) int {
+		return cmp.Or(b.Online()-a.Online(), cmp.Compare(a.Code, b.Code))
+	})
+	return operator.NewOverview(s.meters.connections.Held(), rooms, bans, filter), nil
+}
+
+func (c *client) closeRoom(r request) error {
+	room := c.server.rooms.find(r.Room)
+	if room == nil {
+		return errGone
+	}
+	c.server.rooms.remove(room, always)
+	c.server.log.Info("operator closed a room", "operator", c.user.Load().Name, "room", room.id)
+	return c.server.rooms.saver.save()
+}
+
+func (c *client) kick(r request) error {
+	room := c.server.rooms.find(r.Room)
+	if room == nil || !room.kick(r.Member, errKickedOut) {
+		return errGone
+	}
+	c.server.log.Info("operator kicked a player", "operator", c.user.Load().Name, "room", room.id, "member", r.Member)
+	return nil
+}
+
+func (c *client) ban(r request) error {
+	room := c.server.rooms.find(r.Room)
+	if room == nil {
+		return errGone
+	}
+	target := room.clientOf(r.Member)
+	if target == nil {
+		return errGone
+	}
+	ban := store.Ban{Subject: target.banSubject(), Name: target.user.Load().Name, Created: time.Now()}
+	if err := c.server.store.AddBan(ban); err != nil {
+		return err
+	}
+	c.server.log.Info("operator banned a player", "operator", c.user.Load().Name, "subject", ban.Subject)
+	room.kick(r.Member, errBanned)
+	// Guests who merely share the address may finish their game.
+	if account := target.user.Load().account; account != nil {
+		c.endOthers(errBanned, sameAccount(*account))
+	}
+	return nil
+}
+
+func (c *client) unban(r request) error {
+	c.server.log.Info("operator lifted a ban", "operator", c.user.Load().Name, "subject", r.Subject)
+	return c.server.store.RemoveBan(r.Subject)
+}
+
+// banSubject returns what a ban on this client is a ban on: its account, or else
+// its address.
+func (c *client) banSubject() string {
+	if u := c.user.Load(); u != nil && u.account != nil {
+		return "account " + u.account.Key
+	}
+	return "address " + c.network.String()
+}
+
+// checkBan guards joining and registering. It does not guard logging in, so that
+// operators can't lock themselves out.
+func (c *client) checkBan() error {
+	banned, err := c.server.store.Banned(c.banSubject())
+	if banned {
+		return errBanned
+	}
+	return err
+}

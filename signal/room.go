@@ -1,0 +1,182 @@
+package signal
+
+import (
+	"crypto/rand"
+	"net/netip"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/hub"
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
+)
+
+// room gives a hub.Room its lock, its clock and its sockets.
+type room struct {
+	server *Server
+	// id stands for the room where its code must not be seen.
+	code, id string
+	// owner is the network whose quotas the room counts against.
+	owner netip.Addr
+
+	mu       sync.Mutex
+	hub      *hub.Room
+	members  map[proto.ID]*member // those online
+	occupied time.Time            // when anyone last was
+	charged  int                  // bytes of snapshots
+	unsaved  bool                 // known to the saver
+	closed   bool
+}
+
+func newRoom(s *Server, now time.Time, code string, owner netip.Addr) *room {
+	return &room{
+		server: s, code: code, id: strings.ToLower(rand.Text()[:12]), owner: owner,
+		members: map[proto.ID]*member{}, occupied: now,
+	}
+}
+
+// unlock is for those who may have changed the hub.
+func (r *room) unlock() {
+	if r.hub.Changed() {
+		r.markUnsaved()
+	}
+	r.mu.Unlock()
+}
+
+func (r *room) admit(now time.Time, c *client, join proto.Join) (*member, *proto.Error) {
+	r.mu.Lock()
+	defer r.unlock()
+	u := c.user.Load()
+	peer, refusal := r.hub.Join(hub.User{Name: u.Name, Account: u.Account}, join)
+	if refusal != nil {
+		return nil, refusal
+	}
+	m := newMember(r, c, peer)
+	r.members[peer.ID], r.occupied = m, now
+	m.sendICE(now)
+	r.hub.Welcome(peer)
+	r.server.log.Debug("joined", "room", r.id, "member", peer.ID, "name", u.Name, "address", c.address)
+	return m, nil
+}
+
+// Send implements hub.Sockets.
+func (r *room) Send(to proto.Peer, msg proto.Live) { r.members[to.ID].deliver(msg) }
+
+// Close implements hub.Sockets.
+func (r *room) Close(to proto.Peer, reason *proto.Error) {
+	r.members[to.ID].client.end(reason)
+	delete(r.members, to.ID)
+}
+
+// close ends the room if the condition holds, and reports whether it did.
+func (r *room) close(when func(*room) bool) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.closed || !when(r) {
+		return false
+	}
+	r.closed = true
+	r.markUnsaved()
+	for _, m := range r.members {
+		r.Close(m.peer, errRoomClosed)
+	}
+	r.hub.DropSnapshot()
+	r.settle()
+	return true
+}
+
+// abandoned reports, under the lock, that nobody has a place to come back to.
+func (r *room) abandoned() bool { return len(r.hub.Picture().Members) == 0 }
+
+func (r *room) sweep(now time.Time) (occupied bool) {
+	r.mu.Lock()
+	defer r.unlock()
+	if r.closed {
+		return false
+	}
+	if occupied = r.hub.Expire(r.server.clock(now)); occupied {
+		r.occupied = now
+	}
+	for _, m := range r.members {
+		m.sweep(now)
+	}
+	r.settle()
+	return occupied
+}
+
+// settle charges the owner for the snapshots that the room keeps in memory: the
+// latest, and those on their way in or out.
+func (r *room) settle() {
+	held := r.hub.SnapshotBytes()
+	var leaving []*byte
+	for _, m := range r.members {
+		held += m.uploading
+		for _, snapshot := range m.outgoing.Held() {
+			if data := snapshot.Data; len(data) > 0 && !slices.Contains(leaving, &data[0]) {
+				leaving = append(leaving, &data[0])
+				held += len(data)
+			}
+		}
+	}
+	if held != r.charged {
+		r.server.meters.snapshots.Add(r.owner, held-r.charged)
+		r.charged = held
+	}
+}
+
+func (r *room) kick(id proto.ID, reason *proto.Error) (found bool) {
+	r.mu.Lock()
+	defer r.unlock()
+	if found = r.lists(id); found {
+		r.hub.Kick(id, reason)
+	}
+	return found
+}
+
+func (r *room) has(id proto.ID) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.members[id] != nil || r.lists(id)
+}
+
+func (r *room) lists(id proto.ID) bool {
+	return !r.closed && slices.ContainsFunc(r.hub.Picture().Members, func(m proto.Member) bool { return m.ID == id })
+}
+
+func (r *room) wantsOpponent() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.hub.WantsOpponent()
+}
+
+func (r *room) clientOf(id proto.ID) *client {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if m := r.members[id]; m != nil {
+		return m.client
+	}
+	return nil
+}
+
+func (r *room) describe() operator.Room {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	picture := r.hub.Picture()
+	room := operator.Room{
+		Code: r.code, ID: r.id, Game: r.hub.Game(), Playing: picture.Term.Playing, Locked: picture.Locked,
+		Members: []operator.Member{},
+	}
+	for _, known := range picture.Members {
+		member := operator.Member{
+			ID: known.ID, Name: known.Name, Account: known.Account, Admin: known.ID == picture.Term.Admin,
+			Seated: slices.ContainsFunc(picture.Term.Seats, func(p proto.Peer) bool { return p.ID == known.ID }),
+		}
+		if m := r.members[known.ID]; m != nil {
+			member.Online, member.Address = true, m.client.address.String()
+		}
+		room.Members = append(room.Members, member)
+	}
+	return room
+}
