@@ -40,6 +40,12 @@ func chromium(tb testing.TB) context.Context {
 	if sharedChromium != nil {
 		return sharedChromium
 	}
+	// Chromium aborts its requests when an interface changes, as new ones do.
+	eventually(tb, "the new network to settle", func() bool {
+		out, err := exec.Command(testenv.Need(tb, "ip", "install iproute2"), "address", "show", "up").Output()
+		check(tb, err)
+		return strings.Count(string(out), "state UP") == 2 && !strings.Contains(string(out), "tentative")
+	})
 	// These are not chromedp's defaults, which keep hidden tabs from being throttled.
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(needChromium(tb)), chromedp.Headless, chromedp.NoFirstRun, chromedp.NoDefaultBrowserCheck,

@@ -2,14 +2,14 @@
 import { all, h, redraw } from "./dom.js";
 import { state, subscribe, update } from "./store.js";
 
-/** The keys, the gamepad's buttons and the touch controls for each part of play.Pad. */
-const bindings = /** @type {const} */ ([
-  ["steer", { keys: ["←", "→"], gamepad: ["Stick"], touch: ["Pad ←", "→"] }],
-  ["up", { keys: ["↑"], gamepad: ["Stick ↑"], touch: ["Pad ↑"] }],
-  ["down", { keys: ["↓"], gamepad: ["Stick ↓"], touch: ["Pad ↓"] }],
-  ["a", { keys: ["Space"], gamepad: ["A"], touch: ["Big button"] }],
-  ["b", { keys: ["Shift"], gamepad: ["B"], touch: ["Small button"] }],
-]);
+/** @typedef {"steer" | "up" | "down" | "a" | "b"} Part */
+
+/** For each device, what to press and which parts of play.Pad that works. @type {Record<string, [string[], ...Part[]][]>} */
+const bindings = {
+  keys: [[["←", "→"], "steer"], [["↑"], "up"], [["↓"], "down"], [["Space"], "a"], [["Shift"], "b"]],
+  gamepad: [[["Stick"], "steer", "up", "down"], [["A"], "a"], [["B"], "b"]],
+  touch: [[["Left thumb"], "steer", "up", "down"], [["Right thumb"], "a", "b"]],
+};
 
 /** @type {"keys" | "gamepad" | "touch"} */
 let device = matchMedia("(pointer: coarse)").matches ? "touch" : "keys";
@@ -28,8 +28,10 @@ function render() {
   if (!help) return;
   for (const element of all(".controls")) {
     redraw(element, device, () => [
-      ...bindings.map(([part, names]) =>
-        help[part] && h("span", { class: "control" }, ...names[device].map((name) => h("kbd", {}, name)), help[part])),
+      ...bindings[device].map(([names, ...parts]) => {
+        const effect = parts.map((part) => help[part]).filter(Boolean).join(", ");
+        return effect && h("span", { class: "control" }, ...names.map((name) => h("kbd", {}, name)), effect);
+      }),
       device === "keys" && h("small", {}, "WASD, gamepads and touch work too."),
     ]);
   }

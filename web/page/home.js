@@ -11,7 +11,7 @@ function fillOrrery({ lobby }) {
   const count = Math.min(pictured.length, 6) || 4;
   for (let i = 0; i < count; i++) {
     for (let echo = 3; echo >= 0; echo--) {
-      const place = { "--ring": 2 - (i % 2), "--turn": `${(i * 360) / count + 35}deg`, "--echo": echo };
+      const place = { "--ring": 2 - (i % 2), "--turn": `${(i * 360) / count + 35}deg`, "--echo": echo, "--hue": `${[0, 195, 310, 120, 40, 230][i]}deg` };
       byId("orrery").append(h("span", { class: "orbiter", ...place }, pictured[i] ? picture(pictured[i]) : h("i", { class: "moon" })));
     }
   }

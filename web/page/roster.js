@@ -46,7 +46,7 @@ function row(member, self, inLobby) {
         trouble ? h("span", { class: "warning" }, trouble) : h("span", { "data-link": member.id }))),
     inLobby && member.seat >= 0 && readiness(member),
     !inLobby && self && !own && swapButton(member, self),
-    self?.admin && !own && (inLobby || !member.computer) && removeButton(member));
+    self?.admin && (!own && (inLobby || !member.computer) ? removeButton(member) : h("span", { class: "tiny" })));
 }
 
 /** @param {Member} member */

@@ -42,14 +42,12 @@ function render() {
   if (!help || wanted === !layer.hidden) return;
   show(layer, wanted);
   releaseAll();
-  // A game that explains no control gets them all.
-  const explained = Object.values(help).some(Boolean);
   /** @type {Record<string, string>} */
   const labels = { ...help, left: help.steer, right: help.steer };
   for (const part of parts) {
     const name = part.dataset.pad ?? "";
-    show(part, !explained || labels[name]);
-    if (part.matches(".thumb")) setText(part, labels[name] || name.toUpperCase());
+    show(part, labels[name]);
+    if (part.matches(".thumb")) setText(part, labels[name]);
   }
 }
 
