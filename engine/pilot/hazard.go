@@ -76,11 +76,11 @@ func (p *pilot) avoidStar() (fixed.Vec, bool) {
 	if p.state.SuddenDeath() {
 		return out, out.Within(p.state.Surface() + 130*fixed.One)
 	}
-	const clearance = (rules.StarRadius + 50) * fixed.One
+	const clearance = (rules.StarRadius + 60) * fixed.One
 	if out.Within(clearance) {
 		return out, true
 	}
-	star := p.approach(rules.Star(), fixed.Vec{}, clearance, 60)
+	star := p.approach(rules.Star(), fixed.Vec{}, clearance, 75)
 	if !star.seen {
 		return fixed.Vec{}, false
 	}

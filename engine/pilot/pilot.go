@@ -103,7 +103,8 @@ func (p *pilot) navigate(aim fixed.Angle) rules.Input {
 		return p.travel(p.offset)
 	}
 	in := p.head(aim, p.distance > p.reach()/2)
-	if p.distance < p.reach()/2 && !p.ship.Vel.Within(p.spec.TopSpeed/2) {
+	// Braking near the star is the way to fall into it.
+	if p.distance < p.reach()/2 && !p.ship.Vel.Within(p.spec.TopSpeed/2) && !p.ship.Pos.Sub(rules.Star()).Within(250*fixed.One) {
 		in.Buttons |= rules.Brake
 	}
 	return in

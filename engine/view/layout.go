@@ -10,17 +10,20 @@ import (
 
 // Sizes in the HUD's units.
 const (
-	gap         = 5
-	clockWidth  = 58
-	cardHeight  = 31
-	narrowCard  = 66
-	wideCard    = 170
-	menuReserve = 64 // the page's menu button is at the top right
+	gap        = 5
+	clockWidth = 58
+	cardHeight = 31
+	narrowCard = 62
+	wideCard   = 170
 )
+
+// The page's toolbar covers the top right corner. These are in CSS pixels.
+const toolbarWidth, toolbarHeight = 185, 50
 
 // layout is where things go on a screen of one size.
 type layout struct {
-	size image.Point
+	size  image.Point
+	seats int
 	// unit is the HUD's unit of length, in pixels.
 	unit float64
 	// The players' cards fill rows of so many columns, from the corner cards.
@@ -34,21 +37,26 @@ type layout struct {
 
 // arrange puts the HUD along the top and the arena in the rest. On an upright
 // screen the arena is turned on its side: ships steer by their own left and
-// right, so they fly the same.
-func arrange(size image.Point, seats int) layout {
+// right, so they fly the same. Density is the pixels in a CSS pixel.
+func arrange(size image.Point, density float64, seats int) layout {
 	w, h := float64(size.X), float64(size.Y)
-	u := max(math.Sqrt(w*h)/680, 0.85)
-	l := layout{size: size, unit: u}
+	u := max(math.Sqrt(w*h)/680, 0.85*density)
+	l := layout{size: size, seats: seats, unit: u}
 
-	left := (gap + clockWidth) * u
-	room := max(w-left-menuReserve*u, narrowCard*u)
-	perRow := int(room / (narrowCard * u))
+	// The cards go between the clock and the toolbar, or if they can't, below both.
+	left, top := (gap+clockWidth)*u, gap*u
+	room := w - left - toolbarWidth*density
+	if 2*int(room/(narrowCard*u)) < seats {
+		left, top, room = gap*u, toolbarHeight*density, max(w-gap*u, narrowCard*u)
+	}
+	perRow := max(int(room/(narrowCard*u)), 1)
 	rows := (seats + perRow - 1) / perRow
 	l.columns = (seats + rows - 1) / rows
 	l.cardWidth = min(room/float64(l.columns), wideCard*u)
-	l.cards = complex(left+(room-l.cardWidth*float64(l.columns))/2, gap*u)
+	span := l.cardWidth * float64(l.columns)
+	l.cards = complex(min(max((w-span+gap*u)/2, left), left+room-span), top)
 
-	top := (gap + float64(rows)*(cardHeight+gap)) * u
+	top = max(top+float64(rows)*(cardHeight+gap)*u, toolbarHeight*density)
 	free := complex(max(w-2*gap*u, 1), max(h-top-gap*u, 1))
 	across, down, turn := float64(rules.Width), float64(rules.Height), 1+0i
 	if imag(free) > real(free) {

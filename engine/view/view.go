@@ -39,8 +39,8 @@ func (v *View) Draw(screen *ebiten.Image, scene *ui.Scene[engine.State]) {
 	v.effects.update(scene, &v.motion)
 	v.readNames(scene.Names)
 
-	if l := arrange(screen.Bounds().Size(), seats(scene.State)); l != v.layout {
-		v.layout = l
+	if size, seats := screen.Bounds().Size(), seats(scene.State); size != v.layout.size || seats != v.layout.seats {
+		v.layout = arrange(size, density(size.X), seats)
 		v.renderBackdrop()
 	}
 	screen.DrawImage(v.backdrop, &ebiten.DrawImageOptions{Blend: ebiten.BlendCopy})

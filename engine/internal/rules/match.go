@@ -14,6 +14,10 @@ const (
 	// only rival left.
 	Patience = 10 * Second
 
+	// spareArmour is the hull that a point left over buys, in percent of what it
+	// would buy as a ship. It is over 100 because a ship also brings a full battery.
+	spareArmour = 108
+
 	entryWait   = 2 * Second
 	entryGrace  = 2 * Second
 	outroFrames = 2 * Second
@@ -50,7 +54,7 @@ func Start(c Config) State {
 		for _, class := range p.Fleet[:p.Size] {
 			cost += class.Spec().Cost
 		}
-		p.Armour = int16(100 * Budget / max(cost, 1))
+		p.Armour = int16(100 + spareArmour*(Budget-cost)/max(cost, 1))
 		s.launch(p, Spawn(first+seat*Spawns/len(c.Fleets)))
 	}
 	return s

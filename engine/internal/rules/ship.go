@@ -12,8 +12,8 @@ const (
 	slingCharge = 10
 
 	// A ship above its top speed keeps this much of its speed each frame.
-	overspeedDrag = 996 * milli
-	brakeDrag     = 975 * milli
+	overspeedDrag = fixed.One - 6*milli
+	brakeDrag     = fixed.One - 30*milli
 	// speedLimit keeps ships from passing through things between two frames.
 	speedLimit = 12 * fixed.One
 

@@ -4,10 +4,10 @@ import "github.com/hindsight-netplay/hindsight/engine/fixed"
 
 const (
 	volleySpread = fixed.Angle(800)
-	mineDrag     = 940 * milli
+	mineDrag     = fixed.One - 65*milli
 	// A missile seeks ships within missileSight, and a mine those within mineSight.
 	missileSight = 420 * fixed.One
-	missileSteer = 150 * milli
+	missileTurn  = 290
 	mineSight    = 130 * fixed.One
 	mineSteer    = 130 * milli
 	// A hit pushes a ship by this share of the shot's velocity for each point of damage.
@@ -70,10 +70,12 @@ func (s step) moveShots() {
 func (s step) guide(seat int, shot *Shot) {
 	switch shot.Kind {
 	case Missile:
+		heading := shot.Vel.Angle()
 		if rival := s.Rival(seat, shot.Pos, missileSight); rival != nil {
-			shot.Vel = shot.Vel.Add(Offset(shot.Pos, rival.Pos).Resize(missileSteer))
+			turn := int16(Offset(shot.Pos, rival.Pos).Angle() - heading)
+			heading += fixed.Angle(min(max(turn, -missileTurn), missileTurn))
 		}
-		shot.Vel = shot.Vel.Resize(Missile.Spec().Speed)
+		shot.Vel = heading.Vec(Missile.Spec().Speed)
 	case Mine:
 		if rival := s.Rival(seat, shot.Pos, mineSight); rival != nil {
 			shot.Vel = shot.Vel.Add(Offset(shot.Pos, rival.Pos).Resize(mineSteer))

@@ -9,9 +9,9 @@ const (
 	PulseRange = 150
 
 	blinkGrace  = Second / 4
-	anchorDrag  = 800 * milli
+	anchorDrag  = fixed.One * 4 / 5
 	pulseKick   = 5 * fixed.One
-	pulseDamage = 8
+	pulseDamage = 12
 	// holdReserve is the energy needed to raise a shield or an anchor, so that
 	// neither flickers on an empty battery.
 	holdReserve = 150

@@ -41,28 +41,29 @@ type ShipSpec struct {
 	SpecialEnergy int16
 }
 
+// milli is about a thousandth.
 const milli = fixed.One / 1000
 
 var shipSpecs = [Classes]ShipSpec{
 	Swift: {
-		Cost: 2, Hull: 70, Radius: 18 * fixed.One, Thrust: 130 * milli, TopSpeed: 5000 * milli, Turn: 900, Charge: 4,
-		Shot: Bolt, Volley: 1, Reload: 9, FireEnergy: 60, Recharge: 70, SpecialEnergy: 300,
+		Cost: 2, Hull: 61, Radius: 18 * fixed.One, Thrust: 130 * milli, TopSpeed: 5000 * milli, Turn: 900, Charge: 4,
+		Shot: Bolt, Volley: 1, Reload: 10, FireEnergy: 70, Recharge: 70, SpecialEnergy: 300,
 	},
 	Lancer: {
-		Cost: 3, Hull: 90, Radius: 20 * fixed.One, Thrust: 85 * milli, TopSpeed: 3800 * milli, Turn: 640, Charge: 4,
-		Shot: Slug, Volley: 1, Reload: 52, FireEnergy: 240, SpecialEnergy: 5,
+		Cost: 3, Hull: 112, Radius: 20 * fixed.One, Thrust: 85 * milli, TopSpeed: 3800 * milli, Turn: 760, Charge: 5,
+		Shot: Slug, Volley: 1, Reload: 52, FireEnergy: 220, SpecialEnergy: 2,
 	},
 	Sapper: {
-		Cost: 3, Hull: 110, Radius: 21 * fixed.One, Thrust: 110 * milli, TopSpeed: 4300 * milli, Turn: 780, Charge: 4,
-		Shot: Pellet, Volley: 5, Reload: 36, FireEnergy: 200, Recharge: 60, SpecialEnergy: 280,
+		Cost: 3, Hull: 114, Radius: 21 * fixed.One, Thrust: 110 * milli, TopSpeed: 4300 * milli, Turn: 780, Charge: 4,
+		Shot: Pellet, Volley: 5, Reload: 46, FireEnergy: 260, Recharge: 60, SpecialEnergy: 280,
 	},
 	Harrier: {
-		Cost: 4, Hull: 120, Radius: 22 * fixed.One, Thrust: 90 * milli, TopSpeed: 3900 * milli, Turn: 680, Charge: 4,
-		Shot: Missile, Volley: 1, Reload: 44, FireEnergy: 260, Recharge: 100, SpecialEnergy: 350,
+		Cost: 4, Hull: 132, Radius: 22 * fixed.One, Thrust: 90 * milli, TopSpeed: 3900 * milli, Turn: 680, Charge: 4,
+		Shot: Missile, Volley: 1, Reload: 40, FireEnergy: 190, Recharge: 100, SpecialEnergy: 350,
 	},
 	Bastion: {
-		Cost: 5, Hull: 170, Radius: 27 * fixed.One, Thrust: 70 * milli, TopSpeed: 3100 * milli, Turn: 540, Charge: 4,
-		Shot: Shell, Volley: 1, Reload: 38, FireEnergy: 190, SpecialEnergy: 16,
+		Cost: 5, Hull: 180, Radius: 27 * fixed.One, Thrust: 70 * milli, TopSpeed: 3100 * milli, Turn: 540, Charge: 4,
+		Shot: Shell, Volley: 1, Reload: 62, FireEnergy: 320, SpecialEnergy: 20,
 	},
 }
 
@@ -70,7 +71,7 @@ var shipSpecs = [Classes]ShipSpec{
 func (c Class) Spec() *ShipSpec { return &shipSpecs[c%Classes] }
 
 // ShotKind is a kind of projectile.
-type ShotKind uint8
+type ShotKind uint16
 
 // The kinds of projectile.
 const (
@@ -92,11 +93,11 @@ type ShotSpec struct {
 
 var shotSpecs = [ShotKinds]ShotSpec{
 	Bolt:    {Speed: 10 * fixed.One, Radius: 4 * fixed.One, Life: 38, Damage: 5},
-	Slug:    {Speed: 17 * fixed.One, Radius: 4 * fixed.One, Life: 42, Damage: 18},
-	Pellet:  {Speed: 9 * fixed.One, Radius: 4 * fixed.One, Life: 32, Damage: 7},
-	Missile: {Speed: 5 * fixed.One, Radius: 6 * fixed.One, Life: 130, Damage: 14},
-	Shell:   {Speed: 8 * fixed.One, Radius: 10 * fixed.One, Life: 62, Damage: 24},
-	Mine:    {Speed: 1 * fixed.One, Radius: 26 * fixed.One, Life: 12 * Second, Damage: 26},
+	Slug:    {Speed: 17 * fixed.One, Radius: 4 * fixed.One, Life: 42, Damage: 24},
+	Pellet:  {Speed: 9 * fixed.One, Radius: 4 * fixed.One, Life: 32, Damage: 5},
+	Missile: {Speed: 6 * fixed.One, Radius: 6 * fixed.One, Life: 100, Damage: 19},
+	Shell:   {Speed: 8 * fixed.One, Radius: 10 * fixed.One, Life: 62, Damage: 25},
+	Mine:    {Speed: 1 * fixed.One, Radius: 26 * fixed.One, Life: 12 * Second, Damage: 22},
 }
 
 // Spec returns the figures of the kind.

@@ -1,0 +1,59 @@
+package pilot
+
+import (
+	"github.com/hindsight-netplay/hindsight/engine"
+	"github.com/hindsight-netplay/hindsight/netcode"
+)
+
+var game = Game()
+
+// driver chooses a seat's input.
+type driver func(state *engine.State, seat int) engine.Input
+
+// playOut runs a match until it is decided, and returns the state then.
+func playOut(setup netcode.Setup, drive driver) *engine.State {
+	state := game.Start(setup)
+	inputs := make([]engine.Input, len(setup.Players))
+	frame := netcode.Frame[engine.Input]{Inputs: inputs, Present: 1<<len(inputs) - 1}
+	for ; state.Outro == 0; frame.Number++ {
+		for seat := range inputs {
+			inputs[seat] = drive(&state, seat)
+		}
+		game.Step(&state, &frame)
+	}
+	return &state
+}
+
+// duel returns the setup of a match between two fleets.
+func duel(a, b []int, seed uint64) netcode.Setup {
+	setup := game.Lobby.DefaultSetup(2, seed)
+	setup.Players[0].Choices[0], setup.Players[1].Choices[0] = a, b
+	return setup
+}
+
+// brawl returns the setup of a match for eight, with every kind of ship and a
+// full table. All seats but the first two are the computer's.
+func brawl(seed uint64) netcode.Setup {
+	setup := game.Lobby.DefaultSetup(netcode.MaxPlayers, seed)
+	classes := len(game.Lobby.Choices[0].Options)
+	for seat := range setup.Players {
+		setup.Players[seat].Computer = seat >= 2
+		setup.Players[seat].Choices[0] = []int{seat % classes, (seat + 2) % classes}
+	}
+	deck := game.Lobby.Table.Deck
+	for i := range deck.Count {
+		setup.Pieces = append(setup.Pieces, netcode.Piece{Kind: deck.Kinds[i%len(deck.Kinds)], X: 150 + 1100*(i%2), Y: 60 + 150*i})
+	}
+	return setup
+}
+
+// advance lets the computer fly all eight seats.
+func advance(state *engine.State, from, frames netcode.Tick) {
+	frame := netcode.Frame[engine.Input]{Inputs: make([]engine.Input, netcode.MaxPlayers), Present: 0xff}
+	for frame.Number = from; frame.Number < from+frames; frame.Number++ {
+		for seat := range frame.Inputs {
+			frame.Inputs[seat] = fly(state, seat)
+		}
+		game.Step(state, &frame)
+	}
+}
