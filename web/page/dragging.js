@@ -7,6 +7,9 @@ import { me, state, subscribe } from "./store.js";
 /** @type {Record<string, Point>} */
 const arrows = { ArrowLeft: { x: -1, y: 0 }, ArrowRight: { x: 1, y: 0 }, ArrowUp: { x: 0, y: -1 }, ArrowDown: { x: 0, y: 1 } };
 
+/** A notice this soon after a piece is put down is likely to say why it has moved. */
+const verdictMs = 2000;
+
 const restingHint = "Drag the pieces. Whatever lies here when everyone is ready is what you play.";
 
 /**
@@ -23,6 +26,8 @@ export function setUpDragging(surface, table) {
   /** @type {Drag | null} */
   let drag = null;
   let pointedAt = 0;
+  /** When the player last put a piece down, and the latest notice at that time. */
+  let dropped = { at: -Infinity, notice: 0 };
 
   /** @param {string} text @param {boolean} [warning] */
   function hint(text, warning = false) {
@@ -69,6 +74,7 @@ export function setUpDragging(surface, table) {
     if (!drag) return;
     const at = onTable(drag.at);
     stop();
+    dropped = { at: performance.now(), notice: state.view?.notices.at(-1)?.number ?? 0 };
     const refusal = trySend({ do: "release", ...at });
     hint(refusal || restingHint, Boolean(refusal));
   }
@@ -128,6 +134,9 @@ export function setUpDragging(surface, table) {
       drag.element.animate({ opacity: [1, 0.2, 1] }, 500);
       stop();
       hint(notice?.text ?? restingHint, Boolean(notice));
+    } else if (!drag && notice && notice.number > dropped.notice && performance.now() - dropped.at < verdictMs) {
+      dropped.notice = Infinity;
+      hint(notice.text, true);
     }
   });
   hint(restingHint);
