@@ -144,8 +144,8 @@ func (e *effects) show(event netcode.Event, ownSeat int, m *motion) {
 func (e *effects) explode(at paint.Vec, color paint.Color) {
 	e.add(flash, at, 0, 150, 16, white)
 	e.add(ring, at, 0, 170, 38, color.Mix(white, 0.3))
-	e.scatter(7, puff, at, 2.6, 58, 52, ember)
-	e.scatter(3, puff, at, 1.2, 44, 34, gold)
+	e.scatter(9, puff, at, 5.5, 44, 56, ember.Mix(color, 0.25))
+	e.scatter(4, puff, at, 3.5, 32, 34, gold)
 	e.scatter(34, spark, at, 11, 3, 50, color.Mix(gold, 0.5))
 	e.scatter(10, shard, at, 5, 7, 95, color)
 }

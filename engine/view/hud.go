@@ -53,8 +53,9 @@ func (v *View) drawTags(scene *ui.Scene[rules.State]) {
 		}
 		half := complex(12*l.unit, 0)
 		v.bar(at+below-half, 2*real(half), 2*l.unit, hullLevel(&p.Ship), seatColor(seat))
-		name := paint.Clip(v.labels[seat].text, l.small(), 84*l.unit)
-		c.CenterText(name, at+below+complex(0, 5*l.unit+l.small()/2), l.small(), seatColor(seat).Mix(white, 0.3).Fade(0.75))
+		name := paint.Clip(v.labels[seat].text, l.small(), 125*l.scale())
+		half = complex(paint.TextWidth(name, l.small()), l.small()) / 2
+		c.CenterText(name, l.keepInside(at+below+complex(0, 5*l.unit+imag(half)), half), l.small(), seatColor(seat).Mix(white, 0.3).Fade(0.7))
 	}
 }
 
@@ -104,9 +105,9 @@ func (v *View) drawCard(p *rules.Player, seat int, own bool) {
 
 	at, width = at+complex(6*u, 0), width-10*u
 	row := func(y float64) paint.Vec { return at + complex(0, y*u) }
-	height := max(7.5*u, 7)
-	if paint.TextWidth(v.labels[seat].text, height) > width {
-		height = v.layout.small()
+	height := v.layout.small()
+	if width > 110*u {
+		height = 8 * u
 	}
 	c.Text(paint.Clip(v.labels[seat].text, height, width), row(5), height, ink)
 	switch {
@@ -115,7 +116,7 @@ func (v *View) drawCard(p *rules.Player, seat int, own bool) {
 	case p.Away > 0:
 		c.Text("AWAY", row(19), v.layout.small(), ink)
 	default:
-		// Every card leaves room for as many ships as this fleet began with.
+		// The bars keep their length as the reserves go.
 		pitch := min(13*u, width/6)
 		first := int(p.Lost)
 		if p.Ship.Hull > 0 {

@@ -84,3 +84,10 @@ func (l *layout) card(seat int) paint.Vec {
 
 // up returns the arena's heading that points to the top of the screen.
 func (l *layout) up() float64 { return -math.Pi/2 - math.Atan2(imag(l.basis), real(l.basis)) }
+
+// keepInside moves the middle of a box, given by half its size, so that all of
+// it is in the arena.
+func (l *layout) keepInside(middle, half paint.Vec) paint.Vec {
+	low, high := corner(l.arena.Min)+half, corner(l.arena.Max)-half
+	return complex(min(max(real(middle), real(low)), real(high)), min(max(imag(middle), imag(low)), imag(high)))
+}

@@ -36,7 +36,7 @@ func (v *View) renderBackdrop() {
 	var halo [12]paint.Stop
 	for i := range halo {
 		far := float64(i) / float64(len(halo)-1)
-		halo[i] = paint.Stop{Radius: 30 + 480*far*far, Color: ember.Mix(gold, 0.35-far).Light(0.55 * math.Pow(1-far, 2.2))}
+		halo[i] = paint.Stop{Radius: 30 + 480*far*far, Color: ember.Mix(gold, 0.2-far).Light(0.5 * math.Pow(1-far, 2.2))}
 	}
 	c.Disc(star, 64, nil, halo[:]...)
 	c.Arc(star, rules.SpawnOrbit, 1.2, 0, 2*math.Pi, slate.Light(0.1))
@@ -124,7 +124,7 @@ func nebula() *image.RGBA {
 	return paint.Shade(160, func(p paint.Vec) paint.Color {
 		// The cloud is thickest along a band that crosses the sky.
 		band := max(1-math.Abs(imag(p*(0.85+0.5i)))*0.9, 0.25)
-		density := (clouds(p*3+11, 5) - 0.3) * 2.1 * band
+		density := (clouds(p*3.4+23, 6) - 0.22) * 1.9 * band
 		return deep.Mix(teal.Mix(violet, 0.5+0.6*real(p)+2*(clouds(p*2+40, 2)-0.5)), density*math.Abs(density)*1.6)
 	})
 }
@@ -167,11 +167,14 @@ func (v *View) drawStar(s *rules.State) {
 	for i := range dashes {
 		c.Arc(at, surface+rules.CoronaDepth, 1.4, 2*math.Pi*float64(i)/dashes+now/900, math.Pi/dashes/2, gold.Light(0.28))
 	}
-	c.Disc(at, 96, flames,
-		paint.Stop{Radius: rules.StarRadius - 4, Color: gold.Light(0.9)},
-		paint.Stop{Radius: rules.StarRadius + 7, Ripple: 3, Color: ember.Mix(gold, 0.3).Light(0.42)},
-		paint.Stop{Radius: rules.StarRadius + 30, Ripple: 15})
+	c.Disc(at, 120, flames,
+		paint.Stop{Radius: rules.StarRadius - 3, Color: ember.Mix(gold, 0.6).Light(0.9)},
+		paint.Stop{Radius: rules.StarRadius + 6, Ripple: 1.5, Color: ember.Mix(gold, 0.2).Light(0.5)},
+		paint.Stop{Radius: rules.StarRadius + 19, Ripple: 6, Color: ember.Light(0.2)},
+		paint.Stop{Radius: rules.StarRadius + 38, Ripple: 13, Color: ember.Light(0.06)},
+		paint.Stop{Radius: rules.StarRadius + 64, Ripple: 20})
 	face := c.Sprite(paint.Key{Kind: sunSprite}, sun)
 	c.Draw(face, at, paint.Polar(rules.StarRadius, now/500), white)
 	c.Draw(face, at, paint.Polar(rules.StarRadius, -now/370), white.Fade(0.45))
+	c.Glow(at, 1.7*rules.StarRadius, gold.Light(0.18))
 }

@@ -62,12 +62,18 @@ func TextWidth(text string, height float64) float64 {
 	return (float64(len(text))*advance - (advance - 4)) * math.Round(height) / gridHeight
 }
 
-// Clip returns as much of spelled text as fits in a width.
+// Clip returns as much of spelled text as fits in a width. It keeps a number at
+// the end, which may be all that tells two names apart.
 func Clip(text string, height, width float64) string {
-	for text != "" && TextWidth(text, height) > width {
-		text = text[:len(text)-1]
+	fits := len(text)
+	for fits > 0 && TextWidth(text[:fits], height) > width {
+		fits--
 	}
-	return text
+	if fits == len(text) {
+		return text
+	}
+	digits := min(len(text)-len(strings.TrimRight(text, "0123456789")), fits/2)
+	return strings.TrimSpace(text[:fits-digits]) + text[len(text)-digits:]
 }
 
 // Text draws spelled text from its top left corner. The canvas's units must be
@@ -92,7 +98,7 @@ func (c *Canvas) CenterText(text string, at Vec, height float64, color Color) {
 // glyph renders a letter whose capitals are size pixels high.
 func glyph(r rune, size int) *image.RGBA {
 	unit := float64(size) / gridHeight
-	pad, weight := math.Ceil(margin*unit), max(1, math.Round(0.8*unit))
+	pad, weight := math.Ceil(margin*unit), max(1, math.Round(0.92*unit))
 	// Strokes are moved onto whole pixels, which keeps small text sharp.
 	snap := func(digit byte, inset float64) float64 {
 		return pad + math.Round(float64(digit-'0')*(unit-inset)) + weight/2

@@ -29,3 +29,12 @@ func TestAccentsAreDropped(t *testing.T) {
 		t.Errorf("got %q, %v", got, ok)
 	}
 }
+
+func TestClipKeepsTheNumberAtTheEnd(t *testing.T) {
+	width := TextWidth("SIXSIX", 7)
+	for text, want := range map[string]string{"ZOE": "ZOE", "COMPUTER 2": "COMPU2", "AMBER FALCON": "AMBER", "12345678": "123678"} {
+		if got := Clip(text, 7, width); got != want {
+			t.Errorf("%q became %q, not %q", text, got, want)
+		}
+	}
+}
