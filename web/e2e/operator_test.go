@@ -1,0 +1,87 @@
+package e2e
+
+import (
+	"crypto/rand"
+	"strings"
+	"testing"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+)
+
+// sitter is a guest who joins a room, or opens one, and does nothing there.
+type sitter struct {
+	*signalclient.Client
+	room string
+}
+
+func sit(tb testing.TB, options signalclient.Options, name string) sitter {
+	tb.Helper()
+	c, err := signalclient.Dial(tb.Context(), options)
+	check(tb, err)
+	tb.Cleanup(c.Close)
+	_, err = c.Guest(tb.Context(), name)
+	check(tb, err)
+	c.Send(proto.Live{Join: &proto.Join{Game: "chess/1", Token: rand.Text(), Life: 1}})
+	for m := range c.Receive() {
+		if m.Joined != nil {
+			return sitter{c, m.Joined.Code}
+		}
+	}
+	return sitter{Client: c}
+}
+
+func (s sitter) awaitEnd(tb testing.TB, code proto.Code) {
+	tb.Helper()
+	eventually(tb, "a player to be told "+string(code), func() bool { return s.Err() != nil && s.Err().Code == code })
+}
+
+// The page is on plain http, so it logs in with its own hash.
+func TestOperatorKicksBansAndCloses(t *testing.T) {
+	const markup, password = "<img src=x>", "cafe\u0301\u00a0au lait, with a long tail to pass the size of one block of the hash"
+	s := serve(t, "--no-page", "--secret", "open sesame", "--operator-secret", "keys to the castle")
+	options := signalclient.Options{Server: s.url, Secret: "open sesame"}
+	boss, err := signalclient.Dial(t.Context(), options)
+	check(t, err)
+	defer boss.Close()
+	_, err = boss.Register(t.Context(), "Boss, Jr=1", password)
+	check(t, err)
+	owner := sit(t, options, "Calm Otter")
+	options.Room = owner.room
+	rude, worse := sit(t, options, markup), sit(t, options, "Sly Fox")
+
+	page := open(t, s.url+"operator")
+	page.fill("Name", "boss, jr=1")
+	page.fill("Password", password)
+	page.click("Log in")
+	page.awaitText("needs its secret")
+	page.fill("Server secret", "open sesame")
+	page.click("Log in")
+	page.awaitText("Only operators")
+	page.fill("Operator secret", " keys to the castle ")
+	page.click("Log in")
+	page.awaitText(markup)
+
+	page.click("Kick "+markup, "Confirm")
+	rude.awaitEnd(t, proto.Kicked)
+	page.click("Ban Sly Fox", "Confirm")
+	worse.awaitEnd(t, proto.Banned)
+	sit(t, options, "Sly Fox Again").awaitEnd(t, proto.Banned)
+	page.await(control("Unban Sly Fox"))
+	page.resize(desktop)
+	page.shoot("operator")
+	page.click("Unban Sly Fox")
+	page.await("!" + control("Unban Sly Fox"))
+	sit(t, options, "Good Fox")
+	page.awaitText("Good Fox") // The list keeps itself fresh.
+
+	page.click("Close room "+owner.room, "Cancel", "Close room "+owner.room, "Confirm")
+	owner.awaitEnd(t, proto.RoomClosed)
+	page.click("Log out")
+	page.await(control("Log in"))
+	for _, secret := range []string{"sesame", "castle", owner.room} {
+		if strings.Contains(s.printed(), secret) {
+			t.Errorf("the log shows %q", secret)
+		}
+	}
+}
