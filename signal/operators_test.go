@@ -1,0 +1,124 @@
+package signal
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
+)
+
+const operatorSecret = "keys to the castle"
+
+func (s *site) operator() *player {
+	s.t.Helper()
+	p := s.guest("")
+	must(p.Elevate(s.t.Context(), operatorSecret))(s.t)
+	return p
+}
+
+func (p *player) operate(r proto.Request) (overview operator.Overview) {
+	p.t.Helper()
+	reply := must(p.Ask(p.t.Context(), r))(p.t)
+	check(p.t, json.Unmarshal(must(json.Marshal(reply.Overview))(p.t), &overview))
+	return overview
+}
+
+func TestStatusChallenge(t *testing.T) {
+	ctx := t.Context()
+	wantRefusal(t, refusal(start(t, Config{}).guest("").Elevate(ctx, "")), errNoElevation)
+
+	config := Config{DataDir: t.TempDir(), Secret: "open sesame", OperatorSecret: operatorSecret}
+	s := start(t, config)
+	victim := s.enter("")
+	p := s.dial("")
+	token := must(p.Register(ctx, "Ann", password))(t).Token
+	wantRefusal(t, refusal(p.Elevate(ctx, config.Secret)), errWrongOperator)
+	for _, verb := range []proto.Verb{proto.Inspect, proto.CloseRoom, proto.KickOut, proto.Ban, proto.Unban} {
+		for _, asker := range []*player{p, victim} {
+			wantRefusal(t, refusal(asker.Ask(ctx, proto.Request{Do: verb, Room: victim.code, Member: 1})), errNotOperator)
+		}
+	}
+	must(p.Elevate(ctx, operatorSecret))(t)
+	if !must(s.dial("").Resume(ctx, token))(t).Operator {
+		t.Error("the account did not stay an operator")
+	}
+	p.operate(proto.Request{Do: proto.Inspect})
+
+	db := must(OpenDatabase(config.DataDir))(t)
+	defer db.Close()
+	check(t, db.SetOperator("ann", false))
+	wantRefusal(t, refusal(p.Ask(ctx, proto.Request{Do: proto.Inspect})), errNotOperator)
+}
+
+func TestBansLastUntilLifted(t *testing.T) {
+	config := Config{DataDir: t.TempDir(), OperatorSecret: operatorSecret}
+	s := start(t, config)
+	account := func(token, code string) *player {
+		p := s.dial(code)
+		must(p.Resume(t.Context(), token))(t)
+		return p
+	}
+	rude, polite := s.register("Rude").Token, s.register("Polite").Token
+	guest := s.enter("")
+	here, elsewhere := account(rude, guest.code).enter(), account(rude, "").enter()
+
+	op := s.operator()
+	op.operate(proto.Request{Do: proto.Ban, Room: here.code, Member: here.peer.ID})
+	wantRefusal(t, here.ending(), errBanned)
+	wantRefusal(t, elsewhere.ending(), errBanned)
+	s.enter("") // The ban of an account spares its address.
+	op.operate(proto.Request{Do: proto.Ban, Room: guest.code, Member: guest.peer.ID})
+	wantRefusal(t, guest.ending(), errBanned)
+
+	check(t, s.Close())
+	s = start(t, config)
+	wantRefusal(t, account(rude, "").turnedAway(), errBanned)
+	wantRefusal(t, s.guest("").turnedAway(), errBanned)
+	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "New Name", password)), errBanned)
+	account(polite, "").enter() // The ban of an address spares its accounts.
+
+	op = s.operator()
+	for _, ban := range op.operate(proto.Request{Do: proto.Inspect}).Bans {
+		op.operate(proto.Request{Do: proto.Unban, Subject: ban.Subject})
+	}
+	account(rude, "").enter()
+	s.enter("")
+}
+
+func TestOperatorKicksAndCloses(t *testing.T) {
+	s := start(t, Config{OperatorSecret: operatorSecret})
+	ann := s.enter("")
+	bob := s.enter(ann.code)
+	op := s.operator()
+
+	kick := proto.Request{Do: proto.KickOut, Room: ann.code, Member: bob.peer.ID}
+	if members := op.operate(kick).Rooms[0].Members; len(members) != 1 || members[0].Address != "127.0.0.1" {
+		t.Errorf("left in the room: %+v", members)
+	}
+	wantRefusal(t, bob.ending(), errKickedOut)
+	wantCode(t, s.again(bob).turnedAway(), proto.Kicked)
+	wantRefusal(t, refusal(op.Ask(t.Context(), kick)), errGone)
+
+	op.operate(proto.Request{Do: proto.CloseRoom, Room: ann.code})
+	wantRefusal(t, ann.ending(), errRoomClosed)
+	wantRefusal(t, s.again(ann).turnedAway(), errNoRoom)
+}
+
+func TestOverviewOfABusyServerFitsInAMessage(t *testing.T) {
+	const rooms = 250
+	s := start(t, Config{OperatorSecret: operatorSecret, Limits: Limits{RoomsPerAddress: rooms}})
+	for i := range rooms {
+		p := s.dial("")
+		must(p.Guest(t.Context(), fmt.Sprintf("<<<<<<<<<<<<<<<< Player %d.", i)))(t)
+		p.enter()
+	}
+	op := s.operator()
+	if o := op.operate(proto.Request{Do: proto.Inspect}); o.Omitted == 0 || o.Omitted+len(o.Rooms) != rooms || o.RoomCount != rooms {
+		t.Errorf("%d rooms shown and %d omitted, of %d", len(o.Rooms), o.Omitted, o.RoomCount)
+	}
+	if o := op.operate(proto.Request{Do: proto.Inspect, Name: " player 249. "}); len(o.Rooms) != 1 || o.Omitted != 0 {
+		t.Errorf("the filter left %d rooms and omitted %d", len(o.Rooms), o.Omitted)
+	}
+}
