@@ -113,17 +113,21 @@ func (s *Server) Credentials(member string, expires time.Time) (username, passwo
 	return Credentials(s.secret, member, expires)
 }
 
-// authenticate lets an allocation outlive its credentials, as a match may.
 func (s *Server) authenticate(username, _ string, from net.Addr) (key []byte, ok bool) {
 	member, expires, ok := parseUsername(username)
 	s.asking = client{from: addrPort(from), username: username, member: member}
-	s.mu.Lock()
-	holds := s.byClient[s.asking] != nil
-	s.mu.Unlock()
-	if !ok || !holds && time.Now().After(expires) || !s.config.IsMember(member) {
+	if !ok || !s.admits(time.Now(), s.asking, expires) {
 		return nil, false
 	}
 	return pion.GenerateAuthKey(username, realm, sign(s.secret, username)), true
+}
+
+// admits lets an allocation outlive its credentials, as a match may.
+func (s *Server) admits(now time.Time, c client, expires time.Time) bool {
+	s.mu.Lock()
+	holds := s.byClient[c] != nil
+	s.mu.Unlock()
+	return (holds || now.Before(expires)) && s.config.IsMember(c.member)
 }
 
 // permit only bounds how many permissions a member piles up. Targets are checked

@@ -1,0 +1,143 @@
+package proto
+
+import (
+	"bytes"
+	"encoding/hex"
+	"reflect"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// encodings pins the bytes on the wire, which old clients rely on.
+var encodings = map[string]Message{
+	`{"hello":{"app":1212763716,"version":1}}`:  {Hello: &Hello{App, Version}},
+	`{"answer":{"salt":"AQ==","proof":"Ag=="}}`: {Answer: &Answer{[]byte{1}, []byte{2}}},
+	`{"request":{"do":"guest","name":"Ann"}}`:   {Request: &Request{Do: Guest, Name: "Ann"}},
+	`{"leave":true}`: {Live: Live{Leave: true}},
+
+	"\x00":                   {Ping: true},
+	"\x01":                   {Pong: true},
+	"\x02\x00\x00\x01\x02ab": {Live: Live{Relay: &Relay{Peer: 258, Data: []byte("ab")}}},
+	"\x03\x01\x00\x00\x40\x02\x00\x00\x40\x00ab": {Chunk: &Chunk{Share: true, Total: 16386, Offset: 16384, Data: []byte("ab")}},
+	"\x04": {Ack: true},
+}
+
+func TestEncodings(t *testing.T) {
+	for want, m := range encodings {
+		data, isBinary := m.Append(nil)
+		if string(data) != want || isBinary != (want[0] != '{') {
+			t.Errorf("encoded as %q, want %q", data, want)
+		}
+		if got, err := Decode(data, isBinary); err != nil || !reflect.DeepEqual(got, m) {
+			t.Errorf("%q decodes as %+v, %v", data, got, err)
+		}
+	}
+}
+
+// The expected proof is from another implementation of HMAC, and is in the docs.
+func TestProve(t *testing.T) {
+	serverSalt, clientSalt := bytes.Repeat([]byte{1}, SaltBytes), bytes.Repeat([]byte{2}, SaltBytes)
+	answer := Prove(ToConnect, "open sesame", serverSalt, clientSalt)
+	if got := hex.EncodeToString(answer.Proof); got != "faa30d345257342c1cc7f8a660307608633dca403c609f7978c0a5b79fff8e7a" {
+		t.Error(got)
+	}
+	if !answer.Proves(ToConnect, "open sesame", serverSalt) || answer.Proves(ToOperate, "open sesame", serverSalt) {
+		t.Error("a proof must serve its own purpose, and no other")
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	for data := range encodings {
+		f.Add([]byte(data), data[0] != '{')
+	}
+	f.Fuzz(func(t *testing.T, data []byte, isBinary bool) {
+		m, err := Decode(data, isBinary)
+		if err != nil {
+			return
+		}
+		again, againBinary := m.Append(nil)
+		if _, err := Decode(again, againBinary); err != nil || isBinary && !bytes.Equal(again, data) {
+			t.Errorf("%q became %q: %v", data, again, err)
+		}
+		if m.Chunk != nil {
+			if s, _ := new(Assembler).Add(m.Chunk, true); s != nil && len(s.Data) != int(m.Chunk.Total) {
+				t.Errorf("%q makes a snapshot of %d bytes", data, len(s.Data))
+			}
+		}
+	})
+}
+
+// However adding, sending and acknowledging interleave, snapshots arrive whole and
+// in order, and the latest of each kind arrives.
+func TestSnapshotsCrossInChunks(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var (
+			splitter       Splitter
+			assembler      Assembler
+			inFlight       []*Chunk
+			added, arrived []*Snapshot
+		)
+		deliver := func() {
+			for chunk := splitter.Next(); chunk != nil; chunk = splitter.Next() {
+				inFlight = append(inFlight, chunk)
+			}
+			if len(inFlight) > ChunkWindow || len(splitter.Held()) > 3 {
+				t.Fatalf("%d chunks in flight, %d snapshots held", len(inFlight), len(splitter.Held()))
+			}
+			if len(inFlight) == 0 {
+				return
+			}
+			s, err := assembler.Add(inFlight[0], true)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if inFlight = inFlight[1:]; s != nil {
+				arrived = append(arrived, s)
+			}
+			splitter.Ack()
+		}
+		sizes := rapid.SampledFrom([]int{0, 1, ChunkBytes, ChunkBytes + 1, 3 * ChunkBytes, 11*ChunkBytes - 1})
+		for i := range rapid.IntRange(1, 8).Draw(t, "snapshots") {
+			added = append(added, &Snapshot{rapid.Bool().Draw(t, "share"), bytes.Repeat([]byte{byte(i)}, sizes.Draw(t, "size"))})
+			splitter.Add(added[i])
+			for range rapid.IntRange(0, 4).Draw(t, "deliveries") {
+				deliver()
+			}
+		}
+		for len(inFlight)+len(splitter.Held()) > 0 {
+			deliver()
+		}
+
+		for i, s := range slices.Backward(added) {
+			last := len(arrived) - 1
+			if last >= 0 && arrived[last].Share == s.Share && bytes.Equal(arrived[last].Data, s.Data) {
+				arrived = arrived[:last]
+			} else if !slices.ContainsFunc(added[i+1:], func(later *Snapshot) bool { return later.Share == s.Share }) {
+				t.Fatalf("snapshot %d was lost", i)
+			}
+		}
+		if len(arrived) > 0 {
+			t.Fatal("a snapshot arrived changed or out of order")
+		}
+	})
+}
+
+func TestAssemblerSkipsWithoutMemory(t *testing.T) {
+	var a Assembler
+	first, last := &Chunk{Total: ChunkBytes + 1, Data: make([]byte, ChunkBytes)}, &Chunk{Total: ChunkBytes + 1, Offset: ChunkBytes, Data: []byte{1}}
+	allocs := testing.AllocsPerRun(1, func() {
+		for _, c := range []*Chunk{first, last} {
+			if s, err := a.Add(c, c == last); s != nil || err != nil {
+				t.Errorf("got %v, %v", s, err)
+			}
+		}
+	})
+	if allocs != 0 {
+		t.Errorf("%v allocations", allocs)
+	}
+	if _, err := a.Add(last, true); err == nil {
+		t.Error("a chunk out of order was taken")
+	}
+}

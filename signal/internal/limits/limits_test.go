@@ -1,0 +1,48 @@
+package limits
+
+import (
+	"testing"
+	"time"
+)
+
+func TestQuota(t *testing.T) {
+	q := NewQuota[string](5, 3)
+	for i, step := range []struct {
+		key  string
+		n    int
+		want Verdict
+	}{{"a", 3, Granted}, {"a", 1, OverShare}, {"b", 3, OverTotal}, {"b", 2, Granted}} {
+		if got := q.Take(step.key, step.n); got != step.want {
+			t.Errorf("step %d: got %v, want %v", i, got, step.want)
+		}
+	}
+	q.Add("a", -3)
+	q.Add("b", -2)
+	if q.Held() != 0 || len(q.held) != 0 {
+		t.Errorf("left over: %v", q.held)
+	}
+}
+
+func TestThrottleRecoversAndForgets(t *testing.T) {
+	throttle, now := NewThrottle[string](2, 1), time.Unix(1000, 0)
+	for range 3 { // one more than the burst
+		throttle.Charge(now, "a")
+	}
+	throttle.Sweep(now)
+	if throttle.Spent(now, "b") || !throttle.Spent(now.Add(time.Second), "a") || throttle.Spent(now.Add(2*time.Second), "a") {
+		t.Error("a's debt should take two seconds to clear, and spare b")
+	}
+	if throttle.Sweep(now.Add(3 * time.Second)); len(throttle.buckets) != 0 {
+		t.Error("a key with its whole allowance is remembered")
+	}
+}
+
+func TestThrottleMemoryIsBounded(t *testing.T) {
+	throttle := NewThrottle[int](1, 1)
+	for key := range maxKeys + 10 {
+		throttle.Allow(time.Unix(1000, 0), key, 1)
+	}
+	if len(throttle.buckets) != maxKeys {
+		t.Errorf("%d keys", len(throttle.buckets))
+	}
+}

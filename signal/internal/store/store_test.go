@@ -1,0 +1,126 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func openIn(t *testing.T, dir string) *Store {
+	t.Helper()
+	s, err := Open(dir)
+	check(t, err)
+	t.Cleanup(func() { check(t, s.Close()) })
+	return s
+}
+
+func account(name string) *Account {
+	key := []byte("key of " + name)
+	return &Account{Name: name, Key: name, Verifier: Verifier{Salt: key, Iterations: 1, StoredKey: key, ServerKey: key}}
+}
+
+func TestFolderMayHaveAnyName(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "a b?c#d%20e", "données")
+	check(t, openIn(t, dir).AddAccount(account("ann")))
+	_, err := openIn(t, dir).Account("ann")
+	check(t, err)
+	files, _ := filepath.Glob(filepath.Join(filepath.Dir(filepath.Dir(dir)), "*", "*", File+"*"))
+	for _, file := range files {
+		if info, _ := os.Stat(file); info.Mode().Perm() != 0o600 {
+			t.Errorf("%s has mode %v", file, info.Mode())
+		}
+	}
+	if len(files) != 3 {
+		t.Errorf("found %q; want the database and its two journal files", files)
+	}
+}
+
+func TestUnusableDatabaseIsLeftAlone(t *testing.T) {
+	altered := func(statement string) func(*testing.T, string) {
+		return func(t *testing.T, dir string) {
+			s := openIn(t, dir)
+			_, err := s.exec(statement)
+			check(t, errors.Join(err, s.Close()))
+		}
+	}
+	for want, prepare := range map[string]func(*testing.T, string){
+		"newer Hindsight":   altered("PRAGMA user_version = 99"),
+		"another program's": altered("PRAGMA application_id = 7"),
+		"restore a backup": func(t *testing.T, dir string) {
+			check(t, os.WriteFile(filepath.Join(dir, File), bytes.Repeat([]byte("not a database "), 500), 0o600))
+		},
+	} {
+		t.Run(want, func(t *testing.T) {
+			dir := t.TempDir()
+			prepare(t, dir)
+			before, _ := os.ReadFile(filepath.Join(dir, File))
+			if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), dir) {
+				t.Errorf("got %v", err)
+			}
+			if after, _ := os.ReadFile(filepath.Join(dir, File)); !bytes.Equal(before, after) {
+				t.Error("the file changed")
+			}
+		})
+	}
+}
+
+func TestMigrationsApplyInOrderOrNotAtAll(t *testing.T) {
+	dir := t.TempDir()
+	s := openIn(t, dir)
+	check(t, errors.Join(s.AddAccount(account("ann")), s.Close()))
+	steps := fstest.MapFS{}
+	names, _ := fs.Glob(migrations, "migrations/*")
+	for _, name := range names {
+		steps[name] = &fstest.MapFile{Data: []byte("this has run, and would fail if run again")}
+	}
+	steps["migrations/998.sql"] = &fstest.MapFile{Data: []byte("ALTER TABLE accounts ADD wins INTEGER DEFAULT 7;")}
+	steps["migrations/999.sql"] = &fstest.MapFile{Data: []byte("UPDATE accounts SET typo = 1;")}
+	if _, err := open(filepath.Join(dir, File), steps); err == nil {
+		t.Fatal("a broken migration passed")
+	}
+	check(t, openIn(t, dir).Close()) // It is still of today's format.
+
+	steps["migrations/999.sql"].Data = []byte("UPDATE accounts SET wins = wins + 1;")
+	s, err := open(filepath.Join(dir, File), steps)
+	check(t, err)
+	defer s.Close()
+	var wins int
+	if err := s.db.QueryRow("SELECT wins FROM accounts WHERE name = 'ann'").Scan(&wins); err != nil || wins != 8 {
+		t.Errorf("wins = %d, %v", wins, err)
+	}
+}
+
+func TestSessionsAreBoundedAndNeedTheCurrentPassword(t *testing.T) {
+	s, ann, now := openIn(t, ""), account("ann"), time.Now()
+	check(t, s.AddAccount(ann))
+	for i := range sessionsPerAccount + 1 {
+		check(t, s.AddSession(*ann, fmt.Sprint(i), now.Add(time.Hour)))
+	}
+	_, oldest := s.Session("0", now)
+	_, next := s.Session("1", now)
+	if !errors.Is(oldest, ErrNotFound) || next != nil {
+		t.Errorf("the oldest session: %v; the next: %v", oldest, next)
+	}
+
+	// Someone logs in with the old password just as it is being changed.
+	check(t, s.SetVerifier(*ann, account("new").Verifier))
+	for _, err := range []error{s.AddSession(*ann, "late", now), s.SetVerifier(*ann, ann.Verifier), s.RemoveAccount(*ann)} {
+		if !errors.Is(err, ErrNotFound) {
+			t.Errorf("with the old password: %v", err)
+		}
+	}
+}
