@@ -27,8 +27,10 @@ type Setting struct {
 // Choice is an ordered pick of options, such as a character or a fleet. An
 // option can be picked more than once.
 type Choice struct {
-	Label   string   `json:"label"`
-	Options []Option `json:"options"`
+	Label string `json:"label"`
+	// Description is a line of advice, shown under the label.
+	Description string   `json:"description"`
+	Options     []Option `json:"options"`
 	// Max is the most picks. The least is always one, as is the default.
 	Max int `json:"max"`
 	// Budget, if not zero, is the most that the picks may cost together.

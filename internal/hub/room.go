@@ -150,8 +150,8 @@ func (r *Room) Disconnect(now time.Duration, p proto.Peer, hungUp bool) {
 		return
 	}
 	m.Online, m.offlineSince = false, now
-	if hungUp {
-		m.hungUp = m.Life
+	if hungUp { // If it lives on, it reports again when it reconnects.
+		m.hungUp, m.Holds, m.reported = m.Life, false, nil
 	}
 	r.adoptReports()
 	r.publish()

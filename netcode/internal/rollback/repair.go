@@ -122,9 +122,7 @@ func (s *Session) replace(frame Frame, w *World) (change Change) {
 }
 
 // DamageAt schedules a call of Damage for when each frame is confirmed.
-func (s *Session) DamageAt(frames []Frame) {
-	s.damageAt = slices.DeleteFunc(slices.Sorted(slices.Values(frames)), func(f Frame) bool { return f <= s.other })
-}
+func (s *Session) DamageAt(frames []Frame) { s.damageAt = slices.Sorted(slices.Values(frames)) }
 
 // Damage flips a bit of the confirmed state, to show and test recovery. It looks
 // for one that the game neither rejects nor overwrites at once.

@@ -3,8 +3,6 @@ package rollback
 import (
 	"errors"
 	"time"
-
-	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
 
 // Term says who plays from a frame on.
@@ -51,8 +49,9 @@ func (s *Session) AppendRows(buf []byte, first, end Frame) []byte {
 }
 
 // Supply adds rows that another peer knows to be final, to a session that is held
-// or follows. They replace any other idea of those frames.
-func (s *Session) Supply(encoded []byte) error {
+// or follows. If the rows are of the session's own term, a cell that came from its
+// player outranks them. Otherwise they replace all that is known of those frames.
+func (s *Session) Supply(encoded []byte, ownTerm bool) error {
 	rows, err := s.shape.ParseRows(encoded)
 	if err != nil {
 		return err
@@ -64,14 +63,16 @@ func (s *Session) Supply(encoded []byte) error {
 		if f >= s.other+maxAhead {
 			s.CatchUp(maxAhead / 2)
 		}
-		s.supplyRow(f, rows)
+		s.supplyRow(f, rows.Row(f), ownTerm)
 	}
 	return nil
 }
 
-func (s *Session) supplyRow(f Frame, rows wire.Rows) {
+func (s *Session) supplyRow(f Frame, row []byte, ownTerm bool) {
 	for slot := range s.shape.Slots {
-		s.overwrite(f, slot, s.shape.Cell(rows.Row(f), slot))
+		if !ownTerm || !s.term.has(slot) || f >= s.read[slot] {
+			s.overwrite(f, slot, s.shape.Cell(row, slot))
+		}
 		s.read[slot] = max(s.read[slot], f+1)
 	}
 	if s.hold != never {
@@ -92,7 +93,7 @@ func (s *Session) CatchUp(lag Frame) {
 func (s *Session) Begin(t Term) {
 	s.hold, s.limit = t.From, never
 	s.CatchUp(0)
-	joining := s.term.Local == Follower && t.From > 0
+	joining := s.term.Local == Follower && t.Kept != 0
 	t.Kept &= s.term.Players & t.Players
 	if s.term.Local == Follower {
 		t.Kept = 0

@@ -7,9 +7,9 @@ import (
 	"io"
 )
 
-// storedBelow is the size under which compressing saves less than one packet,
-// and costs more than sending.
-const storedBelow = 1024
+// storedBelow is the size under which compressing is not worth its cost: the
+// compressor allocates about a megabyte.
+const storedBelow = 16 << 10
 
 // The first byte of packed data says how the rest is stored.
 const (

@@ -1,0 +1,175 @@
+package link
+
+import (
+	"encoding/binary"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+// The time between pings.
+const (
+	// idlePing keeps a route within routeExpiry even if one ping is lost.
+	idlePing = 200 * time.Millisecond
+	// busyPing is for when datagrams keep the best route fresh.
+	busyPing = 500 * time.Millisecond
+	// searchPing is for when a route has just failed, and lostPing for when the
+	// peer has been silent for searchTime.
+	searchPing = 80 * time.Millisecond
+	lostPing   = 400 * time.Millisecond
+	searchTime = 3 * time.Second
+
+	// answerTime is how long a link goes on pinging after the peer last asked for it.
+	answerTime = 3 * time.Second
+
+	maxBeaconBytes = 64
+)
+
+// The flags of a ping.
+const (
+	pingAsks = 1 << iota
+	pingHasEcho
+	pingHasKey
+)
+
+type pinging struct {
+	wanted bool
+	// askedAt is when the peer last said that it wants the link.
+	askedAt time.Duration
+	// pinged and sentAt are when a ping and a datagram last went.
+	pinged, sentAt time.Duration
+	// urgent counts the pings that must follow each other closely.
+	urgent int
+
+	// stamp is the peer's clock in its newest ping, which came at stampAt.
+	stamp        uint32
+	stampAt      time.Duration
+	everPinged   bool
+	theirSilence time.Duration
+	beacon       []byte
+
+	rtt        time.Duration
+	rttSamples int
+}
+
+// Want says whether this end needs the link. It is kept alive while either does.
+func (l *Link) Want(wanted bool) {
+	if wanted && !l.Active() {
+		l.heard, l.theirSilence = l.mesh.now, 0 // Nobody was expected to speak.
+	}
+	l.wanted = wanted
+}
+
+// Active reports whether either end needs the link.
+func (l *Link) Active() bool { return l.wanted || l.mesh.now-l.askedAt < answerTime }
+
+// RTT returns the mean round trip, or 0 before the first.
+func (l *Link) RTT() time.Duration { return l.rtt }
+
+// Beacon returns the peer's latest beacon, and when it came.
+func (l *Link) Beacon() ([]byte, time.Duration) { return l.beacon, l.stampAt }
+
+// hurry sends a ping at the next tick, and another soon after in case of loss.
+func (l *Link) hurry() { l.pinged, l.urgent = longAgo, 2 }
+
+func (l *Link) pingDue() bool {
+	now, interval := l.mesh.now, idlePing
+	switch best := l.best(); {
+	case !l.Active():
+		return false
+	case l.urgent > 0 || best == routes && l.Silence() < searchTime:
+		interval = searchPing
+	case best == routes:
+		interval = lostPing
+	case best == direct && now-l.sentAt < idlePing:
+		interval = busyPing
+	}
+	return now-l.pinged >= interval
+}
+
+// ping goes by the best route and every better one, to find when those recover.
+func (l *Link) ping() {
+	l.pinged, l.urgent = l.mesh.now, max(l.urgent-1, 0)
+	l.sent++
+	for r := range min(l.best()+1, routes) {
+		switch {
+		case !l.usable(r):
+		case r != third:
+			l.sendBy(r, nil, l.pingPacket(true), false)
+		default:
+			for _, through := range l.mesh.links {
+				if through != l && through.Player && through.Direct() {
+					l.sendBy(r, through, l.pingPacket(false), false)
+				}
+			}
+		}
+	}
+}
+
+// pingPacket returns a ping, or a NAK if the link is closed.
+//
+//	flags    byte
+//	stamp    uint32, the sender's clock in milliseconds
+//	echo     uint32, the newest stamp received plus the time since
+//	silence  uvarint, milliseconds since the sender heard the addressee
+//	key      16 bytes, if flagged
+//	beacon   the rest
+func (l *Link) pingPacket(private bool) []byte {
+	if l.closed {
+		return append(l.header(kindNak), l.reason...)
+	}
+	now := l.mesh.now
+	var flags byte
+	if l.wanted {
+		flags |= pingAsks
+	}
+	if l.everPinged {
+		flags |= pingHasEcho
+	}
+	if private {
+		flags |= pingHasKey
+	}
+	buf := binary.LittleEndian.AppendUint32(append(l.header(kindPing), flags), millis(now))
+	buf = binary.LittleEndian.AppendUint32(buf, l.stamp+millis(now-l.stampAt))
+	buf = wire.AppendCount(buf, millis(min(now-l.heard, time.Hour)))
+	if private {
+		buf = append(buf, l.key[:]...)
+	}
+	l.mesh.packet = append(buf, l.mesh.beacon...)
+	return l.mesh.packet
+}
+
+func millis(d time.Duration) uint32 { return uint32(d / time.Millisecond) }
+
+func (l *Link) receivePing(by route, r *wire.Reader) error {
+	now := l.mesh.now
+	flags, stamp, echo := r.Byte(), r.Uint32(), r.Uint32()
+	silence := time.Duration(r.Count(int(millis(time.Hour)))) * time.Millisecond
+	var key []byte
+	if flags&pingHasKey != 0 {
+		key = r.Bytes(keyBytes)
+	}
+	if r.Err() != nil || r.Len() > maxBeaconBytes {
+		return wire.ErrMalformed
+	}
+	if key != nil && by != third {
+		l.theirKey, l.keyKnown = [keyBytes]byte(key), true
+	}
+	if l.everPinged && int32(stamp-l.stamp) < 0 {
+		return nil // overtaken
+	}
+	if !l.everPinged || !l.Active() || now-l.stampAt > searchTime {
+		l.hurry()
+	}
+	if flags&pingAsks != 0 {
+		l.askedAt = now
+	}
+	if flags&pingHasEcho != 0 && stamp != l.stamp && silence < routeExpiry {
+		sample := time.Duration(max(int32(millis(now)-echo), 0)) * time.Millisecond
+		l.rttSamples = min(l.rttSamples+1, 6)
+		l.rtt += (min(sample, searchTime) - l.rtt) / time.Duration(l.rttSamples)
+	}
+	l.stamp, l.stampAt, l.everPinged, l.theirSilence = stamp, now, true, silence
+	l.beacon = append(l.beacon[:0], r.Rest()...)
+	return nil
+}

@@ -1,0 +1,215 @@
+package room
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	// tellAfter gives an install time to arrive before a player is told of its term.
+	tellAfter = 500 * time.Millisecond
+	// disownAfter is how long this member may differ from the server before it yields.
+	disownAfter = 2 * time.Second
+)
+
+// install takes office in a term.
+func (c *core) install(order *installation, rows []byte) {
+	t, base := order.Term, c.term
+	current := base != nil && base.Match != nil && c.match != nil && c.match.current(base)
+	c.election = election{promised: t.Stamp, wish: c.election.wish}
+	if base == nil || t.Admin != c.self.ID || t.Round != base.Round || t.Mode == inLobby {
+		c.election.wish = nil
+	}
+	if !c.enter(t, true) {
+		return
+	}
+	if t.Match != nil && !c.beginTerm(order, rows, current) {
+		c.standAside() // The others go on without it, and it comes back as a follower.
+		return
+	}
+	if t.Match == nil {
+		c.beginLobby()
+	}
+	c.gatherAudience()
+}
+
+// enter makes a term the one that this member knows, with or without a seat.
+func (c *core) enter(t *term, seated bool) (ok bool) {
+	c.endLobby()
+	old := c.term
+	c.term, c.termSince, c.seated = t, c.now, seated
+	c.election.ballot = nil
+	for _, p := range t.present() {
+		c.peer(p)
+	}
+	if seated {
+		c.following = following{}
+	}
+	if t.Match != nil {
+		c.showResults, c.lobby.readying, c.lobby.edits = false, false, nil
+		c.lobby.memory.remember(t.Seats, t.Match.Data)
+		if seated && (c.match == nil || c.match.seed != t.Match.Seed) {
+			m, err := c.newMatch(t)
+			if err != nil {
+				c.fail("game", fmt.Sprintf("The match could not start: %v. Reload to get the current version.", err))
+				return false
+			}
+			c.match = m
+		}
+		if c.hasMatch() {
+			c.match.resyncs = t.Match.Resyncs
+		}
+	}
+	if old != nil {
+		c.announce(old, t)
+	}
+	return true
+}
+
+// announce tells the player how a term differs from the last.
+func (c *core) announce(old, t *term) {
+	for _, s := range old.Seats {
+		if slot := t.slotOfID(s.ID); s.present() && s.ID != c.self.ID && (slot < 0 || !t.Seats[slot].present()) {
+			c.notify("%s left.", s.Name)
+		}
+	}
+	for _, s := range t.Seats {
+		switch slot := old.slotOfID(s.ID); {
+		case s.ID == c.self.ID:
+		case slot < 0:
+			c.notify("%s joined.", s.Name)
+		case s.present() && old.Seats[slot].Life != s.Life:
+			c.notify("%s is back.", s.Name)
+		}
+	}
+	if t.Admin != old.Admin {
+		c.notify("%s is now the admin.", c.nameOf(t.Admin))
+	}
+	if old.Match == nil || t.Match != nil {
+		return
+	}
+	if t.Reason != "" {
+		c.notify("%s", t.Reason)
+	}
+	if t.Outcome != nil && t.Outcome.Match == int(old.Round) && c.match != nil && c.match.seed == old.Match.Seed {
+		c.showResults = true
+		c.match.finish()
+	}
+}
+
+// standAside gives up this member's seat in its term, and its promises.
+func (c *core) standAside() {
+	c.endLobby()
+	c.seated, c.election, c.following = false, election{}, following{}
+	if c.match != nil {
+		c.match.stale = true
+	}
+	c.gatherAudience()
+}
+
+func (c *core) onTell(in incoming, t *term) error {
+	if err := c.checkTerm(t); err != nil {
+		return err
+	}
+	c.hear(in.from, t)
+	return nil
+}
+
+// hear takes word of a term that was not installed here.
+func (c *core) hear(from *peer, t *term) {
+	switch promised := t.slotOf(c.self.Peer) >= 0 && t.Stamp == c.election.promised; {
+	case promised && c.term != nil && t.Compare(c.term.Stamp) > 0:
+		c.adopt(t)
+	case !c.seated && from == c.following.host && t.Admin == from.ID:
+		c.followTerm(t)
+	case c.seated && t.Compare(c.term.Stamp) > 0:
+		from.rumour = t
+		c.weigh(from)
+	}
+}
+
+// adopt moves on to a term that went ahead without this member's install. If it has
+// a seat there, it waits for the next ballot to learn where the term's input starts.
+func (c *core) adopt(t *term) {
+	if t.slotOf(c.self.Peer) < 0 {
+		c.standAside()
+		c.enter(t, false)
+		return
+	}
+	c.hold()
+	if c.enter(t, true) {
+		c.election.wish = nil
+		c.hold()
+		c.gatherAudience()
+	}
+}
+
+// weighRumours spreads this member's term to those who are behind, and acts on word
+// of newer ones.
+func (c *core) weighRumours() {
+	for _, p := range c.peers {
+		c.weigh(p)
+		if !c.seated || p.told == c.term.Stamp || !p.link.Active() || !c.heard(p) {
+			continue
+		}
+		b := c.beaconOf(p)
+		behind := (b.seated || b.held) && b.term.Compare(c.term.Stamp) < 0
+		if behind && (c.term.slotOf(p.Peer) < 0 || c.now-c.termSince > tellAfter) {
+			c.tell(p)
+		}
+	}
+	if c.seated && c.disowned() {
+		c.standAside()
+	}
+}
+
+func (c *core) tell(p *peer) {
+	p.told = c.term.Stamp
+	c.send(p, kindTell, c.term, nil)
+}
+
+// weigh believes a peer's word of a newer term if something bears it out. Otherwise
+// any player could depose the admin.
+func (c *core) weigh(from *peer) {
+	t := from.rumour
+	if t == nil {
+		return
+	}
+	if !c.seated || t.Compare(c.term.Stamp) <= 0 {
+		from.rumour = nil
+		return
+	}
+	lead := 0
+	for _, p := range c.players {
+		if c.beaconOf(p).term.Compare(t.Stamp) >= 0 {
+			lead++
+		} else {
+			lead--
+		}
+	}
+	admin := c.admin()
+	if from == admin || !c.alive(admin) || c.serverAgrees(t.Stamp) || lead > 0 {
+		from.rumour = nil
+		c.adopt(t)
+	}
+}
+
+// disowned reports whether the server has long stood by a term that this member's
+// can't become. That is how two sides of a partition become one room again.
+func (c *core) disowned() bool {
+	theirs := &c.server.room.Term
+	if !c.server.online || theirs.Stamp == c.term.Stamp || c.now-max(c.server.termSince, c.termSince) < disownAfter {
+		return false
+	}
+	admin := c.serverAdmin()
+	if theirs.Compare(c.term.Stamp) > 0 {
+		ended := theirs.Round > c.term.Round || !theirs.Playing && c.term.Match != nil && theirs.Admin != c.self.ID
+		return ended || admin != nil && !slices.Contains(theirs.Seats, c.self.Peer)
+	}
+	if admin == nil || c.term.slotOf(admin.Peer) >= 0 {
+		return false
+	}
+	admin.link.Want(true)
+	return c.leads(admin) && !c.beaconOf(admin).held
+}
