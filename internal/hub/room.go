@@ -85,9 +85,7 @@ func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 	if join.Game != r.game {
 		return proto.Peer{}, errOtherGame
 	}
-	sum := sha256.Sum256([]byte(join.Token))
-	hash := hex.EncodeToString(sum[:])
-	m, refusal := r.admit(hash, join)
+	m, refusal := r.admit(hashToken(join.Token), join)
 	if refusal != nil {
 		return proto.Peer{}, refusal
 	}
@@ -108,11 +106,11 @@ func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 }
 
 func (r *Room) admit(tokenHash string, join proto.Join) (*member, *proto.Error) {
-	if i := slices.IndexFunc(r.members, func(m *member) bool { return m.tokenHash == tokenHash }); i >= 0 {
-		if join.Again && r.members[i].Life != join.Life {
+	if m := r.byToken(tokenHash); m != nil {
+		if join.Again && m.Life != join.Life {
 			return nil, errReplaced
 		}
-		return r.members[i], nil
+		return m, nil
 	}
 	switch {
 	case slices.Contains(r.kicked, tokenHash):
@@ -305,4 +303,21 @@ func (r *Room) online(p proto.Peer) *member {
 		return m
 	}
 	return nil
+}
+
+// Knows reports whether a token is that of a member.
+func (r *Room) Knows(token string) bool { return r.byToken(hashToken(token)) != nil }
+
+func (r *Room) byToken(hash string) *member {
+	for _, m := range r.members {
+		if m.tokenHash == hash {
+			return m
+		}
+	}
+	return nil
+}
+
+func hashToken(token string) string {
+	sum := sha256.Sum256([]byte(token))
+	return hex.EncodeToString(sum[:])
 }

@@ -52,6 +52,8 @@ type Stats struct {
 	Ticks, Stalls int
 	// Predicted is the sum over all ticks of the frames that were unconfirmed.
 	Predicted int
+	// Confirmed and Delay are what the methods of those names return.
+	Confirmed, Delay int
 }
 
 // Session is one peer's simulation of a match. It starts as a follower of nobody;
@@ -117,7 +119,11 @@ func (s *Session) Frame() Frame { return s.self }
 func (s *Session) Confirmed() Frame { return s.other }
 
 // Stats returns the session's counters.
-func (s *Session) Stats() Stats { return s.stats }
+func (s *Session) Stats() Stats {
+	stats := s.stats
+	stats.Confirmed, stats.Delay = int(s.other), s.Delay()
+	return stats
+}
 
 // World returns the newest world. Like every world, it is valid until the next
 // call that simulates.

@@ -1,0 +1,175 @@
+package netsim
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+const (
+	stormTime = 20 * time.Second
+	// recoveryTime covers the longest wait in a room, for players who never come back.
+	recoveryTime = 150 * time.Second
+	// proofFrames is how far everyone must play on together after the faults.
+	proofFrames = 120
+)
+
+// Chaos plays a room through 20 seconds of faults. The seed picks the players, the
+// network, and which faults strike when: damaged states, crashes, reloads, frozen
+// tabs, partitions, one-way cuts, pauses, resyncs, and the loss of the server.
+//
+// It returns an error, with a log of the faults, if members ever disagree unnoticed or
+// announce different results, or if once the faults stop they do not all play on
+// together. A match must be able to last 120 frames.
+func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
+	g = g.WithDefaults()
+	rng := rand.New(rand.NewPCG(seed, 0))
+	w, err := newWorld(g, seed, randomNetwork(rng), mash[S, I])
+	if err != nil {
+		return err
+	}
+	least := max(g.MinPlayers, min(2, g.MaxPlayers))
+	s := &storm{world: w, dice: rng, players: least + rng.IntN(g.MaxPlayers-least+1), least: least}
+	s.verify = func(c *client) error { return verify(g, c) }
+	if err := s.play(); err != nil {
+		return fmt.Errorf("seed %d, %d players, %+v: %w\n%s", seed, s.players, w.Network, err, strings.Join(s.log, "\n"))
+	}
+	return nil
+}
+
+func randomNetwork(rng *rand.Rand) Network {
+	often := func(most float64) float64 { return most * rng.Float64() * float64(rng.IntN(2)) }
+	rtt := time.Duration(rng.IntN(250)) * time.Millisecond
+	return Network{
+		RTT: rtt, Jitter: time.Duration(often(float64(rtt) / 4)).Round(time.Millisecond),
+		Loss: often(0.1), Burst: often(3), Duplicate: often(0.05), Reorder: often(0.05), Drift: often(0.02),
+	}
+}
+
+// storm is one run of Chaos.
+type storm struct {
+	*world
+	dice           *rand.Rand
+	players, least int
+	verify         func(*client) error
+
+	// calm is when the last fault ends. damaged is set once a state has been.
+	calm    time.Duration
+	damaged bool
+	// said counts each client's lines of chat.
+	said     map[*client]int
+	agreed   map[agreedKey]witnessed[uint64]
+	outcomes map[uint64]witnessed[string]
+	// playing is the match in which each client last agreed on a checksum.
+	playing map[*client]uint64
+	phases  map[*client]ui.Phase
+	// progress is the frame from which each client has played undisturbed, and desyncs
+	// its count of them then.
+	progress map[*client]netcode.Tick
+	desyncs  map[*client]int
+
+	log     []string
+	failure error
+}
+
+type agreedKey struct {
+	match uint64
+	frame netcode.Tick
+}
+
+// witnessed is something that clients have taken as final.
+type witnessed[T comparable] struct {
+	value T
+	by    []*client
+}
+
+func (s *storm) logf(format string, args ...any) {
+	s.log = append(s.log, fmt.Sprintf("  %8v ", s.now.Round(time.Millisecond))+fmt.Sprintf(format, args...))
+}
+
+func (s *storm) failf(format string, args ...any) {
+	if s.failure == nil {
+		s.failure = fmt.Errorf("at %v, "+format, append([]any{s.now}, args...)...)
+	}
+}
+
+func (s *storm) play() error {
+	s.said, s.playing, s.phases = map[*client]int{}, map[*client]uint64{}, map[*client]ui.Phase{}
+	s.agreed, s.outcomes = map[agreedKey]witnessed[uint64]{}, map[uint64]witnessed[string]{}
+	s.progress, s.desyncs = map[*client]netcode.Tick{}, map[*client]int{}
+	s.observe, s.server.inspect = s.witness, s.inspect
+	if err := s.gather(make([]guest, s.players)...); err != nil {
+		return err
+	}
+	s.act = s.person
+	s.schedule()
+	s.runUntil(stormTime, func() bool { return s.failure != nil })
+	s.runUntil(recoveryTime, func() bool { return s.failure != nil || s.now > s.calm })
+	for len(s.living()) < s.least {
+		s.join(guest{})
+	}
+	if !s.runUntil(recoveryTime, func() bool { return s.failure != nil || s.recovered() }) {
+		return s.stuck("the room had not recovered")
+	}
+	for _, c := range s.living() {
+		s.checkEnd(c)
+	}
+	return cmp.Or(s.failure, s.checksumsAgree())
+}
+
+// person does what someone who wants to play would do.
+func (s *storm) person(c *client) {
+	phase := c.Phase()
+	if phase != s.phases[c] {
+		s.phases[c] = phase
+		s.checkPhase(c, phase)
+	}
+	switch {
+	case c.refusal != nil && (phase != ui.Playing || s.now > s.calm):
+		s.logf("machine %d is refused (%s), and reloads", c.machine, c.refusal.Code)
+		s.reload(c)
+	case s.dice.IntN(6) > 0:
+	case phase == ui.Lobby || phase == ui.Results:
+		_ = c.do(ui.Command{Do: ui.Rematch}) // It may be too early, or too late.
+	case phase == ui.Paused:
+		_ = c.do(ui.Command{Do: ui.Resume})
+	}
+}
+
+// recovered reports whether everyone has played on together since the faults ended.
+func (s *storm) recovered() bool {
+	living := s.living()
+	if !s.allIn(ui.Playing)() || slices.ContainsFunc(living, func(c *client) bool { return c.socket == nil }) {
+		clear(s.progress)
+		return false
+	}
+	seated, admins, first := 0, 0, living[0].Status()
+	for _, c := range living {
+		status := c.Status()
+		if status.Seat >= 0 {
+			seated++
+		}
+		if status.Admin {
+			admins++
+		}
+		if from, ok := s.progress[c]; !ok || status.Confirmed < from || status.Players != first.Players || status.Desyncs != s.desyncs[c] {
+			s.progress[c], s.desyncs[c] = status.Confirmed, status.Desyncs
+		}
+	}
+	return admins == 1 && seated == first.Players && s.all(func(c *client) bool { return c.Stats().Confirmed >= int(s.progress[c])+proofFrames })
+}
+
+// inspect forgets what was final when a match goes back to the server's snapshot.
+func (s *storm) inspect(msg proto.Live) {
+	if msg.Fetch && s.server.room.SnapshotBytes() > 0 {
+		s.logf("the server's snapshot is fetched")
+		clear(s.agreed)
+	}
+}

@@ -1,0 +1,206 @@
+package netsim
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+const (
+	// channelRepeat is pion's shortest wait before it sends a lost message again.
+	channelRepeat = time.Second
+	// linkTimeout is when ICE gives a silent link up.
+	linkTimeout = 5 * time.Second
+)
+
+// member is a room.Member of any game.
+type member interface {
+	FromServer(now time.Duration, msg proto.Live)
+	ServerLost(now time.Duration)
+	FromPeer(now time.Duration, from proto.Peer, data []byte)
+	SetRoute(proto.Peer, ui.Route)
+	Links() []proto.Peer
+	Tick(now time.Duration) time.Duration
+	Do(now time.Duration, cmd ui.Command) error
+	Corrupt(now time.Duration)
+	Leave(now time.Duration)
+	Done() bool
+	Phase() ui.Phase
+	Status() ui.Status
+	View() ui.View
+	Stats() rollback.Stats
+	Replay() []byte
+	DesyncReport() []byte
+}
+
+// client is one life of a member, and does for it what netcode/peer does in the field.
+type client struct {
+	member
+	world   *world
+	machine int
+	token   string
+	peer    proto.Peer
+
+	// born and rate make up the client's own clock.
+	born time.Duration
+	rate float64
+	// tickAt is when the next Tick is due, by that clock.
+	tickAt time.Duration
+	dead   bool
+	// thaw is when a frozen client runs again.
+	thaw time.Duration
+
+	socket  *socket
+	joined  bool
+	dialAt  time.Duration
+	refusal *proto.Error
+	links   map[proto.Peer]*channel
+}
+
+// channel is one direction of a WebRTC link.
+type channel struct {
+	to       *client
+	open     bool
+	reliable stream
+}
+
+func (c *client) now() time.Duration { return time.Duration(float64(c.world.now-c.born) * c.rate) }
+
+// run calls the member now, or once it has thawed.
+func (c *client) run(call func()) {
+	switch {
+	case c.dead:
+	case c.world.now < c.thaw:
+		c.world.after(c.thaw-c.world.now, func() { c.run(call) })
+	default:
+		call()
+	}
+}
+
+func (c *client) tick() {
+	c.run(func() {
+		c.tickAt = c.Tick(c.now())
+		c.world.after(time.Duration(float64(c.tickAt-c.now())/c.rate)+time.Microsecond, c.tick)
+	})
+}
+
+func (c *client) do(cmd ui.Command) error { return c.Do(c.now(), cmd) }
+
+// ToServer implements room.Network.
+func (c *client) ToServer(msg proto.Live) {
+	if c.socket != nil {
+		c.world.server.receive(c.socket, msg)
+	}
+}
+
+// ToPeer implements room.Network.
+func (c *client) ToPeer(to proto.Peer, data []byte, reliable bool) {
+	ch := c.links[to]
+	if ch == nil || !ch.open {
+		return
+	}
+	data = slices.Clone(data)
+	receive := func() { ch.to.FromPeer(ch.to.now(), c.peer, data) }
+	deliver := func() { ch.to.run(receive) }
+	if ch.reliable.path.bytes += len(data) + messageOverhead; reliable {
+		ch.reliable.send(deliver)
+	} else {
+		c.world.datagram(ch.reliable.path, deliver)
+	}
+}
+
+func (c *client) fromServer(k *socket, msg proto.Live) {
+	c.run(func() {
+		if c.socket != k {
+			return
+		}
+		if msg.Joined != nil {
+			c.joined, c.peer.ID = true, msg.Joined.ID
+		}
+		c.FromServer(c.now(), msg)
+	})
+}
+
+func (c *client) loseSocket(k *socket) {
+	c.run(func() {
+		if c.socket == k {
+			c.socket, c.dialAt = nil, c.world.now+reconnectAfter
+			c.ServerLost(c.now())
+		}
+	})
+}
+
+// keepSocket times a silent socket out, and dials when there is none.
+func (c *client) keepSocket() {
+	w := c.world
+	switch k, outage := c.socket, w.outage(c.machine, serverMachine); {
+	case k != nil && outage > socketTimeout:
+		k.up.closed, k.down.closed = true, true
+		w.server.disconnect(k, false)
+		c.loseSocket(k)
+	case k == nil && !c.dead && outage < 0 && w.server.room != nil && c.refusal == nil && w.now >= c.dialAt:
+		c.socket = w.server.dial(c, proto.Join{Game: w.gameKey, Token: c.token, Life: c.peer.Life, Again: c.joined})
+	}
+}
+
+// keepLinks opens the links that the member wants, and closes those that have failed.
+func (c *client) keepLinks() {
+	w := c.world
+	for _, other := range w.lives {
+		if ch := c.links[other.peer]; ch != nil && (w.outage(c.machine, other.machine) > linkTimeout || other.dead && w.now > other.thaw+linkTimeout) {
+			c.closeLink(other)
+			other.closeLink(c)
+		}
+	}
+	for _, p := range c.Links() {
+		if c.links[p] != nil || c.socket == nil {
+			continue
+		}
+		for _, other := range w.lives {
+			if other.peer == p && !other.dead && other.socket != nil && w.outage(c.machine, other.machine) < 0 {
+				c.openLink(other)
+				other.openLink(c)
+			}
+		}
+	}
+}
+
+func (c *client) openLink(to *client) {
+	const handshakeTrips = 3
+	w := c.world
+	ch := &channel{to: to, reliable: stream{net: &w.fabric, path: w.path(c.machine, to.machine), repeat: channelRepeat}}
+	c.links[to.peer] = ch
+	w.after(handshakeTrips*w.RTT, func() {
+		if c.links[to.peer] == ch {
+			ch.open = true
+			c.SetRoute(to.peer, ui.Direct)
+		}
+	})
+}
+
+func (c *client) closeLink(to *client) {
+	if ch := c.links[to.peer]; ch != nil {
+		ch.reliable.closed = true
+		delete(c.links, to.peer)
+		c.SetRoute(to.peer, ui.Relay)
+	}
+}
+
+// kill ends the life. If it hangs up, its machine closes the socket for it.
+func (c *client) kill(hangUp bool) {
+	if c.dead {
+		return
+	}
+	w, k := c.world, c.socket
+	c.dead, c.thaw = true, w.now
+	switch {
+	case k == nil:
+	case hangUp:
+		k.up.send(func() { w.server.disconnect(k, true) })
+	default:
+		w.after(socketTimeout, func() { w.server.disconnect(k, false) })
+	}
+}

@@ -1,0 +1,179 @@
+package netsim
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// faults are all that can strike a storm. Each is given a living client.
+var faults = []func(*storm, *client){
+	(*storm).damage, (*storm).crash, (*storm).crashTwo, (*storm).crashAll, (*storm).leave, (*storm).arrive,
+	(*storm).freeze, (*storm).partition, (*storm).cutOneWay, (*storm).breakPair, (*storm).stopServer,
+	(*storm).command, (*storm).chat,
+}
+
+// schedule picks which kinds of fault this storm has, and when they strike. Some come
+// in quick succession, to land in the middle of the recovery from the last.
+func (s *storm) schedule() {
+	var kinds []func(*storm, *client)
+	for _, fault := range faults {
+		for range s.dice.IntN(3) {
+			kinds = append(kinds, fault)
+		}
+	}
+	s.calm = s.now + stormTime
+	for at, n := time.Duration(0), 1+s.dice.IntN(20); n > 0 && len(kinds) > 0; n-- {
+		if at += s.upTo(2 * time.Second); s.dice.IntN(2) == 0 {
+			at = s.upTo(stormTime)
+		}
+		fault := kinds[s.dice.IntN(len(kinds))]
+		s.after(at%stormTime, func() {
+			if living := s.living(); len(living) > 0 {
+				fault(s, s.victim(living))
+			}
+		})
+	}
+}
+
+// victim favours the admin.
+func (s *storm) victim(living []*client) *client {
+	for _, c := range living {
+		if c.Status().Admin && s.dice.IntN(3) == 0 {
+			return c
+		}
+	}
+	return living[s.dice.IntN(len(living))]
+}
+
+func (s *storm) upTo(d time.Duration) time.Duration {
+	return time.Duration(s.dice.Int64N(int64(d))).Round(time.Millisecond)
+}
+
+// spell returns how long a fault lasts: often about as long as a timeout, sometimes far longer.
+func (s *storm) spell() time.Duration {
+	d := s.upTo([...]time.Duration{time.Second, 3 * time.Second, 15 * time.Second}[s.dice.IntN(3)])
+	s.calm = max(s.calm, s.now+d+time.Second)
+	return d
+}
+
+func (s *storm) damage(c *client) {
+	s.logf("machine %d is damaged", c.machine)
+	s.damaged = true
+	c.run(func() { c.Corrupt(c.now()) })
+}
+
+func (s *storm) crash(c *client) {
+	hangUp, returns, away := s.dice.IntN(3) > 0, s.dice.IntN(4) > 0, s.spell()
+	s.logf("machine %d dies (hangs up %t, returns %t after %v)", c.machine, hangUp, returns, away)
+	c.kill(hangUp)
+	if returns {
+		s.after(away, func() {
+			if s.clients[c.machine] == c {
+				s.reload(c)
+			}
+		})
+	}
+}
+
+func (s *storm) crashTwo(c *client) {
+	s.crash(c)
+	if living := s.living(); len(living) > 0 {
+		s.crash(s.victim(living))
+	}
+}
+
+func (s *storm) crashAll(*client) {
+	s.logf("everyone reloads")
+	for _, c := range s.living() {
+		s.reload(c)
+	}
+}
+
+func (s *storm) leave(c *client) {
+	s.logf("machine %d leaves", c.machine)
+	s.calm = max(s.calm, c.thaw+3*time.Second, s.now+3*time.Second)
+	c.run(func() { c.Leave(c.now()) })
+}
+
+func (s *storm) arrive(*client) {
+	s.logf("machine %d arrives", len(s.clients))
+	s.join(guest{})
+}
+
+func (s *storm) freeze(c *client) {
+	d := s.spell() / 3
+	s.logf("machine %d freezes for %v", c.machine, d)
+	c.thaw = max(c.thaw, s.now+d)
+}
+
+func (s *storm) partition(c *client) {
+	side, rest, d := []int{c.machine}, []int{}, s.spell()
+	for machine := serverMachine; machine < len(s.clients); machine++ {
+		if machine != c.machine && s.dice.IntN(3) == 0 {
+			side = append(side, machine)
+		} else if machine != c.machine {
+			rest = append(rest, machine)
+		}
+	}
+	s.logf("machines %v are cut off for %v", side, d)
+	s.isolate(side, rest, d)
+}
+
+func (s *storm) cutOneWay(c *client) {
+	deaf, d := s.dice.IntN(2) == 0, s.spell()
+	s.logf("machine %d is deaf (%t) or mute for %v", c.machine, deaf, d)
+	for other := serverMachine; other < len(s.clients); other++ {
+		if deaf {
+			s.cut(other, c.machine, d)
+		} else {
+			s.cut(c.machine, other, d)
+		}
+	}
+}
+
+func (s *storm) breakPair(c *client) {
+	other, d := s.dice.IntN(len(s.clients)+1)+serverMachine, s.spell()
+	s.logf("machines %d and %d lose each other for %v", c.machine, other, d)
+	s.isolate([]int{c.machine}, []int{other}, d)
+}
+
+func (s *storm) stopServer(*client) {
+	d := s.spell()
+	s.logf("the server is down for %v", d)
+	s.server.crash(s.lives)
+	s.after(d, s.server.start)
+}
+
+func (s *storm) command(c *client) {
+	var commands []ui.Command
+	switch s.dice.IntN(5) {
+	case 0:
+		commands = []ui.Command{{Do: ui.PauseMatch}}
+	case 1:
+		commands = []ui.Command{{Do: ui.Resync}}
+	case 2:
+		commands = []ui.Command{{Do: ui.Delay, Value: s.dice.IntN(8) - 1}}
+	case 3:
+		commands = []ui.Command{{Do: ui.Swap, Value: 0}, {Do: ui.Swap, Value: 1}}
+	default:
+		commands = []ui.Command{{Do: ui.Stop, Value: 1}}
+	}
+	s.logf("everyone is asked to %s", commands[0].Do)
+	for _, other := range s.living() {
+		for _, cmd := range commands {
+			if other == c || cmd.Do != ui.PauseMatch {
+				other.run(func() { _ = other.do(cmd) }) // Most are not for this member, or not for now.
+			}
+		}
+	}
+}
+
+func (s *storm) chat(*client) {
+	for _, c := range s.living() {
+		if len(c.View().Chat) < 50 && s.now >= c.thaw && c.do(ui.Command{Do: ui.Say, Text: fmt.Sprint(c.peer.Life, s.said[c]+1)}) == nil {
+			s.said[c]++
+		}
+	}
+}

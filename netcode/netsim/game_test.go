@@ -1,0 +1,47 @@
+package netsim
+
+import (
+	"github.com/hindsight-netplay/hindsight/netcode"
+)
+
+// tally is a game in which every input, and every absence, leaves a lasting mark.
+type tally struct {
+	Hash   uint64
+	Length netcode.Tick
+	Totals [netcode.MaxPlayers]int32
+	// Absences counts the frames that each seat has missed.
+	Absences [netcode.MaxPlayers]int32
+}
+
+type buttons struct{ A, B uint8 }
+
+// tallyGame returns a game that ends after so many frames, or never if that is 0.
+func tallyGame(length netcode.Tick) netcode.Game[tally, buttons] {
+	return netcode.Game[tally, buttons]{
+		ID:       "tally/1",
+		Start:    func(s netcode.Setup) tally { return tally{Hash: s.Seed, Length: length} },
+		Step:     stepTally,
+		Computer: func(s *tally, seat int) buttons { return buttons{A: uint8(s.Hash>>seat) & 1} },
+		Lobby: netcode.Lobby{
+			Settings: []netcode.Setting{{Label: "Speed", Options: []string{"Slow", "Brisk", "Fast"}}, {Label: "Map", Options: []string{"Ring", "Maze"}}},
+			Choices:  []netcode.Choice{{Label: "Team", Max: 3, Budget: 4, Options: []netcode.Option{{Label: "Scout", Cost: 1}, {Label: "Tank", Cost: 3}}}},
+			Table: &netcode.Table{
+				Width: 100, Height: 100, Kinds: []netcode.PieceKind{{Label: "Rock", Radius: 2}},
+				Layout: []netcode.Piece{{X: 10, Y: 10}, {X: 30, Y: 10}},
+			},
+		},
+	}
+}
+
+func stepTally(s *tally, f *netcode.Frame[buttons]) {
+	for seat, in := range f.Inputs {
+		s.Totals[seat] += int32(in.A)
+		if !f.Present.Has(seat) {
+			s.Absences[seat]++
+		}
+		s.Hash = (s.Hash^uint64(in.A)^uint64(in.B)<<8^uint64(f.Present)<<16)*0x100000001b3 + 1
+	}
+	if f.Number+1 == s.Length {
+		f.End(netcode.Result{Winners: netcode.SeatsOf(int(s.Hash >> 32 % uint64(len(f.Inputs)))), Scores: s.Totals})
+	}
+}

@@ -1,0 +1,218 @@
+package netsim
+
+import (
+	"container/heap"
+	"errors"
+	"math/rand/v2"
+	"time"
+)
+
+// Network describes the path between any two machines. The zero value is perfect.
+type Network struct {
+	// RTT is the mean round trip.
+	RTT time.Duration
+	// Jitter moves each packet's trip by up to that much, either way. So packets
+	// overtake each other.
+	Jitter time.Duration
+	// Loss is the fraction of packets lost, and Burst how many are lost in a row on
+	// average. The default is for each to be lost independently.
+	Loss, Burst float64
+	// Duplicate is the fraction that arrive twice, and Reorder the fraction that are
+	// held up for a further round trip.
+	Duplicate, Reorder float64
+	// Drift is by what fraction the fastest player's clock outruns the slowest's.
+	Drift float64
+}
+
+func (n Network) validate() error {
+	switch {
+	case n.RTT < 0 || n.Jitter < 0:
+		return errors.New("the round trip and the jitter can't be negative")
+	case !fraction(n.Loss) || !fraction(n.Duplicate) || !fraction(n.Reorder):
+		return errors.New("loss, duplication and reordering are fractions from 0 to below 1, such as 0.05")
+	case !(n.Drift >= 0 && n.Drift <= 0.1):
+		return errors.New("drift is a fraction from 0 to 0.1")
+	}
+	return nil
+}
+
+func fraction(f float64) bool { return f >= 0 && f < 1 }
+
+// path is one direction between two machines.
+type path struct {
+	// cuts counts the outages in force, and cutSince is when the first began.
+	cuts     int
+	cutSince time.Duration
+	losing   bool
+	// bytes is what a WebRTC link has sent, with the overhead of each message.
+	bytes int
+}
+
+// messageOverhead is what IP, UDP, DTLS and SCTP add to a data channel's message.
+const messageOverhead = 98
+
+// lose draws whether the next packet is lost.
+func (p *path) lose(n *Network, rng *rand.Rand) bool {
+	chance := n.Loss
+	if n.Burst > 1 { // Two states, with the same overall loss.
+		if chance = n.Loss / (1 - n.Loss) / n.Burst; p.losing {
+			chance = 1 - 1/n.Burst
+		}
+	}
+	p.losing = chance > 0 && rng.Float64() < chance
+	return p.losing
+}
+
+// trip draws the time that one packet takes.
+func (n *Network) trip(rng *rand.Rand) time.Duration {
+	d := n.RTT / 2
+	if n.Jitter > 0 {
+		d += time.Duration(rng.Int64N(int64(2*n.Jitter))) - n.Jitter
+	}
+	if n.Reorder > 0 && rng.Float64() < n.Reorder {
+		d += n.RTT
+	}
+	return max(d, 50*time.Microsecond)
+}
+
+// clock runs scheduled functions in order of virtual time.
+type clock struct {
+	now    time.Duration
+	events events
+	count  uint64
+}
+
+type event struct {
+	at    time.Duration
+	order uint64
+	run   func()
+}
+
+type events []event
+
+func (e events) Len() int      { return len(e) }
+func (e events) Swap(i, j int) { e[i], e[j] = e[j], e[i] }
+func (e events) Less(i, j int) bool {
+	return e[i].at < e[j].at || e[i].at == e[j].at && e[i].order < e[j].order
+}
+
+// Push and Pop only satisfy heap.Interface. Using Fix instead saves boxing each event.
+func (e events) Push(any) {}
+func (e events) Pop() any { return nil }
+
+func (c *clock) after(d time.Duration, run func()) {
+	c.count++
+	c.events = append(c.events, event{c.now + max(d, 0), c.count, run})
+	heap.Fix(&c.events, len(c.events)-1)
+}
+
+// advance runs everything that is due within d.
+func (c *clock) advance(d time.Duration) {
+	end := c.now + d
+	for len(c.events) > 0 && c.events[0].at <= end {
+		next, last := c.events[0], len(c.events)-1
+		c.events[0], c.events = c.events[last], c.events[:last]
+		if last > 0 {
+			heap.Fix(&c.events, 0)
+		}
+		c.now = next.at
+		next.run()
+	}
+	c.now = end
+}
+
+// stream is one direction of a socket or of a reliable channel. What is lost comes
+// late, and holds up all that follows.
+type stream struct {
+	net  *fabric
+	path *path
+	// repeat is how long it takes to make good a loss.
+	repeat  time.Duration
+	queue   []event
+	pumping bool
+	closed  bool
+}
+
+func (s *stream) send(deliver func()) {
+	if s.closed {
+		return
+	}
+	at := s.net.now + s.net.trip(s.net.rng)
+	for s.path.lose(&s.net.Network, s.net.rng) {
+		at += s.repeat
+	}
+	s.queue = append(s.queue, event{at: at, run: deliver})
+	if !s.pumping {
+		s.pumping = true
+		s.net.after(at-s.net.now, s.pump)
+	}
+}
+
+func (s *stream) pump() {
+	for len(s.queue) > 0 && !s.closed {
+		next := s.queue[0]
+		if s.path.cuts > 0 {
+			s.net.after(s.repeat, s.pump)
+			return
+		}
+		if next.at > s.net.now {
+			s.net.after(next.at-s.net.now, s.pump)
+			return
+		}
+		s.queue = s.queue[1:]
+		next.run()
+	}
+	s.pumping = false
+}
+
+// fabric is the simulated network and its time.
+type fabric struct {
+	clock
+	Network
+	rng   *rand.Rand
+	paths map[[2]int]*path
+}
+
+// serverMachine is the server's number. The players' machines count from 0.
+const serverMachine = -1
+
+func (f *fabric) path(from, to int) *path {
+	p := f.paths[[2]int{from, to}]
+	if p == nil {
+		p = new(path)
+		f.paths[[2]int{from, to}] = p
+	}
+	return p
+}
+
+// cut blocks one direction for a while.
+func (f *fabric) cut(from, to int, d time.Duration) {
+	p := f.path(from, to)
+	if p.cuts++; p.cuts == 1 {
+		p.cutSince = f.now
+	}
+	f.after(d, func() { p.cuts-- })
+}
+
+// outage returns for how long the way between two machines has been cut in either
+// direction, or -1 if it is clear.
+func (f *fabric) outage(a, b int) time.Duration {
+	longest := time.Duration(-1)
+	for _, p := range [...]*path{f.path(a, b), f.path(b, a)} {
+		if p.cuts > 0 {
+			longest = max(longest, f.now-p.cutSince)
+		}
+	}
+	return longest
+}
+
+// datagram sends one unreliable packet.
+func (f *fabric) datagram(p *path, deliver func()) {
+	if p.cuts > 0 || p.lose(&f.Network, f.rng) {
+		return
+	}
+	f.after(f.trip(f.rng), deliver)
+	if f.Duplicate > 0 && f.rng.Float64() < f.Duplicate {
+		f.after(f.trip(f.rng), deliver)
+	}
+}

@@ -1,0 +1,138 @@
+package netsim
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/hub"
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+)
+
+const (
+	// socketRepeat is TCP's shortest wait before it sends a lost segment again.
+	socketRepeat = 200 * time.Millisecond
+	// socketTimeout is when heartbeats give a silent socket up.
+	socketTimeout  = 10 * time.Second
+	reconnectAfter = 500 * time.Millisecond
+	roomCode       = "simulated"
+)
+
+// server runs the real room logic behind simulated sockets.
+type server struct {
+	net *fabric
+	// room is nil while the server is down. record is what its store holds.
+	room    *hub.Room
+	record  hub.Record
+	sockets map[proto.Peer]*socket
+	// inspect, if set, sees each message from a member before the room does.
+	inspect func(proto.Live)
+}
+
+// socket is a connection between one life of a member and the server.
+type socket struct {
+	client   *client
+	peer     proto.Peer
+	up, down stream
+}
+
+func newServer(net *fabric, game string) *server {
+	s := &server{net: net, record: hub.Record{Game: game}}
+	s.start()
+	return s
+}
+
+func (s *server) start() {
+	if s.room == nil {
+		s.sockets = map[proto.Peer]*socket{}
+		s.room = hub.Restore(s.net.now, roomCode, s.record, s)
+	}
+}
+
+// crash stops the server, and its machine resets the sockets.
+func (s *server) crash(clients []*client) {
+	s.room, s.sockets = nil, nil
+	for _, c := range clients {
+		if k := c.socket; k != nil {
+			k.up.closed = true
+			k.down.send(func() { c.loseSocket(k) })
+		}
+	}
+}
+
+func (s *server) housekeeping() {
+	if s.room == nil {
+		return
+	}
+	s.room.Expire(s.net.now)
+	if s.room.Changed() {
+		s.record = s.room.Record()
+	}
+}
+
+// Send implements hub.Sockets.
+func (s *server) Send(to proto.Peer, msg proto.Live) {
+	if k := s.sockets[to]; k != nil {
+		k.down.send(func() { k.client.fromServer(k, msg) })
+	}
+}
+
+// Close implements hub.Sockets.
+func (s *server) Close(to proto.Peer, reason *proto.Error) {
+	if k := s.sockets[to]; k != nil {
+		delete(s.sockets, to)
+		k.refuse(reason)
+	}
+}
+
+func (k *socket) refuse(reason *proto.Error) {
+	k.up.closed = true
+	k.down.send(func() {
+		if k.client.socket == k && reason != nil {
+			k.client.refusal = reason
+		}
+		k.client.loseSocket(k)
+	})
+}
+
+// dial opens a socket, and joins the room through it.
+func (s *server) dial(c *client, join proto.Join) *socket {
+	k := &socket{client: c}
+	k.up = stream{net: s.net, path: s.net.path(c.machine, serverMachine), repeat: socketRepeat}
+	k.down = stream{net: s.net, path: s.net.path(serverMachine, c.machine), repeat: socketRepeat}
+	k.up.send(func() {
+		peer, refusal := s.room.Join(hub.User{Name: fmt.Sprint("Player ", c.machine+1)}, join)
+		if refusal != nil {
+			k.refuse(refusal)
+			return
+		}
+		k.peer, s.sockets[peer] = peer, k
+		s.room.Welcome(peer)
+	})
+	return k
+}
+
+func (s *server) receive(k *socket, msg proto.Live) {
+	if msg.Relay != nil {
+		msg.Relay = &proto.Relay{Peer: msg.Relay.Peer, Data: slices.Clone(msg.Relay.Data)}
+	}
+	k.up.send(func() {
+		if s.sockets[k.peer] != k {
+			return
+		}
+		if s.inspect != nil {
+			s.inspect(msg)
+		}
+		if refusal := s.room.Handle(s.net.now, k.peer, msg); refusal != nil {
+			s.disconnect(k, false)
+			k.refuse(refusal)
+		}
+	})
+}
+
+func (s *server) disconnect(k *socket, hungUp bool) {
+	if s.sockets[k.peer] == k {
+		delete(s.sockets, k.peer)
+		s.room.Disconnect(s.net.now, k.peer, hungUp)
+	}
+}
