@@ -105,7 +105,7 @@ func TestBalanceOfShips(t *testing.T) {
 
 func TestBalanceOfAllFleets(t *testing.T) {
 	if *rounds == 0 {
-		t.Skip("takes minutes; run with -rounds 10 -v")
+		t.Skip("takes minutes; run with -rounds 6 -v")
 	}
 	tournament(t, legalFleets(), *rounds)
 }
