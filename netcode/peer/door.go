@@ -1,0 +1,109 @@
+package peer
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+)
+
+// door knows the way into a room, the first time and every time after.
+type door struct {
+	link proto.Link
+	join proto.Join
+	opts Options
+}
+
+// admission is a connection that the server has let into the room.
+type admission struct {
+	client *signalclient.Client
+	joined *proto.Joined
+	ice    *proto.ICE
+}
+
+const enterTimeout = 15 * time.Second
+
+var (
+	errNoServer = &proto.Error{Code: proto.Unreachable,
+		Text: "A room code does not say which server to use. Give the whole link, such as https://example.com/#ACFH-JKMQ-RTWX."}
+	errSlow = &proto.Error{Code: proto.Unreachable, Retry: true,
+		Text: "The server took too long to answer. Check your network, then try again."}
+)
+
+func newDoor(link, game string, life proto.Life, opts Options) (*door, error) {
+	parsed, err := proto.ParseLink(link)
+	if err != nil {
+		return nil, err
+	}
+	if parsed.Server == "" {
+		return nil, errNoServer
+	}
+	// A token is worth nothing outside its room, or when cut short.
+	token := strings.TrimSpace(opts.ResumeToken)
+	if fresh := rand.Text(); len(token) < len(fresh) || parsed.Room == "" {
+		token = fresh
+	}
+	return &door{link: parsed, opts: opts, join: proto.Join{Game: game, Token: token, Life: life, Quick: opts.Quick}}, nil
+}
+
+// enter returns a *proto.Error, or that of the context.
+func (d *door) enter(ctx context.Context) (admission, error) {
+	limited, cancel := context.WithTimeout(ctx, enterTimeout)
+	defer cancel()
+	client, err := signalclient.Dial(limited, signalclient.Options{Server: d.link.Server, Room: d.link.Room, Secret: d.opts.Secret})
+	if err == nil {
+		var a admission
+		if a, err = d.ask(limited, client); err == nil {
+			return a, nil
+		}
+		client.Close()
+	}
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		err = errSlow
+	}
+	return admission{}, err
+}
+
+func (d *door) ask(ctx context.Context, client *signalclient.Client) (admission, error) {
+	if err := d.identify(ctx, client); err != nil {
+		return admission{}, err
+	}
+	client.Send(proto.Live{Join: new(d.join)})
+	a := admission{client: client, ice: &proto.ICE{}}
+	for a.joined == nil {
+		select {
+		case msg, ok := <-client.Receive():
+			if !ok {
+				return a, client.Err()
+			}
+			if msg.ICE != nil {
+				a.ice = msg.ICE
+			}
+			a.joined = msg.Joined
+		case <-ctx.Done():
+			return a, ctx.Err()
+		}
+	}
+	d.link.Room, d.join.Again, d.join.Quick = a.joined.Code, true, false
+	return a, nil
+}
+
+func (d *door) identify(ctx context.Context, client *signalclient.Client) error {
+	if d.opts.AccountToken != "" {
+		_, err := client.Resume(ctx, strings.TrimSpace(d.opts.AccountToken))
+		return err
+	}
+	identity, err := client.Guest(ctx, d.opts.Name)
+	if err != nil && d.join.Again && client.Err() == nil {
+		// Someone has registered the name since. The room remembers it anyway.
+		identity, err = client.Guest(ctx, "")
+	}
+	if err == nil {
+		d.opts.Name = identity.Name
+	}
+	return err
+}

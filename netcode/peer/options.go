@@ -1,0 +1,32 @@
+package peer
+
+import "github.com/hindsight-netplay/hindsight/netcode"
+
+// Options say who joins, and how. The zero value is a new guest.
+type Options struct {
+	// Name is a guest's name. The server picks one if it is empty.
+	Name string
+	// Secret is the server's, if it has one.
+	Secret string
+	// AccountToken, from [Login] or [Register], joins as that account.
+	AccountToken string
+	// ResumeToken, from an earlier [Peer.ResumeToken], takes back that member's
+	// place in the room.
+	ResumeToken string
+
+	// Quick, with a link that names no room, prefers a stranger's room that was
+	// opened the same way to a new one.
+	Quick bool
+	// Spectate joins without taking a seat.
+	Spectate bool
+
+	// RelayOnly sends everything through the server, by TURN or by its
+	// WebSocket, so that other members never learn this machine's address.
+	RelayOnly bool
+	// NoWebRTC sends everything through the server's WebSocket.
+	NoWebRTC bool
+
+	// CorruptAt lists frames at which to damage the local state on purpose, to
+	// see the room recover.
+	CorruptAt []netcode.Tick
+}

@@ -1,0 +1,226 @@
+package peer
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// Peer is one member of a room.
+//
+// Its methods are safe for concurrent use, and all but [Peer.Leave] return
+// without waiting for the network, so they may be called from a JavaScript
+// callback. The game's functions, read and draw run one at a time, on any
+// goroutine, and must not call the peer's methods.
+type Peer[S, I any] struct {
+	invite      proto.Link
+	resumeToken string
+	changed     chan struct{}
+	stop        context.CancelFunc
+	stopped     chan struct{} // closed when the server has been told all
+
+	mu      sync.Mutex
+	member  *room.Member[S, I]
+	network *network
+	clock   clock
+	phase   ui.Phase
+	// refusal is why the server won't have this member back. It waits for the
+	// end of the match, which needs no server.
+	refusal *ui.Problem
+	problem *ui.Problem
+	leaving bool
+	ended   bool
+}
+
+// Join enters the room in a link, such as "https://example.com/#ACFH-JKMQ-RTWX".
+// Given only a server's URL it creates a room, whose invite is [Peer.Link].
+//
+// The peer calls read once a tick for the input of the seat that it plays. A nil
+// read presses nothing, and the game's Computer makes a bot.
+//
+// Join returns once the server has let the peer in; the context bounds only
+// that. A refusal is a [*ui.Problem]. End the stay with [Peer.Leave] or
+// [Peer.Close].
+func Join[S, I any](ctx context.Context, game netcode.Game[S, I], link string, read func(state *S, seat int) I, opts Options) (*Peer[S, I], error) {
+	key, err := room.GameKey(game)
+	if err != nil {
+		return nil, err
+	}
+	life := proto.Life(random() | 1)
+	p := &Peer[S, I]{changed: make(chan struct{}, 1), stopped: make(chan struct{}), network: &network{}}
+	p.member, err = room.New(room.Config[S, I]{
+		Game: game, Life: life, Seed: random(), Spectate: opts.Spectate,
+		Read: read, Network: p.network, CorruptAt: opts.CorruptAt,
+	})
+	if err != nil {
+		return nil, err
+	}
+	door, err := newDoor(link, key, life, opts)
+	if err != nil {
+		return nil, explain(err)
+	}
+	first, err := door.enter(ctx)
+	if err != nil {
+		return nil, explain(err)
+	}
+	p.invite, p.resumeToken = door.link, door.join.Token
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	ctx, p.stop = context.WithCancel(context.WithoutCancel(ctx))
+	p.clock.start(game.WithDefaults().TickRate, p.Wake)
+	p.startNetwork(proto.Peer{ID: first.joined.ID, Life: life}, opts)
+	p.connected(0, first)
+	p.advance()
+	go p.stayConnected(ctx, door, first)
+	return p, nil
+}
+
+// Link returns the room's invite.
+func (p *Peer[S, I]) Link() string { return p.invite.String() }
+
+// ResumeToken returns the secret that gets this member's place back after a
+// crash or a reload: see [Options.ResumeToken].
+func (p *Peer[S, I]) ResumeToken() string { return p.resumeToken }
+
+// Changed returns a channel that receives whenever [Peer.View] may have changed,
+// and four times a second in any case. Changes that nobody has received yet
+// merge into one. It is closed after the last, when the peer has ended.
+func (p *Peer[S, I]) Changed() <-chan struct{} { return p.changed }
+
+// View returns what the menus should show. Once the peer has ended, its phase
+// is Home, or else Failed with the Problem that ended it.
+func (p *Peer[S, I]) View() ui.View {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	view := p.member.View()
+	if p.ended {
+		view.Phase, view.Problem, view.Online, view.Pause = p.phase, p.problem, false, nil
+	}
+	return view
+}
+
+// Status returns the peer's state in numbers.
+func (p *Peer[S, I]) Status() ui.Status {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	status := p.member.Status()
+	if p.ended {
+		status.Phase = p.phase
+	}
+	return status
+}
+
+var errEnded = errors.New("You are no longer in this room. Join it again.")
+
+// Do carries out a command. The error is a sentence for the player.
+func (p *Peer[S, I]) Do(command ui.Command) error {
+	err := errEnded
+	p.enter(func(now time.Duration) {
+		err = p.member.Do(now, command)
+		p.announce()
+	})
+	return err
+}
+
+// Scene calls draw with the match as it is now, and reports whether there is
+// one. The simulation waits while draw runs.
+func (p *Peer[S, I]) Scene(draw func(*ui.Scene[S])) bool {
+	p.Wake()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return !p.ended && p.member.Scene(p.clock.now(), draw)
+}
+
+// Replay returns the current or latest match as a file for [netcode.OpenReplay],
+// or nil if there has been none.
+func (p *Peer[S, I]) Replay() []byte {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.member.Replay()
+}
+
+// DesyncReport returns a JSON account of the latest desync, or nil if there has
+// been none.
+func (p *Peer[S, I]) DesyncReport() []byte {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.member.DesyncReport()
+}
+
+// Corrupt damages the local state on purpose, to see the room recover.
+func (p *Peer[S, I]) Corrupt() { p.enter(p.member.Corrupt) }
+
+// Degrade makes the network worse, on every route: it adds lag to the round
+// trip, and drops the fraction loss of the packets in each direction. Zeros
+// undo it.
+func (p *Peer[S, I]) Degrade(lag time.Duration, loss float64) {
+	p.enter(func(time.Duration) { p.network.impairment.set(lag, loss) })
+}
+
+// FrameTime returns how much of a recent tick went into simulating, rolling
+// back and networking, on average.
+func (p *Peer[S, I]) FrameTime() time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.clock.frameTime
+}
+
+// Wake does whatever is due. The peer has its own timer, so this is needed only
+// where timers are throttled: in a hidden tab, call it every few milliseconds
+// on a message from a worker.
+func (p *Peer[S, I]) Wake() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.ended && p.clock.isDue() {
+		p.advance()
+	}
+}
+
+// leaveTimeout is a little above the time that the room gives itself.
+const leaveTimeout = 3 * time.Second
+
+// Leave says goodbye, gives up this member's place, and ends the peer. It blocks
+// until the others have heard, for a few seconds at most.
+func (p *Peer[S, I]) Leave() {
+	p.enter(func(now time.Duration) {
+		if !p.leaving {
+			p.leaving = true
+			p.member.Leave(now)
+		}
+	})
+	defer time.AfterFunc(leaveTimeout, p.Close).Stop()
+	<-p.stopped
+}
+
+// Close ends the peer without a goodbye, as a crash would. The room keeps this
+// member's place for a while: see [Options.ResumeToken].
+func (p *Peer[S, I]) Close() {
+	p.enter(func(time.Duration) { p.end(nil) })
+}
+
+// explain turns the server's refusal into the public kind of error.
+func explain(err error) error {
+	if refusal, ok := errors.AsType[*proto.Error](err); ok {
+		return problemOf(refusal)
+	}
+	return err
+}
+
+func problemOf(refusal *proto.Error) *ui.Problem {
+	return &ui.Problem{Code: string(refusal.Code), Text: refusal.Text}
+}
+
+func random() uint64 {
+	var b [8]byte
+	rand.Read(b[:])
+	return binary.LittleEndian.Uint64(b[:])
+}
