@@ -19,11 +19,12 @@ import (
 // context.Context, which ends on an interrupt.
 type commands struct {
 	Serve   serveCmd         `cmd:"" help:"Serve the page, signalling, STUN and TURN."`
+	Bot     botCmd           `cmd:"" help:"Play in a room, without a display."`
+	Replay  replayCmd        `cmd:"" help:"Check a replay."`
+	Build   buildCmd         `cmd:"" help:"Write a static site for a game."`
 	Users   usersCmd         `cmd:"" help:"Manage a server's accounts."`
 	Backup  backupCmd        `cmd:"" help:"Copy a server's database, even while it runs."`
 	Version kong.VersionFlag `help:"Print the version and exit."`
-
-	Build buildCmd `cmd:"" help:"Write a static site for a game."`
 }
 
 // version is set by the linker in a release.

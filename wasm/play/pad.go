@@ -13,6 +13,20 @@ import "sync"
 // the next one. Nothing is held while the window is hidden or out of focus.
 type Pad struct{ Left, Right, Up, Down, A, B bool }
 
+// Direction returns where the pad points on each axis: -1 for left or up, 1 for
+// right or down, and 0 for neither or both.
+func (p Pad) Direction() (x, y int32) { return axis(p.Left, p.Right), axis(p.Up, p.Down) }
+
+func axis(less, more bool) int32 {
+	switch {
+	case less == more:
+		return 0
+	case less:
+		return -1
+	}
+	return 1
+}
+
 // buttons is a Pad as a set.
 type buttons uint8
 

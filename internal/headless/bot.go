@@ -1,0 +1,211 @@
+package headless
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/peer"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// Bot is a player without a person.
+type Bot struct {
+	Entry `embed:""`
+
+	Players   int            `placeholder:"N" help:"Wait for this many players before the first match."`
+	Frames    int            `placeholder:"N" help:"Leave once this many frames are confirmed, over all matches."`
+	Matches   int            `placeholder:"N" help:"Leave after this many matches."`
+	Record    string         `placeholder:"FILE" help:"Save the last match as a replay."`
+	Report    string         `placeholder:"FILE" help:"Save the last desync report, if there is one."`
+	CorruptAt []netcode.Tick `placeholder:"F" help:"Damage the bot's own state at these frames, to show recovery."`
+	NoWebRTC  bool           `name:"no-webrtc" help:"Send everything through the server's WebSocket."`
+	Lag       time.Duration  `placeholder:"D" help:"Add this much to the round trip."`
+	Loss      float64        `placeholder:"FRACTION" help:"Drop this fraction of the packets, each way."`
+}
+
+func (b Bot) check(maxPlayers int) error {
+	switch {
+	case b.Players < 0 || b.Players > maxPlayers:
+		return fmt.Errorf("--players is %d, and this game seats from 1 to %d", b.Players, maxPlayers)
+	case b.Frames < 0 || b.Matches < 0 || b.Lag < 0:
+		return errors.New("--frames, --matches and --lag can't be negative")
+	}
+	for _, frame := range b.CorruptAt {
+		if frame < 0 {
+			return fmt.Errorf("--corrupt-at has the frame %d, and frames start at 0", frame)
+		}
+	}
+	return cmp.Or(checkLoss(b.Loss), checkDestination(b.Record), checkDestination(b.Report))
+}
+
+func checkLoss(loss float64) error {
+	if loss >= 0 && loss < 1 {
+		return nil
+	}
+	return fmt.Errorf("--loss is %g, and must be a fraction below 1: write 5%% as 0.05", loss)
+}
+
+// checkDestination spares a match whose file could not be saved.
+func checkDestination(path string) error {
+	if path == "" {
+		return nil
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is not a plain file: name one to write", path)
+	}
+	trial, err := os.CreateTemp(filepath.Dir(path), ".trial")
+	if err != nil {
+		return unwritable(path, err)
+	}
+	return errors.Join(trial.Close(), os.Remove(trial.Name()))
+}
+
+// bot is a [Bot] at work.
+type bot[S, I any] struct {
+	Bot
+	printer
+	room *peer.Peer[S, I]
+
+	status   ui.Status
+	reported time.Time
+	noticed  int // the number of the last notice printed
+	// finished is the last match that was counted in matches.
+	finished, matches int
+	// earlier counts the confirmed frames of past matches.
+	earlier int
+	// resumed is the count of resyncs when the match last ran.
+	resumed int
+}
+
+func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options Bot, p printer) error {
+	if err := options.check(game.MaxPlayers); err != nil {
+		return err
+	}
+	room, err := Join(ctx, game, options.Entry, game.Computer, peer.Options{NoWebRTC: options.NoWebRTC, CorruptAt: options.CorruptAt})
+	if err != nil {
+		return err
+	}
+	room.Degrade(options.Lag, options.Loss)
+	if asked, _ := proto.ParseLink(options.URL); asked.Room == "" {
+		p.object(map[string]string{"link": room.Link()})
+	}
+	b := &bot[S, I]{Bot: options, printer: p, room: room, finished: -1}
+	err = errors.Join(b.play(ctx), b.save())
+	b.linger(ctx)
+	room.Leave()
+	p.object(b.status)
+	return err
+}
+
+// play returns when the bot is done, interrupted, or put out of the room.
+func (b *bot[S, I]) play(ctx context.Context) error {
+	for {
+		select {
+		case <-ctx.Done():
+			b.status = b.room.Status()
+			return nil
+		case <-b.room.Changed():
+		}
+		view := b.room.View()
+		if err := b.observe(view, b.room.Status()); err != nil {
+			return err
+		}
+		switch {
+		case view.Problem != nil:
+			return view.Problem
+		case b.Frames > 0 && b.earlier+int(b.status.Confirmed) >= b.Frames, b.Matches > 0 && b.matches >= b.Matches:
+			return nil
+		}
+		if action := b.choose(view); action != "" {
+			_ = b.room.Do(ui.Command{Do: action}) // If the room has moved on, so will the bot.
+		}
+	}
+}
+
+func (b *bot[S, I]) observe(view ui.View, status ui.Status) error {
+	before := b.status
+	b.status = status
+	if status.Confirmed < before.Confirmed && status.Phase != ui.Paused {
+		b.earlier += int(before.Confirmed)
+	}
+	if status.Phase == ui.Playing {
+		b.resumed = status.Resyncs
+	}
+	for _, notice := range view.Notices {
+		if notice.Number > b.noticed {
+			b.noticed = notice.Number
+			b.notice(notice.Text)
+		}
+	}
+	if changed := status.Phase != before.Phase; b.json && (changed || time.Since(b.reported) >= time.Second) {
+		b.reported = time.Now()
+		b.object(map[string]ui.Status{"progress": status})
+	} else if changed {
+		b.notice("Phase: " + string(status.Phase))
+	}
+	if view.Phase != ui.Results || view.Outcome == nil || view.Outcome.Match == b.finished {
+		return nil
+	}
+	b.finished = view.Outcome.Match
+	b.matches++
+	if b.json {
+		b.object(map[string]*ui.Outcome{"outcome": view.Outcome})
+	}
+	return b.save()
+}
+
+// choose returns the button to press, if any.
+func (b *bot[S, I]) choose(view ui.View) ui.Action {
+	switch view.Phase {
+	case ui.Lobby:
+		for _, member := range view.Members {
+			if member.ID == view.Me && member.Seat >= 0 && !member.Ready && (b.matches > 0 || b.status.Players >= b.Players) {
+				return ui.Ready
+			}
+		}
+	case ui.Paused:
+		// A pause that a person asked for is theirs to end.
+		if view.Pause != nil && view.Pause.CanResume && b.status.Resyncs != b.resumed {
+			return ui.Resume
+		}
+	case ui.Results:
+		if b.status.Seat < 0 {
+			return ui.ToLobby
+		}
+		return ui.Rematch
+	}
+	return ""
+}
+
+func (b *bot[S, I]) save() error {
+	for path, contents := range map[string]func() []byte{b.Record: b.room.Replay, b.Report: b.room.DesyncReport} {
+		if path == "" {
+			continue
+		}
+		if data := contents(); data != nil {
+			if err := writeFile(path, data, 0o644); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// linger plays on for a moment, so that other bots that were told to stop at the
+// same frame reach it with everyone present.
+func (b *bot[S, I]) linger(ctx context.Context) {
+	if b.status.Phase != ui.Playing {
+		return
+	}
+	select {
+	case <-time.After(600*time.Millisecond + b.Lag):
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,93 @@
+package headless
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
+)
+
+// Verify is the checking of a replay.
+type Verify struct {
+	File string `arg:"" help:"The replay."`
+}
+
+// maxReplayBytes is well above what a recorder writes.
+const maxReplayBytes = 128 << 20
+
+type verdict struct {
+	Verified  bool         `json:"verified"`
+	Game      string       `json:"game"`
+	Players   []string     `json:"players"`
+	First     netcode.Tick `json:"first"`
+	Frames    netcode.Tick `json:"frames"`
+	Checksum  string       `json:"checksum"`
+	Truncated bool         `json:"truncated"`
+	// Finished is set if the game's rules ended the match.
+	Finished bool     `json:"finished"`
+	Winners  []string `json:"winners"`
+}
+
+func runVerify[S, I any](game netcode.Game[S, I], v Verify, p printer) error {
+	data, err := readReplay(v.File)
+	if err != nil {
+		return err
+	}
+	replay, err := netcode.OpenReplay(game, data)
+	if err == nil {
+		err = replay.Verify()
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", v.File, err)
+	}
+	result, finished := replay.Result()
+	out := verdict{
+		Verified: true, Game: game.ID, Players: replay.Names(), First: replay.First(), Frames: replay.Frames(),
+		Checksum: replay.Checksum(), Truncated: replay.Truncated(), Finished: finished, Winners: []string{},
+	}
+	for seat, name := range out.Players {
+		if result.Winners.Has(seat) {
+			out.Winners = append(out.Winners, name)
+		}
+	}
+	p.result(out, out.String())
+	return nil
+}
+
+func readReplay(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w: name a replay that was saved from a match", err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxReplayBytes+1))
+	if len(data) > maxReplayBytes {
+		return nil, fmt.Errorf("%s is over %d MiB, which no replay is: name one that was saved from a match", path, maxReplayBytes>>20)
+	}
+	return data, err
+}
+
+func (v verdict) String() string {
+	text := fmt.Sprintf("Verified frames %d to %d of %s, played by %s. The last checksum is %s.",
+		v.First, v.Frames, v.Game, quoted(v.Players), v.Checksum)
+	switch {
+	case v.Truncated:
+		return text + "\nThe file is truncated: it was checked up to the cut."
+	case len(v.Winners) > 0:
+		return text + "\nWon by " + quoted(v.Winners) + "."
+	case v.Finished:
+		return text + "\nThe match was a draw."
+	}
+	return text
+}
+
+// quoted keeps names from a file from acting on the terminal.
+func quoted(names []string) string {
+	var list []string
+	for _, name := range names {
+		list = append(list, fmt.Sprintf("%q", name))
+	}
+	return strings.Join(list, ", ")
+}

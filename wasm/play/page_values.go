@@ -1,0 +1,92 @@
+//go:build js
+
+package play
+
+import (
+	"encoding/json"
+	"errors"
+	"syscall/js"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// action makes a method that returns nothing.
+func action(do func(args []js.Value)) method {
+	return func(args []js.Value) any {
+		do(args)
+		return nil
+	}
+}
+
+// onlyIf makes methods return null unless a condition holds.
+func onlyIf(holds func() bool, methods map[string]method) map[string]method {
+	for name, call := range methods {
+		methods[name] = func(args []js.Value) any {
+			if !holds() {
+				return nil
+			}
+			return call(args)
+		}
+	}
+	return methods
+}
+
+// promise does work that may block. An error rejects it with a code and a text.
+func promise(work func() (any, error)) js.Value {
+	executor := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		resolve, reject := args[0], args[1]
+		go func() {
+			if value, err := work(); err != nil {
+				reject.Invoke(map[string]any{"code": codeOf(err), "text": err.Error()})
+			} else {
+				resolve.Invoke(value)
+			}
+		}()
+		return nil
+	})
+	defer executor.Release()
+	return js.Global().Get("Promise").New(executor)
+}
+
+func codeOf(err error) string {
+	if problem, ok := errors.AsType[*ui.Problem](err); ok {
+		return problem.Code
+	}
+	if refusal, ok := errors.AsType[*proto.Error](err); ok {
+		return string(refusal.Code)
+	}
+	return "failed"
+}
+
+func reason(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}
+
+// text returns a string property, or "" if there is none.
+func text(object js.Value, name string) string {
+	if value := object.Get(name); value.Type() == js.TypeString {
+		return value.String()
+	}
+	return ""
+}
+
+func toJSON(value any) string {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err) // only plain data crosses to the page
+	}
+	return string(data)
+}
+
+func toBytes(data []byte) any {
+	if data == nil {
+		return nil
+	}
+	array := js.Global().Get("Uint8Array").New(len(data))
+	js.CopyBytesToJS(array, data)
+	return array
+}

@@ -1,0 +1,168 @@
+//go:build !js
+
+package play
+
+import (
+	"context"
+	"fmt"
+	"image/color"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
+)
+
+// A menu is the text over a window's scene, and the keys that go with it.
+type menu interface {
+	press(ebiten.Key)
+	lines() []string
+	// err is what ended the menu's room.
+	err() error
+}
+
+// window is a game on a desktop.
+type window[S, I any] struct {
+	*stage[S, I]
+	ctx      context.Context // ends on an interrupt
+	controls controls
+	source   source[S]
+	menu     menu
+
+	warning string
+	text    string
+	panel   *ebiten.Image // the text, painted
+}
+
+func (w *window[S, I]) watch(game netcode.Game[S, I], path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	player, err := newReplayPlayer(game, data, time.Now)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	defer player.close()
+	return w.open(game.Title, player, &replayMenu[S]{player: player, tickRate: game.TickRate})
+}
+
+func (w *window[S, I]) open(title string, source source[S], menu menu) error {
+	w.source, w.menu = source, menu
+	w.onTrouble(func(text string) { w.warning = text })
+	ebiten.SetWindowTitle(title)
+	ebiten.SetWindowSize(960, 640)
+	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
+	ebiten.SetTPS(ebiten.SyncWithFPS)
+	if err := ebiten.RunGame(w); err != nil {
+		return fmt.Errorf("the window failed: %w", err)
+	}
+	return menu.err()
+}
+
+// Update implements [ebiten.Game].
+func (w *window[S, I]) Update() error {
+	if w.ctx.Err() != nil || w.menu.err() != nil {
+		return ebiten.Termination
+	}
+	pollInput(&w.controls)
+	for _, key := range inpututil.AppendJustPressedKeys(nil) {
+		switch key {
+		case ebiten.KeyF11:
+			ebiten.SetFullscreen(!ebiten.IsFullscreen())
+		case ebiten.KeyM:
+			w.mute(!w.muted)
+		default:
+			w.menu.press(key)
+		}
+	}
+	return nil
+}
+
+// Draw implements [ebiten.Game].
+func (w *window[S, I]) Draw(screen *ebiten.Image) {
+	if !w.show(screen, w.source) {
+		screen.Fill(color.RGBA{0x0B, 0x10, 0x20, 0xFF})
+		w.controls.release() // What is pressed in the lobby is not for the match.
+	}
+}
+
+// DrawFinalScreen implements [ebiten.FinalScreenDrawer]. It adds the menu at the
+// window's resolution, which may be far above the game's.
+func (w *window[S, I]) DrawFinalScreen(screen ebiten.FinalScreen, scene *ebiten.Image, placement ebiten.GeoM) {
+	screen.Clear()
+	ebiten.DefaultDrawFinalScreen(screen, scene, placement)
+	lines := w.menu.lines()
+	if w.warning != "" {
+		lines = append(lines, w.warning)
+	}
+	if len(lines) == 0 {
+		return
+	}
+	w.paintPanel(lines)
+	room, size := screen.Bounds().Size(), w.panel.Bounds().Size()
+	scale := max(1, min(room.X/size.X, room.Y/size.Y, room.Y/300))
+	var op ebiten.DrawImageOptions
+	op.GeoM.Scale(float64(scale), float64(scale))
+	op.GeoM.Translate(float64((room.X-scale*size.X)/2), float64(room.Y-scale*size.Y))
+	if len(lines) > 2 {
+		op.GeoM.Translate(0, -float64((room.Y-scale*size.Y)/2))
+	}
+	screen.DrawImage(w.panel, &op)
+}
+
+func (w *window[S, I]) paintPanel(lines []string) {
+	const glyphWidth, glyphHeight, margin = 6, 16, 8
+	lines = wrap(lines, 76)
+	text := strings.Join(lines, "\n")
+	if text == w.text {
+		return
+	}
+	columns := 0
+	for _, line := range lines {
+		columns = max(columns, len([]rune(line)))
+	}
+	if w.panel != nil {
+		w.panel.Deallocate()
+	}
+	w.text, w.panel = text, ebiten.NewImage(columns*glyphWidth+2*margin, len(lines)*glyphHeight+margin)
+	w.panel.Fill(color.RGBA{0x08, 0x0C, 0x18, 0xD8})
+	ebitenutil.DebugPrintAt(w.panel, text, margin, margin/2)
+}
+
+// wrap breaks lines at spaces, and replaces what the built-in font lacks.
+func wrap(lines []string, columns int) (wrapped []string) {
+	for _, line := range lines {
+		rest := []rune(strings.Map(latin1, line))
+		for len(rest) > columns {
+			cut := columns
+			for cut > 0 && rest[cut] != ' ' {
+				cut--
+			}
+			if cut == 0 {
+				cut = columns
+			}
+			wrapped, rest = append(wrapped, string(rest[:cut])), []rune(strings.TrimLeft(string(rest[cut:]), " "))
+		}
+		wrapped = append(wrapped, string(rest))
+	}
+	return wrapped
+}
+
+func latin1(r rune) rune {
+	switch {
+	case r == '“' || r == '”':
+		return '"'
+	case r == '’':
+		return '\''
+	case r == '…':
+		return '.'
+	case r < ' ' || r > 0xFF:
+		return '?'
+	}
+	return r
+}
