@@ -17,6 +17,8 @@ const (
 	stormTime = 20 * time.Second
 	// recoveryTime covers the longest wait in a room, for players who never come back.
 	recoveryTime = 150 * time.Second
+	// repairTime is how long a spectator takes to conclude that the damage is its own.
+	repairTime = 5 * time.Second
 	// proofFrames is how far everyone must play on together after the faults.
 	proofFrames = 120
 )
@@ -39,7 +41,7 @@ func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 	s := &storm{world: w, dice: rng, players: least + rng.IntN(g.MaxPlayers-least+1), least: least}
 	s.verify = func(c *client) error { return verify(g, c) }
 	if err := s.play(); err != nil {
-		return fmt.Errorf("seed %d, %d players, %+v: %w\n%s", seed, s.players, w.Network, err, strings.Join(s.log, "\n"))
+		return fmt.Errorf("%w\nseed %d, %d players, %+v\n%s", err, seed, s.players, w.Network, strings.Join(s.log, "\n"))
 	}
 	return nil
 }

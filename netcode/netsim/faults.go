@@ -60,7 +60,7 @@ func (s *storm) spell() time.Duration {
 
 func (s *storm) damage(c *client) {
 	s.logf("machine %d is damaged", c.machine)
-	s.damaged = true
+	s.damaged, s.calm = true, max(s.calm, c.thaw+repairTime, s.now+repairTime)
 	c.run(func() { c.Corrupt(c.now()) })
 }
 

@@ -61,10 +61,14 @@ type Link struct {
 
 // Silence returns for how long one end has not heard the other.
 func (l *Link) Silence() time.Duration {
-	if l.closed {
+	switch {
+	case l.closed:
 		return math.MaxInt64
+	case l.mesh.now < l.mesh.excused:
+		return l.mesh.now - l.heard
+	default:
+		return max(l.mesh.now-l.heard, l.theirSilence)
 	}
-	return max(l.mesh.now-l.heard, l.theirSilence)
 }
 
 // Loss returns the fraction of the peer's recent packets that did not arrive.

@@ -30,8 +30,12 @@ type Handler interface {
 	Message(from *Link, data []byte) error
 }
 
-// frozenAfter is a gap between ticks that shows that this member was not running.
-const frozenAfter = 400 * time.Millisecond
+const (
+	// frozenAfter is a gap between calls that shows that this member was not running.
+	frozenAfter = 400 * time.Millisecond
+	// excuseTime lets the peers hear this member again after that, and say so.
+	excuseTime = time.Second
+)
 
 // Mesh is one member's links.
 type Mesh struct {
@@ -43,8 +47,9 @@ type Mesh struct {
 	links  []*Link
 	beacon []byte
 
-	now, ticked time.Duration
-	malformed   int
+	// excused is until when the peers' reports of silence are put down to a freeze.
+	now, excused time.Duration
+	malformed    int
 	// packet and envelope are scratch space.
 	packet, envelope []byte
 }
@@ -55,7 +60,15 @@ func NewMesh(self proto.Peer, secret uint64, network Network, handler Handler) *
 }
 
 // SetTime must precede other calls whenever time has passed.
-func (m *Mesh) SetTime(now time.Duration) { m.now = now }
+func (m *Mesh) SetTime(now time.Duration) {
+	if frozen := now - m.now; frozen > frozenAfter { // The silence was this member's own.
+		m.excused = now + excuseTime
+		for _, l := range m.links {
+			l.heard += frozen
+		}
+	}
+	m.now = now
+}
 
 // Links returns every link, oldest first.
 func (m *Mesh) Links() []*Link { return m.links }
@@ -109,12 +122,7 @@ func (m *Mesh) SetBeacon(beacon []byte) {
 
 // Tick sends the pings and the repeats that are due.
 func (m *Mesh) Tick() {
-	frozen := m.now - m.ticked
-	m.ticked = m.now
 	for _, l := range m.links {
-		if frozen > frozenAfter { // The silence was this member's, not the peer's.
-			l.heard = min(l.heard+frozen, m.now)
-		}
 		l.tick()
 	}
 }

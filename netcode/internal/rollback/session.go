@@ -212,14 +212,18 @@ func (s *Session) simulateTo(end Frame) {
 // simulate runs frame self, predicting the input that is not known.
 func (s *Session) simulate() {
 	f := s.self
+	s.predictRow(f)
+	s.world(f+1).Follow(s.world(f), s.shape, f, s.row(f), &s.step)
+	s.self++
+	s.events.filter(f, s.self, s.step.Events)
+}
+
+func (s *Session) predictRow(f Frame) {
 	for slot := range s.shape.Slots {
 		if f >= s.read[slot] {
 			s.predict(f, slot)
 		}
 	}
-	s.world(f+1).Follow(s.world(f), s.shape, f, s.row(f), &s.step)
-	s.self++
-	s.events.filter(f, s.self, s.step.Events)
 }
 
 func (s *Session) predict(f Frame, slot int) {

@@ -33,6 +33,10 @@ var errGap = errors.New("the inputs do not continue those held")
 // this peer may confirm, which the next term must not start before.
 func (s *Session) Hold() Frame {
 	s.hold = s.complete()
+	// The rows are about to be shared, even those not yet simulated.
+	for f := s.self; f < s.hold; f++ {
+		s.predictRow(f)
+	}
 	return s.hold
 }
 

@@ -24,9 +24,9 @@ type following struct {
 	// the host has answered.
 	host     *peer
 	welcomed bool
-	// inStep is when this member last had the host's term.
-	inStep   time.Duration
-	founding founding
+	// greeted is when this member said hello, and inStep when it last had the host's term.
+	greeted, inStep time.Duration
+	founding        founding
 }
 
 // seeks reports whether a member without a seat needs the link to a peer.
@@ -63,7 +63,7 @@ func (c *core) follow() {
 			c.fail("link-closed", "The link to the room's admin was closed, because "+reason+". Reload to join again.")
 			return
 		}
-		if f.welcomed && c.beaconOf(f.host).term == c.term.Stamp && !c.strayed() {
+		if f.welcomed && c.beaconOf(f.host).term == c.term.Stamp {
 			f.inStep = c.now
 		}
 	}
@@ -72,10 +72,10 @@ func (c *core) follow() {
 		c.tryFounding()
 	case host == nil && c.election.held && c.now-c.election.since < helloAgain:
 		// The host may have installed this member before it went. Its successor knows.
-	case host != f.host || c.now-f.inStep > helloAgain:
+	case host != f.host || c.now-f.inStep > helloAgain || c.strayed() && c.now-f.greeted > helloAgain:
 		c.standAside()
 		if host != nil {
-			c.following = following{host: host, inStep: c.now}
+			c.following = following{host: host, greeted: c.now, inStep: c.now}
 			c.send(host, kindHello, nil, nil)
 		}
 	}
@@ -130,8 +130,7 @@ func (c *core) onSnapshot(in incoming) error {
 	}
 	if err != nil {
 		c.notify("The admin's copy of the match is unusable: %v.", err)
-		c.following.inStep = c.now
-		c.send(in.from, kindHello, nil, nil)
+		c.following.welcomed = false // It tries again in a while.
 	}
 	return nil
 }
