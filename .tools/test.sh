@@ -31,7 +31,7 @@ go mod download || exit
 status=0
 go test $(go list ./... | grep -v /web/e2e) || status=1
 if command -v node >/dev/null 2>&1; then
-	PATH="$PATH:$(go env GOROOT)/lib/wasm" GOOS=js GOARCH=wasm go test ./netcode/internal/rtc || status=1
+	PATH="$PATH:$(go env GOROOT)/lib/wasm" GOOS=js GOARCH=wasm go test ./netcode/internal/rtc ./internal/scram || status=1
 fi
 go test -count 1 -timeout 20m ./web/e2e || status=1
 
@@ -40,7 +40,7 @@ if ! have_chromium; then
 elif [ ! -d .tools/node_modules ]; then
 	echo "LEFT OUT: the accessibility and QR code checks. Install Node.js and npm."
 fi
-for program in node firefox-esr nft nginx turnserver Xvfb xdotool qemu-aarch64-static; do
+for program in node firefox-esr nft nginx turnserver pebble Xvfb xdotool qemu-aarch64-static; do
 	command -v $program >/dev/null 2>&1 ||
 		echo "LEFT OUT: the tests that need $program. .ci/run lists the Debian packages."
 done

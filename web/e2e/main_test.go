@@ -17,7 +17,7 @@ import (
 const root = "../.."
 
 // patience bounds every wait. It only has to tell slow from stuck.
-const patience = 60 * time.Second
+const patience = 30 * time.Second
 
 var shots = flag.String("shots", "", "folder to save screenshots in")
 

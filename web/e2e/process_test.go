@@ -5,10 +5,12 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
@@ -60,12 +62,24 @@ func (p *process) kill() {
 	<-p.ended
 }
 
+func (p *process) interrupt() { _ = p.cmd.Process.Signal(os.Interrupt) }
+
 func (p *process) running() bool {
 	select {
 	case <-p.ended:
 		return false
 	default:
 		return true
+	}
+}
+
+// succeeds waits for the process to end, and reports whether it did so well.
+func (p *process) succeeds() bool {
+	select {
+	case <-p.ended:
+		return p.cmd.ProcessState.Success()
+	case <-time.After(patience):
+		return false
 	}
 }
 

@@ -32,7 +32,7 @@ function toggle() {
   const { playback, program } = state;
   if (!playback || !program) return;
   const ended = playback.frame >= playback.frames;
-  if (ended) program.seek(0);
+  if (ended) program.seek(playback.first);
   program.pause(!ended && !playback.paused);
   refresh();
 }
@@ -45,6 +45,7 @@ function render() {
   const time = `${clock(frame / about.tickRate)} / ${clock(frames / about.tickRate)}`;
   byId("replay-toggle").setAttribute("aria-label", still ? "Play" : "Pause");
   setIcon(byId("replay-toggle"), still ? "play" : "pause");
+  seek.min = String(playback.first);
   seek.max = String(frames);
   if (!scrubbing) seek.value = String(frame);
   seek.setAttribute("aria-valuetext", time);

@@ -122,6 +122,7 @@ export interface Command extends Partial<Point> {
 }
 
 export interface Playback {
+  first: number;
   frame: number;
   frames: number;
   paused: boolean;

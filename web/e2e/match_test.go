@@ -1,0 +1,121 @@
+package e2e
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hindsight-netplay/hindsight/engine"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+func TestTwoPagesPlayToTheEndAndRematch(t *testing.T) {
+	a, b, _ := meet(t, serve(t).url)
+	playToTheEndAndRematch(a, b, 2)
+}
+
+func TestTwoPagesAndABotPlayToTheEndAndRematch(t *testing.T) {
+	a, b, invite := meet(t, serve(t).url)
+	bot := start(t, hindsight(t), "bot", invite, "--json")
+	settle(3, a.page, b.page)
+	playToTheEndAndRematch(a, b, 3)
+
+	// Told to stop, the bot prints its last status.
+	bot.interrupt()
+	bot.succeeds()
+	lines := strings.Split(strings.TrimSpace(bot.printed()), "\n")
+	i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, `"checksums"`) })
+	if i < 0 {
+		t.Fatal("the bot printed no status")
+	}
+	var last ui.Status
+	check(t, json.Unmarshal([]byte(lines[i]), &last))
+	sameChecksums(t, a.status(), last)
+}
+
+func playToTheEndAndRematch(a, b *tab, players int) {
+	t := a.tb
+	t.Helper()
+	// Each page's lag applies to both directions, and so does its loss.
+	a.worsen(100, 5)
+	a.until(`s.peers.length === %d && s.peers.every((peer) => peer.route === "direct" && peer.rttMs >= 90)`, players-1)
+
+	// The changes cross on the way.
+	a.set("Sudden death", "After 10 seconds")
+	b.set("Gravity", "Heavy")
+	a.set("Gravity", "Light")
+	for _, p := range []*tab{a, b} {
+		p.await(control("Sudden death") + ".value === 'After 10 seconds' && " + control("Gravity") + ".value !== 'Normal'")
+	}
+	settle(players, a.page, b.page)
+	startMatch(a.page, b.page)
+	a.awaitPicture()
+
+	// Each presses and releases keys until it has had to correct the other.
+	eventually(t, "rollbacks on both pages", func() bool {
+		for _, down := range []bool{true, false} {
+			a.key("ArrowLeft", down)
+			a.key("Space", down)
+			b.key("ArrowUp", down)
+			a.playOn(5)
+		}
+		return a.status().Rollbacks >= 3 && b.status().Rollbacks >= 3
+	})
+	a.awaitPhase(ui.Results)
+	b.awaitPhase(ui.Results)
+	first, second := a.status(), b.status()
+	sameChecksums(t, first, second)
+	if first.Desyncs+second.Desyncs != 0 {
+		t.Errorf("the pages had %d and %d desyncs", first.Desyncs, second.Desyncs)
+	}
+	if one, other := a.text("#standings"), b.text("#standings"); one != other {
+		t.Errorf("the standings differ:\n%s\n%s", one, other)
+	}
+	saved := b.saveReplay()
+	if !slices.Contains(saved.presses(first.Seat), engine.Input{Turn: -1, Buttons: engine.Fire}) ||
+		!slices.Contains(saved.presses(second.Seat), engine.Input{Buttons: engine.Thrust}) {
+		t.Errorf("the keys did not reach the match: %v and %v", saved.presses(first.Seat), saved.presses(second.Seat))
+	}
+
+	a.click("Rematch")
+	b.click("Rematch")
+	a.until(`s.phase === "playing" && s.players === %d`, players)
+	b.awaitPhase(ui.Playing)
+	agree(a.page, b.page)
+}
+
+func TestPlayersPauseSwapAndStop(t *testing.T) {
+	a, b, _ := meet(t, serve(t).url)
+	name := b.text("#account-label")
+	startMatch(a.page, b.page)
+
+	b.click("Network")
+	b.set("Input delay", "5 frames")
+	b.until("s.inputDelay === 5")
+	b.click("Close network panel", "Pause")
+	a.awaitPhase(ui.Paused)
+	a.awaitText(name)
+	a.click("Resume")
+	b.awaitPhase(ui.Playing)
+
+	a.click("Menu", "Swap seats with "+name, "Close")
+	b.click("Agree to swap")
+	a.until("s.seat === 1")
+	b.until("s.seat === 0")
+	agree(a.page, b.page)
+
+	b.click("Menu", "Ask to stop")
+	a.click("Agree to stop")
+	a.awaitText("Match stopped")
+	b.awaitText("Match stopped")
+	if one, other := a.saveReplay(), b.saveReplay(); len(one.inputs) != len(other.inputs) || one.checksum != other.checksum {
+		t.Errorf("the pages stopped on frames %d and %d, with checksums %s and %s", len(one.inputs), len(other.inputs), one.checksum, other.checksum)
+	}
+
+	a.click("Back to lobby")
+	b.click("Back to lobby")
+	startMatch(a.page, b.page)
+	a.click("Menu", "Abort match", "Abort")
+	settle(2, a.page, b.page)
+}

@@ -1,0 +1,131 @@
+package e2e
+
+import (
+	"encoding/json"
+	"os"
+	"testing"
+
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+func TestRepairThenAdminResync(t *testing.T) {
+	admin, guest, _ := meet(t, serve(t).url)
+	startMatch(admin.page, guest.page)
+
+	guest.click("Network", "Damage my game, to watch it heal", "Close network panel")
+	guest.until("s.desyncs === 1")
+	guest.playOn(60)
+	agree(admin.page, guest.page)
+	if s := guest.status(); s.Resyncs != 0 || s.Phase != ui.Playing {
+		t.Errorf("the repair was not quiet: %+v", s)
+	}
+	guest.click("Menu")
+	report, err := os.ReadFile(guest.download("Save desync report"))
+	check(t, err)
+	var found struct{ Frame int }
+	if err := json.Unmarshal(report, &found); err != nil || found.Frame == 0 {
+		t.Errorf("the report names no frame (%v): %.300s", err, report)
+	}
+	guest.click("Close")
+
+	admin.click("Menu", "Resync everyone")
+	guest.await(control("Resume"))
+	admin.await(control("Resume"))
+	if one, other := admin.status(), guest.status(); one.Phase != ui.Paused || one.Frame != other.Frame || other.Resyncs != 1 {
+		t.Errorf("after the resync:\n%+v\n%+v", one, other)
+	}
+	guest.click("Resume")
+	admin.awaitPhase(ui.Playing)
+	agree(admin.page, guest.page)
+}
+
+// back waits until a page that was out of a match plays its seat again.
+func back(returned, other *tab, seat int) {
+	returned.tb.Helper()
+	eventually(returned.tb, "the match to go on", func() bool {
+		for _, p := range []*tab{returned, other} {
+			if read[bool](p.page, "Boolean("+control("Resume")+")") {
+				p.press("KeyP")
+				break
+			}
+		}
+		s := returned.status()
+		return s.Phase == ui.Playing && s.Seat == seat && s.Players == 2
+	})
+	agree(returned.page, other.page)
+}
+
+func TestPlayerGetsTheSeatBack(t *testing.T) {
+	admin, guest, invite := meet(t, serve(t).url)
+	startMatch(admin.page, guest.page)
+
+	t.Log("after a reload")
+	guest.reload()
+	back(guest, admin, 1)
+
+	t.Log("after losing the WebGL context")
+	guest.awaitPicture()
+	guest.anew(func() {
+		guest.run(`document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext()`)
+	})
+	back(guest, admin, 1)
+
+	t.Log("after a crash, in a new tab")
+	guest.crash()
+	admin.awaitPhase(ui.Paused)
+	admin.await(`Number(document.querySelector("#countdown").innerText) > 0`)
+	guest = guest.sibling()
+	guest.visit(invite)
+	back(guest, admin, 1)
+
+	t.Log("after the admin closes the tab and opens the invite")
+	admin.close()
+	admin = admin.sibling()
+	admin.visit(invite)
+	back(admin, guest, 0)
+
+	t.Log("after everyone reloads at once")
+	admin.playOn(360) // for a snapshot of this term to reach the server
+	before := admin.status().Confirmed
+	admin.anew(func() {
+		guest.anew(func() {
+			admin.call("Page.reload", nil, nil)
+			guest.call("Page.reload", nil, nil)
+		})
+	})
+	admin.until(`s.phase === "playing" || s.phase === "paused"`)
+	if frame := admin.status().Frame; frame < before-360 {
+		t.Errorf("the match went back from frame %d to %d", before, frame)
+	}
+	back(admin, guest, 0)
+}
+
+func TestMatchOutlivesItsServerAndItsAdmin(t *testing.T) {
+	s := serve(t)
+	admin, second, invite := meet(t, s.url)
+	third := open(t, invite)
+	settle(3, admin.page, second.page, third.page)
+	for _, p := range []*tab{admin, second, third} {
+		p.expectError("WebSocket connection")
+		p.until(`s.peers.length === 2 && s.peers.every((peer) => peer.route === "direct")`)
+	}
+	startMatch(admin.page, second.page, third.page)
+
+	s.kill()
+	second.awaitText("The server is out of reach")
+	agree(admin.page, second.page, third.page)
+	admin.close()
+	second.until(`s.admin && s.players === 2 && s.phase === "playing"`)
+	agree(second.page, third.page)
+
+	s.restart()
+	late := open(t, invite)
+	late.until(`s.phase === "playing" && s.seat === -1`)
+	late.awaitText("You are watching")
+	agree(late.page, second.page, third.page)
+	late.awaitPicture()
+
+	second.click("Menu", "Abort match", "Abort")
+	late.awaitPhase(ui.Lobby)
+	late.until("s.seat >= 0")
+}
