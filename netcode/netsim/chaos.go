@@ -68,7 +68,7 @@ type storm struct {
 	// said counts each client's lines of chat.
 	said     map[*client]int
 	agreed   map[agreedKey]witnessed[uint64]
-	outcomes map[uint64]witnessed[string]
+	outcomes map[outcomeKey]witnessed[string]
 	// playing is the match in which each client last agreed on a checksum.
 	playing map[*client]uint64
 	phases  map[*client]ui.Phase
@@ -84,6 +84,11 @@ type storm struct {
 type agreedKey struct {
 	match uint64
 	frame netcode.Tick
+}
+
+type outcomeKey struct {
+	match  uint64
+	number int
 }
 
 // witnessed is something that clients have taken as final.
@@ -104,7 +109,7 @@ func (s *storm) failf(format string, args ...any) {
 
 func (s *storm) play() error {
 	s.said, s.playing, s.phases = map[*client]int{}, map[*client]uint64{}, map[*client]ui.Phase{}
-	s.agreed, s.outcomes = map[agreedKey]witnessed[uint64]{}, map[uint64]witnessed[string]{}
+	s.agreed, s.outcomes = map[agreedKey]witnessed[uint64]{}, map[outcomeKey]witnessed[string]{}
 	s.progress, s.desyncs = map[*client]netcode.Tick{}, map[*client]int{}
 	s.observe, s.server.inspect = s.witness, s.inspect
 	if err := s.gather(make([]guest, s.players)...); err != nil {

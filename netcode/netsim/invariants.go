@@ -37,11 +37,12 @@ func (s *storm) checkPhase(c *client, phase ui.Phase) {
 	view := c.View()
 	if match := s.playing[c]; phase == ui.Results && match != 0 {
 		delete(s.playing, c)
-		seen, outcome := s.outcomes[match], fmt.Sprintf("%+v", *view.Outcome)
+		key := outcomeKey{match, view.Outcome.Match}
+		seen, outcome := s.outcomes[key], fmt.Sprintf("%+v", *view.Outcome)
 		if rival := seen.attest(c, outcome); rival != nil {
 			s.failf("machines %d and %d show different results:\n  %s\n  %s", rival.machine, c.machine, seen.value, outcome)
 		}
-		s.outcomes[match] = seen
+		s.outcomes[key] = seen
 	}
 	if phase == ui.Lobby {
 		delete(s.playing, c)

@@ -210,6 +210,9 @@ func (w *world) stuck(what string) error {
 		if v.Pause != nil {
 			what += v.Pause.Text
 		}
+		for _, n := range v.Notices[max(0, len(v.Notices)-2):] {
+			what += " / " + n.Text
+		}
 		if v.Problem != nil {
 			what += v.Problem.Text
 		}

@@ -33,13 +33,16 @@ const (
 	// A data channel takes a second or more to repeat a lost message. So a chunk
 	// that fits in one packet is repeated sooner, as an unreliable message. Larger
 	// ones are repeated only if a route looks to have lost them for good.
-	smallChunk  = 1000
+	smallChunk  = 960
 	repeatSlack = 40 * time.Millisecond
 	repeatLarge = 1500 * time.Millisecond
 	repeatBurst = 8
 )
 
-var maxMessageBytes = [lanes]int{Control: 256 << 10, Bulk: proto.MaxSnapshotBytes + 1<<10}
+var (
+	laneChunkBytes  = [lanes]int{Control: smallChunk, Bulk: chunkBytes}
+	maxMessageBytes = [lanes]int{Control: 256 << 10, Bulk: proto.MaxSnapshotBytes + 16<<10}
+)
 
 // lane is both directions of a Lane. A chunk's packet is:
 //
@@ -76,7 +79,7 @@ func (l *Link) Send(on Lane, message []byte) {
 	if l.closed {
 		return
 	}
-	for data := range slices.Chunk(message, chunkBytes) {
+	for data := range slices.Chunk(message, laneChunkBytes[on]) {
 		ln.queue = append(ln.queue, chunk{data: data})
 	}
 	ln.queue[len(ln.queue)-1].last = true

@@ -19,6 +19,8 @@ type Term struct {
 	// Kept are the players whose input from From on stands as it is known here.
 	// That of the others is forgotten.
 	Kept uint8
+	// Still is set if no frame will be played in the term.
+	Still bool
 }
 
 func (t Term) has(slot int) bool { return t.Players>>slot&1 != 0 }
@@ -112,7 +114,7 @@ func (s *Session) Begin(t Term) {
 	s.term, s.hold = t, never
 	s.sums.begin()
 	s.rewind(t.From)
-	if t.Local == Follower {
+	if t.Local == Follower || t.Still {
 		return
 	}
 	if t.Kept>>t.Local&1 == 0 {

@@ -112,6 +112,7 @@ func (c *core) serveAudience() {
 		case c.term.slotOf(p.Peer) >= 0:
 		case p.gone || p.left || p.link.Silence() > viewerLost:
 			c.dismiss(p)
+			c.send(p, kindDismissed, nil, nil)
 		case c.term.Match != nil:
 			c.feed(p, !c.term.running())
 		}

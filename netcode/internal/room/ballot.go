@@ -49,6 +49,7 @@ type doubt struct {
 
 type ballot struct {
 	next     *term
+	opened   time.Duration
 	wish     *wish
 	promises map[proto.Peer]*promise
 	granted  bool
@@ -86,7 +87,7 @@ func (e *election) involves(p proto.Peer) bool {
 
 func (c *core) propose(next *term) {
 	next.Number = c.highestNumber() + 1
-	c.election.ballot = &ballot{next: next, wish: c.election.wish, promises: map[proto.Peer]*promise{}}
+	c.election.ballot = &ballot{next: next, opened: c.now, wish: c.election.wish, promises: map[proto.Peer]*promise{}}
 	message := encodeMessage(kindPropose, next.Stamp, proposal{Base: c.term, Next: next}, nil)
 	for _, p := range next.present() {
 		c.post(c.peer(p), message)
@@ -95,13 +96,14 @@ func (c *core) propose(next *term) {
 
 // highestNumber returns that of the highest term or ballot that this member knows of.
 func (c *core) highestNumber() uint32 {
+	const maxLeap = 1000 // so that a peer can't use the numbers up
 	n := max(c.term.Number, c.election.promised.Number, c.server.room.Term.Number)
 	if b := c.election.ballot; b != nil {
 		n = max(n, b.next.Number)
 	}
 	for _, p := range c.peers {
 		if b := c.beaconOf(p); c.term.slotOf(p.Peer) >= 0 || b.aspires {
-			n = max(n, b.promised.Number)
+			n = max(n, min(b.promised.Number, n+maxLeap))
 		}
 	}
 	return min(n, maxStampNumber-1)

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// hostLost is shorter than viewerLost, so a follower knows when it is forgotten.
+	// hostLost is how long a follower stays with a silent admin.
 	hostLost = 3 * time.Second
 	// helloAgain is how long a follower may be out of step before it starts over.
 	helloAgain = 3 * time.Second
@@ -32,9 +32,9 @@ type following struct {
 // seeks reports whether a member without a seat needs the link to a peer.
 func (c *core) seeks(p *peer, hasSeat bool) bool {
 	if f := &c.following; f.host != nil {
-		return p == f.host || p == c.serverAdmin() || hasSeat && c.aspires()
+		return p == f.host || hasSeat && c.aspires()
 	}
-	return hasSeat || p == c.serverAdmin() || p.listed.Online && p.listed.Holds
+	return hasSeat || p.listed.Online && p.listed.Holds
 }
 
 // aspires reports whether this member is ready to be given a seat, and one is free.
@@ -115,6 +115,13 @@ func (c *core) followTerm(t *term) {
 	if e := &c.election; e.held && c.term.Compare(e.promised) > 0 {
 		*e = election{}
 	}
+}
+
+func (c *core) onDismissed(in incoming) error {
+	if !c.seated && in.from == c.following.host {
+		c.standAside()
+	}
+	return nil
 }
 
 func (c *core) onSnapshot(in incoming) error {

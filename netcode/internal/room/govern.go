@@ -13,6 +13,8 @@ const (
 	patience = time.Minute
 	// seatKept is how long the lobby keeps the seat of a player who may be reloading.
 	seatKept = 6 * time.Second
+	// rebidAfter keeps two leaders from outbidding each other as fast as they can.
+	rebidAfter = 100 * time.Millisecond
 	// newsTime is how long a new term may take to reach everyone.
 	newsTime = 1500 * time.Millisecond
 )
@@ -84,14 +86,12 @@ func (c *core) waited() time.Duration {
 }
 
 // outbid reports whether someone whom the ballot needs has gone over to a higher one.
+// A higher round is not one to bid against: word of its term is on the way.
 func (c *core) outbid(b *ballot) bool {
-	for _, s := range b.next.Seats {
-		if s.present() && c.beaconOf(c.peer(s.Peer)).promised.Compare(b.next.Stamp) > 0 {
-			return true
-		}
-	}
-	server := c.server.room.Term.Stamp
-	return server.Round == b.next.Round && server.Compare(b.next.Stamp) > 0
+	beats := func(s proto.Stamp) bool { return s.Round == b.next.Round && s.Compare(b.next.Stamp) > 0 }
+	return c.now-b.opened > rebidAfter && (beats(c.server.room.Term.Stamp) || slices.ContainsFunc(b.next.Seats, func(s seat) bool {
+		return s.present() && beats(c.beaconOf(c.peer(s.Peer)).promised)
+	}))
 }
 
 // someoneHeld reports whether a player waits for an install that is not on its way.

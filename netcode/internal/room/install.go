@@ -9,8 +9,8 @@ import (
 const (
 	// tellAfter gives an install time to arrive before a player is told of its term.
 	tellAfter = 500 * time.Millisecond
-	// disownAfter is how long this member may differ from the server before it yields.
-	disownAfter = 2 * time.Second
+	// yieldAfter is how long this member may differ from the server before it yields.
+	yieldAfter = 2 * time.Second
 )
 
 // install takes office in a term.
@@ -159,7 +159,9 @@ func (c *core) weighRumours() {
 			c.tell(p)
 		}
 	}
-	if c.seated && c.disowned() {
+	if !c.seated || !c.outranked() {
+		c.server.unopposed = c.now
+	} else if c.now-c.server.unopposed > yieldAfter {
 		c.standAside()
 	}
 }
@@ -195,21 +197,20 @@ func (c *core) weigh(from *peer) {
 	}
 }
 
-// disowned reports whether the server has long stood by a term that this member's
-// can't become. That is how two sides of a partition become one room again.
-func (c *core) disowned() bool {
-	theirs := &c.server.room.Term
-	if !c.server.online || theirs.Stamp == c.term.Stamp || c.now-max(c.server.termSince, c.termSince) < disownAfter {
+// outranked reports whether the server stands by a term that this member's can't
+// become. Yielding to that is how two sides of a partition become one room again.
+func (c *core) outranked() bool {
+	theirs, admin := &c.server.room.Term, c.serverAdmin()
+	switch order := theirs.Compare(c.term.Stamp); {
+	case !c.server.online || order == 0:
 		return false
-	}
-	admin := c.serverAdmin()
-	if theirs.Compare(c.term.Stamp) > 0 {
+	case order > 0:
 		ended := theirs.Round > c.term.Round || !theirs.Playing && c.term.Match != nil && theirs.Admin != c.self.ID
 		return ended || admin != nil && !slices.Contains(theirs.Seats, c.self.Peer)
-	}
-	if admin == nil || c.term.slotOf(admin.Peer) >= 0 {
+	case admin == nil || c.term.slotOf(admin.Peer) >= 0:
 		return false
+	default: // The server may be behind, or just out of reach. Only a working rival counts.
+		b := c.beaconOf(admin)
+		return b.seated && !b.held && b.term == theirs.Stamp && c.now-b.at < interruptedAfter
 	}
-	admin.link.Want(true)
-	return c.leads(admin) && !c.beaconOf(admin).held
 }

@@ -113,7 +113,7 @@ func (c *core) beginTerm(order *installation, rows []byte, current bool) bool {
 	if m.begun == (proto.Stamp{}) {
 		m.session.DamageAt(slices.DeleteFunc(slices.Clone(c.corruptAt), func(f wire.Frame) bool { return f <= order.From }))
 	}
-	m.session.Begin(rollback.Term{Epoch: t.epoch(), From: order.From, Local: c.slot(), Players: t.presence(), Kept: order.Kept})
+	m.session.Begin(rollback.Term{Epoch: t.epoch(), From: order.From, Local: c.slot(), Players: t.presence(), Kept: order.Kept, Still: !t.running()})
 	m.begun, m.feeder, m.played = t.Stamp, -1, true
 	if t.Countdown {
 		m.startAt = c.now + countdown

@@ -24,6 +24,7 @@ const (
 	kindInstall
 	kindBye
 	kindHello
+	kindDismissed
 	kindSnapshot
 	kindFeed
 	kindChat
@@ -72,6 +73,8 @@ func (k kind) rule() (sender, handler) {
 		return fromAnyone, (*core).onBye
 	case kindHello:
 		return fromAnyone, (*core).onHello
+	case kindDismissed:
+		return fromAnyone, (*core).onDismissed
 	case kindSnapshot:
 		return fromAnyone, (*core).onSnapshot
 	case kindFeed:

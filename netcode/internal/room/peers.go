@@ -113,11 +113,12 @@ func (c *core) Links() []proto.Peer {
 // with a seat, even an absent one: without the server, a link can't be made again.
 func (c *core) keepLinks() {
 	hasSeat := c.term != nil && c.term.slotOfID(c.self.ID) >= 0
+	serverAdmin := c.serverAdmin()
 	for _, p := range c.peers {
 		theirSeat := c.term != nil && c.term.slotOfID(p.ID) >= 0
 		p.link.Player = hasSeat && theirSeat
 		p.link.Relayed = c.server.online && p.listed.Online
-		p.link.Want(!p.gone && !p.left && (p.link.Player || !c.seated && c.seeks(p, theirSeat)))
+		p.link.Want(!p.gone && !p.left && (p.link.Player || p == serverAdmin || !c.seated && c.seeks(p, theirSeat)))
 	}
 }
 

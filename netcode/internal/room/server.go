@@ -17,6 +17,8 @@ type server struct {
 	room   proto.Room
 	// termSince is when the server's term last changed, or this member came online.
 	termSince time.Duration
+	// unopposed is when this member's term was last not outranked by the server's.
+	unopposed time.Duration
 
 	// reported is what the server has been told, if told is set. It is the zero
 	// stamp for "in no term".
