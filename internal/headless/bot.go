@@ -80,8 +80,10 @@ type bot[S, I any] struct {
 	finished, matches int
 	// earlier counts the confirmed frames of past matches.
 	earlier int
-	// resumed is the count of resyncs when the match last ran.
-	resumed int
+	// between is set from the end of a match until the next one resets the status.
+	between bool
+	// ran is the status when the match last ran.
+	ran ui.Status
 }
 
 func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options Bot, p printer) error {
@@ -132,11 +134,13 @@ func (b *bot[S, I]) play(ctx context.Context) error {
 func (b *bot[S, I]) observe(view ui.View, status ui.Status) error {
 	before := b.status
 	b.status = status
-	if status.Confirmed < before.Confirmed && status.Phase != ui.Paused {
-		b.earlier += int(before.Confirmed)
+	if b.between && status.Confirmed < before.Confirmed {
+		b.earlier, b.between = b.earlier+int(before.Confirmed), false
 	}
 	if status.Phase == ui.Playing {
-		b.resumed = status.Resyncs
+		b.ran, b.between = status, false
+	} else if status.Phase == ui.Lobby || status.Phase == ui.Results {
+		b.between = true
 	}
 	for _, notice := range view.Notices {
 		if notice.Number > b.noticed {
@@ -171,8 +175,8 @@ func (b *bot[S, I]) choose(view ui.View) ui.Action {
 			}
 		}
 	case ui.Paused:
-		// A pause that a person asked for is theirs to end.
-		if view.Pause != nil && view.Pause.CanResume && b.status.Resyncs != b.resumed {
+		// A pause that a person asked for is theirs to end, unless they may have left.
+		if view.Pause != nil && view.Pause.CanResume && (b.status.Resyncs != b.ran.Resyncs || b.status.Players != b.ran.Players) {
 			return ui.Resume
 		}
 	case ui.Results:

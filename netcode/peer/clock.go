@@ -27,7 +27,7 @@ func (c *clock) start(tickRate int, wake func()) {
 
 func (c *clock) now() time.Duration { return time.Since(c.epoch) }
 
-func (c *clock) isDue() bool { return c.now() >= c.due }
+func (c *clock) refreshDue() time.Duration { return c.refreshed + refreshInterval }
 
 // refresh reports whether an interval has ended, and if so takes its measure.
 func (c *clock) refresh(now time.Duration) bool {
@@ -44,7 +44,7 @@ func (c *clock) refresh(now time.Duration) bool {
 func (c *clock) sleep(began, next time.Duration) {
 	now := c.now()
 	c.busy += now - began
-	c.due = min(next, c.refreshed+refreshInterval)
+	c.due = min(next, c.refreshDue())
 	// A timer that is already due would run again without ever yielding to a
 	// browser, and so without hearing from the network.
 	c.timer.Reset(max(c.due-now, 500*time.Microsecond))

@@ -7,18 +7,36 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-// enter is the one door into the room, for packets and commands alike. It runs
-// event under the lock unless the peer has ended, and lets the room act on it.
+// enter is the door into the room. It runs event under the lock unless the peer
+// has ended, and lets the room act on it at once.
 func (p *Peer[S, I]) enter(event func(now time.Duration)) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.ended {
 		return
 	}
+	if event(p.clock.now()); !p.ended {
+		p.advance()
+	}
+}
+
+// receive is the door for another member's packet, by either route.
+func (p *Peer[S, I]) receive(data []byte, deliver func(now time.Duration, data []byte)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	now := p.clock.now()
-	event(now)
-	p.clock.busy += p.clock.now() - now
-	if !p.ended {
+	switch impairment := &p.network.impairment; {
+	case p.ended:
+	case impairment.active():
+		impairment.hold(data, deliver)
+		p.sleep(now)
+	case p.phase == ui.Playing:
+		// Inputs wait for the tick, so that one rollback serves all that came.
+		deliver(now, data)
+		p.clock.busy += p.clock.now() - now
+	default:
+		deliver(now, data)
+		p.announce()
 		p.advance()
 	}
 }
@@ -26,9 +44,10 @@ func (p *Peer[S, I]) enter(event func(now time.Duration)) {
 // advance does what is due, and sets the timer for what is next.
 func (p *Peer[S, I]) advance() {
 	now := p.clock.now()
-	impairment := &p.network.impairment
-	impairment.release(now)
-	next := impairment.sooner(p.member.Tick(now))
+	if p.network.impairment.release(now) && p.phase != ui.Playing {
+		p.announce()
+	}
+	p.next = p.member.Tick(now)
 
 	phase := p.member.Phase()
 	if refresh := p.clock.refresh(now); refresh || phase != p.phase {
@@ -44,22 +63,19 @@ func (p *Peer[S, I]) advance() {
 	case p.refusal != nil && (phase == ui.Lobby || phase == ui.Loading):
 		p.end(p.refusal)
 	default:
-		p.clock.sleep(now, next)
+		p.sleep(now)
 	}
+}
+
+// sleep ends the work that began at began.
+func (p *Peer[S, I]) sleep(began time.Duration) {
+	p.clock.sleep(began, p.network.impairment.sooner(p.next))
 }
 
 func (p *Peer[S, I]) announce() {
 	select {
 	case p.changed <- struct{}{}:
 	default:
-	}
-}
-
-// heard follows anything from the network. In a match that is mostly inputs,
-// which the menus don't show.
-func (p *Peer[S, I]) heard() {
-	if p.phase != ui.Playing {
-		p.announce()
 	}
 }
 
@@ -76,27 +92,16 @@ func (p *Peer[S, I]) end(problem *ui.Problem) {
 }
 
 func (p *Peer[S, I]) fromPeer(from proto.Peer, data []byte) {
-	p.enter(func(now time.Duration) {
-		if impairment := &p.network.impairment; impairment.active() {
-			impairment.hold(data, func(now time.Duration, data []byte) { p.member.FromPeer(now, from, data) })
-			return
-		}
-		p.member.FromPeer(now, from, data)
-		p.heard()
-	})
+	p.receive(data, func(now time.Duration, data []byte) { p.member.FromPeer(now, from, data) })
 }
 
 func (p *Peer[S, I]) fromServer(msg proto.Live) {
+	if msg.Relay != nil {
+		p.receive(msg.Relay.Data, func(now time.Duration, _ []byte) { p.member.FromServer(now, msg) })
+		return
+	}
 	p.enter(func(now time.Duration) {
-		impairment := &p.network.impairment
-		switch {
-		case p.network.take(msg):
-		case msg.Relay != nil && impairment.active():
-			impairment.hold(msg.Relay.Data, func(now time.Duration, _ []byte) { p.member.FromServer(now, msg) })
-		case msg.Relay != nil:
-			p.member.FromServer(now, msg)
-			p.heard()
-		default:
+		if !p.network.take(msg) {
 			p.member.FromServer(now, msg)
 			p.network.mesh.Want(p.member.Links())
 			p.announce()

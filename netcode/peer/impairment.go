@@ -40,12 +40,15 @@ func (m *impairment) hold(data []byte, deliver func(now time.Duration, data []by
 	m.held = append(m.held, heldPacket{due: m.now() + m.delay, data: bytes.Clone(data), deliver: deliver})
 }
 
-func (m *impairment) release(now time.Duration) {
+// release delivers what is due, and reports whether anything was.
+func (m *impairment) release(now time.Duration) (released bool) {
 	for len(m.held) > 0 && m.held[0].due <= now {
 		packet := m.held[0]
 		m.held[0], m.held = heldPacket{}, m.held[1:]
 		packet.deliver(now, packet.data)
+		released = true
 	}
+	return released
 }
 
 // sooner returns the time of the next release if that is before next.

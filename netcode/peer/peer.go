@@ -31,6 +31,7 @@ type Peer[S, I any] struct {
 	member  *room.Member[S, I]
 	network *network
 	clock   clock
+	next    time.Duration // when the room wants its next Tick
 	phase   ui.Phase
 	// refusal is why the server won't have this member back. It waits for the
 	// end of the match, which needs no server.
@@ -180,7 +181,12 @@ func (p *Peer[S, I]) FrameTime() time.Duration {
 func (p *Peer[S, I]) Wake() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !p.ended && p.clock.isDue() {
+	switch now := p.clock.now(); {
+	case p.ended || now < p.clock.due:
+	case p.phase == ui.Playing && now < min(p.next, p.clock.refreshDue()):
+		p.network.impairment.release(now) // Held packets too wait for the tick.
+		p.sleep(now)
+	default:
 		p.advance()
 	}
 }
