@@ -57,7 +57,7 @@ func (r *Room) adoptReports() (adopted bool) {
 		if m.reported == nil || m.reported.Compare(r.term.Stamp) <= 0 {
 			continue
 		}
-		if admin := r.activeAdmin(); admin == nil || admin == m || r.majorityReports(m.reported.Stamp) {
+		if admin := r.activeAdmin(); admin == nil || admin == m || r.outnumbered(m.reported.Stamp) {
 			r.setTerm(*m.reported)
 			adopted = true
 		}
@@ -65,17 +65,18 @@ func (r *Room) adoptReports() (adopted bool) {
 	return adopted
 }
 
-func (r *Room) majorityReports(stamp proto.Stamp) bool {
-	present, agreeing := 0, 0
-	for _, p := range r.term.Seats {
-		if m := r.byID(p.ID); m != nil && m.Life == p.Life {
-			present++
-			if m.reported != nil && m.reported.Stamp == stamp {
-				agreeing++
-			}
+// outnumbered reports whether most of the members who hold a term hold this one.
+func (r *Room) outnumbered(stamp proto.Stamp) bool {
+	lead := 0
+	for _, m := range r.members {
+		switch {
+		case m.reported != nil && m.reported.Stamp == stamp:
+			lead++
+		case m.Holds:
+			lead--
 		}
 	}
-	return 2*agreeing > present
+	return lead > 0
 }
 
 func (r *Room) setTerm(term proto.Term) {

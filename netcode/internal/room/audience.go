@@ -91,6 +91,7 @@ func (c *core) hasOtherViewer(p *peer) bool {
 }
 
 func (c *core) onHello(in incoming) error {
+	in.from.rumour = nil // It has given that term up.
 	switch {
 	case !c.isAdmin():
 	case in.slot >= 0: // It has lost its place, and says hello again once it is out.

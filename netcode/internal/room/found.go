@@ -9,6 +9,8 @@ import (
 
 // How long a member waits for those who had a room before it takes the room over.
 const (
+	// eldersWait lets whoever joined first, such as the room's creator, go first.
+	eldersWait = time.Second
 	// lobbyOwnersWait lets members reconnect after a restart of the server.
 	lobbyOwnersWait = 4 * time.Second
 	// playersWait lets the players of a match reload.
@@ -42,6 +44,9 @@ func (c *core) tryFounding() {
 		return
 	}
 	waited := c.now - c.server.termSince
+	if waited < eldersWait && slices.ContainsFunc(members, func(m proto.Member) bool { return m.Online && m.ID < c.self.ID }) {
+		return
+	}
 	if snap := f.snapshot; snap != nil && last.Playing && snap.Term.Round == last.Round && snap.Term.slotOfID(c.self.ID) >= 0 && waited < patience {
 		f.term = c.soleHeir(snap.Term)
 	} else if waited >= c.foundingWait(hadSeat) {

@@ -37,7 +37,7 @@ func (c *core) alive(p *peer) bool {
 	}
 	b := c.beaconOf(p)
 	stoodAside := !b.seated && b.promised.Compare(c.term.Stamp) < 0 && b.at > c.termSince+newsTime
-	movedOn := p.rumour != nil && p.rumour.slotOf(c.self.Peer) < 0
+	movedOn := p.rumour != nil && p.rumour.slotOf(c.self.Peer) < 0 && b.term.Compare(c.term.Stamp) > 0
 	return c.heard(p) && !stoodAside && !movedOn
 }
 
