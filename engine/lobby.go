@@ -31,7 +31,8 @@ func settings() []netcode.Setting {
 
 func fleet() netcode.Choice {
 	return netcode.Choice{
-		Label: "Fleet",
+		Label:       "Fleet",
+		Description: "Ships enter in this order. Points left over thicken their hulls.",
 		Options: []netcode.Option{
 			rules.Swift:   ship(rules.Swift, "Swift", "Quick and frail, with a rapid gun. Special: blink forward, through anything.", 2),
 			rules.Lancer:  ship(rules.Lancer, "Lancer", "Snipes with a railgun. Special: hold to anchor in place and reload faster.", 3),
