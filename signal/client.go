@@ -6,7 +6,6 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -129,21 +128,11 @@ func (c *client) handle(now time.Time, data []byte, isBinary bool) *proto.Error 
 	}
 }
 
-var encodeBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
 // send queues a message. It does not block, and is safe from any goroutine.
 func (c *client) send(m *proto.Message) {
 	if !c.ended.Load() {
-		c.write(m)
+		c.socket.Write(m)
 	}
-}
-
-func (c *client) write(m *proto.Message) {
-	buf := encodeBuffers.Get().(*[]byte)
-	defer encodeBuffers.Put(buf)
-	var isBinary bool
-	*buf, isBinary = m.Append((*buf)[:0])
-	c.socket.Write(*buf, isBinary)
 }
 
 // end sends the reason, if there is one, and has the reader close the socket.
@@ -154,7 +143,7 @@ func (c *client) end(reason *proto.Error) {
 	}
 	if reason != nil {
 		c.refused(reason)
-		c.write(&proto.Message{Live: proto.Live{Error: reason}})
+		c.socket.Write(&proto.Message{Live: proto.Live{Error: reason}})
 	}
 	c.socket.Interrupt()
 }

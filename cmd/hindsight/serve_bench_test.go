@@ -1,16 +1,23 @@
 package main
 
 import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"encoding/binary"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
+
+	"nhooyr.io/websocket"
+	"nhooyr.io/websocket/wsjson"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 )
@@ -101,63 +108,103 @@ func BenchmarkServerConnections(b *testing.B) {
 	}
 }
 
+// bareMember joins a room, and then lends its TCP connection. Load made that way
+// costs little, and so takes little of the caches and cores that the server needs.
+func bareMember(b *testing.B, link proto.Link) (tcp net.Conn, code string) {
+	transport := &http.Transport{DialContext: func(_ context.Context, network, address string) (_ net.Conn, err error) {
+		tcp, err = net.Dial(network, address)
+		return tcp, err
+	}}
+	ws, _, err := websocket.Dial(b.Context(), link.Socket(), &websocket.DialOptions{HTTPClient: &http.Client{Transport: transport}}) //nolint:bodyclose // Dial closes it.
+	check(b, err)
+	b.Cleanup(func() { _ = ws.CloseNow() })
+	receive := func() (m proto.Message) {
+		check(b, wsjson.Read(b.Context(), ws, &m))
+		return m
+	}
+	exchange := func(m proto.Message) proto.Message {
+		check(b, wsjson.Write(b.Context(), ws, m))
+		return receive()
+	}
+	challenge := exchange(proto.Message{Hello: &proto.Hello{App: proto.App, Version: proto.Version}}).Challenge
+	exchange(proto.Message{Answer: proto.Prove(proto.ToConnect, "", challenge.Salt, challenge.Salt)})
+	exchange(proto.Message{Request: &proto.Request{Do: proto.Guest}})
+	exchange(proto.Message{Live: proto.Live{Join: &proto.Join{Game: "test/1", Token: rand.Text(), Life: 1}}})
+	joined, _ := receive(), receive()
+	return tcp, joined.Joined.Code
+}
+
+// relayFrame is a masked WebSocket frame that relays 200 bytes to a member.
+func relayFrame(to proto.ID) []byte {
+	message, _ := (&proto.Message{Live: proto.Live{Relay: &proto.Relay{Peer: to, Data: make([]byte, 200)}}}).Append(nil)
+	const mask = 0x5a
+	frame := []byte{0x82, 0x80 | 126, 0, byte(len(message)), mask, mask, mask, mask}
+	for _, b := range message {
+		frame = append(frame, b^mask)
+	}
+	return frame
+}
+
+// awaitRelay skips the server's frames up to and including one of 200 relayed bytes.
+func awaitRelay(r *bufio.Reader) error {
+	for {
+		header, err := r.Peek(4)
+		if err != nil {
+			return err
+		}
+		size := 2 + int(header[1])
+		if header[1] == 126 {
+			size = 4 + int(binary.BigEndian.Uint16(header[2:]))
+		}
+		isRelay := header[0] == 0x82 && size > 200
+		if _, err := r.Discard(size); err != nil || isRelay {
+			return err
+		}
+	}
+}
+
 // BenchmarkServerRelay reports the server's CPU time, user and system, for each
-// 200-byte message that it relays between 100 pairs.
+// 200-byte message that it relays between 100 pairs. At 60Hz every player sends
+// at that rate, out of step with the others, as in matches. Flat out, each sends
+// as soon as it has received, so the server is never idle.
 func BenchmarkServerRelay(b *testing.B) {
-	const pairs, each = 100, 600
-	packet := make([]byte, 200)
-	for name, play := range map[string]func(send func(), received <-chan proto.Live, player int){
-		// Every player sends 60 a second, out of step with the others, as in matches.
-		"60Hz": func(send func(), _ <-chan proto.Live, player int) {
-			const period = time.Second / 60
-			time.Sleep(period * time.Duration(player) / (2 * pairs))
-			ticker := time.NewTicker(period)
-			defer ticker.Stop()
-			for range each {
-				<-ticker.C
-				send()
-			}
-		},
-		// Every player answers each message at once, so the server is never idle.
-		"flat-out": func(send func(), received <-chan proto.Live, _ int) {
-			for range each {
-				send()
-				<-received
-			}
-		},
-	} {
+	const players, each = 200, 600
+	for _, name := range []string{"60Hz", "flat-out"} {
 		b.Run(name, func(b *testing.B) {
 			s := serveMeasured(b)
-			var players []visitor
-			for range pairs {
-				first := visit(b, s.url).asGuest()
-				second := visit(b, s.url+"#"+first.join().Code).asGuest()
-				second.join()
-				players = append(players, first, second)
+			conns, frames := make([]net.Conn, players), [2][]byte{relayFrame(2), relayFrame(1)}
+			for i := 0; i < players; i += 2 {
+				link := proto.Link{Server: s.url}
+				conns[i], link.Room = bareMember(b, link)
+				conns[i+1], _ = bareMember(b, link)
 			}
-			var arrived atomic.Int64
+			send := func(player int) { _, _ = conns[player].Write(frames[player%2]) } // A failure shows at the other end.
+
 			var playing sync.WaitGroup
 			cpu, began := s.metric("process_cpu_seconds_total"), time.Now()
-			for i, v := range players {
-				received := make(chan proto.Live, each)
-				go func() {
-					defer close(received)
-					for m := range v.Receive() {
-						if m.Relay != nil {
-							arrived.Add(1)
-							received <- m
+			for player, conn := range conns {
+				check(b, conn.SetDeadline(began.Add(patience)))
+				playing.Go(func() {
+					r := bufio.NewReader(conn)
+					for range each {
+						if name == "flat-out" {
+							send(player)
+						}
+						if err := awaitRelay(r); err != nil {
+							b.Error(err)
+							return
 						}
 					}
-				}()
-				send := func() { v.Send(proto.Live{Relay: &proto.Relay{Peer: proto.ID(2 - i%2), Data: packet}}) }
-				playing.Go(func() { play(send, received, i) })
+				})
 			}
-			const total = 2 * pairs * each
-			eventually(b, "every message", func() bool { return arrived.Load() == total })
-			b.ReportMetric(total/time.Since(began).Seconds(), "msg/s")
-			b.ReportMetric((s.metric("process_cpu_seconds_total")-cpu)*1e6/total, "server-µs/msg")
-			b.ReportMetric(0, "ns/op")
+			for i := 0; name == "60Hz" && i < players*each; i++ {
+				time.Sleep(time.Until(began.Add(time.Duration(i) * time.Second / (60 * players))))
+				send(i % players)
+			}
 			playing.Wait()
+			b.ReportMetric(players*each/time.Since(began).Seconds(), "msg/s")
+			b.ReportMetric((s.metric("process_cpu_seconds_total")-cpu)*1e6/(players*each), "server-µs/msg")
+			b.ReportMetric(0, "ns/op")
 		})
 	}
 }

@@ -15,10 +15,11 @@ const MaxBacklog = 1 << 20
 
 var errBacklog = errors.New("the client does not read")
 
-// queuedConn is a connection whose Write does not block. A goroutine drains its
-// queue, and exists only while there is one.
+// queuedConn is a connection whose Write does not block. What the kernel can't
+// take at once is queued for a goroutine, which exists only while there is a queue.
 type queuedConn struct {
 	net.Conn
+	direct  *direct // nil if there is no such shortcut
 	backlog atomic.Int32
 
 	// The reader's own.
@@ -35,7 +36,7 @@ type queuedConn struct {
 }
 
 func newQueuedConn(conn net.Conn, early []byte) *queuedConn {
-	c := &queuedConn{Conn: conn, early: early}
+	c := &queuedConn{Conn: conn, direct: newDirect(conn), early: early}
 	c.idle.L = &c.mu
 	return c
 }
@@ -45,7 +46,11 @@ func (c *queuedConn) Read(p []byte) (int, error) {
 		c.early = c.early[n:]
 		return n, nil
 	}
-	n, err := c.Conn.Read(p)
+	var source io.Reader = c.Conn
+	if c.direct != nil {
+		source = c.direct
+	}
+	n, err := source.Read(p)
 	if err != nil {
 		c.readErr = err
 	}
@@ -70,11 +75,18 @@ func (c *queuedConn) Write(p []byte) (int, error) {
 	if int(c.backlog.Load())+len(p) > MaxBacklog {
 		c.fail(errBacklog)
 	}
+	sent := 0
+	if c.direct != nil && c.writeErr == nil && !c.draining && !c.held {
+		var err error
+		if sent, err = c.direct.writeNow(p); err != nil {
+			c.fail(err)
+		}
+	}
 	if c.writeErr != nil {
 		return 0, c.writeErr
 	}
-	c.queue = append(c.queue, p...)
-	c.backlog.Add(int32(len(p)))
+	c.queue = append(c.queue, p[sent:]...)
+	c.backlog.Add(int32(len(p) - sent))
 	c.startDraining()
 	return len(p), nil
 }

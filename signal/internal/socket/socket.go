@@ -35,6 +35,7 @@ var (
 type Socket struct {
 	ws          *websocket.Conn
 	conn        *queuedConn
+	reader      *bufio.Reader  // shared with ws
 	lent        *messageBuffer // holds the latest message
 	interrupted atomic.Bool
 }
@@ -53,25 +54,28 @@ func Accept(w http.ResponseWriter, r *http.Request) (*Socket, error) {
 		return nil, err
 	}
 	ws.SetReadLimit(-1) // Read has its own, so that the client can be told why.
-	return &Socket{ws: ws, conn: h.conn}, nil
+	return &Socket{ws: ws, conn: h.conn, reader: h.reader}, nil
 }
 
 // hijacker hands the library a queuedConn, and smaller buffers than net/http's.
 type hijacker struct {
 	http.ResponseWriter
-	conn *queuedConn
+	conn   *queuedConn
+	reader *bufio.Reader
 }
 
 func (h *hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	// Room for a game packet, so that it takes one system call each way.
-	const bufferBytes = 320
+	// Room for a game packet, and for the longest control frame: that must be
+	// written in one piece, since Socket.Write may come between two.
+	const readBytes, writeBytes = 384, 128
 	conn, buffered, err := http.NewResponseController(h.ResponseWriter).Hijack()
 	if err != nil {
 		return nil, nil, err
 	}
 	early, _ := buffered.Peek(buffered.Reader.Buffered()) // It can't fail.
 	h.conn = newQueuedConn(conn, append([]byte(nil), early...))
-	return h.conn, bufio.NewReadWriter(bufio.NewReaderSize(h.conn, bufferBytes), bufio.NewWriterSize(h.conn, bufferBytes)), nil
+	h.reader = bufio.NewReaderSize(h.conn, readBytes)
+	return h.conn, bufio.NewReadWriter(h.reader, bufio.NewWriterSize(h.conn, writeBytes)), nil
 }
 
 // Read waits for a message of at most limit bytes. The data is valid until the
@@ -81,6 +85,20 @@ func (s *Socket) Read(limit int) (data []byte, isBinary bool, err error) {
 	if s.interrupted.Load() {
 		return nil, false, ErrLost
 	}
+	if _, err := s.reader.Peek(1); err != nil {
+		return nil, false, s.classify(err)
+	}
+	packet, ok := takePacket(s.reader)
+	switch {
+	case !ok:
+		return s.readAny(limit)
+	case len(packet) > limit:
+		return nil, false, ErrTooLarge
+	}
+	return packet, true, nil
+}
+
+func (s *Socket) readAny(limit int) (data []byte, isBinary bool, err error) {
 	kind, r, err := s.ws.Reader(context.Background())
 	if err != nil {
 		return nil, false, s.classify(err)
@@ -117,12 +135,10 @@ func (s *Socket) classify(err error) error {
 }
 
 // Write queues a message. If that makes the backlog too long, the socket ends.
-func (s *Socket) Write(data []byte, isBinary bool) {
-	kind := websocket.MessageText
-	if isBinary {
-		kind = websocket.MessageBinary
-	}
-	_ = s.ws.Write(context.Background(), kind, data) // A failure reaches the reader too.
+func (s *Socket) Write(m *proto.Message) {
+	buf := messageBuffers.Get().(*messageBuffer)
+	defer messageBuffers.Put(buf)
+	_, _ = s.conn.Write(frame(m.Append(buf[:headerRoom]))) // A failure reaches the reader too.
 }
 
 // Backlog returns how many bytes wait for the client to read.
