@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"runtime/debug"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -102,14 +103,32 @@ func (c *client) readMessage() error {
 	if !isBinary && !c.texts.AllowN(now, 1+len(data)/maxEarlyMessageBytes) {
 		return errTooFast
 	}
-	if refusal := c.handle(now, data, isBinary); refusal != nil {
+	handle := c.handle
+	if !isBinary {
+		handle = c.handleAside
+	}
+	if refusal := handle(now, data, isBinary); refusal != nil {
 		return refusal
 	}
 	return nil
 }
 
+// handleAside borrows a goroutine for its stack. JSON and the database need a deep
+// one, which would be most of what an idle connection costs.
+func (c *client) handleAside(now time.Time, data []byte, isBinary bool) *proto.Error {
+	done := make(chan *proto.Error)
+	go func() { done <- c.handle(now, data, isBinary) }()
+	return <-done
+}
+
 // handle returns a reason to end the connection, if the message gives one.
-func (c *client) handle(now time.Time, data []byte, isBinary bool) *proto.Error {
+func (c *client) handle(now time.Time, data []byte, isBinary bool) (refusal *proto.Error) {
+	defer func() { // As net/http does: a bug must cost one connection, and not all.
+		if bug := recover(); bug != nil {
+			c.server.log.Error("panic", "value", bug, "stack", string(debug.Stack()))
+			refusal = errBug
+		}
+	}()
 	m, err := proto.Decode(data, isBinary)
 	switch stage := c.stage.Load(); {
 	case stage == connecting:

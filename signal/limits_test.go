@@ -7,9 +7,7 @@ import (
 	"net/netip"
 	"strings"
 	"testing"
-
-	"github.com/prometheus/client_golang/prometheus"
-	dto "github.com/prometheus/client_model/go"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/socket"
@@ -19,11 +17,15 @@ var loopback = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
 
 func via(address string) http.Header { return http.Header{forwardedFor: {address}} }
 
-func count(t *testing.T, c prometheus.Counter) float64 {
-	t.Helper()
-	var m dto.Metric
-	check(t, c.Write(&m))
-	return m.GetCounter().GetValue()
+func (s *site) count(name string) float64 {
+	s.t.Helper()
+	for _, family := range must(s.metrics.registry.Gather())(s.t) {
+		if family.GetName() == "hindsight_"+name+"_total" {
+			return family.GetMetric()[0].GetCounter().GetValue()
+		}
+	}
+	s.t.Fatal("no counter of " + name)
+	return 0
 }
 
 // Fifty players share one address. Each registers, mistypes a password and a
@@ -49,7 +51,7 @@ func TestLANPartyMeetsNoLimit(t *testing.T) {
 		}
 	}
 	host.sync()
-	if shed := count(t, s.metrics.shed); shed != 0 || strings.Contains(s.log.String(), "limit") {
+	if shed := s.count("shed_messages"); shed != 0 || strings.Contains(s.log.String(), "limit") {
 		t.Errorf("%v messages were shed; the log:\n%s", shed, s.log)
 	}
 }
@@ -137,7 +139,7 @@ func TestGuessingCodesIsThrottled(t *testing.T) {
 		}
 	}
 	for range 100 { // So that no allowance comes back during the test.
-		s.meters.misses.Charge(s.started, netip.MustParseAddr("127.0.0.1"))
+		s.meters.misses.Charge(time.Now(), netip.MustParseAddr("127.0.0.1"))
 	}
 	wantRefusal(t, s.guest(ann.code).turnedAway(), errMisses)
 	reloaded := s.again(ann)
@@ -165,7 +167,7 @@ func TestRelayOverTheLimitIsShed(t *testing.T) {
 	}
 	wantRefusal(t, ann.awaitWarning(), warnRelay)
 	ann.sync()
-	if relayed := count(t, s.metrics.relayed); relayed < relayBurstSeconds*rate || relayed >= sent {
+	if relayed := s.count("relay_bytes"); relayed < relayBurstSeconds*rate || relayed >= sent {
 		t.Errorf("%v of %d bytes were relayed", relayed, sent)
 	}
 }
@@ -220,7 +222,7 @@ func TestClientThatStopsReadingHarmsNobody(t *testing.T) {
 	_, stuckPeer := stuck.enter()
 	bob := s.enter(ann.code)
 
-	for i := 0; count(t, s.metrics.shed) < 200; i++ {
+	for i := 0; s.count("shed_messages") < 200; i++ {
 		if i == 10_000 {
 			t.Fatal("nothing is shed")
 		}

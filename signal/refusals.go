@@ -15,6 +15,7 @@ var (
 	errTooFast    = passing(proto.Limited, "Your network is sending the server too many requests. Wait a few seconds, then try again.")
 	errSilent     = passing(proto.TimedOut, "The server stopped hearing from you. Check your network, then try again.")
 	errRestarting = passing(proto.Restarting, "The server is restarting. Try again in a moment.")
+	errBug        = passing(proto.ServerFault, "The server made a mistake. Try again, and tell its host if that keeps happening.")
 	errDatabase   = passing(proto.ServerFault, "The server can't use its database. Try again later, or tell its host.")
 	errDiskFull   = passing(proto.ServerFault, "The server's disk is full, so nothing was saved. Tell its host.")
 )

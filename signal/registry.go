@@ -69,7 +69,7 @@ func (g *registry) admitByCode(now time.Time, c *client, join proto.Join) (*memb
 	code, _ := proto.ParseCode(c.code)
 	r, misses := g.byCode[code], g.server.meters.misses
 	switch {
-	case misses.Spent(now, c.network):
+	case misses.Spent(now, c.network) && (r == nil || !r.knows(join.Token)):
 		return nil, errMisses
 	case r == nil:
 		misses.Charge(now, c.network)

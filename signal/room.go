@@ -145,6 +145,12 @@ func (r *room) lists(id proto.ID) bool {
 	return !r.closed && slices.ContainsFunc(r.hub.Picture().Members, func(m proto.Member) bool { return m.ID == id })
 }
 
+func (r *room) knows(token string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.hub.Knows(token)
+}
+
 func (r *room) wantsOpponent() bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()

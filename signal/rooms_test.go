@@ -154,13 +154,11 @@ func TestLargestSnapshotReachesEveryoneBehindOtherTraffic(t *testing.T) {
 	if first := bob.await(func(m proto.Live) bool { return m.Relay != nil || m.Snapshot != nil }); first.Relay == nil {
 		t.Error("an input waited for the snapshot")
 	}
-	late := func() *player {
-		p := s.enter(ann.code)
-		p.Send(proto.Live{Fetch: true})
-		return p
-	}
-	for _, p := range []func() *player{func() *player { return ann }, func() *player { return bob }, late} {
-		if !bytes.Equal(p().awaitSnapshot().Data, state) {
+	shared := []*proto.Snapshot{ann.awaitSnapshot(), bob.awaitSnapshot()}
+	late := s.enter(ann.code)
+	late.Send(proto.Live{Fetch: true})
+	for _, got := range append(shared, late.awaitSnapshot()) {
+		if !bytes.Equal(got.Data, state) {
 			t.Error("the snapshot changed on its way")
 		}
 	}

@@ -3,6 +3,7 @@ package signal
 import (
 	"bytes"
 	"net/http"
+	"net/netip"
 	"strings"
 	"testing"
 	"time"
@@ -154,6 +155,16 @@ func TestHeartbeatsKeepAnIdleClientAndDropADeafOne(t *testing.T) {
 	idle.sync()
 }
 
+func TestPanicCostsOneConnection(t *testing.T) {
+	s := start(t, Config{CheckRegistration: func(string, netip.Addr) error { panic("a bug") }})
+	bystander := s.enter("")
+	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "Ann", password)), errBug)
+	bystander.sync()
+	if !strings.Contains(s.log.String(), "msg=panic") {
+		t.Error("it was not logged")
+	}
+}
+
 func TestOrigins(t *testing.T) {
 	from := func(origin string) http.Header { return http.Header{"Origin": {origin}} }
 	start(t, Config{}).wire("", from("https://anywhere.example")).hello()
@@ -189,5 +200,8 @@ func FuzzSession(f *testing.F) {
 		}
 		_ = w.Close(1000, "") // It returns once the server has read the script, or given up on it.
 		other.sync()
+		if log := s.log.String(); strings.Contains(log, "msg=panic") {
+			t.Error(log)
+		}
 	})
 }

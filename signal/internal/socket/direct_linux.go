@@ -11,13 +11,38 @@ import (
 // told of. They never block, and telling it wakes its monitor thread for every
 // burst of packets.
 type direct struct {
-	raw syscall.RawConn
+	raw         syscall.RawConn
+	read, write transfer
+	// These are made once, to spare each call an allocation.
+	tryRead  func(fd uintptr) (done bool)
+	tryWrite func(fd uintptr)
+}
 
-	// The read in progress. Fields and a func made once spare it an allocation.
-	into    []byte
-	n       int
-	errno   syscall.Errno
-	attempt func(fd uintptr) (done bool)
+// transfer is the argument and the results of a system call.
+type transfer struct {
+	p     []byte
+	n     int
+	errno syscall.Errno
+}
+
+func (t *transfer) try(call, fd uintptr) (done bool) {
+	for t.errno = syscall.EINTR; t.errno == syscall.EINTR; {
+		n, _, errno := syscall.RawSyscall(call, fd, uintptr(unsafe.Pointer(unsafe.SliceData(t.p))), uintptr(len(t.p)))
+		t.n, t.errno = max(int(n), 0), errno
+	}
+	return t.errno != syscall.EAGAIN
+}
+
+// finish returns the results, unless the wait for them failed.
+func (t *transfer) finish(waiting error) (int, error) {
+	t.p = nil
+	switch {
+	case waiting != nil:
+		return 0, waiting
+	case t.errno != 0 && t.errno != syscall.EAGAIN:
+		return 0, t.errno
+	}
+	return t.n, nil
 }
 
 // newDirect returns nil for a connection that is not bare TCP.
@@ -31,44 +56,23 @@ func newDirect(conn net.Conn) *direct {
 		return nil
 	}
 	d := &direct{raw: raw}
-	d.attempt = func(fd uintptr) bool {
-		d.n, d.errno = transfer(syscall.SYS_READ, fd, d.into)
-		return d.errno != syscall.EAGAIN
-	}
+	d.tryRead = func(fd uintptr) bool { return d.read.try(syscall.SYS_READ, fd) }
+	d.tryWrite = func(fd uintptr) { d.write.try(syscall.SYS_WRITE, fd) }
 	return d
 }
 
 // Read waits as a net.Conn does, deadlines included.
 func (d *direct) Read(p []byte) (int, error) {
-	d.into = p
-	err := d.raw.Read(d.attempt)
-	d.into = nil
-	switch {
-	case err != nil:
-		return 0, err
-	case d.errno != 0:
-		return 0, d.errno
-	case d.n == 0 && len(p) > 0:
-		return 0, io.EOF
-	}
-	return d.n, nil
-}
-
-// writeNow writes as much as the kernel takes at once.
-func (d *direct) writeNow(p []byte) (n int, err error) {
-	var errno syscall.Errno
-	err = d.raw.Control(func(fd uintptr) { n, errno = transfer(syscall.SYS_WRITE, fd, p) })
-	if errno != 0 && errno != syscall.EAGAIN {
-		err = errno
+	d.read.p = p
+	n, err := d.read.finish(d.raw.Read(d.tryRead))
+	if n == 0 && err == nil && len(p) > 0 {
+		err = io.EOF
 	}
 	return n, err
 }
 
-func transfer(call, fd uintptr, p []byte) (int, syscall.Errno) {
-	for {
-		n, _, errno := syscall.RawSyscall(call, fd, uintptr(unsafe.Pointer(unsafe.SliceData(p))), uintptr(len(p)))
-		if errno != syscall.EINTR {
-			return max(int(n), 0), errno
-		}
-	}
+// writeNow writes as much as the kernel takes at once. Calls must not overlap.
+func (d *direct) writeNow(p []byte) (int, error) {
+	d.write.p = p
+	return d.write.finish(d.raw.Control(d.tryWrite))
 }
