@@ -106,6 +106,8 @@ type Line struct {
 type Notice struct {
 	Number int    `json:"number"`
 	Text   string `json:"text"`
+	// Table is set if it is about this member's own move at the shared table.
+	Table bool `json:"table"`
 }
 
 // Pause says why a match stands still.

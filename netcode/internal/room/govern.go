@@ -123,6 +123,9 @@ func (c *core) draftSeats() []seat {
 		if slot := slices.IndexFunc(seats, func(s seat) bool { return s.ID == p.ID }); slot >= 0 {
 			if !seats[slot].present() {
 				seats[slot].Life = p.Life
+				if c.term.Mode == inLobby && p.listed.ID != 0 { // It may have logged in meanwhile.
+					seats[slot].Name, seats[slot].Account = p.listed.Name, p.listed.Account
+				}
 			}
 		} else if c.term.Mode == inLobby && p.listed.ID != 0 && c.hasRoom(len(seats)) {
 			seats = append(seats, seatFor(p.listed))

@@ -67,6 +67,7 @@ func (c *core) onTable(in incoming, m *tableMessage) error {
 		} else {
 			c.notify("%s", n.Text)
 		}
+		c.notices[len(c.notices)-1].Table = true
 	}
 	return err
 }
