@@ -42,6 +42,13 @@ type botCmd struct {
 
 func (c *botCmd) Run(ctx context.Context) error { return c.run(ctx, headless.Job{Bot: &c.Bot}) }
 
+type simCmd struct {
+	headless.Sim
+	jobFlags
+}
+
+func (c *simCmd) Run(ctx context.Context) error { return c.run(ctx, headless.Job{Sim: &c.Sim}) }
+
 type replayCmd struct {
 	Verify verifyCmd `cmd:"" help:"Simulate a replay again, and compare its checksums."`
 }

@@ -20,6 +20,7 @@ import (
 type commands struct {
 	Serve   serveCmd         `cmd:"" help:"Serve the page, signalling, STUN and TURN."`
 	Bot     botCmd           `cmd:"" help:"Play in a room, without a display."`
+	Sim     simCmd           `cmd:"" help:"Play a match in virtual time, and measure it."`
 	Replay  replayCmd        `cmd:"" help:"Check a replay."`
 	Build   buildCmd         `cmd:"" help:"Write a static site for a game."`
 	Users   usersCmd         `cmd:"" help:"Manage a server's accounts."`

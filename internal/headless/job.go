@@ -21,6 +21,7 @@ import (
 // Job is one piece of work. Exactly one of its pointers is set.
 type Job struct {
 	Bot    *Bot
+	Sim    *Sim
 	Verify *Verify
 	// JSON has the job print one object a line, the result last.
 	JSON bool
@@ -33,6 +34,8 @@ func Run[S, I any](ctx context.Context, game netcode.Game[S, I], job Job, out, l
 	switch {
 	case job.Bot != nil:
 		return runBot(ctx, game, *job.Bot, p)
+	case job.Sim != nil:
+		return runSim(ctx, game, *job.Sim, p)
 	case job.Verify != nil:
 		return runVerify(game, *job.Verify, p)
 	}

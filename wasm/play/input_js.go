@@ -77,6 +77,15 @@ func (in *browserInput) read() Pad {
 
 func gamepads() js.Value { return js.Global().Get("navigator").Call("getGamepads") }
 
+// guardGamepads has a browser that withholds gamepads report none instead.
+// Ebitengine asks on every frame, and would not survive the exception.
+func guardGamepads() {
+	if browser.Try(func() { gamepads() }) != nil {
+		returnsNothing := js.Global().Get("Function").Get("prototype")
+		js.Global().Get("navigator").Set("getGamepads", returnsNothing)
+	}
+}
+
 func pollGamepads() (held buttons) {
 	document := js.Global().Get("document")
 	if document.Get("hidden").Truthy() || !document.Call("hasFocus").Truthy() {

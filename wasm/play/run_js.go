@@ -41,6 +41,7 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 	servePage(t)
 
 	<-needed
+	guardGamepads()
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false)
 	t.setDrawing(false)

@@ -1,0 +1,70 @@
+package headless
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/netsim"
+)
+
+// Sim is a match in virtual time.
+type Sim struct {
+	Players int           `default:"2" placeholder:"N" help:"Default ${default}."`
+	Frames  int           `default:"3600" placeholder:"N" help:"Stop here, if the match has not ended. Default ${default}."`
+	RTT     time.Duration `default:"100ms" placeholder:"D" help:"The mean round trip. Default ${default}."`
+	Jitter  time.Duration `placeholder:"D" help:"Move each packet's trip by up to this much, either way."`
+	Loss    float64       `placeholder:"FRACTION" help:"Lose this fraction of the packets."`
+	Burst   float64       `placeholder:"N" help:"Lose this many in a row, on average."`
+	Drift   float64       `placeholder:"FRACTION" help:"Let the fastest clock outrun the slowest by this much."`
+	Seed    uint64        `default:"1" placeholder:"N" help:"The same seed gives the same result. Default ${default}."`
+	Pilots  bool          `help:"Let the game's computer player play, instead of pressing at random."`
+	Record  string        `placeholder:"FILE" help:"Save the match as a replay."`
+}
+
+func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s Sim, p printer) error {
+	if err := cmp.Or(checkLoss(s.Loss), checkDestination(s.Record)); err != nil {
+		return err
+	}
+	var report netsim.Report
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		report, err = netsim.Run(game, netsim.Config{
+			Players: s.Players, Frames: s.Frames, Seed: s.Seed, Pilots: s.Pilots,
+			Network: netsim.Network{RTT: s.RTT, Jitter: s.Jitter, Loss: s.Loss, Burst: s.Burst, Drift: s.Drift},
+		})
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return errors.New("the simulation was interrupted")
+	case err := <-done:
+		if err != nil {
+			return err
+		}
+	}
+
+	p.result(report, fmt.Sprintf(reportFormat, report.Agreed, report.Frames, report.Stalls, report.InputDelay,
+		report.RollbackMean, report.RollbackMax, report.WireBytesPerSecond))
+	if s.Record != "" {
+		if err := writeFile(s.Record, report.Replay, 0o644); err != nil {
+			return err
+		}
+	}
+	if !report.Agreed {
+		return errors.New("the players came to different states: run netcode.SyncTest on the game to find the field")
+	}
+	return nil
+}
+
+const reportFormat = `agreed              %t
+frames              %d
+stalls              %d
+inputDelay          %d
+rollbackMean        %.2f
+rollbackMax         %d
+wireBytesPerSecond  %.0f`
