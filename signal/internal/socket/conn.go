@@ -26,13 +26,14 @@ type queuedConn struct {
 	early   []byte // what net/http had read past the handshake
 	readErr error
 
-	mu       sync.Mutex
-	idle     sync.Cond // signalled when draining ends
-	queue    []byte
-	draining bool
-	held     bool
-	closing  bool
-	writeErr error
+	mu          sync.Mutex
+	idle        sync.Cond // signalled when draining ends
+	queue       []byte
+	draining    bool
+	held        bool
+	closing     bool
+	saidGoodbye bool
+	writeErr    error
 }
 
 func newQueuedConn(conn net.Conn, early []byte) *queuedConn {
@@ -69,9 +70,16 @@ func (c *queuedConn) hungUp() bool {
 		isReset(c.readErr) || isReset(c.writeErr)
 }
 
+// Write takes one whole frame.
 func (c *queuedConn) Write(p []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	// Nothing may follow a close frame. The library would send a second one, which
+	// browsers report as an error.
+	if c.saidGoodbye {
+		return len(p), nil
+	}
+	c.saidGoodbye = p[0] == finalClose
 	if int(c.backlog.Load())+len(p) > MaxBacklog {
 		c.fail(errBacklog)
 	}

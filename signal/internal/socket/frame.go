@@ -13,6 +13,7 @@ import (
 const (
 	finalText   = 0x81
 	finalBinary = 0x82
+	finalClose  = 0x88
 	masked      = 0x80
 	// Lengths that stand for "the next 2 bytes" and "the next 8".
 	length16, length64 = 126, 127

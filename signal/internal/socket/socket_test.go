@@ -127,6 +127,39 @@ func TestHeldMessagesWait(t *testing.T) {
 	})
 }
 
+func TestOneCloseFrameWhoeverClosesFirst(t *testing.T) {
+	for _, clientFirst := range []bool{true, false} {
+		web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			s, _ := Accept(w, r)
+			if clientFirst {
+				_, _, _ = s.Read(100)
+			}
+			s.Close()
+		}))
+		conn, err := net.Dial("tcp", web.Listener.Addr().String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		_ = handshake().Write(conn)
+		_, _ = io.WriteString(conn, "\x88\x82\x00\x00\x00\x00\x03\xe8")
+		all, _ := io.ReadAll(conn)
+		if _, frames, _ := strings.Cut(string(all), "\r\n\r\n"); frames != "\x88\x02\x03\xe8" {
+			t.Errorf("the server sent %q", frames)
+		}
+		_ = conn.Close()
+		web.Close()
+	}
+}
+
+func handshake() *http.Request {
+	request := httptest.NewRequest(http.MethodGet, "/", nil)
+	request.Header = http.Header{
+		"Connection": {"Upgrade"}, "Upgrade": {"websocket"},
+		"Sec-Websocket-Version": {"13"}, "Sec-Websocket-Key": {"AAAAAAAAAAAAAAAAAAAAAA=="},
+	}
+	return request
+}
+
 // recording is a connection that plays back what a client sent.
 type recording struct {
 	*httptest.ResponseRecorder
@@ -159,13 +192,8 @@ func FuzzTakePacket(f *testing.F) {
 			}
 			return
 		}
-		request := httptest.NewRequest(http.MethodGet, "/", nil)
-		request.Header = http.Header{
-			"Connection": {"Upgrade"}, "Upgrade": {"websocket"},
-			"Sec-Websocket-Version": {"13"}, "Sec-Websocket-Key": {"AAAAAAAAAAAAAAAAAAAAAA=="},
-		}
 		taken := bytes.NewReader(sent[:buffered-r.Buffered()])
-		ws, err := websocket.Accept(recording{ResponseRecorder: httptest.NewRecorder(), Reader: taken}, request, nil)
+		ws, err := websocket.Accept(recording{ResponseRecorder: httptest.NewRecorder(), Reader: taken}, handshake(), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
