@@ -29,7 +29,8 @@ type Entry struct {
 }
 
 // Join is [peer.Join] by way of an entry, which fills in the options that it covers.
-func Join[S, I any](ctx context.Context, game netcode.Game[S, I], e Entry, read func(*S, int) I, opts peer.Options) (*peer.Peer[S, I], error) {
+func Join[S, I any](ctx context.Context, game netcode.Game[S, I], e Entry, read func(*S, int) I, opts peer.Options) (_ *peer.Peer[S, I], err error) {
+	defer func() { err = withFlags(err) }()
 	opts.Name, opts.Secret, opts.Quick, opts.Spectate, opts.RelayOnly = e.Name, e.Secret, e.Quick, e.Spectate, e.RelayOnly
 	link, token, err := e.recall()
 	if err != nil {
@@ -40,7 +41,7 @@ func Join[S, I any](ctx context.Context, game netcode.Game[S, I], e Entry, read 
 		return nil, err
 	}
 	p, err := peer.Join(ctx, game, link, read, opts)
-	if problem, ok := errors.AsType[*ui.Problem](err); ok && token != "" && link != e.URL && problem.Code == string(proto.NoRoom) {
+	if codeOf(err) == proto.NoRoom && link != e.URL {
 		p, err = peer.Join(ctx, game, e.URL, read, opts) // The remembered room is gone.
 	}
 	if err != nil || e.Resume == "" {
@@ -51,6 +52,24 @@ func Join[S, I any](ctx context.Context, game netcode.Game[S, I], e Entry, read 
 		return nil, err
 	}
 	return p, nil
+}
+
+// withFlags adds to a refusal the flags that answer it.
+func withFlags(err error) error {
+	switch codeOf(err) {
+	case proto.SecretNeeded:
+		return fmt.Errorf("%w Give it with --secret.", err)
+	case proto.LoginNeeded:
+		return fmt.Errorf("%w Give --name, and the password in HINDSIGHT_PASSWORD.", err)
+	}
+	return err
+}
+
+func codeOf(err error) proto.Code {
+	if problem, ok := errors.AsType[*ui.Problem](err); ok {
+		return proto.Code(problem.Code)
+	}
+	return ""
 }
 
 func (e Entry) login(ctx context.Context) (token string, err error) {

@@ -1,0 +1,105 @@
+package systemtest
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// dependencies maps each of the module's packages that builds for a target to
+// all that it imports, directly or not. The module's path is left out of names.
+func dependencies(t *testing.T, target string) map[string][]string {
+	t.Helper()
+	sourceFiles(t)
+	system, arch, _ := strings.Cut(target, "/")
+	out := shell{t, root, []string{"GOOS=" + system, "GOARCH=" + arch}}.run("go", "list", "-e", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...")
+	all := map[string][]string{}
+	for line := range strings.Lines(strings.ReplaceAll(out, module+"/", "")) {
+		names := strings.Fields(line)
+		all[names[0]] = names[1:]
+	}
+	return all
+}
+
+// matches reports whether a package is one of a list, in which "a/..." stands for
+// a and all below it.
+func matches(pkg, patterns string) bool {
+	return slices.ContainsFunc(strings.Fields(patterns), func(pattern string) bool {
+		tree, below := strings.CutSuffix(pattern, "/...")
+		return pattern == "..." || pkg == tree || below && strings.HasPrefix(pkg, tree+"/")
+	})
+}
+
+const (
+	ebitengine = "github.com/hajimehoshi/ebiten/v2/..."
+	drawing    = "engine/view/... engine/internal/paint"
+	gameMains  = "wasm wasm/examples/..."
+)
+
+func TestImportsPointOneWay(t *testing.T) {
+	rules := []struct{ why, target, packages, except, never string }{
+		{why: "the library knows no particular game",
+			packages: "netcode/... signal/... web/... wasm/play internal/...", never: "engine/... wasm wasm/examples/..."},
+		{why: "only what draws needs Ebitengine",
+			packages: "...", except: drawing + " wasm/play " + gameMains, never: ebitengine},
+		{why: "the rules need no network",
+			packages: "engine/...", except: drawing, never: "net netcode/peer signal/..."},
+		{why: "the protocols have no sockets",
+			packages: "netcode/... internal/hub internal/proto", except: "netcode/peer netcode/internal/rtc", never: "net internal/browser"},
+		{why: "the server never runs a game",
+			packages: "signal/...", never: "netcode/... wasm/..."},
+		{why: "the browser would have to download it", target: "js/wasm",
+			packages: "wasm/... netcode/peer", never: "github.com/pion/... nhooyr.io/... net/http github.com/hajimehoshi/ebiten/v2/text/..."},
+	}
+	for _, target := range []string{"linux/amd64", "js/wasm"} {
+		all := dependencies(t, target)
+		if !slices.Contains(all["wasm"], "wasm/play") || !slices.ContainsFunc(all["wasm"], func(d string) bool { return matches(d, ebitengine) }) {
+			t.Fatalf("for %s, go list gave only %v", target, slices.Collect(maps.Keys(all)))
+		}
+		for _, rule := range rules {
+			for pkg, deps := range all {
+				if rule.target != "" && rule.target != target || !matches(pkg, rule.packages) || matches(pkg, rule.except) {
+					continue
+				}
+				if i := slices.IndexFunc(deps, func(dep string) bool { return matches(dep, rule.never) }); i >= 0 {
+					t.Errorf("for %s, %s depends on %s, but %s", target, pkg, deps[i], rule.why)
+				}
+			}
+		}
+	}
+}
+
+// With no public package importing them, their types can't be in a signature
+// unless a seam exports one.
+func TestPionAndWebSocketsStayBehindTheirSeams(t *testing.T) {
+	sourceFiles(t)
+	here := shell{t, root, nil}
+	for line := range strings.Lines(here.run("go", "list", "-f", `{{.ImportPath}} {{.Name}} {{join .Imports " "}}`, "./...")) {
+		fields := strings.Fields(line)
+		pkg := fields[0]
+		wraps := slices.ContainsFunc(fields[2:], func(p string) bool { return matches(p, "github.com/pion/... nhooyr.io/...") })
+		if !wraps || fields[1] == "main" {
+			continue
+		}
+		if !strings.Contains(pkg, "/internal/") {
+			t.Errorf("the public package %s imports pion or websocket", pkg)
+		}
+		for declaration := range strings.Lines(here.run("go", "doc", "-short", pkg)) {
+			if strings.Contains(declaration, "webrtc.") || strings.Contains(declaration, "websocket.") {
+				t.Errorf("%s exports %s", pkg, declaration)
+			}
+		}
+	}
+}
+
+func TestExamplesAndTheDemoUsePublicPackagesOnly(t *testing.T) {
+	sourceFiles(t)
+	out := shell{t, root, nil}.run("go", "list", "-f", `{{join .Imports "\n"}}`, "./wasm", "./wasm/examples/...", "./engine/...")
+	contains(t, out, module+"/wasm/play")
+	for pkg := range strings.Lines(out) {
+		if strings.Contains(pkg, "/internal/") && !strings.HasPrefix(pkg, module+"/engine/") {
+			t.Errorf("a game imports %s", pkg)
+		}
+	}
+}

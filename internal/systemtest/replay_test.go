@@ -1,0 +1,69 @@
+package systemtest
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
+)
+
+type verdict struct {
+	Verified, Truncated, Finished bool
+	Frames                        netcode.Tick
+	Players, Winners              []string
+}
+
+func TestReplayVerify(t *testing.T) {
+	tb := newTable(t)
+	bots, _ := tb.match("--frames 400 --name Ada --record whole", "--frames 400 --name Bob")
+	status := bots[0].result()
+	verify := func(file string) verdict {
+		return parse[verdict](t, tb.run(tb.program, "replay", "verify", "--json", file))
+	}
+	whole := verify("whole")
+	if !whole.Verified || whole.Truncated || whole.Frames < status.Confirmed || !slices.Equal(whole.Players, []string{"Ada", "Bob"}) {
+		t.Errorf("the verdict is %+v after %d frames", whole, status.Confirmed)
+	}
+
+	data := read(t, tb.dir, "whole")
+	write(t, filepath.Join(tb.dir, "cut"), data[:len(data)-30])
+	if cut := verify("cut"); !cut.Truncated || cut.Frames == 0 || cut.Frames >= whole.Frames {
+		t.Errorf("the verdict on a cut file is %+v", cut)
+	}
+	contains(t, tb.run(tb.program, "replay", "verify", "cut"), "truncated")
+
+	damaged := slices.Clone(data)
+	damaged[len(data)-20] ^= 1
+	for want, contents := range map[string][]byte{"damaged": damaged, "not a Hindsight replay": []byte("<html>"), "cut off": data[:9]} {
+		write(t, filepath.Join(tb.dir, "bad"), contents)
+		contains(t, tb.refuse(tb.program, "replay", "verify", "bad"), want)
+	}
+}
+
+func TestSimIsRepeatableAndItsReplayVerifies(t *testing.T) {
+	program, here := hindsight(t), emptyFolder(t)
+	t.Parallel()
+	sim := func(flags string) string {
+		return here.run(program, strings.Fields("sim --players 4 --frames 600 --jitter 20ms --loss 0.05 "+flags)...)
+	}
+	near := sim("--rtt 100ms --seed 7 --json --record match.replay")
+	if again, other := sim("--rtt 100ms --seed 7 --json"), sim("--rtt 100ms --seed 8 --json"); again != near || other == near {
+		t.Errorf("one seed gave %s and %s, and another %s", near, again, other)
+	}
+	type report struct {
+		Agreed                           bool
+		RollbackMean, WireBytesPerSecond float64
+	}
+	a, b := parse[report](t, near), parse[report](t, sim("--rtt 250ms --seed 7 --json"))
+	if !a.Agreed || !b.Agreed || a.WireBytesPerSecond == 0 || a.RollbackMean >= b.RollbackMean {
+		t.Errorf("100 ms gave %+v, and 250 ms %+v", a, b)
+	}
+	for _, out := range []string{near, sim("")} {
+		contains(t, out, "agreed", "stalls", "inputDelay", "rollbackMean", "rollbackMax", "wireBytesPerSecond")
+	}
+	if v := parse[verdict](t, here.run(program, "replay", "verify", "--json", "match.replay")); v.Frames < 600 {
+		t.Errorf("the verdict is %+v", v)
+	}
+}

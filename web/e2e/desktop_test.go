@@ -1,0 +1,65 @@
+package e2e
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// startDisplay starts an X server for this test's programs, and returns the file
+// that holds its pixels.
+func startDisplay(t *testing.T) string {
+	xvfb := testenv.Need(t, "Xvfb", "install Debian's xvfb and libgl1-mesa-dri")
+	dir := t.TempDir()
+	// Its abstract socket belongs to this network namespace alone.
+	display := start(t, xvfb, "-displayfd", "1", "-nolisten", "tcp", "-nolisten", "unix", "-screen", "0", "1024x700x24", "-fbdir", dir)
+	number := regexp.MustCompile(`(?m)^(\d+)\n`)
+	eventually(t, "the display", func() bool { return number.MatchString(display.printed()) })
+	t.Setenv("DISPLAY", ":"+number.FindStringSubmatch(display.printed())[1])
+	return filepath.Join(dir, "Xvfb_screen0")
+}
+
+func TestDesktopWindowJoinsABrowsersRoom(t *testing.T) {
+	xdotool := testenv.Need(t, "xdotool", "install Debian's xdotool")
+	source, program := example(t, "coins"), filepath.Join(t.TempDir(), "coins")
+	browser := open(t, serveSource(t, source))
+	if out, err := exec.Command("go", "build", "-ldflags=-w", "-o", program, source).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	pixels := startDisplay(t)
+	shows := func(what string, r, g, b byte) {
+		eventually(t, what, func() bool {
+			data, err := os.ReadFile(pixels)
+			return err == nil && bytes.Contains(data, []byte{b, g, r})
+		})
+	}
+	use := func(args ...string) { check(t, exec.Command(xdotool, args...).Run()) }
+
+	window := start(t, program, browser.createRoom(), "-name", "Desk")
+	browser.awaitText("Desk")
+	browser.until(`s.peers[0].route === "direct"`)
+	shows("the window's lobby", 0x0B, 0x10, 0x20)
+	use("search", "--sync", "--onlyvisible", "--name", "^Coins$", "windowfocus", "--sync")
+	use("key", "--delay", "100", "Return")
+	startMatch(browser.page)
+
+	use("keydown", "Left")
+	browser.awaitPaint("the window's square on the left", secondSeat, 0, 0.3)
+	shows("the browser's square in the window", firstSeat.R, firstSeat.G, firstSeat.B)
+	browser.playOn(60)
+	if s := browser.status(); s.Desyncs != 0 || s.Players != 2 {
+		t.Errorf("the status is %+v", s)
+	}
+
+	check(t, window.cmd.Process.Signal(os.Interrupt))
+	browser.until("s.players === 1 || s.phase !== %q", ui.Playing)
+	if <-window.ended; !window.cmd.ProcessState.Success() {
+		t.Errorf("the window ended with %v", window.cmd.ProcessState)
+	}
+}

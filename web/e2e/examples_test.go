@@ -1,0 +1,107 @@
+package e2e
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// The colours of the first two seats.
+var (
+	firstSeat  = color.RGBA{0x56, 0xB4, 0xE9, 0xFF}
+	secondSeat = color.RGBA{0xE6, 0x9F, 0x00, 0xFF}
+)
+
+// example returns the folder of an example, and keeps its builds out of the
+// user's cache.
+func example(t *testing.T, name string) string {
+	t.Setenv("HINDSIGHT_CACHE", filepath.Join(scratch, "cache"))
+	return filepath.Join(root, "wasm", "examples", name)
+}
+
+// serveSource serves a game from its source, and returns the URL once it is compiled.
+func serveSource(t *testing.T, dir string) string {
+	t.Helper()
+	s := serve(t, "--game", dir)
+	eventually(t, "the game to compile", func() bool { return strings.Contains(s.printed(), "the game is ready") })
+	return s.url
+}
+
+// awaitPaint waits until a colour shows in a strip across the middle of a tab,
+// between two fractions of its width.
+func (t *tab) awaitPaint(what string, paint color.RGBA, from, to float64) {
+	t.tb.Helper()
+	eventually(t.tb, what, func() bool {
+		shot, err := png.Decode(bytes.NewReader(t.screenshot()))
+		check(t.tb, err)
+		size := shot.Bounds().Size()
+		strip := image.Rect(int(from*float64(size.X)), size.Y*2/5, int(to*float64(size.X)), size.Y*3/5)
+		for y := strip.Min.Y; y < strip.Max.Y; y++ {
+			for x := strip.Min.X; x < strip.Max.X; x++ {
+				if color.RGBAModel.Convert(shot.At(x, y)) == paint {
+					return true
+				}
+			}
+		}
+		return false
+	})
+}
+
+func TestCoinsPlaysFromItsSource(t *testing.T) {
+	admin, guest, _ := meet(t, serveSource(t, example(t, "coins")))
+	startMatch(admin.page, guest.page)
+
+	admin.key("ArrowRight", true)
+	guest.awaitPaint("the admin's square on the right", firstSeat, 0.7, 1)
+
+	// The guest's gamepad is one that the browser reports with its stick to the left.
+	guest.call("Emulation.setFocusEmulationEnabled", object{"enabled": true}, nil)
+	guest.run(`navigator.getGamepads = () => [null, {id: "pad", index: 1, mapping: "standard", axes: [-1, 0], buttons: []}];
+		dispatchEvent(new Event("gamepadconnected"));`)
+	admin.awaitPaint("the guest's square on the left", secondSeat, 0, 0.3)
+	admin.shoot("coins")
+
+	// With Right still held, Left would cancel it and the square would stay.
+	admin.run(`dispatchEvent(new Event("blur"))`)
+	admin.key("KeyA", true)
+	admin.awaitPaint("the admin's square, no longer pulled right", firstSeat, 0, 0.55)
+	agree(admin.page, guest.page)
+}
+
+func TestTrailsPlaysAsAStaticSite(t *testing.T) {
+	signalling, site := serve(t, "--no-page"), t.TempDir()
+	build := start(t, hindsight(t), "build", example(t, "trails"), "--out", filepath.Join(site, "my games", "trails"), "--server", signalling.url)
+	if <-build.ended; !build.cmd.ProcessState.Success() {
+		t.Fatal("the build failed")
+	}
+	admin, guest, _ := meet(t, otherSite(t, http.FileServerFS(os.DirFS(site)))+"my%20games/trails/")
+
+	admin.run(`window.sounds = 0;
+		const start = AudioBufferSourceNode.prototype.start;
+		AudioBufferSourceNode.prototype.start = function () { sounds += this.buffer.length > 0; start.call(this); };`)
+	admin.click("Add computer", "Add computer")
+	guest.set("Speed", "Fast")
+	guest.set("Rounds to win", "One")
+	admin.await(control("Rounds to win") + `.selectedOptions[0].text === "One"`)
+	settle(4, admin.page, guest.page)
+	startMatch(admin.page, guest.page)
+	admin.press("ArrowDown")
+	agree(admin.page, guest.page)
+	admin.until("s.frame > 150")
+	admin.shoot("trails")
+
+	// The computers can ride for a minute, so the people agree to stop.
+	admin.await("sounds > 1")
+	admin.click("Menu", "Ask to stop")
+	guest.click("Agree to stop")
+	admin.awaitPhase(ui.Results)
+	guest.awaitPhase(ui.Results)
+}
