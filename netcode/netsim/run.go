@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
@@ -69,6 +70,8 @@ func Run[S, I any](g netcode.Game[S, I], cfg Config) (Report, error) {
 		return Report{}, fmt.Errorf("%s takes from %d to %d players, not %d", g.Title, g.MinPlayers, g.MaxPlayers, cfg.Players)
 	case cfg.Frames < 1:
 		return Report{}, errors.New("a match needs at least one frame")
+	case slices.ContainsFunc(cfg.Outages, func(o Outage) bool { return min(o.From, o.To) < Server || max(o.From, o.To) >= cfg.Players }):
+		return Report{}, errors.New("an outage must be between seats of the match, or the server")
 	case cfg.Pilots && g.Computer == nil:
 		return Report{}, fmt.Errorf("%s has no computer player", g.Title)
 	case cfg.Pilots:

@@ -27,7 +27,7 @@ type Difference struct {
 // type, plain or not. It skips fields tagged `netcode:"-"`.
 func Diff(got, want any) []Difference {
 	a, b := reflect.ValueOf(got).Elem(), reflect.ValueOf(want).Elem()
-	d := differ{path: []any{TypeName(a.Type())}, seen: map[unsafe.Pointer]bool{}}
+	d := differ{path: []any{TypeName(a.Type())}, seen: map[unsafe.Pointer]bool{a.Addr().UnsafePointer(): true}}
 	d.walk(a, b)
 	return d.found
 }

@@ -19,7 +19,7 @@ type Part struct {
 func Parts(state any) []Part {
 	v := reflect.ValueOf(state).Elem()
 	name := TypeName(v.Type())
-	h := hasher{seen: map[unsafe.Pointer]bool{}}
+	h := hasher{seen: map[unsafe.Pointer]bool{v.Addr().UnsafePointer(): true}}
 	if v.Kind() != reflect.Struct {
 		return []Part{{name, h.hash(v, 0)}}
 	}

@@ -48,25 +48,29 @@ func (s *Session) Delay() int { return int(s.local.delay) }
 
 // sample reads the input for one tick.
 //
-// A longer delay needs one cell more than was read, and a shorter one a cell
-// fewer. Both wait for an input that equals the one before, so that a press is
-// held for a frame more or less, but never lost or doubled.
+// A longer delay takes one reading more, and a shorter one drops a reading. Both
+// wait for an input that equals the one before, so that a press is held for a frame
+// more or less, but never lost or doubled.
 func (s *Session) sample(read func([]byte) []byte) {
 	s.adaptDelay()
+	ahead := s.read[s.term.Local] - s.self
+	if steady := s.take(read, ahead > s.local.delay); steady && ahead < s.local.delay {
+		s.take(read, false)
+	}
+}
+
+// take reads one input, and reports whether it equals the one before.
+func (s *Session) take(read func([]byte) []byte, dropIfSteady bool) (steady bool) {
 	slot := s.term.Local
 	cell := read(append(s.local.cell[:0], byte(s.local.control|Present)))
-	ahead := s.read[slot] - s.self
-	steady := s.read[slot] > s.floor && bytes.Equal(cell, s.cell(s.read[slot]-1, slot))
-	switch {
-	case !steady:
-		s.learn(slot, cell)
+	steady = s.read[slot] > s.floor && bytes.Equal(cell, s.cell(s.read[slot]-1, slot))
+	if !steady {
 		s.announceChange()
-	case ahead < s.local.delay:
-		s.learn(slot, cell)
-		s.learn(slot, cell)
-	case ahead == s.local.delay:
+	}
+	if !steady || !dropIfSteady {
 		s.learn(slot, cell)
 	}
+	return steady
 }
 
 // padLocal fills this player's input up to end with "nothing pressed".

@@ -84,7 +84,7 @@ func (s *Session) flush(now time.Duration, send func(int, []byte)) {
 	}
 	// Time sync keeps the peers' windows about as full as this one. Close to a
 	// stall, there is no room to stay quiet in.
-	patience := quietTicks
+	patience := s.quietTicks
 	if s.self-s.other > s.window-windowMargin {
 		patience = 1
 	}

@@ -88,6 +88,8 @@ type Session struct {
 	damageAt  []Frame
 	stats     Stats
 	packet    []byte
+	// quietTicks is the constant of that name, except in the test that weighs its cost.
+	quietTicks int
 }
 
 // New returns a session at frame 0.
@@ -100,7 +102,7 @@ func New(cfg Config) *Session {
 		machine: cfg.Machine, shape: shape, window: Frame(cfg.Window), journal: cfg.Journal,
 		rows:   make([]byte, ringFrames*shape.RowBytes()),
 		worlds: make([]*World, cfg.Window+2),
-		wrong:  never, hold: never, limit: never,
+		wrong:  never, hold: never, limit: never, quietTicks: quietTicks,
 		term:  Term{Local: Follower},
 		local: localInput{fixed: -1, delay: initialDelay, cell: make([]byte, shape.CellBytes)},
 		pace:  pace{tick: time.Second / time.Duration(cfg.Machine.TickRate)},

@@ -83,7 +83,8 @@ func (c *core) follow() {
 
 // bestHost returns the admin to follow: the server's, or else that of the newest term.
 func (c *core) bestHost() (best *peer) {
-	if admin := c.serverAdmin(); admin != nil && admin != c.self && c.leads(admin) && !c.beaconOf(admin).held {
+	if admin := c.serverAdmin(); admin != nil && admin != c.self && c.leads(admin) &&
+		(!c.beaconOf(admin).held || admin == c.following.host && c.aspires()) {
 		return admin
 	}
 	for _, p := range c.peers {

@@ -207,7 +207,7 @@ func (c *core) outranked() bool {
 	case order > 0:
 		ended := theirs.Round > c.term.Round || !theirs.Playing && c.term.Match != nil && theirs.Admin != c.self.ID
 		return ended || admin != nil && !slices.Contains(theirs.Seats, c.self.Peer)
-	case admin == nil || c.term.slotOf(admin.Peer) >= 0:
+	case admin == nil || admin == c.self:
 		return false
 	default: // The server may be behind, or just out of reach. Only a working rival counts.
 		b := c.beaconOf(admin)
