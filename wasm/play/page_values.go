@@ -5,7 +5,10 @@ package play
 import (
 	"encoding/json"
 	"errors"
+	"strings"
 	"syscall/js"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -38,7 +41,7 @@ func promise(work func() (any, error)) js.Value {
 		resolve, reject := args[0], args[1]
 		go func() {
 			if value, err := work(); err != nil {
-				reject.Invoke(map[string]any{"code": codeOf(err), "text": err.Error()})
+				reject.Invoke(map[string]any{"code": codeOf(err), "text": reason(err)})
 			} else {
 				resolve.Invoke(value)
 			}
@@ -59,11 +62,13 @@ func codeOf(err error) string {
 	return "failed"
 }
 
+// reason returns an error as a sentence, or "" for none.
 func reason(err error) string {
 	if err == nil {
 		return ""
 	}
-	return err.Error()
+	first, size := utf8.DecodeRuneInString(err.Error())
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(err.Error()[size:], ".") + "."
 }
 
 // text returns a string property, or "" if there is none.

@@ -11,10 +11,7 @@ import (
 // out sideways or is cut off with no way to scroll to it.
 func (t *tab) audit(name string) {
 	t.tb.Helper()
-	if !read[bool](t.page, "Boolean(window.axe)") {
-		_, err := t.evaluate(npmFile(t.tb, "axe-core/axe.min.js"))
-		check(t.tb, err)
-	}
+	t.need("axe", "axe-core/axe.min.js")
 	name = fmt.Sprintf("%d-%s", read[int](t.page, "innerWidth"), name)
 	for _, finding := range read[[]string](t.page, `axe.run({preload: false, resultTypes: ["violations"]}).then(({violations}) => violations
 		.filter((v) => v.impact === "serious" || v.impact === "critical")

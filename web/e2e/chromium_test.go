@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -160,7 +161,7 @@ func (t *tab) expectError(texts ...string) { t.expected = append(t.expected, tex
 func (t *tab) finish() {
 	defer t.close()
 	t.mu.Lock()
-	for _, message := range t.errors {
+	for _, message := range slices.Compact(t.errors) {
 		excused := strings.Contains(message, "favicon.ico")
 		for _, text := range t.expected {
 			excused = excused || strings.Contains(message, text)
@@ -171,7 +172,7 @@ func (t *tab) finish() {
 	}
 	t.mu.Unlock()
 	if t.tb.Failed() && t.ctx.Err() == nil {
-		state, _ := t.evaluate(`[location.href, window.hindsight?.status(), document.body.innerText]`)
+		state, _ := t.evaluate(`[location.href, window.hindsight?.status(), document.body.innerText.slice(0, 400)]`)
 		t.tb.Logf("a tab was left like this: %s", state)
 		t.shoot(fmt.Sprintf("failed-%s-%.4s", filepath.Base(t.tb.Name()), chromedp.FromContext(t.ctx).Target.TargetID))
 	}

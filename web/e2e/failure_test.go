@@ -37,7 +37,7 @@ func TestFailuresAreSentencesWithAWayOn(t *testing.T) {
 	}
 
 	p := open(t, s.url+"#ACFH-JKMQ-RTWX")
-	p.awaitProblem("Room not found", "ask for")
+	p.awaitProblem("Room not found", "Check the code")
 	p.click("Back to start")
 
 	p.fill("Room code", occupy("perihelion/0", s.url))

@@ -50,8 +50,7 @@ func TestInviteWorksHoweverItIsPassedOn(t *testing.T) {
 // scan decodes the QR code at the URL that an expression gives.
 func (t *tab) scan(url string) string {
 	t.tb.Helper()
-	_, err := t.evaluate("window.jsQR || (() => {" + npmFile(t.tb, "jsqr/dist/jsQR.js") + "})()")
-	check(t.tb, err)
+	t.need("jsQR", "jsqr/dist/jsQR.js")
 	return read[string](t.page, `(async () => {
 		const image = Object.assign(new Image(), {src: `+url+`}), side = 500;
 		await image.decode();

@@ -84,12 +84,14 @@ func eventually(tb testing.TB, what string, done func() bool) {
 	}
 }
 
-// npmFile reads a file of one of the packages in .tools.
-func npmFile(tb testing.TB, name string) string {
-	tb.Helper()
-	data, err := os.ReadFile(filepath.Join(root, ".tools", "node_modules", name))
+// need runs a script from the npm packages in .tools, unless its global is there.
+func (p page) need(global, file string) {
+	p.tb.Helper()
+	script, err := os.ReadFile(filepath.Join(root, ".tools", "node_modules", file))
 	if err != nil {
-		testenv.Missing(tb, name, "run `npm ci --prefix .tools`")
+		testenv.Missing(p.tb, file, "run `npm ci --prefix .tools`")
 	}
-	return string(data)
+	if !read[bool](p, quoted(global)+" in window") {
+		p.run(string(script) + "\n")
+	}
 }

@@ -22,9 +22,15 @@ func TestRepairThenAdminResync(t *testing.T) {
 	guest.click("Menu")
 	report, err := os.ReadFile(guest.download("Save desync report"))
 	check(t, err)
-	var found struct{ Frame int }
-	if err := json.Unmarshal(report, &found); err != nil || found.Frame == 0 {
-		t.Errorf("the report names no frame (%v): %.300s", err, report)
+	var found struct {
+		Desyncs []struct {
+			FirstFrame int
+			Fields     []struct{ Field string }
+		}
+	}
+	check(t, json.Unmarshal(report, &found))
+	if len(found.Desyncs) != 1 || found.Desyncs[0].FirstFrame == 0 || len(found.Desyncs[0].Fields) == 0 {
+		t.Errorf("the report does not name a frame and a field: %.600s", report)
 	}
 	guest.click("Close")
 

@@ -81,6 +81,7 @@ function render() {
 
 export function openAccount() {
   byId("guest-name", HTMLInputElement).value = me()?.name ?? saved.get("name") ?? "";
+  if (state.problem?.code === "login-needed") policy.guests = false;
   tell("");
   dialog.showModal();
   render();

@@ -7,9 +7,6 @@ import { me, state, subscribe } from "./store.js";
 /** @type {Record<string, Point>} */
 const arrows = { ArrowLeft: { x: -1, y: 0 }, ArrowRight: { x: 1, y: 0 }, ArrowUp: { x: 0, y: -1 }, ArrowDown: { x: 0, y: 1 } };
 
-/** A notice this soon after a piece is put down is likely to say why it has moved. */
-const verdictMs = 2000;
-
 const restingHint = "Drag the pieces. Whatever lies here when everyone is ready is what you play.";
 
 /**
@@ -26,8 +23,8 @@ export function setUpDragging(surface, table) {
   /** @type {Drag | null} */
   let drag = null;
   let pointedAt = 0;
-  /** When the player last put a piece down, and the latest notice at that time. */
-  let dropped = { at: -Infinity, notice: 0 };
+  /** The number of the latest notice about the player's own move. @type {number | undefined} */
+  let noticed;
 
   /** @param {string} text @param {boolean} [warning] */
   function hint(text, warning = false) {
@@ -74,7 +71,6 @@ export function setUpDragging(surface, table) {
     if (!drag) return;
     const at = onTable(drag.at);
     stop();
-    dropped = { at: performance.now(), notice: state.view?.notices.at(-1)?.number ?? 0 };
     const refusal = trySend({ do: "release", ...at });
     hint(refusal || restingHint, Boolean(refusal));
   }
@@ -128,16 +124,16 @@ export function setUpDragging(surface, table) {
 
   subscribe(() => {
     const { view } = state;
-    const notice = view?.phase === "lobby" ? view.notices.at(-1) : undefined;
     if (drag && view?.dragging !== drag.piece) {
-      // Another player got there first, and the room's notice says who.
+      // Another player got there first, and a notice says who.
       drag.element.animate({ opacity: [1, 0.2, 1] }, 500);
       stop();
-      hint(notice?.text ?? restingHint, Boolean(notice));
-    } else if (!drag && notice && notice.number > dropped.notice && performance.now() - dropped.at < verdictMs) {
-      dropped.notice = Infinity;
-      hint(notice.text, true);
+      hint(restingHint);
     }
+    const notice = view?.notices.findLast((n) => n.table);
+    if (notice?.number === noticed) return;
+    noticed = notice?.number;
+    hint(notice?.text ?? restingHint, Boolean(notice));
   });
   hint(restingHint);
 }

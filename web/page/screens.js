@@ -47,7 +47,7 @@ function renderLoading() {
   let text = state.view?.waiting || "Connecting…";
   if (!state.program) text = boot.wasm ? "Loading the game…" : "The server is building the game…";
   setText(byId("loading-text"), text);
-  show(byId("cancel"), true);
+  show(byId("cancel"), boot.wasm);
 }
 
 async function toggleFullscreen() {

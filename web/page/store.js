@@ -62,7 +62,7 @@ export function update(changes) {
 export function currentScreen() {
   if (state.failure || state.problem) return "error";
   if (state.playback) return "replay";
-  if (state.entering) return "loading";
+  if (state.entering || !boot.wasm) return "loading";
   const phase = state.view?.phase ?? "home";
   return phase === "playing" || phase === "paused" ? "match" : phase;
 }

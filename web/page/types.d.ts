@@ -74,7 +74,7 @@ export interface View {
   pointers: (Point & { member: number })[];
   dragging: number;
   chat: { number: number; member: number; name: string; text: string }[];
-  notices: { number: number; text: string }[];
+  notices: { number: number; text: string; table: boolean }[];
   pause: { text: string; canResume: boolean; seconds: number } | null;
   outcome: Outcome | null;
   fixedDelay: number;
