@@ -25,7 +25,7 @@ func settings() []netcode.Setting {
 	return []netcode.Setting{
 		suddenDeathSetting: {Label: "Sudden death", Options: []string{"After 10 seconds", "After 1 minute", "After 2 minutes", "After 3 minutes"}, Default: 2},
 		gravitySetting:     {Label: "Gravity", Options: []string{"Light", "Normal", "Heavy"}, Default: 1},
-		skillSetting:       {Label: "Computer skill", Options: []string{"Cadet", "Veteran", "Ace"}, Default: 1},
+		skillSetting:       {Label: "Computer skill", Options: []string{"Cadet", "Veteran", "Ace"}},
 	}
 }
 

@@ -74,7 +74,8 @@ func (p *pilot) obstacle() hazard {
 func (p *pilot) avoidStar() (fixed.Vec, bool) {
 	out := p.ship.Pos.Sub(rules.Star())
 	if p.state.SuddenDeath() {
-		return out, out.Within(p.state.Surface() + 130*fixed.One)
+		// The corners, which are all one point, are the last place to burn.
+		return p.course(rules.Offset(p.ship.Pos, fixed.Vec{})), out.Within(p.state.Surface() + 150*fixed.One)
 	}
 	const clearance = (rules.StarRadius + 60) * fixed.One
 	if out.Within(clearance) {

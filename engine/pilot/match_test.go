@@ -7,6 +7,11 @@ import (
 
 var game = Game()
 
+const (
+	skillSetting        = 2
+	cadet, veteran, ace = 0, 1, 2
+)
+
 // driver chooses a seat's input.
 type driver func(state *engine.State, seat int) engine.Input
 
@@ -24,9 +29,10 @@ func playOut(setup netcode.Setup, drive driver) *engine.State {
 	return &state
 }
 
-// duel returns the setup of a match between two fleets.
+// duel returns the setup of a match between two fleets, flown by veterans.
 func duel(a, b []int, seed uint64) netcode.Setup {
 	setup := game.Lobby.DefaultSetup(2, seed)
+	setup.Settings[skillSetting] = veteran
 	setup.Players[0].Choices[0], setup.Players[1].Choices[0] = a, b
 	return setup
 }
@@ -35,6 +41,7 @@ func duel(a, b []int, seed uint64) netcode.Setup {
 // full table. All seats but the first two are the computer's.
 func brawl(seed uint64) netcode.Setup {
 	setup := game.Lobby.DefaultSetup(netcode.MaxPlayers, seed)
+	setup.Settings[skillSetting] = ace
 	classes := len(game.Lobby.Choices[0].Options)
 	for seat := range setup.Players {
 		setup.Players[seat].Computer = seat >= 2

@@ -125,9 +125,12 @@ func (p *pilot) head(heading fixed.Angle, thrust bool) rules.Input {
 	return in
 }
 
-// travel flies along an offset, cancelling any drift across it.
-func (p *pilot) travel(offset fixed.Vec) rules.Input {
-	return p.head(offset.Resize(p.spec.TopSpeed*3/2).Sub(p.ship.Vel).Angle(), true)
+func (p *pilot) travel(offset fixed.Vec) rules.Input { return p.head(p.course(offset).Angle(), true) }
+
+// course returns the way to thrust so as to fly along an offset, and cancel any
+// drift across it.
+func (p *pilot) course(offset fixed.Vec) fixed.Vec {
+	return offset.Resize(p.spec.TopSpeed * 3 / 2).Sub(p.ship.Vel)
 }
 
 func (p *pilot) faces(heading fixed.Angle, within int) bool {

@@ -10,8 +10,6 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
 
-const cadet, ace = 0, 2
-
 func TestSurvivesRollback(t *testing.T) {
 	setup := brawl(1)
 	setup.Settings[0] = 0

@@ -17,8 +17,9 @@ const (
 	wideCard   = 170
 )
 
-// The page's toolbar covers the top right corner. These are in CSS pixels.
-const toolbarWidth, toolbarHeight = 185, 50
+// The page's toolbar covers the top right corner, and its touch controls the
+// bottom. These are in CSS pixels.
+const toolbarWidth, toolbarHeight, thumbHeight = 185, 50, 170
 
 // layout is where things go on a screen of one size.
 type layout struct {
@@ -63,8 +64,8 @@ func arrange(size image.Point, density float64, seats int) layout {
 		across, down, turn = down, across, 1i
 	}
 	scale := min(real(free)/across, imag(free)/down)
-	// Spare height goes mostly below, where thumbs are.
-	x, y := (w-across*scale)/2, top+(imag(free)-down*scale)/5
+	// Spare height goes below, where thumbs are, until they have enough.
+	x, y := (w-across*scale)/2, top+max(h-top-down*scale-thumbHeight*density, 0)/2
 	l.arena = image.Rect(int(x), int(y), int(x+across*scale), int(y+down*scale))
 	l.basis = paint.Scale(turn, scale)
 	l.origin = complex(x+across*scale/2, y+down*scale/2) - point(rules.Star())*l.basis

@@ -84,8 +84,7 @@ func compare(t *testing.T, got, want string) {
 // recordMatch plays in a simulated room, with long fleets and every kind of piece.
 func recordMatch(t *testing.T) {
 	game := pilot.Game()
-	// Cadets last until a sudden death after one minute.
-	game.Lobby.Settings[0].Default, game.Lobby.Settings[2].Default = 1, 0
+	game.Lobby.Settings[0].Default = 1 // sudden death after a minute
 	game.Lobby.Choices[0].Default = []int{3, 2, 1, 0}
 	table := game.Lobby.Table
 	for i, kind := range table.Deck.Kinds {
