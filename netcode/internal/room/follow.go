@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
@@ -58,14 +59,14 @@ func (c *core) hasMatch() bool {
 // follow finds the admin and keeps in step with it, or else takes its place.
 func (c *core) follow() {
 	f := &c.following
-	if f.host != nil {
-		if reason, closed := f.host.link.Closed(); closed {
-			c.fail("link-closed", "The link to the room's admin was closed, because "+reason+". Reload to join again.")
+	if admin := cmp.Or(f.host, c.serverAdmin()); admin != nil && admin != c.self {
+		if reason, closed := admin.link.Closed(); closed {
+			c.fail("link-closed", "The link to the room's admin was closed ("+reason+"). Reload to join again.")
 			return
 		}
-		if f.welcomed && c.beaconOf(f.host).term == c.term.Stamp {
-			f.inStep = c.now
-		}
+	}
+	if f.welcomed && c.beaconOf(f.host).term == c.term.Stamp {
+		f.inStep = c.now
 	}
 	switch host := c.bestHost(); {
 	case host == nil && f.host == nil:

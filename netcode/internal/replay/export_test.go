@@ -1,0 +1,4 @@
+package replay
+
+// AppendChunk lets the fuzzer past the CRCs.
+var AppendChunk = appendChunk

@@ -1,0 +1,174 @@
+package room
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/hub"
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// The scenarios of a room are tested in netcode/netsim. The tests here need a member
+// that sends what no sound one would.
+
+var counter = netcode.Game[[4]int32, int8]{
+	ID:    "counter/1",
+	Start: func(netcode.Setup) (s [4]int32) { return s },
+	Step:  func(s *[4]int32, f *netcode.Frame[int8]) { s[0] += int32(f.Present) },
+	Lobby: netcode.Lobby{
+		Settings: []netcode.Setting{{Options: []string{"a", "b"}}},
+		Choices:  []netcode.Choice{{Options: make([]netcode.Option, 2)}},
+		Table:    &netcode.Table{Width: 9, Height: 9, Kinds: make([]netcode.PieceKind, 1), Layout: make([]netcode.Piece, 1)},
+	},
+}
+
+// parlour is three members who talk through the server's relay, without delay.
+type parlour struct {
+	now     time.Duration
+	hub     *hub.Room
+	members []*core
+	queue   []func()
+}
+
+type socket struct {
+	*parlour
+	self proto.Peer
+}
+
+func (p *parlour) Send(to proto.Peer, msg proto.Live) {
+	p.queue = append(p.queue, func() { p.members[to.ID-1].FromServer(p.now, msg) })
+}
+func (*parlour) Close(proto.Peer, *proto.Error) {}
+func (socket) ToPeer(proto.Peer, []byte, bool)  {}
+
+func (s socket) ToServer(msg proto.Live) {
+	if msg.Relay != nil {
+		msg.Relay = &proto.Relay{Peer: msg.Relay.Peer, Data: slices.Clone(msg.Relay.Data)}
+	}
+	s.queue = append(s.queue, func() { _ = s.hub.Handle(s.now, s.self, msg) })
+}
+
+func newParlour(t *testing.T, phase ui.Phase) *parlour {
+	t.Helper()
+	p := new(parlour)
+	p.hub = hub.New("code", "", p)
+	for _, token := range []string{"the first member's", "the second member's", "the third member's"} {
+		self, _ := p.hub.Join(hub.User{Name: token}, proto.Join{Token: token, Life: proto.Life(len(p.members) + 1)})
+		m, err := New(Config[[4]int32, int8]{Game: counter, Life: self.Life, Seed: uint64(self.ID), Network: socket{p, self}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		p.members = append(p.members, m.core)
+		p.hub.Welcome(self)
+		p.run(300 * time.Millisecond)
+	}
+	for _, m := range p.members {
+		if phase == ui.Playing {
+			_ = m.Do(p.now, ui.Command{Do: ui.Ready})
+		}
+	}
+	if p.run(400 * time.Millisecond); p.members[2].Phase() != phase {
+		t.Fatalf("the room is in phase %s", p.members[2].Phase())
+	}
+	return p
+}
+
+func (p *parlour) run(d time.Duration) {
+	for end := p.now + d; p.now < end; p.now += 20 * time.Millisecond {
+		for _, m := range p.members {
+			m.Tick(p.now)
+		}
+		for ; len(p.queue) > 0; p.queue = p.queue[1:] {
+			p.queue[0]()
+		}
+	}
+}
+
+// forge sends a message from one member to the others.
+func (p *parlour) forge(from int, message []byte) {
+	for _, to := range p.members[from].peers {
+		to.link.Send(link.Control, message)
+	}
+}
+
+// usurpations are messages by which the last member would act as admin.
+func (p *parlour) usurpations() map[string][]byte {
+	rogue := p.members[2]
+	stamp, own, next := rogue.term.Stamp, *rogue.term, *rogue.term
+	own.Admin, own.Number = rogue.self.ID, own.Number+1
+	next.Round, next.Match, next.Mode = next.Round+1, nil, inLobby
+	forged := rogue.match.session.Save()
+	forged.Data[len(forged.Data)-1]++
+	return map[string][]byte{
+		"install":          encodeMessage(kindInstall, own.Stamp, installation{Term: &own}, nil),
+		"install as admin": encodeMessage(kindInstall, next.Stamp, installation{Term: &next}, nil),
+		"propose":          encodeMessage(kindPropose, own.Stamp, proposal{Base: rogue.term, Next: &own}, nil),
+		"tell":             encodeMessage(kindTell, stamp, &next, nil),
+		"recheck":          encodeMessage(kindRecheck, stamp, 10, nil),
+		"donate":           encodeMessage(kindDonate, stamp, donation{From: 2, To: 3}, nil),
+		"state":            encodeMessage(kindState, stamp, gift{Frame: forged.Frame}, append([]byte{0}, forged.Data...)),
+		"snapshot":         encodeMessage(kindSnapshot, stamp, nil, encodeSnapshot(&own, forged)),
+		"shared":           encodeMessage(kindShared, stamp, nil, encodeSnapshot(rogue.term, forged)),
+		"chat":             encodeMessage(kindChat, stamp, chatBatch{Lines: []chatLine{{Author: p.members[0].self.Peer, Number: 1, Text: "x"}}}, nil),
+	}
+}
+
+func TestGuestCannotActAsAdmin(t *testing.T) {
+	for name := range newParlour(t, ui.Playing).usurpations() {
+		p := newParlour(t, ui.Playing)
+		p.forge(2, p.usurpations()[name])
+		p.run(3 * time.Second)
+		for i, m := range p.members[:2] {
+			if s := m.Status(); s.Phase != ui.Playing || s.Admin != (i == 0) || s.Desyncs > 0 || len(m.View().Chat) > 0 || m.match.session.Base().Frame < 60 {
+				t.Errorf("after a forged %s, member %d has %+v", name, i, s)
+			}
+		}
+	}
+}
+
+func TestMalformedMessageClosesOnlyThatLink(t *testing.T) {
+	p := newParlour(t, ui.Lobby)
+	rogue := p.members[2]
+	change := negotiate.Message{Kind: negotiate.KindUpdate, Property: rogue.game.firstChoice() + 1, Value: "[[1]]"}
+	rogue.send(rogue.admin(), kindLobby, change, nil)
+	p.run(8 * time.Second)
+	if view := p.members[1].View(); view.Members[1].Choices[0][0] != 0 || p.members[1].Status().Players != 2 {
+		t.Errorf("the room is %+v", view.Members)
+	}
+	if problem := rogue.View().Problem; problem == nil || problem.Code != "link-closed" {
+		t.Errorf("the sender is told %v", problem)
+	}
+}
+
+func FuzzMessage(f *testing.F) {
+	const term = `{"round":1,"number":9,"admin":1,"seats":[{"id":1,"life":1},{"id":2,"life":2},{"id":3,"life":3}],"mode":1,` +
+		`"match":{"seed":5,"data":["[1,2,3]","0","[]","0","[[0]]","[[0]]","[[0]]"]}}`
+	for k := range kindAnswer + 1 {
+		for _, body := range []string{term, `{"term":` + term + `}`, `{"kind":"ready","frame":10,"from":1,"to":255,"lines":[{}]}`, "10"} {
+			f.Add(byte(k), body, []byte{0, 0}, k%2 == 0, k%3 == 0)
+		}
+	}
+	f.Fuzz(func(t *testing.T, k byte, body string, blob []byte, inMatch, fromAdmin bool) {
+		p, from := newParlour(t, map[bool]ui.Phase{false: ui.Lobby, true: ui.Playing}[inMatch]), 2
+		if fromAdmin {
+			from = 0
+		}
+		message := appendStamp([]byte{k}, p.members[from].term.Stamp)
+		p.forge(from, slices.Concat(message, wire.AppendBlob(nil, []byte(body)), blob))
+		p.members[from].peers[0].link.Datagram(blob)
+		p.members[1].FromServer(p.now, proto.Live{Snapshot: &proto.Snapshot{Data: blob}})
+		p.run(200 * time.Millisecond)
+		for _, m := range p.members {
+			if status, view := m.Status(), m.View(); status.Phase != view.Phase {
+				t.Errorf("the status says %s, and the view %s", status.Phase, view.Phase)
+			}
+			m.Replay()
+		}
+	})
+}

@@ -1,0 +1,72 @@
+package netsim
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var plant = flag.Bool("plant", false, "make TestPlantedBugsAreCaught run the chaos test on each bug")
+
+// plantedBugs prove that the chaos test can fail. Each replaces one piece of source.
+var plantedBugs = []struct{ name, file, sound, broken, symptom string }{
+	{
+		"inputs of an old term get through the lock", "../internal/room/term.go",
+		"return crc32.ChecksumIEEE(appendStamp(nil, t.Stamp))", "return crc32.ChecksumIEEE(nil)",
+		"saw a desync|different states",
+	},
+	{
+		"a player goes on confirming after its promise", "../internal/rollback/session.go",
+		"known := s.hold\n", "known := never\n",
+		"saw a desync|different states|not recovered",
+	},
+	{
+		"half of the players count as a majority", "../internal/room/ballot.go",
+		"return lead > 0", "return lead >= 0",
+		"different states|different results",
+	},
+	{
+		"a repair forgets to simulate again", "../internal/rollback/repair.go",
+		"return s.replace(base.Frame, w), nil", "return Change{}, nil",
+		"replay of machine \\d+ is wrong|different states",
+	},
+	{
+		"chat is not offered again to a new admin", "../internal/room/chat.go",
+		"c.chat.via, c.chat.offered = from, 0", "c.chat.via = from",
+		"of the \\d+ lines",
+	},
+}
+
+// Without -plant this only checks that the bugs still fit the source.
+func TestPlantedBugsAreCaught(t *testing.T) {
+	for _, bug := range plantedBugs {
+		t.Run(bug.name, func(t *testing.T) {
+			file, _ := filepath.Abs(bug.file)
+			source, err := os.ReadFile(file)
+			if err != nil || strings.Count(string(source), bug.sound) != 1 {
+				t.Fatalf("%s must have %q once (%v)", bug.file, bug.sound, err)
+			}
+			if !*plant {
+				return
+			}
+			dir := t.TempDir()
+			broken, overlay := filepath.Join(dir, "broken.go"), filepath.Join(dir, "overlay.json")
+			replace, _ := json.Marshal(map[string]any{"Replace": map[string]string{file: broken}})
+			for name, data := range map[string]string{broken: strings.Replace(string(source), bug.sound, bug.broken, 1), overlay: string(replace)} {
+				if err := os.WriteFile(name, []byte(data), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			}
+			out, _ := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-run", "^TestChaos$", ".").CombinedOutput()
+			caught := regexp.MustCompile("with seed .*(" + bug.symptom + ").*").Find(out)
+			if t.Logf("%s", caught); caught == nil {
+				t.Errorf("the chaos test did not catch it:\n%.2000s", out)
+			}
+		})
+	}
+}

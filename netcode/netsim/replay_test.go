@@ -1,0 +1,136 @@
+package netsim
+
+import (
+	"flag"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+var record = flag.String("record", "", "write the replay of TestReplayOfAnEventfulMatch to this file")
+
+func TestReplayOfAnEventfulMatch(t *testing.T) {
+	s := inMatch(t, tallyGame(1500), reference, 3)
+	s.clients[0].Corrupt(s.clients[0].now())
+	s.do(0, ui.Command{Do: ui.Swap, Value: 1})
+	s.do(1, ui.Command{Do: ui.Swap, Value: 0})
+	s.runFor(2 * time.Second)
+	s.isolate([]int{0}, s.others(0), 4*time.Second)
+	s.runFor(7 * time.Second)
+	s.do(1, ui.Command{Do: ui.Resync})
+	s.awaitResume(2*time.Second, 1)
+	s.reload(s.clients[2])
+	s.within(30*time.Second, "the match ends", s.allIn(ui.Results))
+	for _, c := range s.clients {
+		replay, err := netcode.OpenReplay(tallyGame(1500), c.Replay())
+		s.check(err)
+		s.check(replay.Verify())
+		if late := c.machine == 2; replay.Checksum() != c.View().Outcome.Checksum || replay.Names()[0] != "Player 2" || (replay.First() > 0) != late {
+			t.Errorf("machine %d: frames %d to %d end in %s with %q", c.machine, replay.First(), replay.Frames(), replay.Checksum(), replay.Names())
+		}
+	}
+	if *record != "" {
+		s.check(os.WriteFile(*record, s.clients[0].Replay(), 0o600))
+	}
+}
+
+// version1 was recorded by TestReplayOfAnEventfulMatch. It must open for good, so it
+// is never recorded again.
+func version1(tb testing.TB) []byte {
+	tb.Helper()
+	data, err := os.ReadFile("testdata/version1.replay")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return data
+}
+
+func openVersion1(t *testing.T, data []byte) *netcode.Replay[tally] {
+	t.Helper()
+	replay, err := netcode.OpenReplay(tallyGame(1500), data)
+	if err == nil {
+		err = replay.Verify()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return replay
+}
+
+func TestVersion1ReplayOpensWhole(t *testing.T) {
+	replay := openVersion1(t, version1(t))
+	if result, over := replay.Result(); !over || result.Winners.Count() != 1 || replay.Truncated() || replay.Checksum() != "e38fc5a96876fd81" {
+		t.Errorf("it ends in %s, with %+v", replay.Checksum(), result)
+	}
+}
+
+func TestSeekingGivesTheSameStatesAsPlaying(t *testing.T) {
+	replay, played := openVersion1(t, version1(t)), map[netcode.Tick]string{}
+	for frame := range replay.Frames() + 1 {
+		if err := replay.Seek(frame); err != nil {
+			t.Fatal(err)
+		}
+		played[replay.Frame()] = replay.Checksum()
+	}
+	for frame := replay.Frames() + 40; frame > -40; frame -= 37 {
+		if err := replay.Seek(frame); err != nil || replay.Checksum() != played[replay.Frame()] || replay.Frame() < min(frame, replay.Frames()) {
+			t.Errorf("seeking to %d came to frame %d: %v", frame, replay.Frame(), err)
+		}
+	}
+}
+
+func TestTruncatedReplayPlaysUpToTheCut(t *testing.T) {
+	data := version1(t)
+	var frames netcode.Tick
+	for n := range len(data) {
+		if _, err := netcode.OpenReplay(tallyGame(1500), data[:n]); err != nil && frames == 0 && n < 600 {
+			continue // Its header is cut.
+		}
+		replay := openVersion1(t, data[:n])
+		if !replay.Truncated() || replay.Frame() < frames {
+			t.Fatalf("%d bytes play %d frames, and truncated is %t", n, replay.Frame(), replay.Truncated())
+		}
+		frames = replay.Frame()
+	}
+	if frames < 1500 {
+		t.Errorf("all but the last byte play only %d frames", frames)
+	}
+}
+
+func TestEveryDamagedByteIsAnError(t *testing.T) {
+	data := version1(t)
+	for i := range data {
+		data[i] ^= 1 << (i % 8)
+		if _, err := netcode.OpenReplay(tallyGame(1500), data); err == nil {
+			t.Errorf("damage to byte %d went unnoticed", i)
+		}
+		data[i] ^= 1 << (i % 8)
+	}
+}
+
+func TestReplayOfSomethingElseSaysSo(t *testing.T) {
+	other, altered := tallyGame(1500), tallyGame(1500)
+	other.ID = "race/2"
+	altered.Step = func(s *tally, f *netcode.Frame[buttons]) { stepTally(s, f); s.Hash++ }
+	for want, test := range map[string]struct {
+		game netcode.Game[tally, buttons]
+		data []byte
+	}{
+		`of the game "tally/1", and this is "race/2"`: {other, version1(t)},
+		"its rules have changed":                      {altered, version1(t)},
+		"not a Hindsight replay":                      {other, []byte("GIF89a")},
+		"format version 2":                            {other, []byte("HSRP\x02")},
+	} {
+		replay, err := netcode.OpenReplay(test.game, test.data)
+		if err == nil {
+			err = replay.Verify()
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
