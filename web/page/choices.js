@@ -41,19 +41,20 @@ function card(choice, index, picks, seated) {
   const options = choice.options.map((option, i) => {
     const next = adding(choice, picks, i);
     const about = `about-${index}-${i}`;
-    return h("button", {
-      class: fits(choice, next) ? "option" : "option dear",
+    const button = h("button", {
       "data-key": `${index} option ${i}`,
       "aria-describedby": about,
-      ...(several ? { "aria-label": `Add ${option.label}` } : { "aria-label": option.label, "aria-pressed": picks[0] === i }),
+      ...(several ? { "aria-label": `Add ${option.label}` } : { "aria-pressed": picks[0] === i }),
       disabled: !seated,
       onclick: () => choose(next),
-    },
-    picture(option),
-    h("span", { id: about },
-      h("span", { class: "option-name" }, option.label, choice.budget > 0 && h("span", { class: "cost" }, plural(option.cost, "pt"))),
-      option.description && h("small", {}, option.description),
-      strengths(option)));
+    }, option.label);
+    return h("div", { class: fits(choice, next) ? "option" : "option dear" },
+      picture(option),
+      button,
+      h("span", { id: about },
+        choice.budget > 0 && h("span", { class: "cost" }, plural(option.cost, "pt")),
+        option.description && h("small", {}, option.description),
+        strengths(option)));
   });
 
   return h("div", { class: "card" },

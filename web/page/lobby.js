@@ -22,7 +22,12 @@ function buildSetting({ label, options }, index) {
 function waitingText(view) {
   if (!view.online) return "The server is out of reach, so nobody new can get in. Reconnecting…";
   if (state.quick && players().length === 1) return "Looking for an opponent. You can invite a friend meanwhile.";
-  return view.waiting;
+  if (view.waiting) return view.waiting;
+  const self = me();
+  if (self && self.seat >= 0 && !self.ready) return "The match starts when everyone is ready.";
+  const late = players().filter((player) => !player.ready);
+  if (late.length === 0) return "Starting…";
+  return `Waiting for ${late.length > 2 ? `${late.length} players` : late.map(({ name }) => name).join(" and ")}.`;
 }
 
 function render() {
