@@ -99,7 +99,7 @@ func start(tb testing.TB, cmd *exec.Cmd) *process {
 	}()
 	tb.Cleanup(func() {
 		p.kill()
-		if tb.Failed() {
+		if tb.Failed() && p.stdout.tail()+p.stderr.tail() != "" {
 			tb.Logf("%v:\n%s%s", cmd.Args, p.stdout.tail(), p.stderr.tail())
 		}
 	})
@@ -159,7 +159,7 @@ func (t *transcript) String() string {
 
 func (t *transcript) tail() string {
 	text := t.String()
-	return text[max(0, len(text)-4000):]
+	return text[max(0, len(text)-1500):]
 }
 
 // A server is `hindsight serve` with no page.

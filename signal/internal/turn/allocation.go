@@ -54,7 +54,7 @@ func (s *Server) bind() (*net.UDPConn, uint16) {
 		if s.allocated(port) {
 			continue
 		}
-		if conn, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(netip.AddrPortFrom(s.local.Addr(), port))); err == nil {
+		if conn, err := net.ListenUDP("udp4", net.UDPAddrFromAddrPort(netip.AddrPortFrom(s.bound, port))); err == nil {
 			return conn, port
 		}
 		failures++
@@ -72,10 +72,10 @@ func (s *Server) allocated(port uint16) bool {
 // address would not do: in a container or behind a router it is not the
 // machine's own, and packets sent to it may never come back.
 func (s *Server) inside() netip.Addr {
-	if s.local.Addr().IsUnspecified() {
+	if s.bound.IsUnspecified() {
 		return netip.AddrFrom4([4]byte{127, 0, 0, 1})
 	}
-	return s.local.Addr()
+	return s.bound
 }
 
 // allocation is a relay port. It silently drops what it must not carry, as a

@@ -55,6 +55,7 @@ type Server struct {
 	secret  string
 	targets targets
 	local   netip.AddrPort
+	bound   netip.Addr // what allocations listen on
 	pion    *pion.Server
 
 	// asking is the sender of the request in hand. pion does not tell an
@@ -78,7 +79,7 @@ type client struct {
 
 // Listen starts a server.
 func Listen(config Config) (*Server, error) {
-	conn, err := net.ListenPacket("udp4", config.Listen)
+	conn, err := listen(config.Listen)
 	if err != nil {
 		return nil, err
 	}
@@ -89,6 +90,9 @@ func Listen(config Config) (*Server, error) {
 		byMember:  limits.NewQuota[string](maxAllocations, perMember),
 		traffic:   limits.NewThrottle[string](4*config.BytesPerSecond, float64(config.BytesPerSecond)),
 		byPort:    map[uint16]*allocation{}, byClient: map[client]*allocation{},
+	}
+	if s.bound = s.local.Addr(); s.bound.IsUnspecified() && slices.Contains(config.Own, config.Relay) {
+		s.bound = config.Relay // So that their packets leave from it too.
 	}
 	s.pion, err = pion.NewServer(pion.ServerConfig{
 		Realm:       realm,

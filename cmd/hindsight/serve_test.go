@@ -1,0 +1,155 @@
+package main
+
+import (
+	"encoding/json"
+	"net"
+	"net/http"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
+)
+
+func hostingGuide(tb testing.TB) string {
+	tb.Helper()
+	guide, err := os.ReadFile("../../docs/hosting.md")
+	check(tb, err)
+	return strings.ReplaceAll(string(guide), "\r", "")
+}
+
+// documented returns the hosting guide's first block of code in a language.
+func documented(tb testing.TB, language string) string {
+	tb.Helper()
+	_, rest, found := strings.Cut(hostingGuide(tb), "```"+language+"\n")
+	if !found {
+		tb.Fatalf("the hosting guide has no %s", language)
+	}
+	block, _, _ := strings.Cut(rest, "```")
+	return block
+}
+
+func TestEveryServeFlagIsAVariableAndIsDocumented(t *testing.T) {
+	parser, err := kong.New(&serveCmd{}, kong.NoDefaultHelp())
+	check(t, err)
+	_, table, _ := strings.Cut(hostingGuide(t), "## Flags of `serve`")
+	for _, flag := range parser.Model.Flags {
+		if want := "HINDSIGHT_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_")); !slices.Equal(flag.Envs, []string{want}) {
+			t.Errorf("--%s has the variables %q, want %s", flag.Name, flag.Envs, want)
+		}
+		if !strings.Contains(table, "`--"+flag.Name+" ") && !strings.Contains(table, "`--"+flag.Name+"`") {
+			t.Errorf("--%s is not in the guide's table", flag.Name)
+		}
+	}
+}
+
+func TestServeFailsWithOneLine(t *testing.T) {
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	defer taken.Close()
+	file := filepath.Join(t.TempDir(), "file")
+	check(t, os.WriteFile(file, nil, 0o600))
+	for flags, want := range map[string]string{
+		"--listen=" + taken.Addr().String():         "give --listen another address",
+		"--metrics-listen=" + taken.Addr().String(): "give --metrics-listen another address",
+		"--data=" + file:                            "data folder",
+		"--public-url=example.com":                  "like https://example.com",
+		"--allow-origin=example.com":                "like https://example.com",
+		"--trusted-proxy=nginx":                     "like 127.0.0.1",
+		"--turn-ports=9-1":                          "like 50000-50999",
+		"--turn-listen=3478":                        "like :3478",
+		"--turn-address=example.com:3478":           "with no port",
+		"--turn-url=example.com":                    "like turn:example.com:3478",
+		"--turn-url=turn:example.com":               "--turn-secret",
+		"--max-relay-rate=fast":                     "like 512KiB",
+		"--max-rooms=-1":                            "at least 1",
+		"--secret=same --operator-secret=same":      "choose another",
+		"--tls-cert=cert.pem":                       "--tls-key",
+		"--tls-cert=cert.pem --tls-key=key.pem":     "cert.pem",
+		"--auto-tls":                                "--public-url",
+		"--game=./mygame":                           "drop one",
+		"--lisen=:80":                               "--listen",
+	} {
+		fails(t, serveCommand(t.TempDir(), strings.Fields(flags)...), want)
+	}
+}
+
+func TestServeTakesVariablesLogsJSONAndStopsGracefully(t *testing.T) {
+	cmd := serveCommand(t.TempDir())
+	cmd.Env = append(cmd.Env, "HINDSIGHT_SECRET= open sesame\r", "HINDSIGHT_NO_REGISTRATION=true", "HINDSIGHT_LOG_JSON=1",
+		"HINDSIGHT_METRICS_LISTEN=127.0.0.1:0", "HINDSIGHT_PUBLIC_URL=", "HINDSIGHT_TRUSTED_PROXY=10.0.0.0/8, ::1")
+	s := serving(t, cmd)
+	c, err := signalclient.Dial(t.Context(), signalclient.Options{Server: s.url, Secret: "open sesame"})
+	check(t, err)
+	defer c.Close()
+	if want := (proto.Policy{Secret: true, Guests: true}); c.Policy() != want {
+		t.Errorf("policy = %+v", c.Policy())
+	}
+	visitor{c, t}.asGuest().join()
+	if _, page := fetch(t, http.DefaultClient, s.await(`"url":"([^"]+)"`)); !strings.Contains(page, "hindsight_connections 1\n") {
+		t.Errorf("the metrics:\n%s", page)
+	}
+
+	check(t, s.Process.Signal(syscall.SIGTERM))
+	check(t, s.wait())
+	eventually(t, "the client to end", func() bool { return c.Err() != nil })
+	if c.Err().Code != proto.Restarting || !c.Err().Retry {
+		t.Errorf("the client was told %#v", c.Err())
+	}
+	for line := range strings.Lines(s.stderr.String()) {
+		if !json.Valid([]byte(line)) {
+			t.Errorf("logged %q", line)
+		}
+	}
+}
+
+func TestLinks(t *testing.T) {
+	machine := netip.MustParseAddr("192.168.1.5")
+	for bound, want := range map[string]links{
+		"[::]:8080":      {"http://localhost:8080/", "http://192.168.1.5:8080/"},
+		"127.0.0.1:8080": {local: "http://127.0.0.1:8080/"},
+		"10.0.0.2:8080":  {lan: "http://10.0.0.2:8080/"},
+	} {
+		if got := linksTo(netip.MustParseAddrPort(bound), false, machine); got != want {
+			t.Errorf("%s: got %v, want %v", bound, got, want)
+		}
+	}
+}
+
+func TestTURNIsOnByDefaultAndItsPortMayBeTaken(t *testing.T) {
+	testenv.NeedPrivate(t)
+	servers := func() (server, []proto.ICEServer) {
+		s := serving(t, hindsight("serve", "--no-page", "--listen=:0", "--data", t.TempDir()))
+		s.await("LAN: +http://" + testenv.Address + ":")
+		v := visit(t, s.url).asGuest()
+		v.Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: "a token of some length", Life: 1}})
+		return s, v.await(func(m proto.Live) bool { return m.ICE != nil }).ICE.Servers
+	}
+	if _, ice := servers(); len(ice) != 2 || ice[0].URLs[0] != "stun:"+testenv.Address+":3478" || ice[1].Credential == "" {
+		t.Errorf("the first server offers %+v", ice)
+	}
+	second, ice := servers()
+	second.await("STUN and TURN are off.*--turn-listen")
+	if len(ice) != 0 {
+		t.Errorf("the second server offers %+v", ice)
+	}
+}
+
+func TestSubPathMayBeStrippedOrPassedOn(t *testing.T) {
+	s := serve(t, t.TempDir(), "--public-url=https://example.com/games/play")
+	s.await(`Public: https://example.com/games/play/\n`)
+	for _, base := range []string{s.url, s.url + "games/play/"} {
+		visit(t, base).asGuest().join()
+		if status, page := fetch(t, http.DefaultClient, base+"operator"); status != http.StatusOK || !strings.Contains(page, "Operator secret") {
+			t.Errorf("%soperator answers %d", base, status)
+		}
+	}
+}

@@ -1,0 +1,193 @@
+package main
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
+)
+
+const password = "correct horse"
+
+func (s server) login(name, password string) (proto.Identity, error) {
+	return visit(s.tb, s.url).Login(s.tb.Context(), name, password)
+}
+
+// register makes an account that no password opens, and so skips the slow hash.
+func (v visitor) register(name string) (token string, err error) {
+	if _, err := v.Ask(v.tb.Context(), proto.Request{Do: proto.Register, Name: name}); err != nil {
+		return "", err
+	}
+	key := make([]byte, 32)
+	reply, err := v.Ask(v.tb.Context(), proto.Request{Do: proto.Finalize, StoredKey: key, ServerKey: key})
+	if err != nil {
+		return "", err
+	}
+	return reply.Identity.Token, nil
+}
+
+func TestUsersWhileTheServerRuns(t *testing.T) {
+	data := t.TempDir()
+	users := func(args ...string) *exec.Cmd {
+		return hindsight(append([]string{"users", "--data", data}, args...)...)
+	}
+	fails(t, users("list"), "--data", "start the server once")
+	s := serve(t, data, "--no-guests", "--no-registration")
+
+	add := users("add", "Zoë", "--password-stdin")
+	add.Stdin = strings.NewReader("\ufeff" + password + "\r\n")
+	succeeds(t, add)
+	fails(t, users("add", "ZOË"), "taken")
+	fails(t, users("add", "Bob", "--password-stdin"), "too short")
+	fails(t, users("promote", "Bob"), `no account is named "Bob"`)
+	succeeds(t, users("promote", " zoë "))
+	first, err := s.login("Zoë", password)
+	if err != nil || !first.Operator {
+		t.Fatalf("logged in as %+v, %v", first, err)
+	}
+	if list := succeeds(t, users("list")); !strings.Contains(list, "Zoë   operator") {
+		t.Errorf("the list:\n%s", list)
+	}
+	succeeds(t, users("demote", "Zoë"))
+	if list := succeeds(t, users("list", "--json")); !strings.Contains(list, `"name":"Zoë","operator":false}`) {
+		t.Errorf("the list:\n%s", list)
+	}
+
+	_, drawn, _ := strings.Cut(strings.TrimSpace(succeeds(t, users("reset", "Zoë"))), "Password: ")
+	if _, err := visit(t, s.url).Resume(t.Context(), first.Token); codeOf(err) != proto.SessionEnded {
+		t.Errorf("the old token: %v", err)
+	}
+	second, err := s.login("Zoë", drawn)
+	check(t, err)
+
+	succeeds(t, users("remove", "Zoë"))
+	if _, err := visit(t, s.url).Resume(t.Context(), second.Token); codeOf(err) != proto.SessionEnded {
+		t.Errorf("a removed account's token: %v", err)
+	}
+}
+
+func TestWhatWasAcknowledgedSurvivesAKill(t *testing.T) {
+	data := t.TempDir()
+	s := serve(t, data)
+	login, err := visit(t, s.url).register("Ann")
+	s.kill()
+	check(t, err)
+
+	s = serve(t, data)
+	_, err = visit(t, s.url).Resume(t.Context(), login)
+	check(t, err)
+	room, token := visit(t, s.url).asGuest().join().Code, rand.Text()
+	seat := visit(t, s.url+"#"+room).asGuest().join(token)
+	s.kill()
+
+	s = serve(t, data)
+	visit(t, s.url+"#"+room).asGuest().join() // It would get the ID if that had been forgotten.
+	if back := visit(t, s.url+"#"+room).asGuest().join(token); *back != *seat {
+		t.Errorf("came back as %+v, was %+v", back, seat)
+	}
+}
+
+func restore(t *testing.T, backup string) (data string) {
+	t.Helper()
+	content, err := os.ReadFile(backup)
+	check(t, err)
+	data = t.TempDir()
+	check(t, os.WriteFile(filepath.Join(data, "hindsight.db"), content, 0o600))
+	return data
+}
+
+func TestBackupAndRestore(t *testing.T) {
+	data, backup := t.TempDir(), filepath.Join(t.TempDir(), "it's a backup.db")
+	s := serve(t, data)
+	token, err := visit(t, s.url).register("Ann")
+	check(t, err)
+	room := visit(t, s.url).asGuest().join().Code
+	succeeds(t, hindsight("backup", "--data", data, backup))
+	_, err = visit(t, s.url).register("Too Late")
+	check(t, err)
+	fails(t, hindsight("backup", "--data", data, backup), "exists", "name a new file")
+
+	s = serve(t, restore(t, backup))
+	ann := visit(t, s.url+"#"+room)
+	_, err = ann.Resume(t.Context(), token)
+	check(t, err)
+	ann.join()
+	_, err = visit(t, s.url).register("Too Late")
+	check(t, err)
+}
+
+// The fixture was written by the first release. Never write it again: every later
+// version must open it.
+func TestDatabaseOfVersion1(t *testing.T) {
+	s := serve(t, restore(t, "testdata/version1.db"))
+	back := visit(t, s.url+"#9RA9-AXA7-TJKC")
+	if who, err := back.Login(t.Context(), "ZOE\u0308", password); err != nil || who.Name != "Zoë" || !who.Operator {
+		t.Fatalf("logged in as %+v, %v", who, err)
+	}
+	joined := back.join("the token of the admin")
+	room := back.await(func(m proto.Live) bool { return m.Room != nil }).Room
+	if joined.ID != 1 || !room.Locked || !room.Term.Playing || room.Term.Admin != 1 || len(room.Term.Seats) != 2 || room.Members[1].Name != "Bob" {
+		t.Errorf("came back as member %d of %+v", joined.ID, room)
+	}
+
+	banned := visit(t, s.url)
+	_, err := banned.Login(t.Context(), "Rude", password)
+	check(t, err)
+	banned.Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: rand.Text(), Life: 1}})
+	eventually(t, "the ban to count", func() bool { return codeOf(banned.Err()) == proto.Banned })
+}
+
+func TestFullDiskDamagesNothing(t *testing.T) {
+	testenv.NeedPrivate(t)
+	unshare := testenv.Need(t, "unshare", "install util-linux")
+	// The server gets a small disk that only it can see, reached through /proc.
+	disk := t.TempDir()
+	inner := serveCommand(disk)
+	cmd := exec.Command(unshare, append([]string{"--mount", "sh", "-ec", `mount -t tmpfs -o size=1m small "$0"; exec "$@"`, disk}, inner.Args...)...)
+	cmd.Env = inner.Env
+	s := serving(t, cmd)
+	before, err := visit(t, s.url).register("Before")
+	check(t, err)
+	seen := fmt.Sprintf("/proc/%d/root%s", s.Process.Pid, disk)
+	if os.WriteFile(seen+"/filler", make([]byte, 2<<20), 0o600) == nil {
+		t.Fatal("the disk did not fill")
+	}
+
+	if _, err := visit(t, s.url).register("During"); codeOf(err) != proto.ServerFault || !strings.Contains(err.Error(), "disk is full") {
+		t.Errorf("registering: %v", err)
+	}
+	s.await("the disk is full")
+	_, err = visit(t, s.url).Resume(t.Context(), before)
+	check(t, err)
+	room := visit(t, s.url).asGuest().join().Code
+	health := func() int {
+		status, _ := fetch(t, http.DefaultClient, s.url+"healthz")
+		return status
+	}
+	if status := health(); status != http.StatusServiceUnavailable {
+		t.Errorf("/healthz answers %d", status)
+	}
+
+	check(t, os.Remove(seen+"/filler"))
+	eventually(t, "the server to recover", func() bool { return health() == http.StatusOK })
+	during, err := visit(t, s.url).register("During")
+	check(t, err)
+
+	// What is on that disk is whole, and has the room that could not be saved at first.
+	copied := filepath.Join(t.TempDir(), "data")
+	check(t, os.CopyFS(copied, os.DirFS(seen)))
+	s = serve(t, copied)
+	for _, token := range []string{before, during} {
+		v := visit(t, s.url+"#"+room)
+		_, err = v.Resume(t.Context(), token)
+		check(t, err)
+		v.join()
+	}
+}
