@@ -78,6 +78,9 @@ func newInternet(tb testing.TB, nat string) (n internet) {
 	n.server = newMachine(tb)
 	// Like a floating address, this is not the one that the kernel would send from.
 	n.server.sh("ip address add " + publicAddress + "/32 dev lo")
+	// The rest of the world swallows packets. With no route at all, sending to a
+	// player's private address would be an error, at which coturn ends the session.
+	n.server.sh("ip link add world type veth peer name void; ip link set world up; ip link set void up; ip route add default dev world")
 	for i, subnet := range []string{"192.0.2", "198.51.100"} {
 		n.routers[i] = n.server.attach(subnet)
 		n.homes[i] = n.routers[i].attach(fmt.Sprint("192.168.", i+1))
