@@ -129,12 +129,8 @@ func TestRoomLimits(t *testing.T) {
 func TestGuessingCodesIsThrottled(t *testing.T) {
 	s := start(t, Config{TrustedProxies: loopback})
 	ann := s.enter("")
-	guess := func() (throttled bool) {
-		return s.guest(proto.NewCode()).turnedAway().(*proto.Error).Code == proto.Limited
-	}
-	guesses := 0
-	for !guess() {
-		if guesses++; guesses > 2*missBurst {
+	for guesses := 0; s.guest(proto.NewCode()).turnedAway().Error() != errMisses.Text; guesses++ {
+		if guesses > 2*missBurst {
 			t.Fatal("guessing is free")
 		}
 	}
@@ -165,7 +161,7 @@ func TestRelayOverTheLimitIsShed(t *testing.T) {
 	for range sent / rate {
 		ann.Send(proto.Live{Relay: &proto.Relay{Peer: bob.peer.ID, Data: make([]byte, rate)}})
 	}
-	wantRefusal(t, ann.awaitWarning(), warnRelay)
+	wantRefusal(t, ann.awaitWarning(), errRelayRate)
 	ann.sync()
 	if relayed := s.count("relay_bytes"); relayed < relayBurstSeconds*rate || relayed >= sent {
 		t.Errorf("%v of %d bytes were relayed", relayed, sent)
@@ -198,7 +194,7 @@ func TestSnapshotStorageIsBounded(t *testing.T) {
 	upload(ann)
 	ann.awaitSnapshot()
 	upload(bob)
-	wantRefusal(t, bob.awaitWarning(), warnStorage)
+	wantRefusal(t, bob.awaitWarning(), errSnapshotStorage)
 
 	term.Round, term.Playing = 2, false
 	ann.Send(proto.Live{Report: &proto.Report{Term: &term}})
@@ -212,7 +208,7 @@ func TestFetchingIsRationed(t *testing.T) {
 	for range 4 * snapshotBurst {
 		p.Send(proto.Live{Fetch: true})
 	}
-	wantRefusal(t, p.awaitWarning(), warnSnapshots)
+	wantRefusal(t, p.awaitWarning(), errSnapshotRate)
 }
 
 func TestClientThatStopsReadingHarmsNobody(t *testing.T) {

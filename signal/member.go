@@ -65,7 +65,7 @@ func (m *member) handle(now time.Time, msg *proto.Message) (refusal *proto.Error
 		}
 	case msg.Relay != nil:
 		if !m.mayRelay(now, len(msg.Relay.Data)) {
-			m.shed(now, warnRelay)
+			m.shed(now, errRelayRate)
 			return nil
 		}
 	case msg.Signal != nil:
@@ -77,7 +77,7 @@ func (m *member) handle(now time.Time, msg *proto.Message) (refusal *proto.Error
 		}
 	case msg.Fetch:
 		if !m.snapshots.AllowN(now, 1) {
-			m.shed(now, warnSnapshots)
+			m.shed(now, errSnapshotRate)
 			return nil
 		}
 	}
@@ -112,9 +112,9 @@ func (m *member) mayUpload(now time.Time, first *proto.Chunk) bool {
 	switch {
 	case r.hub.Picture().Term.Admin != m.peer.ID:
 	case first.Share && !m.snapshots.AllowN(now, 1):
-		m.shed(now, warnSnapshots)
+		m.shed(now, errSnapshotRate)
 	case r.server.meters.snapshots.Take(r.owner, size) != limits.Granted:
-		m.shed(now, warnStorage)
+		m.shed(now, errSnapshotStorage)
 	default:
 		r.charged += size
 		m.uploading = size

@@ -58,8 +58,11 @@ var (
 	errKickedOut    = final(proto.Kicked, "An operator removed you from this room. Create a room of your own, or join another.")
 	errBanned       = final(proto.Banned, "An operator has banned you from this server. Ask its host if that is a mistake.")
 	errGone         = final(proto.NoRoom, "That room or player has gone. Look at the list again.")
+)
 
-	warnRelay     = passing(proto.Limited, "You are sending more than the server relays, so some was dropped. Its host can raise --max-relay-rate.")
-	warnStorage   = passing(proto.Limited, "The server has no space for this match's saved state. Its host can raise --max-snapshot-storage.")
-	warnSnapshots = passing(proto.Limited, "Saved states were asked for too often, so one was dropped. Wait a few seconds.")
+// Warnings, which leave the socket open.
+var (
+	errRelayRate       = passing(proto.Limited, "You are sending more than the server relays, so some was dropped. Its host can raise --max-relay-rate.")
+	errSnapshotStorage = passing(proto.Limited, "The server has no space for this match's saved state. Its host can raise --max-snapshot-storage.")
+	errSnapshotRate    = passing(proto.Limited, "Saved states were asked for too often, so one was dropped. Wait a few seconds.")
 )

@@ -58,7 +58,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		log.Info("serving metrics", "url", "http://"+private.Addr().String()+"/metrics")
 	}
 	defer serveHTTP(listener, underPath(c.PublicURL.Path, server), secure, log, failed)()
-	fmt.Print(links.banner(c.PublicURL.String()))
+	links.print(c.PublicURL.String())
 
 	select {
 	case <-ctx.Done():
@@ -162,12 +162,11 @@ func linksTo(bound netip.AddrPort, secure bool, machine netip.Addr) (l links) {
 	return l
 }
 
-func (l links) banner(public string) string {
-	text := "Hindsight is serving.\n"
+func (l links) print(public string) {
+	fmt.Println("Hindsight is serving.")
 	for _, line := range [][2]string{{"Local", l.local}, {"LAN", l.lan}, {"Public", public}} {
 		if line[1] != "" {
-			text += fmt.Sprintf("  %-7s %s\n", line[0]+":", line[1])
+			fmt.Printf("  %-7s %s\n", line[0]+":", line[1])
 		}
 	}
-	return text
 }

@@ -34,7 +34,7 @@ func TestSpellingsOfOneName(t *testing.T) {
 
 func TestBadNames(t *testing.T) {
 	for text, fault := range map[string]string{
-		" \u200b\u2800":         "empty",
+		"\u200b \u2800":         "empty",
 		"bell\a":                "can't be shown",
 		"\xff":                  "can't be shown",
 		strings.Repeat("x", 33): "longer",

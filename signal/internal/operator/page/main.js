@@ -40,21 +40,16 @@ async function refresh(session, request = { do: "inspect" }) {
   update(part("bans"), overview.bans, (ban) => banCard(ban, act));
 }
 
-/** @param {string} question */
-function confirmed(question) {
-  const dialog = /** @type {HTMLDialogElement} */ (part("confirm"));
-  part("question").textContent = question;
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((answer) => { dialog.onclose = () => answer(dialog.returnValue === "yes"); });
-}
-
 /** @type {import("./lists.js").Act} */
-async function act(request, question) {
-  if ((!question || await confirmed(question)) && current) {
+function act(request, question) {
+  const send = () => {
     part("problem").textContent = "";
-    refresh(current, request).catch(report);
-  }
+    if (current) refresh(current, request).catch(report);
+  };
+  if (!question) return send();
+  part("question").textContent = question;
+  part("yes").onclick = send;
+  /** @type {HTMLDialogElement} */ (part("confirm")).showModal();
 }
 
 /** @param {Session} session */
