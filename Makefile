@@ -35,8 +35,9 @@ lint: $(NPM_TOOLS) ## Check the Go, for both targets, and the JavaScript
 bench: ## Run the benchmarks, one package at a time
 	go test -p 1 -run '^$$' -bench . -benchmem -timeout 0 ./...
 
-soak: ## Run the chaos simulation on 10,000 seeds
+soak: ## Run the chaos simulation on 10,000 seeds, and on planted bugs
 	go test ./netcode/netsim -run Chaos -seeds 10000 -timeout 0
+	go test ./netcode/netsim -run PlantedBugs -plant -v -timeout 0
 
 dist: ## Write archives for Linux, macOS and Windows to dist/
 	$(PACK) bin/demo

@@ -195,7 +195,12 @@ func TestAloneAgainstTheComputer(t *testing.T) {
 		t.Fatalf("the lobby says %q", s.clients[0].View().Waiting)
 	}
 	s.do(0, ui.Command{Do: ui.Computers, Value: 1})
-	s.check(s.start())
-	s.within(5*time.Second, "the match ends", s.allIn(ui.Results))
-	s.check(s.verify(s.clients[0]))
+	for range 12 {
+		s.check(s.start())
+		s.within(5*time.Second, "the match ends", s.allIn(ui.Results))
+		s.check(s.verify(s.clients[0]))
+	}
+	if m := s.clients[0].View().Members; m[0].Wins+m[1].Wins != 12 || m[1].Wins == 0 {
+		t.Errorf("the score is %d to %d", m[0].Wins, m[1].Wins)
+	}
 }

@@ -202,6 +202,21 @@ func TestSpectators(t *testing.T) {
 	}
 }
 
+func TestSpectatorKeepsItsReplayAcrossAChangeOfAdmin(t *testing.T) {
+	for wait := time.Duration(0); wait < 2*time.Second; wait += 100 * time.Millisecond {
+		s := inMatch(t, tallyGame(0), reference, 3)
+		watcher := s.join(guest{spectate: true})
+		s.runFor(3*time.Second + wait)
+		s.clients[0].Leave(s.clients[0].now())
+		s.runFor(3 * time.Second)
+		s.playOn()
+		replay, err := netcode.OpenReplay(tallyGame(0), watcher.Replay())
+		if s.check(err); replay.First() > 180 {
+			t.Errorf("the replay starts at frame %d", replay.First())
+		}
+	}
+}
+
 func TestFullLobbyMakesASpectator(t *testing.T) {
 	game := tallyGame(0)
 	game.MaxPlayers = 2

@@ -86,7 +86,7 @@ func TestSeekingGivesTheSameStatesAsPlaying(t *testing.T) {
 func TestTruncatedReplayPlaysUpToTheCut(t *testing.T) {
 	data := version1(t)
 	var frames netcode.Tick
-	for n := range len(data) {
+	for n := range data {
 		if _, err := netcode.OpenReplay(tallyGame(1500), data[:n]); err != nil && frames == 0 && n < 600 {
 			continue // Its header is cut.
 		}

@@ -142,7 +142,7 @@ type Standing struct {
 }
 
 // Problem is a failure that ended this member's stay in a room, or prevented it.
-type Problem struct {
+type Problem struct { //nolint:errname // It is first of all a part of the View.
 	// Code is a stable name for the cause, such as "no-room".
 	Code string `json:"code"`
 	// Text names the cause and the next step.

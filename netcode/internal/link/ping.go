@@ -135,8 +135,9 @@ func (l *Link) pingPacket(private bool) []byte {
 	if private {
 		buf = append(buf, l.key[:]...)
 	}
-	l.mesh.packet = append(buf, l.mesh.beacon...)
-	return l.mesh.packet
+	buf = append(buf, l.mesh.beacon...)
+	l.mesh.packet = buf
+	return buf
 }
 
 func millis(d time.Duration) uint32 { return uint32(d / time.Millisecond) }

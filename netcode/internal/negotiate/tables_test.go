@@ -65,7 +65,8 @@ func TestUpdateTable(t *testing.T) {
 		{"3d+", postponed, winning, "x2", "x1", Sent, Update{"x1", "x1", true}},
 		{"3d-", postponed, losing, "x2", "", Settled, Update{Own: "x2"}},
 	} {
-		u, send, got := row.from, false, ""
+		var send bool
+		u, got := row.from, ""
 		if row.event == local {
 			send = u.Change(row.value)
 		} else {

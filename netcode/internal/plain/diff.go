@@ -49,15 +49,15 @@ func (d *differ) enter(step any, a, b reflect.Value) {
 }
 
 func (d *differ) report(got, want any) {
-	field := fmt.Sprint(d.path[0])
+	field := fmt.Append(nil, d.path[0])
 	for _, step := range d.path[1:] {
 		if name, ok := step.(string); !ok {
-			field += fmt.Sprintf("[%v]", step)
+			field = fmt.Appendf(field, "[%v]", step)
 		} else if name != "" {
-			field += "." + name
+			field = fmt.Append(field, ".", name)
 		}
 	}
-	d.found = append(d.found, Difference{field, fmt.Sprint(got), fmt.Sprint(want)})
+	d.found = append(d.found, Difference{string(field), fmt.Sprint(got), fmt.Sprint(want)})
 }
 
 func (d *differ) walk(a, b reflect.Value) {

@@ -23,9 +23,16 @@ const (
 type Recorder struct {
 	data        []byte
 	headerBytes int
-	// end counts the frames recorded.
+	// end counts the frames recorded. undo is where the recording stood before its
+	// latest chunk of rows.
 	end     wire.Frame
+	undo    mark
 	scratch []byte
+}
+
+type mark struct {
+	bytes int
+	end   wire.Frame
 }
 
 // NewRecorder returns an empty recording.
@@ -51,19 +58,23 @@ func (r *Recorder) Agreed(s *rollback.Session, frame wire.Frame, sum uint64) {
 // Seal records the rows up to a frame that the peers agree on.
 func (r *Recorder) Seal(s *rollback.Session, frame wire.Frame, sum uint64) {
 	if r.end >= s.Oldest() && frame > r.end {
+		r.undo = mark{len(r.data), r.end}
 		r.data, r.end = r.appendRows(r.data, s, r.end, frame, sum), frame
 	}
 }
 
 // Loaded implements rollback.Journal.
 func (r *Recorder) Loaded(s *rollback.Session, frame wire.Frame, world []byte) {
-	if frame < r.end || len(r.data) > maxBytes {
+	switch {
+	case len(r.data) > maxBytes || frame < r.undo.end:
 		r.data = r.data[:r.headerBytes]
-	} else {
+	case frame < r.end:
+		r.data = r.data[:r.undo.bytes]
+	default:
 		r.Seal(s, frame, 0)
 	}
 	r.data = appendChunk(r.data, worldChunk, append(wire.AppendCount(nil, frame), wire.Pack(world)...))
-	r.end = frame
+	r.end, r.undo = frame, mark{len(r.data), frame}
 }
 
 func (r *Recorder) appendRows(buf []byte, s *rollback.Session, first, end wire.Frame, sum uint64) []byte {

@@ -82,7 +82,11 @@ func (c *core) finishMatch(world *rollback.World) {
 	for slot, p := range players {
 		seat := world.SeatOf[slot]
 		standing := ui.Standing{Member: memberID(c.term, slot), Name: p.Name, Won: world.Winners>>seat&1 != 0, Score: int(world.Scores[seat])}
-		if next.Outcome.Players[seat] = standing; standing.Won && !p.Computer {
+		switch next.Outcome.Players[seat] = standing; {
+		case !standing.Won:
+		case p.Computer:
+			next.ComputerWins[slot-len(next.Seats)]++
+		default:
 			next.Seats[slot].Wins++
 		}
 	}

@@ -152,7 +152,7 @@ func (c *core) restore(snap *snapshot) error {
 		return err
 	}
 	if old := c.match; old != nil && old.seed == m.seed {
-		m.inherit(old)
+		m.inherit(old, snap.Frame)
 	}
 	if err := m.session.Enter(snap.Saved); err != nil {
 		return err

@@ -107,7 +107,8 @@ func (c *core) someoneHeld() bool {
 // draftSeats returns who should play next. The slice is valid until the next call.
 func (c *core) draftSeats() []seat {
 	e := &c.election
-	seats := append(e.seats[:0], c.term.Seats...)
+	e.seats = append(e.seats[:0], c.term.Seats...)
+	seats := e.seats
 	for slot, p := range c.players {
 		if !c.alive(p) || slices.Contains(e.expelled, p.Peer) {
 			seats[slot].Life = 0

@@ -72,8 +72,10 @@ func (c *core) newMatch(t *term) (*match, error) {
 	return m, nil
 }
 
-// inherit takes over from this member's earlier copy of the same match.
-func (m *match) inherit(old *match) {
+// inherit takes over, at a frame, from this member's earlier copy of the same match.
+func (m *match) inherit(old *match, frame wire.Frame) {
+	agreed := min(old.session.Base().Frame, frame)
+	old.recorder.Seal(old.session, agreed, old.session.SumAt(agreed))
 	m.recorder, m.played, m.desyncs, m.findings = old.recorder, old.played, old.desyncs, old.findings
 }
 

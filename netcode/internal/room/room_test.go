@@ -28,7 +28,7 @@ var counter = netcode.Game[[4]int32, int8]{
 	},
 }
 
-// parlour is three members who talk through the server's relay, without delay.
+// parlour is three members on a network without delay. Their links start closed.
 type parlour struct {
 	now     time.Duration
 	hub     *hub.Room
@@ -45,7 +45,10 @@ func (p *parlour) Send(to proto.Peer, msg proto.Live) {
 	p.queue = append(p.queue, func() { p.members[to.ID-1].FromServer(p.now, msg) })
 }
 func (*parlour) Close(proto.Peer, *proto.Error) {}
-func (socket) ToPeer(proto.Peer, []byte, bool)  {}
+
+func (s socket) ToPeer(to proto.Peer, data []byte, _ bool) {
+	s.members[to.ID-1].FromPeer(s.now, s.self, data)
+}
 
 func (s socket) ToServer(msg proto.Live) {
 	if msg.Relay != nil {
@@ -171,4 +174,21 @@ func FuzzMessage(f *testing.F) {
 			m.Replay()
 		}
 	})
+}
+
+// Without the server there are no snapshots to upload, which do allocate.
+func TestSteadyPlayDoesNotAllocate(t *testing.T) {
+	p := newParlour(t, ui.Playing)
+	for _, m := range p.members {
+		m.ServerLost(p.now)
+		for _, other := range m.peers {
+			m.SetRoute(other.Peer, ui.Direct)
+		}
+	}
+	p.run(10 * time.Second)
+	before := p.members[0].Status().Confirmed
+	allocations := testing.AllocsPerRun(20, func() { p.run(time.Second) })
+	if frames := p.members[0].Status().Confirmed - before; allocations > 0 || frames < 1200 {
+		t.Errorf("%v allocations a second, in %d frames", allocations, frames)
+	}
 }

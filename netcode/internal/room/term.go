@@ -35,6 +35,8 @@ type term struct {
 	// Countdown delays the first frame after a pause.
 	Countdown bool        `json:"countdown,omitempty"`
 	Outcome   *ui.Outcome `json:"outcome,omitempty"`
+	// ComputerWins is the running score of the computer players, who have no seat here.
+	ComputerWins [proto.MaxSeats]int `json:"computerWins,omitzero"`
 }
 
 // seat is a person's place. Its Life is 0 while they are away.

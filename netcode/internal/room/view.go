@@ -43,7 +43,9 @@ func (c *core) View() ui.View {
 func (c *core) members(data []string) (members []ui.Member) {
 	for slot, p := range c.game.players(c.term.Seats, data) {
 		m := ui.Member{ID: memberID(c.term, slot), Name: p.Name, Seat: c.seatOf(slot), Computer: p.Computer, Ready: p.Computer, Choices: p.Choices, WantsSeat: -1}
-		if !p.Computer {
+		if p.Computer {
+			m.Wins = c.term.ComputerWins[slot-len(c.term.Seats)]
+		} else {
 			c.describePerson(&m, slot)
 		}
 		members = append(members, m)

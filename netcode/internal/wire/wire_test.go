@@ -43,7 +43,7 @@ func TestRowsRoundTrip(t *testing.T) {
 			t.Errorf("frame %d is %v", f, rows.Row(f))
 		}
 	}
-	for n := range len(data) {
+	for n := range data {
 		if _, err := sampleShape.ParseRows(data[:n]); err == nil {
 			t.Errorf("the first %d bytes were taken", n)
 		}
