@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/hindsight-netplay/hindsight/internal/lan"
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/socket"
 )
@@ -38,15 +39,14 @@ type client struct {
 
 	stage atomic.Int32
 	user  atomic.Pointer[user]
-	heard atomic.Int64 // a time.Duration since opened
 	ended atomic.Bool
+	// heard and pinged are each a time.Duration since opened.
+	heard, pinged atomic.Int64
 
 	pending pending // what the next message may complete
 	member  *member // nil until it joins a room
 
 	intake, texts *rate.Limiter
-
-	nextPing time.Time // the housekeeper's own
 }
 
 func newClient(s *Server, sock *socket.Socket, r *http.Request) *client {
@@ -57,12 +57,11 @@ func newClient(s *Server, sock *socket.Socket, r *http.Request) *client {
 	// Enough for the most that a member may relay, and the largest snapshots too.
 	intake := 2*s.config.Limits.RelayBytesPerSecond + proto.MaxSnapshotBytes
 	code, host := r.URL.Query().Get("room"), (&url.URL{Host: r.Host}).Hostname()
-	now := time.Now()
 	return &client{
-		server: s, socket: sock, address: address, network: networkOf(address),
+		server: s, socket: sock, address: address, network: lan.Network(address),
 		// Copies, so that the request's own text can be freed.
 		host: strings.Clone(host[:min(len(host), 255)]), code: strings.Clone(code[:min(len(code), 64)]),
-		opened: now, nextPing: now.Add(s.config.tuning.heartbeat),
+		opened: time.Now(),
 		intake: rate.NewLimiter(rate.Limit(intake), relayBurstSeconds*intake),
 		texts:  rate.NewLimiter(textPerSecond, textBurst),
 	}
@@ -189,8 +188,8 @@ func (c *client) sweep(now time.Time) {
 		c.end(errNoLogin)
 	case age-time.Duration(c.heard.Load()) > tuning.silenceTimeout():
 		c.end(errSilent)
-	case now.After(c.nextPing):
-		c.nextPing = now.Add(tuning.heartbeat * 9 / 10) // The next sweep may be a tenth later.
+	case age-time.Duration(c.pinged.Load()) > tuning.heartbeat*9/10: // The next sweep is a tenth away.
+		c.pinged.Store(int64(age))
 		c.send(&proto.Message{Ping: true})
 	}
 }

@@ -102,7 +102,7 @@ func FuzzRequestHeaders(f *testing.F) {
 	f.Add("203.0.113.9, [::1]:80", "https://a.zone.example:443")
 	allowed := must(parseOrigins([]string{"https://*.zone.example"}))(f)
 	f.Fuzz(func(t *testing.T, forwarded, origin string) {
-		if got, _ := clientAddress(&http.Request{RemoteAddr: "127.0.0.1:5", Header: via(forwarded)}, loopback); !networkOf(got).IsValid() {
+		if got, _ := clientAddress(&http.Request{RemoteAddr: "127.0.0.1:5", Header: via(forwarded)}, loopback); !got.IsValid() {
 			t.Errorf("%q gave no address", forwarded)
 		}
 		if origin != "" && allowed.allow(origin, "zone.example") && !strings.Contains(strings.ToLower(origin), "zone.example") {

@@ -89,11 +89,3 @@ func parseAddress(text string) netip.Addr {
 	}
 	return addr.Unmap().WithZone("")
 }
-
-// networkOf returns what limits count by. One IPv6 customer has a whole /64.
-func networkOf(addr netip.Addr) netip.Addr {
-	if addr.Is6() {
-		return netip.PrefixFrom(addr, 64).Masked().Addr()
-	}
-	return addr
-}

@@ -17,7 +17,7 @@ var (
 	errRestarting = passing(proto.Restarting, "The server is restarting. Try again in a moment.")
 	errBug        = passing(proto.ServerFault, "The server made a mistake. Try again, and tell its host if that keeps happening.")
 	errDatabase   = passing(proto.ServerFault, "The server can't use its database. Try again later, or tell its host.")
-	errDiskFull   = passing(proto.ServerFault, "The server's disk is full, so nothing was saved. Tell its host.")
+	errDiskFull   = passing(proto.ServerFault, "The server's disk is full, so it could not save that. Tell its host.")
 )
 
 // Of the connection stage.

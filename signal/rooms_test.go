@@ -146,15 +146,26 @@ func TestLargestSnapshotReachesEveryoneBehindOtherTraffic(t *testing.T) {
 	s := start(t, Config{})
 	ann := s.enter("")
 	bob := s.enter(ann.code)
+	slow := s.wire(ann.code, nil) // It acknowledges nothing.
+	_, slowPeer := slow.enter()
 	ann.startMatch(bob.peer)
 	state := noise(proto.MaxSnapshotBytes)
 
 	ann.Send(proto.Live{Snapshot: &proto.Snapshot{Share: true, Data: state}})
-	ann.Send(proto.Live{Relay: &proto.Relay{Peer: bob.peer.ID, Data: []byte("input")}})
-	if first := bob.await(func(m proto.Live) bool { return m.Relay != nil || m.Snapshot != nil }); first.Relay == nil {
-		t.Error("an input waited for the snapshot")
-	}
 	shared := []*proto.Snapshot{ann.awaitSnapshot(), bob.awaitSnapshot()}
+	ann.Send(proto.Live{Relay: &proto.Relay{Peer: slowPeer.ID, Data: []byte("input")}})
+	chunks := 0
+	slow.await(func(m proto.Message) bool {
+		if m.Chunk != nil {
+			chunks++
+		}
+		return m.Relay != nil
+	})
+	if chunks != proto.ChunkWindow || s.meters.snapshots.Held() < 2*len(state) {
+		t.Errorf("an input waited behind %d chunks, and %d bytes are charged for", chunks, s.meters.snapshots.Held())
+	}
+	_ = slow.CloseNow()
+
 	late := s.enter(ann.code)
 	late.Send(proto.Live{Fetch: true})
 	for _, got := range append(shared, late.awaitSnapshot()) {

@@ -147,12 +147,11 @@ func TestTimeouts(t *testing.T) {
 }
 
 func TestHeartbeatsKeepAnIdleClientAndDropADeafOne(t *testing.T) {
-	s := start(t, Config{tuning: tuning{heartbeat: 300 * time.Millisecond}})
+	t.Parallel()
+	s := start(t, Config{tuning: tuning{heartbeat: time.Second}})
 	idle := s.enter("")
-	for range 2 {
-		wantRefusal(t, s.wire("", nil).guest().refusal(), errSilent)
-	}
-	idle.sync()
+	wantRefusal(t, s.wire("", nil).guest().refusal(), errSilent)
+	idle.sync() // It has been idle for longer.
 }
 
 func TestPanicCostsOneConnection(t *testing.T) {

@@ -3,15 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
-	"strings"
-	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/lan"
 	"github.com/hindsight-netplay/hindsight/signal"
@@ -54,10 +51,13 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		defer serveHTTP(private, server.Metrics(), nil, log, failed)()
+		defer serveHTTP(newHTTPServer(server.Metrics(), nil, log), private, failed)()
 		log.Info("serving metrics", "url", "http://"+private.Addr().String()+"/metrics")
 	}
-	defer serveHTTP(listener, underPath(c.PublicURL.Path, server), secure, log, failed)()
+	public := newHTTPServer(underPath(c.PublicURL.Path, server), secure, log)
+	// A browser opens up to six connections to load a page.
+	public.ConnState = limitHTTP(max(1024, 4*c.MaxConnectionsPerAddress), config.TrustedProxies)
+	defer serveHTTP(public, listener, failed)()
 	links.print(c.PublicURL.String())
 
 	select {
@@ -80,61 +80,6 @@ func (c *serveCmd) page(ctx context.Context, lanURL string, log *slog.Logger) (h
 		return nil, err
 	}
 	return site, publishGame(ctx, site, c.Game, c.Source, log)
-}
-
-func listen(flag, address string) (net.Listener, error) {
-	if address = strings.TrimSpace(address); !strings.Contains(address, ":") && strings.Trim(address, "0123456789") == "" {
-		address = ":" + address
-	}
-	listener, err := net.Listen("tcp", address)
-	if err != nil {
-		return nil, fmt.Errorf("%w: give %s another address, such as :8081", err, flag)
-	}
-	return listener, nil
-}
-
-// serveHTTP serves until stop is called, which gives downloads a moment to finish.
-func serveHTTP(l net.Listener, h http.Handler, secure *tls.Config, log *slog.Logger, failed chan<- error) (stop func()) {
-	server := &http.Server{
-		Handler: h, TLSConfig: secure, MaxHeaderBytes: 64 << 10,
-		ReadTimeout: 20 * time.Second, WriteTimeout: 15 * time.Minute, IdleTimeout: time.Minute,
-		// Mostly scanners that fail the TLS handshake.
-		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelDebug),
-	}
-	go func() {
-		if secure != nil {
-			failed <- server.ServeTLS(l, "", "")
-		} else {
-			failed <- server.Serve(l)
-		}
-	}()
-	return func() {
-		ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
-		defer cancel()
-		if server.Shutdown(ctx) != nil {
-			_ = server.Close() // Its only error is the listener's, which is closed already.
-		}
-	}
-}
-
-// underPath serves h both below the folder and at the root, so that a proxy may
-// strip the folder or pass it on.
-func underPath(folder string, h http.Handler) http.Handler {
-	prefix := strings.TrimSuffix(folder, "/")
-	if prefix == "" {
-		return h
-	}
-	stripped := http.StripPrefix(prefix, h)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch {
-		case r.URL.Path == prefix:
-			http.Redirect(w, r, folder, http.StatusFound)
-		case strings.HasPrefix(r.URL.Path, folder):
-			stripped.ServeHTTP(w, r)
-		default:
-			h.ServeHTTP(w, r)
-		}
-	})
 }
 
 // links are the URLs of a listener. Either may be empty.

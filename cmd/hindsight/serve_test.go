@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"net/netip"
 	"os"
 	"path/filepath"
@@ -108,6 +109,26 @@ func TestServeTakesVariablesLogsJSONAndStopsGracefully(t *testing.T) {
 		if !json.Valid([]byte(line)) {
 			t.Errorf("logged %q", line)
 		}
+	}
+}
+
+func TestIdleHTTPConnectionsOfOneAddressAreBounded(t *testing.T) {
+	for _, proxies := range [][]netip.Prefix{nil, {netip.MustParsePrefix("127.0.0.0/8")}} {
+		web := httptest.NewUnstartedServer(http.NotFoundHandler())
+		web.Config.ConnState = limitHTTP(1, proxies)
+		web.Start()
+		served := func() bool {
+			response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(httptest.NewRequest(http.MethodGet, web.URL, nil))
+			return err == nil && response.Body.Close() == nil
+		}
+		idle, err := net.Dial("tcp", web.Listener.Addr().String())
+		check(t, err)
+		if got := served(); got != (proxies != nil) {
+			t.Errorf("with the proxies %v, a second connection is served: %v", proxies, got)
+		}
+		check(t, idle.Close())
+		eventually(t, "a place to be free", served)
+		web.Close()
 	}
 }
 

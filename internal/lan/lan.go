@@ -1,4 +1,5 @@
-// Package lan finds this machine's own addresses. It sends nothing.
+// Package lan finds this machine's own addresses, and tells kinds of address
+// apart. It sends nothing.
 package lan
 
 import (
@@ -45,4 +46,12 @@ func reachable(addr netip.Addr) bool { return addr.Is4() && addr.IsGlobalUnicast
 func IsLoopback(host string) bool {
 	addr, _ := netip.ParseAddr(host)
 	return addr.IsLoopback() || addr.IsUnspecified() || strings.HasSuffix("."+strings.ToLower(host), ".localhost")
+}
+
+// Network returns what limits count an address as. One IPv6 customer has a whole /64.
+func Network(addr netip.Addr) netip.Addr {
+	if addr.Is6() {
+		return netip.PrefixFrom(addr, 64).Masked().Addr()
+	}
+	return addr
 }
