@@ -35,7 +35,7 @@ func (g Game) Watch(ctx context.Context, report func(web.Build, error)) error {
 			if w.matters(event) {
 				due.Reset(settle)
 			}
-		case <-files.Errors: // Events were lost, so anything may have changed.
+		case <-files.Errors: //nolint:errcheck // Events were lost, so anything may have changed.
 			due.Reset(settle)
 		case <-due.C:
 			// Watching comes first, so that a change during the build is noticed.

@@ -96,7 +96,7 @@ func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options Bot,
 	}
 	room.Degrade(options.Lag, options.Loss)
 	if asked, _ := proto.ParseLink(options.URL); asked.Room == "" {
-		p.object(map[string]string{"link": room.Link()})
+		p.object(map[string]string{"link": options.Invite(room.Status().Room)})
 	}
 	b := &bot[S, I]{Bot: options, printer: p, room: room, finished: -1}
 	err = errors.Join(b.play(ctx), b.save())
@@ -137,9 +137,10 @@ func (b *bot[S, I]) observe(view ui.View, status ui.Status) error {
 	if b.between && status.Confirmed < before.Confirmed {
 		b.earlier, b.between = b.earlier+int(before.Confirmed), false
 	}
-	if status.Phase == ui.Playing {
+	switch status.Phase {
+	case ui.Playing:
 		b.ran, b.between = status, false
-	} else if status.Phase == ui.Lobby || status.Phase == ui.Results {
+	case ui.Lobby, ui.Results:
 		b.between = true
 	}
 	for _, notice := range view.Notices {

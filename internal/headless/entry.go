@@ -29,8 +29,26 @@ type Entry struct {
 }
 
 // Join is [peer.Join] by way of an entry, which fills in the options that it covers.
-func Join[S, I any](ctx context.Context, game netcode.Game[S, I], e Entry, read func(*S, int) I, opts peer.Options) (_ *peer.Peer[S, I], err error) {
-	defer func() { err = withFlags(err) }()
+func Join[S, I any](ctx context.Context, game netcode.Game[S, I], e Entry, read func(*S, int) I, opts peer.Options) (*peer.Peer[S, I], error) {
+	p, err := join(ctx, game, e, read, opts)
+	if codeOf(err) == proto.Unreachable {
+		if link, ok := behindSite(ctx, e.URL); ok {
+			e.URL = link
+			p, err = join(ctx, game, e, read, opts)
+		}
+	}
+	return p, withFlags(err)
+}
+
+// Invite returns the link to a room by way of the entry's own page, which may be a
+// static site.
+func (e Entry) Invite(room string) string {
+	link, _ := proto.ParseLink(e.URL) // It has been joined by.
+	link.Room = room
+	return link.String()
+}
+
+func join[S, I any](ctx context.Context, game netcode.Game[S, I], e Entry, read func(*S, int) I, opts peer.Options) (*peer.Peer[S, I], error) {
 	opts.Name, opts.Secret, opts.Quick, opts.Spectate, opts.RelayOnly = e.Name, e.Secret, e.Quick, e.Spectate, e.RelayOnly
 	link, token, err := e.recall()
 	if err != nil {

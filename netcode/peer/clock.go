@@ -29,6 +29,9 @@ func (c *clock) now() time.Duration { return time.Since(c.epoch) }
 
 func (c *clock) refreshDue() time.Duration { return c.refreshed + refreshInterval }
 
+// slept reports whether the program has just stood still for several seconds.
+func (c *clock) slept(now time.Duration) bool { return now-c.due > 5*time.Second }
+
 // refresh reports whether an interval has ended, and if so takes its measure.
 func (c *clock) refresh(now time.Duration) bool {
 	elapsed := now - c.refreshed

@@ -50,6 +50,11 @@ func (p *Peer[S, I]) advance() {
 	p.next = p.member.Tick(now)
 
 	phase := p.member.Phase()
+	// A machine that has slept, or that has stopped hearing the others, may be on
+	// another network now. Heartbeats would take much longer to show it.
+	if p.clock.slept(now) || p.phase == ui.Playing && phase == ui.Paused {
+		p.network.checkServer()
+	}
 	if refresh := p.clock.refresh(now); refresh || phase != p.phase {
 		p.phase = phase
 		p.network.mesh.Want(p.member.Links())
@@ -112,9 +117,8 @@ func (p *Peer[S, I]) fromServer(msg proto.Live) {
 func (p *Peer[S, I]) routeChanged(peer proto.Peer, route ui.Route) {
 	p.enter(func(time.Duration) {
 		p.member.SetRoute(peer, route)
-		// A link may have broken because this machine changed its network.
-		if route == ui.Relay && p.network.server != nil {
-			p.network.server.Check()
+		if route == ui.Relay {
+			p.network.checkServer()
 		}
 	})
 }

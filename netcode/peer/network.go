@@ -57,6 +57,13 @@ func (n *network) send(msg proto.Live) {
 	}
 }
 
+// checkServer has the socket prove that it is alive, or be replaced.
+func (n *network) checkServer() {
+	if n.server != nil {
+		n.server.Check()
+	}
+}
+
 // setServer takes a new connection, or nil for the loss of one.
 func (n *network) setServer(server *signalclient.Client, ice *proto.ICE) {
 	if n.server = server; server != nil {

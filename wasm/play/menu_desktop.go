@@ -19,10 +19,10 @@ type roomMenu struct {
 		View() ui.View
 		Do(ui.Command) error
 		Changed() <-chan struct{}
-		Link() string
 	}
-	lobby netcode.Lobby
-	help  Help
+	invite string
+	lobby  netcode.Lobby
+	help   Help
 
 	latest  ui.View
 	cursor  int    // an index into rows
@@ -175,7 +175,7 @@ func (m *roomMenu) lines() (lines []string) {
 }
 
 func (m *roomMenu) lobbyLines(view ui.View) []string {
-	lines := []string{"Invite: " + m.room.Link(), ""}
+	lines := []string{"Invite: " + m.invite, ""}
 	for _, member := range view.Members[:min(len(view.Members), netcode.MaxPlayers)] {
 		state := "not ready"
 		if member.Seat < 0 {

@@ -22,7 +22,6 @@ type fixedRoom struct {
 }
 
 func (r *fixedRoom) View() ui.View { return r.view }
-func (r *fixedRoom) Link() string  { return "http://example.com/#CODE" }
 
 func (r *fixedRoom) Do(c ui.Command) error {
 	r.done = append(r.done, c)

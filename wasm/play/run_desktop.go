@@ -43,8 +43,9 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 		return err
 	}
 	defer room.Leave()
-	fmt.Println("Invite:", room.Link())
-	return w.open(game.Title, room, &roomMenu{room: room, lobby: game.Lobby, help: opts.Help.orDefault()})
+	invite := args.Invite(room.Status().Room)
+	fmt.Println("Invite:", invite)
+	return w.open(game.Title, room, &roomMenu{room: room, invite: invite, lobby: game.Lobby, help: opts.Help.orDefault()})
 }
 
 type arguments struct {

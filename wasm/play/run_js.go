@@ -2,12 +2,15 @@ package play
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
+	"syscall/js"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/hindsight-netplay/hindsight/internal/browser"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -41,14 +44,31 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 	servePage(t)
 
 	<-needed
+	if err := t.runCanvas(); err != nil {
+		t.report(fmt.Sprintf("This browser can't draw the game (%v). Turn on WebGL and reload, or try another browser.", err))
+		select {} // The lobby and the match need no canvas.
+	}
+	return nil
+}
+
+func (t *tab[S, I]) runCanvas() error {
+	// The first request for a context settles its attributes. Ebitengine's would
+	// leave multisampling on, which it has no use for; and if it failed, Ebitengine
+	// would panic on the next resize.
+	var gl js.Value
+	_ = browser.Try(func() {
+		canvas := js.Global().Get("document").Call("querySelector", "body > canvas")
+		gl = canvas.Call("getContext", "webgl2", map[string]any{"antialias": false, "depth": false})
+	})
+	if !gl.Truthy() {
+		return errors.New("it has no WebGL 2")
+	}
 	guardGamepads()
 	ebiten.SetTPS(ebiten.SyncWithFPS)
 	ebiten.SetScreenClearedEveryFrame(false)
 	t.setDrawing(false)
 	go t.lookForScenes()
-	err := ebiten.RunGameWithOptions(t, &ebiten.RunGameOptions{InitUnfocused: true})
-	t.report(fmt.Sprintf("This browser can't draw the game (%v). Turn on WebGL and reload, or try another browser.", err))
-	select {} // The lobby and the match need no canvas.
+	return ebiten.RunGameWithOptions(t, &ebiten.RunGameOptions{InitUnfocused: true})
 }
 
 // setDrawing switches between a frame for each refresh of the display, and

@@ -82,7 +82,12 @@ func TestTrailsPlaysAsAStaticSite(t *testing.T) {
 	if <-build.ended; !build.cmd.ProcessState.Success() {
 		t.Fatal("the build failed")
 	}
-	admin, guest, _ := meet(t, otherSite(t, http.FileServerFS(os.DirFS(site)))+"my%20games/trails/")
+	admin, guest, invite := meet(t, otherSite(t, http.FileServerFS(os.DirFS(site)))+"my%20games/trails/")
+	// A bot with the wrong game is refused by the server, so it has found that.
+	stranger := start(t, hindsight(t), "bot", invite)
+	if <-stranger.ended; !strings.Contains(stranger.printed(), "another game") {
+		t.Errorf("a bot with the site's invite printed %q", stranger.printed())
+	}
 
 	admin.run(`window.sounds = 0;
 		const start = AudioBufferSourceNode.prototype.start;
@@ -104,4 +109,35 @@ func TestTrailsPlaysAsAStaticSite(t *testing.T) {
 	guest.click("Agree to stop")
 	admin.awaitPhase(ui.Results)
 	guest.awaitPhase(ui.Results)
+}
+
+func TestCanvasRestsInTheLobbyAndIsNotNeeded(t *testing.T) {
+	admin := newPerson(t)
+	admin.prepare(`window.draws = window.refreshes = 0;
+		const gl = WebGL2RenderingContext.prototype, draw = gl.drawElements;
+		gl.drawElements = function (...args) { draws++; draw.apply(this, args); };
+		(function count() { refreshes++; requestAnimationFrame(count); })();`)
+	admin.visit(serve(t).url)
+	invite := admin.createRoom()
+	blind := newPerson(t)
+	blind.prepare(`HTMLCanvasElement.prototype.getContext = ((get) => function (kind, ...rest) {
+		return kind.startsWith("webgl") ? null : get.call(this, kind, ...rest);
+	})(HTMLCanvasElement.prototype.getContext);`)
+	blind.visit(invite)
+	settle(2, admin.page, blind.page)
+
+	admin.await("draws > 0")
+	admin.run("refreshes = 0")
+	admin.await("refreshes > 10")
+	admin.run("draws = refreshes = 0")
+	admin.await("refreshes > 30")
+	if draws := read[int](admin.page, "draws"); draws != 0 {
+		t.Errorf("the canvas drew %d times in the lobby", draws)
+	}
+
+	startMatch(admin.page, blind.page)
+	admin.await("draws > 10")
+	blind.awaitText("can't draw the game")
+	blind.resize(phone)
+	agree(admin.page, blind.page)
 }
