@@ -58,7 +58,7 @@ func (t *tab[S, I]) runCanvas() error {
 	var gl js.Value
 	_ = browser.Try(func() {
 		canvas := js.Global().Get("document").Call("querySelector", "body > canvas")
-		gl = canvas.Call("getContext", "webgl2", map[string]any{"antialias": false, "depth": false})
+		gl = canvas.Call("getContext", "webgl2", map[string]any{"antialias": false, "depth": false, "stencil": true})
 	})
 	if !gl.Truthy() {
 		return errors.New("it has no WebGL 2")
