@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -95,8 +94,9 @@ func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options Bot,
 		return err
 	}
 	room.Degrade(options.Lag, options.Loss)
-	if asked, _ := proto.ParseLink(options.URL); asked.Room == "" {
-		p.object(map[string]string{"link": options.Invite(room.Status().Room)})
+	if link := options.link(); link.Room == "" {
+		link.Room = room.Status().Room
+		p.object(map[string]string{"link": link.String()})
 	}
 	b := &bot[S, I]{Bot: options, printer: p, room: room, finished: -1}
 	err = errors.Join(b.play(ctx), b.save())

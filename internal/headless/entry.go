@@ -32,20 +32,12 @@ type Entry struct {
 func Join[S, I any](ctx context.Context, game netcode.Game[S, I], e Entry, read func(*S, int) I, opts peer.Options) (*peer.Peer[S, I], error) {
 	p, err := join(ctx, game, e, read, opts)
 	if codeOf(err) == proto.Unreachable {
-		if link, ok := behindSite(ctx, e.URL); ok {
-			e.URL = link
+		if server := e.page(ctx).Server; server != "" { // The link is to a static site.
+			e.URL = proto.Link{Server: server, Room: e.link().Room}.String()
 			p, err = join(ctx, game, e, read, opts)
 		}
 	}
 	return p, withFlags(err)
-}
-
-// Invite returns the link to a room by way of the entry's own page, which may be a
-// static site.
-func (e Entry) Invite(room string) string {
-	link, _ := proto.ParseLink(e.URL) // It has been joined by.
-	link.Room = room
-	return link.String()
 }
 
 func join[S, I any](ctx context.Context, game netcode.Game[S, I], e Entry, read func(*S, int) I, opts peer.Options) (*peer.Peer[S, I], error) {
@@ -121,8 +113,7 @@ func (e Entry) recall() (link, token string, err error) {
 	if err != nil || len(words) != 2 || earlier.Room == "" {
 		return "", "", fmt.Errorf("%s holds something other than a resume token: name another file", e.Resume)
 	}
-	wanted, _ := proto.ParseLink(e.URL) // Joining explains a bad one.
-	if wanted.Server != earlier.Server || wanted.Room != "" && wanted.Room != earlier.Room {
+	if wanted := e.link(); wanted.Server != earlier.Server || wanted.Room != "" && wanted.Room != earlier.Room {
 		return e.URL, "", nil
 	}
 	return earlier.String(), words[1], nil

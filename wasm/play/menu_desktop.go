@@ -197,7 +197,7 @@ func (m *roomMenu) lobbyLines(view ui.View) []string {
 		lines = append(lines, line.Name+": "+line.Text)
 	}
 	return append(lines, view.Waiting, "", m.help.summary(),
-		"Enter: ready  Arrows: choose  C, V: add, remove a computer  P: pause  M: mute")
+		"Enter: ready  Arrows: choose  C, V: computer players  P: pause  M: mute")
 }
 
 func (h Help) summary() string {

@@ -43,7 +43,7 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 		return err
 	}
 	defer room.Leave()
-	invite := args.Invite(room.Status().Room)
+	invite := args.InviteForFriends(ctx, room.Status().Room)
 	fmt.Println("Invite:", invite)
 	return w.open(game.Title, room, &roomMenu{room: room, invite: invite, lobby: game.Lobby, help: opts.Help.orDefault()})
 }

@@ -1,0 +1,54 @@
+package headless
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/hindsight-netplay/hindsight/web"
+)
+
+const code = "ACFH-JKMQ-RTWX"
+
+func TestInviteIsOneThatFriendsCanOpen(t *testing.T) {
+	for want, config := range map[string]web.Config{
+		"http://192.0.2.7:8080/#":     {LANURL: "http://192.0.2.7:8080"},
+		"https://example.com/games/#": {LANURL: "http://192.0.2.7:8080", PublicURL: "https://example.com/games"},
+	} {
+		site, err := web.New(config)
+		if err != nil {
+			t.Fatal(err)
+		}
+		server := httptest.NewServer(site)
+		if got := (Entry{URL: server.URL}).InviteForFriends(t.Context(), code); got != want+code {
+			t.Errorf("got %s, want %s", got, want+code)
+		}
+		server.Close()
+	}
+
+	noPage := httptest.NewServer(http.NotFoundHandler())
+	defer noPage.Close()
+	if got := (Entry{URL: noPage.URL}).InviteForFriends(t.Context(), code); got != noPage.URL+"/#"+code {
+		t.Errorf("a server with no page gave %s", got)
+	}
+}
+
+func TestResumeFileServesOnlyItsOwnRoom(t *testing.T) {
+	const server, invite = "http://example.com/", "http://example.com/#" + code
+	file := filepath.Join(t.TempDir(), "seat")
+	if err := os.WriteFile(file, []byte("\uFEFF"+invite+" \r\nTOKEN\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct{ url, link, token string }{
+		{invite, invite, "TOKEN"},
+		{server, invite, "TOKEN"},
+		{server + "#3467-9ACF-HJKM", server + "#3467-9ACF-HJKM", ""},
+		{"http://example.org/#" + code, "http://example.org/#" + code, ""},
+	} {
+		if link, token, err := (Entry{URL: c.url, Resume: file}).recall(); link != c.link || token != c.token || err != nil {
+			t.Errorf("%s gave %s, %q, %v", c.url, link, token, err)
+		}
+	}
+}
