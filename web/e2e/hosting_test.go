@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"io"
+	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -24,6 +26,7 @@ func TestPagesPlayThroughAProxyAndTURN(t *testing.T) {
 	check(t, err)
 	forward := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(behind) }}
 	proxy := &httptest.Server{Listener: listener, Config: &http.Server{Handler: http.StripPrefix("/games/play", forward)}}
+	proxy.Config.ErrorLog = log.New(io.Discard, "", 0) // Chromium balks at the certificate before it is told not to.
 	proxy.StartTLS()
 	t.Cleanup(proxy.Close)
 
