@@ -37,7 +37,7 @@ func playing(t *testing.T, players int) *bench {
 	}
 	term := proto.Term{Stamp: proto.Stamp{Round: 1, Number: 1, Admin: 1}, Seats: b.peers[:min(players, proto.MaxSeats)], Playing: true}
 	for _, p := range term.Seats {
-		b.handle(0, p, proto.Live{Report: &proto.Report{Term: &term}})
+		b.handle(0, p, proto.Live{Report: &proto.Report{Term: &term, Side: []proto.ID{1, 2, 3, 4, 5}}})
 	}
 	clear(b.sent)
 	return b
@@ -152,6 +152,15 @@ func TestGrants(t *testing.T) {
 		if got := b.granted(0, test.side...); got != test.want {
 			t.Errorf("%s: granted is %t", test.name, got)
 		}
+	}
+}
+
+func TestLeaverWhoHadSidedWithTheRestStillCounts(t *testing.T) {
+	b := playing(t, 3)
+	b.handle(0, b.peers[1], proto.Live{Report: &proto.Report{Term: &b.term, Side: []proto.ID{2, 3}}})
+	b.handle(0, b.peers[1], proto.Live{Leave: true})
+	if b.granted(0, 0) {
+		t.Error("the admin may go on, though the third player may be doing so too")
 	}
 }
 

@@ -50,6 +50,8 @@ type Room struct {
 	term     proto.Term
 	snapshot []byte
 	probe    probe
+	// departed has the latest lives that were seen to end, with their sides.
+	departed []departure
 
 	unsaved bool
 }
@@ -59,8 +61,8 @@ type member struct {
 	tokenHash string
 	// reported is the term that this life last said it plays in.
 	reported *proto.Term
-	// hungUp is a life whose socket was closed from its own end.
-	hungUp       proto.Life
+	// side is that of the last report to have one.
+	side         []proto.ID
 	offlineSince time.Duration
 }
 
@@ -93,10 +95,9 @@ func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 		r.sockets.Close(m.Peer, errReplaced)
 	}
 	if m.Life != join.Life {
-		m.Life, m.Holds, m.reported = join.Life, false, nil
-	} else if m.hungUp == join.Life {
-		m.hungUp = 0
+		m.Life, m.Holds, m.reported, m.side = join.Life, false, nil, nil
 	}
+	r.departed = slices.DeleteFunc(r.departed, func(d departure) bool { return d.Peer == m.Peer })
 	if !join.Again {
 		m.Name, m.Account = user.Name, user.Account
 	}
@@ -149,7 +150,8 @@ func (r *Room) Disconnect(now time.Duration, p proto.Peer, hungUp bool) {
 	}
 	m.Online, m.offlineSince = false, now
 	if hungUp { // If it lives on, it reports again when it reconnects.
-		m.hungUp, m.Holds, m.reported = m.Life, false, nil
+		m.Holds, m.reported = false, nil
+		r.depart(m)
 	}
 	r.adoptReports()
 	r.publish()
@@ -177,7 +179,7 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 			r.sockets.Send(to.Peer, proto.Live{Signal: &proto.Signal{Peer: m.Peer, Data: msg.Signal.Data}})
 		}
 	case msg.Report != nil:
-		return r.report(m, msg.Report.Term)
+		return r.report(m, msg.Report)
 	case msg.Claim != nil:
 		return r.claim(now, m, msg.Claim)
 	case msg.Fetch:
@@ -220,6 +222,7 @@ func (r *Room) Kick(id proto.ID, reason *proto.Error) {
 func (r *Room) remove(m *member, reason *proto.Error) {
 	if m.Online {
 		r.sockets.Close(m.Peer, reason)
+		r.depart(m)
 	}
 	r.members = slices.DeleteFunc(r.members, func(other *member) bool { return other == m })
 	// A lock is meant to keep strangers from the people inside.

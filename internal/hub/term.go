@@ -33,9 +33,30 @@ func (r *Room) activeAdmin() *member {
 	return nil
 }
 
-func (r *Room) report(m *member, term *proto.Term) *proto.Error {
-	if term != nil && !validTerm(term, m.Peer) {
+// departure is a life that is known to have ended, and who it was with at the end.
+type departure struct {
+	proto.Peer
+	side []proto.ID
+}
+
+func (r *Room) depart(m *member) {
+	if m.side != nil {
+		r.departed = append(r.departed[max(0, len(r.departed)-MaxMembers):], departure{m.Peer, m.side})
+	}
+}
+
+// leftFrom reports whether a life has ended without helping to leave a member out.
+func (r *Room) leftFrom(p proto.Peer, id proto.ID) bool {
+	return slices.ContainsFunc(r.departed, func(d departure) bool { return d.Peer == p && slices.Contains(d.side, id) })
+}
+
+func (r *Room) report(m *member, report *proto.Report) *proto.Error {
+	term := report.Term
+	if term != nil && !validTerm(term, m.Peer) || len(report.Side) > proto.MaxSeats {
 		return errMalformed
+	}
+	if report.Side != nil {
+		m.side = report.Side
 	}
 	held := m.Holds
 	m.Holds, m.reported = term != nil, term
@@ -119,8 +140,8 @@ func (r *Room) unrivalled(c *proto.Claim) bool {
 			case p.Life == 0:
 			case slices.Contains(c.Term.Seats, p):
 				with++
-			case m == nil || m.hungUp == p.Life: // seen to go, so it has joined no other side
-			case m.Life != p.Life || m.Online && !m.Holds:
+			case r.leftFrom(p, c.Term.Admin):
+			case m == nil || m.Life != p.Life || !m.Holds:
 				ended++ // out now, but it may have helped a rival side to form
 			default:
 				running++

@@ -113,6 +113,9 @@ type Term struct {
 // is not a player in any.
 type Report struct {
 	Term *Term `json:"term"`
+	// Side, if set, has the players that the member has not agreed to go on without,
+	// in its term or in any ballot since.
+	Side []ID `json:"side,omitempty"`
 }
 
 // Claim asks the server to grant a term to players who are not a majority. A

@@ -11,7 +11,7 @@ import (
 var faults = []func(*storm, *client){
 	(*storm).damage, (*storm).crash, (*storm).crashTwo, (*storm).crashAll, (*storm).leave, (*storm).arrive,
 	(*storm).freeze, (*storm).partition, (*storm).cutOneWay, (*storm).breakPair, (*storm).stopServer,
-	(*storm).command, (*storm).chat,
+	(*storm).echo, (*storm).command, (*storm).chat,
 }
 
 // schedule picks which kinds of fault this storm has, and when they strike. Some come
@@ -137,6 +137,14 @@ func (s *storm) breakPair(c *client) {
 	other, d := s.dice.IntN(len(s.clients)+1)+serverMachine, s.spell()
 	s.logf("machines %d and %d lose each other for %v", c.machine, other, d)
 	s.isolate([]int{c.machine}, []int{other}, d)
+}
+
+func (s *storm) echo(*client) {
+	d := s.spell()
+	s.logf("packets come again, seconds late, for %v", d)
+	for _, p := range s.paths {
+		p.echoUntil = s.now + d
+	}
 }
 
 func (s *storm) stopServer(*client) {

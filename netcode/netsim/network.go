@@ -44,6 +44,8 @@ type path struct {
 	cuts     int
 	cutSince time.Duration
 	losing   bool
+	// echoUntil is when the path stops delivering a second copy of packets, seconds late.
+	echoUntil time.Duration
 	// bytes is what a WebRTC link has sent, with the overhead of each message.
 	bytes int
 }
@@ -206,12 +208,17 @@ func (f *fabric) outage(a, b int) time.Duration {
 	return longest
 }
 
+const longestEcho = 4 * time.Second
+
 // datagram sends one unreliable packet.
 func (f *fabric) datagram(p *path, deliver func()) {
 	if p.cuts > 0 || p.lose(&f.Network, f.rng) {
 		return
 	}
 	f.after(f.trip(f.rng), deliver)
+	if f.now < p.echoUntil {
+		f.after(time.Duration(f.rng.Int64N(int64(longestEcho))), deliver)
+	}
 	if f.Duplicate > 0 && f.rng.Float64() < f.Duplicate {
 		f.after(f.trip(f.rng), deliver)
 	}

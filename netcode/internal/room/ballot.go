@@ -155,6 +155,21 @@ func (c *core) promise(leader *peer, next *term) {
 	e.doubts = append(e.doubts, doubt{next.Stamp, next.present()})
 }
 
+// side returns the players whom this member has not agreed to go on without. Only they
+// may count it out when it leaves: any other could be outvoted by its last promise.
+func (c *core) side() (side []proto.ID) {
+	if !c.seated {
+		return nil
+	}
+	for _, p := range c.players {
+		dropped := func(d doubt) bool { return d.Stamp.Admin != c.self.ID && !slices.Contains(d.Players, p.Peer) }
+		if !slices.ContainsFunc(c.election.doubts, dropped) {
+			side = append(side, p.ID)
+		}
+	}
+	return side
+}
+
 // hold stops this member from confirming or starting anything until the next install.
 func (c *core) hold() {
 	if e := &c.election; !e.held {
@@ -199,14 +214,14 @@ func (c *core) count(b *ballot) {
 	}
 }
 
-// majority reports whether a side is more than half of an electorate. Those who said
-// goodbye don't count.
+// majority reports whether a side is more than half of an electorate. Those who left
+// this member's side with a goodbye don't count.
 func (c *core) majority(side, electorate []proto.Peer) bool {
 	lead := 0
 	for _, voter := range electorate {
 		if p := c.find(voter); slices.Contains(side, voter) {
 			lead++
-		} else if p == nil || !p.left {
+		} else if p == nil || !p.abstains {
 			lead--
 		}
 	}

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
@@ -49,7 +50,7 @@ func (c *core) depart() {
 		d.saidBye, d.deadline = true, c.now+lingerTime
 		for _, p := range c.peers {
 			if p.link.Active() {
-				c.send(p, kindBye, nil, nil)
+				c.send(p, kindBye, c.side(), nil)
 			}
 		}
 	}
@@ -62,7 +63,7 @@ func (c *core) depart() {
 	c.network.ToServer(proto.Live{Leave: true})
 }
 
-func (c *core) onBye(in incoming) error {
-	in.from.left = true
+func (c *core) onBye(in incoming, side *[]proto.ID) error {
+	in.from.left, in.from.abstains = true, slices.Contains(*side, c.self.ID)
 	return nil
 }

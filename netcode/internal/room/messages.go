@@ -70,7 +70,7 @@ func (k kind) rule() (sender, handler) {
 	case kindInstall:
 		return fromAnyone, decoded((*core).onInstall)
 	case kindBye:
-		return fromAnyone, (*core).onBye
+		return fromAnyone, decoded((*core).onBye)
 	case kindHello:
 		return fromAnyone, (*core).onHello
 	case kindDismissed:

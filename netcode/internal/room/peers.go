@@ -28,9 +28,10 @@ type peer struct {
 	route ui.Route
 
 	// listed is the peer's entry in the server's latest list. gone is set once the
-	// list has lost it, and left once it has said goodbye.
-	listed     proto.Member
-	gone, left bool
+	// list has lost it, and left once it has said goodbye. abstains is set if
+	// it was on this member's side then.
+	listed               proto.Member
+	gone, left, abstains bool
 
 	// rumour is a newer term that the peer has told of, and proposal its ballot.
 	// Both wait until this member has reason to accept them.

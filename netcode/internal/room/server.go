@@ -20,9 +20,9 @@ type server struct {
 	// unopposed is when this member's term was last not outranked by the server's.
 	unopposed time.Duration
 
-	// reported is what the server has been told, if told is set. It is the zero
-	// stamp for "in no term".
-	reported proto.Stamp
+	// reported is the term and the promise that the server has been told of, if told
+	// is set.
+	reported [2]proto.Stamp
 	told     bool
 	claimed  time.Duration
 }
@@ -94,15 +94,15 @@ func (c *core) serverAgrees(stamp proto.Stamp) bool {
 
 // report keeps the server told of this member's term.
 func (c *core) report() {
-	var stamp proto.Stamp
+	stamps := [2]proto.Stamp{1: c.election.promised}
 	if c.seated {
-		stamp = c.term.Stamp
+		stamps[0] = c.term.Stamp
 	}
-	if !c.server.online || c.server.told && stamp == c.server.reported {
+	if !c.server.online || c.server.told && stamps == c.server.reported {
 		return
 	}
-	c.server.reported, c.server.told = stamp, true
-	report := new(proto.Report)
+	c.server.reported, c.server.told = stamps, true
+	report := &proto.Report{Side: c.side()}
 	if c.seated {
 		report.Term = c.term.summary()
 	}
