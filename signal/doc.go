@@ -6,7 +6,7 @@
 // A [Server] is an [net/http.Handler] with three routes:
 //
 //	/ws         the players' WebSocket
-//	/healthz    200 while the server and its database work
+//	/healthz    200, or 503 while rooms can't be saved
 //	/operator/  the operators' page
 //
 // To mount it below a path, use [net/http.StripPrefix]. The zero [Config] gives a
