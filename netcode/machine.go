@@ -195,5 +195,5 @@ func valueOf[S any](s rollback.State) *S { return s.Value().(*S) } //nolint:forc
 
 // resultOf returns the result of a world in which the match is over.
 func resultOf(w *rollback.World) (Result, bool) {
-	return Result{Winners: Seats(w.Winners), Scores: w.Scores}, w.Over != rollback.NotOver
+	return Result{Winners: Seats(w.Winners), Scores: w.Scores}, w.Over == rollback.ByRules || w.Over == rollback.ByAgreement
 }

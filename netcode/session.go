@@ -125,7 +125,8 @@ func (s *Session[S, I]) Events() []Event {
 	return s.events
 }
 
-// Result returns how the match ended, once that is confirmed.
+// Result returns how the match ended, once that is confirmed. A panic is no result:
+// see [Session.Err].
 func (s *Session[S, I]) Result() (_ Result, over bool) { return resultOf(s.core.ConfirmedWorld()) }
 
 // Err returns a [*DesyncError] once a peer's checksum has differed, or an error

@@ -20,6 +20,7 @@ export interface Status {
   inputDelay: number;
   desyncs: number;
   resyncs: number;
+  malformed: number;
   peers: Peer[];
   /** Frame number to checksum, for the last 32 confirmed multiples of 60. */
   checksums: Record<string, string>;

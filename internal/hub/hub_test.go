@@ -187,6 +187,27 @@ func TestAdminThatAnswersCannotBeDeposed(t *testing.T) {
 	}
 }
 
+func TestSpectatorCannotTakeTheRoom(t *testing.T) {
+	b := playing(t, 2)
+	b.peers = append(b.peers, b.join(joinOf(2, 1)))
+	term := b.termOf(2, 0)
+	term.Playing = false
+	for _, adminOnline := range []bool{true, false} {
+		if !adminOnline {
+			b.Disconnect(0, b.peers[0], true)
+		}
+		b.handle(0, b.peers[2], proto.Live{Claim: &proto.Claim{Base: b.term.Stamp, Term: term}})
+		b.handle(0, b.peers[2], proto.Live{Report: &proto.Report{Term: &term}})
+		if b.Picture().Term.Admin != 1 {
+			t.Fatalf("it did, with the admin online: %t", adminOnline)
+		}
+	}
+	term.Round = proto.MaxStamp + 1
+	if b.Handle(0, b.peers[2], proto.Live{Report: &proto.Report{Term: &term}}) == nil {
+		t.Error("a stamp that no client can read was taken")
+	}
+}
+
 func TestRestoredRoomAdoptsTheHighestTerm(t *testing.T) {
 	b := playing(t, 3)
 	stored, _ := json.Marshal(b.Record())

@@ -68,7 +68,7 @@ func (r *Room) report(m *member, report *proto.Report) *proto.Error {
 }
 
 func validTerm(term *proto.Term, by proto.Peer) bool {
-	return len(term.Seats) <= proto.MaxSeats && slices.Contains(term.Seats, by)
+	return term.Valid() && len(term.Seats) <= proto.MaxSeats && slices.Contains(term.Seats, by)
 }
 
 // adoptReports moves on to a newer term that members have made among themselves.
@@ -78,12 +78,20 @@ func (r *Room) adoptReports() (adopted bool) {
 		if m.reported == nil || m.reported.Compare(r.term.Stamp) <= 0 {
 			continue
 		}
-		if admin := r.activeAdmin(); admin == nil || admin == m || r.outnumbered(m.reported.Stamp) {
+		if admin := r.activeAdmin(); admin == nil && r.maySucceed(m) || admin == m || r.outnumbered(m.reported.Stamp) {
 			r.setTerm(*m.reported)
 			adopted = true
 		}
 	}
 	return adopted
+}
+
+// maySucceed reports whether a member has a seat, or nobody with one is there to ask.
+func (r *Room) maySucceed(m *member) bool {
+	return slices.Contains(r.term.Seats, m.Peer) || !slices.ContainsFunc(r.term.Seats, func(p proto.Peer) bool {
+		player := r.online(p)
+		return player != nil && player.Holds
+	})
 }
 
 // outnumbered reports whether most of the members who hold a term hold this one.
@@ -114,7 +122,7 @@ func (r *Room) claim(now time.Duration, m *member, c *proto.Claim) *proto.Error 
 	}
 	if c.Term.Stamp != r.term.Stamp { // otherwise the claimant missed the grant
 		informed := c.Base.Compare(r.term.Stamp) >= 0 || slices.Contains(r.term.Seats, m.Peer)
-		if !informed || c.Term.Compare(r.term.Stamp) < 0 || !r.unrivalled(c) || !r.adminYields(now, c) {
+		if !informed || !r.maySucceed(m) || c.Term.Compare(r.term.Stamp) < 0 || !r.unrivalled(c) || !r.adminYields(now, c) {
 			return nil
 		}
 		m.Holds = true
@@ -154,11 +162,11 @@ func (r *Room) unrivalled(c *proto.Claim) bool {
 	return true
 }
 
-// adminYields reports whether the admin is part of the claim or out of the way.
+// adminYields reports whether the admin is the claimant, or out of the way.
 // A socket can look open long after its client has gone, so the room asks.
 func (r *Room) adminYields(now time.Duration, c *proto.Claim) bool {
 	admin := r.activeAdmin()
-	if admin == nil || slices.Contains(c.Term.Seats, admin.Peer) {
+	if admin == nil || admin.ID == c.Term.Admin {
 		return true
 	}
 	if !r.probe.open {

@@ -95,6 +95,12 @@ type Stamp struct {
 	Admin  ID     `json:"admin"`
 }
 
+// MaxStamp bounds each part of a Stamp.
+const MaxStamp = 1<<30 - 1
+
+// Valid reports whether the stamp is within bounds.
+func (s Stamp) Valid() bool { return max(s.Round, s.Number, uint32(s.Admin)) <= MaxStamp }
+
 // Compare returns a negative number if s is older than t, and a positive one if
 // it is newer.
 func (s Stamp) Compare(t Stamp) int {

@@ -54,6 +54,9 @@ func (s *storm) upTo(d time.Duration) time.Duration {
 // spell returns how long a fault lasts: often about as long as a timeout, sometimes far longer.
 func (s *storm) spell() time.Duration {
 	d := s.upTo([...]time.Duration{time.Second, 3 * time.Second, 15 * time.Second}[s.dice.IntN(3)])
+	if s.dice.IntN(60) == 0 {
+		d += time.Minute // for which a match waits
+	}
 	s.calm = max(s.calm, s.now+d+time.Second)
 	return d
 }

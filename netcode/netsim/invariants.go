@@ -70,7 +70,7 @@ func (s *storm) checkEnd(c *client) {
 	for _, line := range c.View().Chat {
 		author, number, _ := strings.Cut(line.Text, " ")
 		n, _ := strconv.Atoi(number)
-		if last, ok := heard[author]; ok && n <= last {
+		if last, ok := heard[author]; ok && n != last+1 {
 			s.failf("machine %d has line %d of %s after line %d", c.machine, n, author, last)
 		}
 		heard[author] = n

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -140,13 +141,18 @@ func TestReloadInTheLobbyKeepsSeatAndChoices(t *testing.T) {
 
 func TestInviteWorksWhileTheCreatorIsAway(t *testing.T) {
 	s := inLobby(t, tallyGame(0), reference, 1)
+	s.do(0, ui.Command{Do: ui.Set, Value: 2})
+	s.do(0, ui.Command{Do: ui.Choose, Picks: []int{1}})
 	s.clients[0].thaw = s.now + 45*time.Second
 	s.isolate([]int{0}, []int{serverMachine, 1}, 45*time.Second)
 	s.runFor(20 * time.Second)
 	friend := s.join(guest{})
 	s.within(6*time.Second, "the friend reaches the lobby", func() bool { return friend.Phase() == ui.Lobby })
 	s.everyone(35*time.Second, "they meet", func(c *client) bool { return c.Status().Players == 2 })
-	s.check(s.start())
+	s.sameLobby()
+	if view := friend.View(); view.Settings[0] != 2 || view.Members[1].Choices[0][0] != 1 {
+		t.Errorf("the creator's lobby has become %v and %+v", view.Settings, view.Members)
+	}
 }
 
 func TestChatSurvivesAChangeOfAdmin(t *testing.T) {
@@ -170,6 +176,22 @@ func TestChatSurvivesAChangeOfAdmin(t *testing.T) {
 		if !slices.Equal(got, want) {
 			t.Errorf("machine %d has %q", c.machine, got)
 		}
+	}
+}
+
+func TestLongChatReachesNewcomersAndStaysScrolledAway(t *testing.T) {
+	s := inLobby(t, tallyGame(0), reference, 3)
+	s.do(2, ui.Command{Do: ui.Say, Text: "old"})
+	for range 100 {
+		s.runFor(200 * time.Millisecond)
+		s.do(0, ui.Command{Do: ui.Say, Text: strings.Repeat("<", 400)})
+	}
+	heir := s.reload(s.clients[1])
+	s.runFor(4 * time.Second)
+	s.clients[0].Leave(s.clients[0].now())
+	s.runFor(4 * time.Second)
+	if chat := heir.View().Chat; !heir.Status().Admin || len(chat) != 100 || chat[99].Text == "old" {
+		t.Errorf("the new admin has %d lines", len(chat))
 	}
 }
 

@@ -182,6 +182,64 @@ func TestPartitionYieldsOneResult(t *testing.T) {
 	}
 }
 
+// The server takes a match that it has not heard of for a minute for dead.
+func TestMatchOutlastsALongLossOfTheServer(t *testing.T) {
+	for _, players := range []int{2, 3} {
+		s := inMatch(t, tallyGame(0), reference, players)
+		s.isolate([]int{0, 1}, []int{2, serverMachine}, 70*time.Second)
+		if players == 2 {
+			s.join(guest{})
+		}
+		s.runFor(80 * time.Second)
+		if s.playOn(); s.clients[2].Status().Frame < 80*60 {
+			t.Errorf("%d players: the third is on frame %d of another match", players, s.clients[2].Status().Frame)
+		}
+	}
+}
+
+func TestLastPlayerGivesUpEvenWithoutTheServer(t *testing.T) {
+	s := inMatch(t, tallyGame(0), reference, 2)
+	s.server.crash(s.lives)
+	s.clients[0].kill(false)
+	s.within(65*time.Second, "the match is given up", s.allIn(ui.Lobby))
+}
+
+func TestThirdPlayerForwardsBetweenLinkAndRelay(t *testing.T) {
+	s := inMatch(t, tallyGame(0), reference, 3)
+	s.isolate([]int{2}, []int{0, 1}, time.Hour)
+	s.runFor(8 * time.Second)
+	s.isolate([]int{1}, []int{serverMachine}, time.Hour)
+	s.runFor(20 * time.Second)
+	if s.playOn(); s.clients[0].Status().Players != 3 {
+		t.Error("someone was dropped")
+	}
+}
+
+func TestResultsShowTheSeatThatWasPlayed(t *testing.T) {
+	s := inMatch(t, tallyGame(400), reference, 2)
+	s.do(0, ui.Command{Do: ui.Swap, Value: 1})
+	s.do(1, ui.Command{Do: ui.Swap, Value: 0})
+	s.join(guest{})
+	s.within(20*time.Second, "the match ends", s.allIn(ui.Results))
+	s.runFor(2 * time.Second)
+	for machine, want := range []int{1, 0, -1} {
+		if got := sceneOf[tally](s.clients[machine]).Seat; got != want {
+			t.Errorf("machine %d draws seat %d as its own, want %d", machine, got, want)
+		}
+	}
+}
+
+func TestSpectatorInheritsAnAbandonedRoom(t *testing.T) {
+	game := tallyGame(400)
+	game.MaxPlayers = 2
+	s := inMatch(t, game, reference, 2)
+	s.join(guest{})
+	s.within(20*time.Second, "the match ends", s.allIn(ui.Results))
+	s.clients[0].kill(true)
+	s.clients[1].kill(true)
+	s.within(10*time.Second, "it has a lobby", s.allIn(ui.Lobby))
+}
+
 func TestSpectators(t *testing.T) {
 	s := inMatch(t, tallyGame(1500), reference, 2)
 	stalls := s.clients[0].Stats().Stalls + s.clients[1].Stats().Stalls

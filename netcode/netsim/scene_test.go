@@ -110,9 +110,11 @@ func noticed(c *client, text string) int {
 }
 
 // stateOf returns the newest state of a client.
-func stateOf[S any](c *client) (state *S) {
+func stateOf[S any](c *client) *S { return sceneOf[S](c).State }
+
+func sceneOf[S any](c *client) (drawn ui.Scene[S]) {
 	c.member.(interface {
 		Scene(time.Duration, func(*ui.Scene[S])) bool
-	}).Scene(c.now(), func(scene *ui.Scene[S]) { state = scene.State })
-	return state
+	}).Scene(c.now(), func(scene *ui.Scene[S]) { drawn = *scene })
+	return drawn
 }

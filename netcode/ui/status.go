@@ -57,6 +57,9 @@ type Status struct {
 	Desyncs int `json:"desyncs"`
 	Resyncs int `json:"resyncs"`
 
+	// Malformed counts the packets from peers that were dropped as such.
+	Malformed int `json:"malformed"`
+
 	Peers []Peer `json:"peers"`
 	// Checksums has the state's checksum, in hex, at the last 32 confirmed
 	// frames that are multiples of 60.

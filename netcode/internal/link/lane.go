@@ -90,6 +90,9 @@ func (l *Link) Send(on Lane, message []byte) {
 // Backlog returns the chunks on a lane that the peer has not acknowledged.
 func (l *Link) Backlog(on Lane) int { return len(l.lanes[on].queue) }
 
+// QueuedBytes returns the size of those chunks.
+func (l *Link) QueuedBytes(on Lane) int { return l.lanes[on].queuedBytes }
+
 // fill sends what the window has room for.
 func (ln *lane) fill(l *Link, on Lane) {
 	if ln.inFlight == 0 {

@@ -70,9 +70,6 @@ func (m *Mesh) SetTime(now time.Duration) {
 	m.now = now
 }
 
-// Links returns every link, oldest first.
-func (m *Mesh) Links() []*Link { return m.links }
-
 // Malformed counts the packets that were dropped as such.
 func (m *Mesh) Malformed() int { return m.malformed }
 

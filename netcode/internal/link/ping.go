@@ -98,7 +98,7 @@ func (l *Link) ping() {
 			l.sendBy(r, nil, l.pingPacket(true), false)
 		default:
 			for _, through := range l.mesh.links {
-				if through != l && through.Player && through.Direct() {
+				if through != l && through.Player {
 					l.sendBy(r, through, l.pingPacket(false), false)
 				}
 			}

@@ -94,7 +94,7 @@ func (l *Link) sendBy(r route, through *Link, packet []byte, reliable bool) {
 		m.network.ToPeer(l.Peer, packet, reliable)
 	case r == relay:
 		m.network.ToServer(proto.Live{Relay: &proto.Relay{Peer: l.Peer.ID, Data: packet}})
-	case through != nil && through.Open:
+	case through != nil:
 		through.sendEnvelope(kindForward, l.Peer, mac(l.theirKey, packet), packet)
 	}
 }
@@ -108,18 +108,20 @@ func mac(key [keyBytes]byte, packet []byte) []byte {
 func (l *Link) sendEnvelope(k kind, other proto.Peer, mac, packet []byte) {
 	m := l.mesh
 	m.envelope = append(append(appendPeer(l.appendHeader(m.envelope[:0], k), other), mac...), packet...)
-	m.network.ToPeer(l.Peer, m.envelope, len(packet) > smallChunk)
+	if leg := l.best(); leg < third {
+		l.sendBy(leg, nil, m.envelope, len(packet) > smallChunk)
+	}
 }
 
 func (l *Link) receiveEnvelope(k kind, by route, r *wire.Reader) error {
 	other := l.mesh.Find(proto.Peer{ID: proto.ID(r.Uint32()), Life: proto.Life(r.Uint32())})
 	proof, packet := r.Bytes(macBytes), r.Rest()
 	switch {
-	case r.Err() != nil || by != direct:
+	case r.Err() != nil || by == third:
 		return wire.ErrMalformed
 	case other == nil || other == l:
 	case k == kindForward:
-		if l.Player && other.Player && other.Open {
+		if l.Player && other.Player {
 			other.sendEnvelope(kindForwarded, l.Peer, proof, packet)
 		}
 	case !hmac.Equal(proof, mac(other.key, packet)):

@@ -117,5 +117,12 @@ func (e *Ending) prepare() (ready bool) {
 	}
 }
 
-// Frames returns the frame on which the match stopped, once there is a verdict.
-func (e *Ending) Frames() int32 { return e.frames }
+// Awaited returns the parties that have yet to reach the current barrier.
+func (e *Ending) Awaited() (parties []int) {
+	for _, l := range e.links {
+		if e.stage < len(endingKinds) && !l.barriers[e.stage].Heard() {
+			parties = append(parties, l.party)
+		}
+	}
+	return parties
+}

@@ -75,9 +75,6 @@ func (s *Session) Delivered() Frame {
 	return delivered
 }
 
-// RTT returns the mean round trip to a slot, or 0 if it is not yet known.
-func (s *Session) RTT(slot int) time.Duration { return s.peers[slot].rtt }
-
 func (s *Session) flush(now time.Duration, send func(int, []byte)) {
 	if s.term.Local == Follower {
 		return
@@ -163,6 +160,9 @@ func (s *Session) validRuns(packet *wire.Input) bool {
 
 // measure updates the running means of a peer's round trip and lead.
 func (s *Session) measure(now time.Duration, p *peer, packet *wire.Input) {
+	if p.stamp != 0 && int16(packet.Stamp-p.stamp) <= 0 && now-p.heard < maxRTT {
+		return // A copy that took a slower route says nothing of the one in use.
+	}
 	p.stamp, p.heard = packet.Stamp, now
 	// Rounding to milliseconds can make a very short trip negative.
 	sample := time.Duration(max(int16(millis(now)-packet.Echo), 0)) * time.Millisecond

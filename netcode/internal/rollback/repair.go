@@ -25,11 +25,14 @@ func (s *Session) Save() Saved {
 }
 
 // Resimulate rebuilds the confirmed world from the last one that all agreed on.
-// It fails if that one is damaged too, or too old.
+// It fails if that one is damaged too, and does nothing if it is too old.
 func (s *Session) Resimulate() (Change, error) {
 	base := s.sums.base
-	if base.Frame < s.Oldest() || Sum(base.Data) != base.sum {
-		return Change{}, errors.New("the last agreed state is lost")
+	if Sum(base.Data) != base.sum {
+		return Change{}, errors.New("the last agreed state is damaged")
+	}
+	if base.Frame < s.Oldest() {
+		return Change{}, nil
 	}
 	w := s.machine.NewWorld()
 	if err := w.Decode(s.shape.Slots, base.Data); err != nil {

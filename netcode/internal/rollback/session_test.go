@@ -170,9 +170,13 @@ func TestForwardedRowsCannotRewriteInputAlreadyHeld(t *testing.T) {
 	p := newPair(t, 200*time.Millisecond, nil)
 	p.run(time.Second)
 	s := p.sessions[0]
-	known, forged := s.Hold(), slices.Repeat([]byte{byte(Present), 99, 0}, 2)
+	s.Hold()
+	known, forged := s.Known(), slices.Repeat([]byte{byte(Present), 99, 0}, 2)
 	if err := s.Supply(s.shape.AppendRows(nil, known, known+2, func(Frame) []byte { return forged }), true); err != nil {
 		t.Fatal(err)
+	}
+	if s.Supply(s.shape.AppendRows(nil, known, known+100, func(Frame) []byte { return forged }), true) == nil {
+		t.Error("it took rows for frames that it has not played")
 	}
 	s.CatchUp(0)
 	if own, theirs := inputsOf(s, 0)[known], inputsOf(s, 1)[known]; own == 99 || theirs != 99 {

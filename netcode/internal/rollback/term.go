@@ -31,15 +31,13 @@ func (t Term) remote(slot int) bool { return slot != t.Local && t.has(slot) }
 var errGap = errors.New("the inputs do not continue those held")
 
 // Hold stops confirmation until the next Begin, so that the players can agree on
-// where a term ends. Prediction goes on. It returns the number of frames that
-// this peer may confirm, which the next term must not start before.
-func (s *Session) Hold() Frame {
+// where a term ends. Prediction goes on. The next term must not start before Known.
+func (s *Session) Hold() {
 	s.hold = s.complete()
 	// The rows are about to be shared, even those not yet simulated.
 	for f := s.self; f < s.hold; f++ {
 		s.predictRow(f)
 	}
-	return s.hold
 }
 
 // Known counts the frames whose input is final.
@@ -62,7 +60,8 @@ func (s *Session) Supply(encoded []byte, ownTerm bool) error {
 	if err != nil {
 		return err
 	}
-	if rows.First > s.complete() {
+	// No peer can know a frame for which this one has not sent its input.
+	if local := s.term.Local; rows.First > s.complete() || ownTerm && local != Follower && rows.End > s.read[local] {
 		return errGap
 	}
 	for f := s.complete(); f < rows.End; f++ {

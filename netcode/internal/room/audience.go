@@ -15,6 +15,11 @@ const (
 	// maxFeedBacklog is in chunks, and has room for the largest snapshot. A follower
 	// that is further behind gets nothing until it has caught up.
 	maxFeedBacklog = 400
+	// sendingBytes is how much may be on its way to followers before another spectator
+	// gets a snapshot. The players' inputs share the admin's uplink.
+	sendingBytes = 256 << 10
+	// greetingsAllowed is how often a follower may say hello in ten seconds.
+	greetingsAllowed = 10
 )
 
 // viewer is the admin's record of a member that it serves: with the chat, the table
@@ -68,7 +73,7 @@ func (c *core) gatherAudience() {
 
 func (c *core) attach(p *peer) {
 	p.viewer = viewer{attached: true}
-	c.sendChatLog(p)
+	c.sendChat(p, chatBatch{Log: true, Lines: c.chat.lines})
 	c.attachTable(p)
 	c.lobby.board = board{}
 }
@@ -93,9 +98,9 @@ func (c *core) hasOtherViewer(p *peer) bool {
 func (c *core) onHello(in incoming) error {
 	in.from.rumour = nil // It has given that term up.
 	switch {
-	case !c.isAdmin():
+	case !c.isAdmin() || !in.from.greetings.spend(c.now, greetingsAllowed):
 	case in.slot >= 0: // It has lost its place, and says hello again once it is out.
-		c.election.expel(in.from.Peer)
+		c.expel(in.from)
 	default:
 		c.tell(in.from)
 		c.attach(in.from)
@@ -127,7 +132,7 @@ func (c *core) serveAudience() {
 func (c *core) feed(p *peer, flush bool) {
 	m, v, backlog := c.match, &p.viewer, p.link.Backlog(link.Bulk)
 	if v.seed != m.seed || v.fed < m.session.Oldest() {
-		if backlog > 0 {
+		if backlog > 0 || c.term.slotOfID(p.ID) < 0 && c.sending() > sendingBytes {
 			return
 		}
 		frame, data := c.agreedSnapshot()
@@ -140,6 +145,16 @@ func (c *core) feed(p *peer, flush bool) {
 		c.send(p, kindFeed, body, m.session.AppendRows(nil, v.fed, end))
 		v.fed = end
 	}
+}
+
+// sending returns the bytes on their way to followers.
+func (c *core) sending() (bytes int) {
+	for p := range c.audience {
+		if !p.viewer.plays {
+			bytes += p.link.QueuedBytes(link.Bulk)
+		}
+	}
+	return bytes
 }
 
 // refeed gives every follower a new snapshot, after the admin's state was replaced.

@@ -36,9 +36,7 @@ type election struct {
 	// ballot is the one that this member leads.
 	ballot *ballot
 	wish   *wish
-	// expelled are players to leave out of the next term, although they are heard.
-	expelled []proto.Peer
-	seats    []seat // scratch space
+	seats  []seat // scratch space
 }
 
 // doubt is a term that may have been installed without this member's knowledge.
@@ -75,12 +73,6 @@ type installation struct {
 	Kept uint8 `json:"kept"`
 }
 
-func (e *election) expel(p proto.Peer) {
-	if !slices.Contains(e.expelled, p) {
-		e.expelled = append(e.expelled, p)
-	}
-}
-
 func (e *election) involves(p proto.Peer) bool {
 	return e.ballot != nil && e.ballot.next.slotOf(p) >= 0
 }
@@ -106,7 +98,7 @@ func (c *core) highestNumber() uint32 {
 			n = max(n, min(b.promised.Number, n+maxLeap))
 		}
 	}
-	return min(n, maxStampNumber-1)
+	return min(n, proto.MaxStamp-1)
 }
 
 func (c *core) onPropose(in incoming, p *proposal) error {
@@ -194,6 +186,7 @@ func (c *core) onPromise(in incoming, p *promise) error {
 func (c *core) count(b *ballot) {
 	players := b.next.present()
 	if len(b.promises) < len(players) {
+		c.expelSilent(b)
 		return
 	}
 	// Any set of players that may have been installed could be going on elsewhere,
@@ -207,7 +200,9 @@ func (c *core) count(b *ballot) {
 			}
 		}
 	}
-	if b.granted || !slices.ContainsFunc(electorates, func(e []proto.Peer) bool { return !c.majority(players, e) }) {
+	// Giving up announces no result, so with no server to ask it needs nobody's leave.
+	givingUp := !c.server.online && b.next.Match == nil && (c.term.Match != nil || c.waited() >= patience)
+	if b.granted || givingUp || !slices.ContainsFunc(electorates, func(e []proto.Peer) bool { return !c.majority(players, e) }) {
 		c.carry(b)
 	} else {
 		c.claim(b.next, electorates)
@@ -239,7 +234,7 @@ func (c *core) carry(b *ballot) {
 				continue
 			}
 			if p.Known > session.Known() && (session.Supply(p.rows, c.match.current(c.term)) != nil || session.Known() != p.Known) {
-				c.election.expel(s.Peer)
+				c.expel(c.peer(s.Peer))
 				b.promises = map[proto.Peer]*promise{}
 				return
 			}

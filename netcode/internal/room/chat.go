@@ -20,8 +20,13 @@ const (
 	// chatKept is how many lines a member keeps, and a newcomer gets.
 	chatKept = 100
 	// maxUnsent is how many of its lines an author may have on their way.
-	maxUnsent   = 32
-	noticesKept = 20
+	maxUnsent = 32
+	// batchLines keeps a message well within its limit, however its text is escaped.
+	batchLines = 25
+	// linesAllowed is how many an author may send in ten seconds. The admin allows more,
+	// since lines can bunch up on the way.
+	linesAllowed = 60
+	noticesKept  = 20
 )
 
 type chat struct {
@@ -29,11 +34,12 @@ type chat struct {
 	// shown counts every line that this member has had.
 	shown  int
 	latest map[proto.Peer]int
-	// own has this member's recent lines. offered counts those sent to via, the admin
-	// whose log this member last got.
-	own     []chatLine
-	offered int
-	via     *peer
+	// own has this member's lines that have not scrolled away. offered counts those sent
+	// to via, the admin whose log this member last got.
+	own              []chatLine
+	written, offered int
+	pace             allowance
+	via              *peer
 	// locked holds what came during a resync.
 	locked []heldChat
 }
@@ -60,19 +66,18 @@ type heldChat struct {
 func (c *core) say(text string) error {
 	ch := &c.chat
 	text = strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))
-	number := 1
-	if n := len(ch.own); n > 0 {
-		number = ch.own[n-1].Number + 1
-	}
 	switch n := utf8.RuneCountInString(text); {
 	case n == 0:
 		return nil
 	case n > maxChatRunes:
 		return fmt.Errorf("a line of chat can have %d characters, and this has %d", maxChatRunes, n)
-	case number-ch.latest[c.self.Peer] > maxUnsent:
+	case ch.written-ch.latest[c.self.Peer] >= maxUnsent:
 		return errors.New("your last lines have not been delivered yet: wait a moment")
+	case !ch.pace.spend(c.now, linesAllowed):
+		return errors.New("you are writing too fast: wait a moment")
 	}
-	ch.own = append(ch.own[max(0, len(ch.own)-chatKept+1):], chatLine{Number: number, Text: text})
+	ch.written++
+	ch.own = append(ch.own, chatLine{Number: ch.written, Text: text})
 	return nil
 }
 
@@ -88,27 +93,38 @@ func (c *core) runChat() {
 		c.takeChat(held.from, held.batch)
 	}
 	ch.locked = nil
-	if n := len(ch.own); n > 0 && ch.own[n-1].Number > ch.offered && ch.via != nil && ch.via == c.admin() {
-		unsent := slices.IndexFunc(ch.own, func(l chatLine) bool { return l.Number > ch.offered })
-		ch.offered = ch.own[n-1].Number
-		c.send(ch.via, kindChat, chatBatch{Offer: true, Lines: ch.own[unsent:]}, nil)
+	if ch.written > ch.offered && ch.via != nil && ch.via == c.admin() {
+		c.sendChat(ch.via, chatBatch{Offer: true, Lines: ch.own[max(0, len(ch.own)-(ch.written-ch.offered)):]})
+		ch.offered = ch.written
 	}
 }
 
-func (c *core) sendChatLog(to *peer) {
-	c.send(to, kindChat, chatBatch{Log: true, Lines: c.chat.lines}, nil)
+// sendChat sends any number of lines.
+func (c *core) sendChat(to *peer, batch chatBatch) {
+	for len(batch.Lines) > batchLines {
+		c.send(to, kindChat, chatBatch{Offer: batch.Offer, Lines: batch.Lines[:batchLines]}, nil)
+		batch.Lines = batch.Lines[batchLines:]
+	}
+	c.send(to, kindChat, batch, nil)
 }
 
 func (c *core) onChat(in incoming, batch *chatBatch) error {
-	const maxLocked = 64 * maxUnsent
+	const maxHeld = 4 * chatKept // from one sender
+	held := 0
+	for _, h := range c.chat.locked {
+		if h.from == in.from && h.batch.Offer {
+			held += max(len(h.batch.Lines), 1)
+		}
+	}
 	tooLong := func(l chatLine) bool {
 		return utf8.RuneCountInString(l.Text) > maxChatRunes || len(l.Name) > maxChatRunes
 	}
 	switch {
-	case len(batch.Lines) > chatKept || slices.ContainsFunc(batch.Lines, tooLong):
+	case len(batch.Lines) > batchLines || slices.ContainsFunc(batch.Lines, tooLong):
 		return errors.New("it sent chat that is too long")
-	case len(c.chat.locked) > maxLocked:
+	case held > maxHeld || in.from.lines.spent > 4*linesAllowed || len(c.chat.locked) > 64*maxHeld && !batch.Offer:
 		return errors.New("it flooded the chat")
+	case batch.Offer && !in.from.viewer.attached || !batch.Offer && in.from != c.admin():
 	case c.chatLocked():
 		c.chat.locked = append(c.chat.locked, heldChat{in.from, batch})
 	default:
@@ -123,7 +139,8 @@ func (c *core) takeChat(from *peer, batch *chatBatch) {
 		var news []chatLine
 		for _, line := range batch.Lines {
 			line.Author, line.Name = from.Peer, c.nameOf(from.ID)
-			if c.chat.add(line) {
+			if c.addChat(line) {
+				from.lines.spend(c.now, 0)
 				news = append(news, line)
 			}
 		}
@@ -134,7 +151,7 @@ func (c *core) takeChat(from *peer, batch *chatBatch) {
 		}
 	case !batch.Offer && from == c.admin():
 		for _, line := range batch.Lines {
-			c.chat.add(line)
+			c.addChat(line)
 		}
 		if batch.Log {
 			c.chat.via, c.chat.offered = from, 0
@@ -142,9 +159,10 @@ func (c *core) takeChat(from *peer, batch *chatBatch) {
 	}
 }
 
-// add reports whether the line is new.
-func (ch *chat) add(line chatLine) bool {
+// addChat reports whether the line is new.
+func (c *core) addChat(line chatLine) bool {
 	const maxAuthors = 4096
+	ch := &c.chat
 	if line.Number <= ch.latest[line.Author] {
 		return false
 	}
@@ -155,7 +173,12 @@ func (ch *chat) add(line chatLine) bool {
 		}
 	}
 	ch.latest[line.Author] = line.Number
-	ch.lines = append(ch.lines[max(0, len(ch.lines)-chatKept+1):], line)
+	if ch.lines = append(ch.lines, line); len(ch.lines) > chatKept {
+		if old := ch.lines[0]; old.Author == c.self.Peer {
+			ch.own = slices.DeleteFunc(ch.own, func(l chatLine) bool { return l.Number <= old.Number })
+		}
+		ch.lines = ch.lines[1:]
+	}
 	ch.shown++
 	return true
 }

@@ -142,3 +142,6 @@ func (c *core) fail(code, text string) {
 		c.report()
 	}
 }
+
+// Notify adds a sentence to the notices in the View.
+func (c *core) Notify(text string) { c.notify("%s", text) }

@@ -1,13 +1,18 @@
 package room
 
 import (
+	"errors"
 	"slices"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
+
+// endingTime is how long a player can keep the others from their result.
+const endingTime = 10 * time.Second
 
 // Over implements negotiate.Match.
 func (m *match) Over() bool { return m.session.ConfirmedWorld().Over != rollback.NotOver }
@@ -43,17 +48,28 @@ func (c *core) sendToSlot(slot int, k kind, body any) {
 }
 
 func (c *core) beginEnding() {
+	c.match.ongoing = max(c.now, c.match.startAt)
 	c.match.ending = negotiate.NewEnding(c.match, c.isAdmin(), c.counterparts(), func(to int, m negotiate.Message) {
 		c.sendToSlot(to, kindEnding, m)
 	})
 }
 
 func (c *core) onEnding(in incoming, m *negotiate.Message) error {
+	if wire.Frame(m.Frames) > c.match.session.Frame()+rollback.MaxWindow {
+		return errors.New("it claimed frames that were never played")
+	}
 	return c.match.ending.Receive(in.slot, *m)
 }
 
 func (c *core) runEnding() {
 	verdict := c.match.ending.Advance()
+	if !c.match.Over() {
+		c.match.ongoing = c.now
+	} else if c.isAdmin() && c.now-c.match.ongoing > endingTime {
+		for _, slot := range c.match.ending.Awaited() {
+			c.expelSlots(1 << slot)
+		}
+	}
 	if verdict == negotiate.Undecided || !c.isAdmin() || c.election.ballot != nil {
 		return
 	}

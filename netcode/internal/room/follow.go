@@ -43,7 +43,7 @@ func (c *core) aspires() bool {
 	if c.seated || !c.wantsSeat || !c.following.welcomed || c.departure.leaving {
 		return false
 	}
-	return c.seatAwaits() && (c.term.Match == nil || c.hasMatch())
+	return c.seatAwaits() && (c.term.Match == nil || c.hasMatch() && c.unheard() == 0)
 }
 
 // seatAwaits reports whether the term has a seat that this member could take.

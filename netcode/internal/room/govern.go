@@ -64,11 +64,12 @@ func (c *core) govern() {
 	if c.term.Match != nil && c.waited() >= patience && (e.wish == nil || e.wish.mode != inLobby) {
 		c.wishFor(inLobby, "The match was given up: its other players did not come back.")
 	}
+	c.mendPairs()
 	seats := c.draftSeats()
 	switch b := e.ballot; {
 	case b != nil && b.wish == e.wish && slices.Equal(seats, b.next.Seats) && !c.outbid(b):
 		c.count(b)
-	case b != nil || e.held || e.wish != nil || !slices.Equal(seats, c.term.Seats) || c.someoneHeld():
+	case b != nil || e.held || e.wish != nil || !slices.Equal(seats, c.term.Seats) || c.someoneHeld() || c.mustOutbidServer():
 		c.propose(c.draft(seats))
 	}
 }
@@ -94,6 +95,11 @@ func (c *core) outbid(b *ballot) bool {
 	}))
 }
 
+// mustOutbidServer reports whether the match needs a number above the server's lobby.
+func (c *core) mustOutbidServer() bool {
+	return c.server.online && c.defies() && c.server.room.Term.Compare(c.term.Stamp) > 0
+}
+
 // someoneHeld reports whether a player waits for an install that is not on its way.
 func (c *core) someoneHeld() bool {
 	for _, p := range c.players {
@@ -110,7 +116,7 @@ func (c *core) draftSeats() []seat {
 	e.seats = append(e.seats[:0], c.term.Seats...)
 	seats := e.seats
 	for slot, p := range c.players {
-		if !c.alive(p) || slices.Contains(e.expelled, p.Peer) {
+		if !c.alive(p) || c.now < p.expelled {
 			seats[slot].Life = 0
 		}
 	}
@@ -152,7 +158,7 @@ func (c *core) vacated(id proto.ID) bool {
 
 // readyToSit reports whether a peer has been following this admin, and asks for a seat.
 func (c *core) readyToSit(p *peer) bool {
-	if !p.viewer.attached || c.term.slotOf(p.Peer) >= 0 || !c.heard(p) {
+	if !p.viewer.attached || c.term.slotOf(p.Peer) >= 0 || !c.heard(p) || c.now < p.expelled {
 		return false
 	}
 	b := c.beaconOf(p)

@@ -2,6 +2,7 @@ package room
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"time"
 )
@@ -17,6 +18,11 @@ const (
 func (c *core) install(order *installation, rows []byte) {
 	t, base := order.Term, c.term
 	current := base != nil && base.Match != nil && c.match != nil && c.match.current(base)
+	if c.seated {
+		for _, p := range c.players {
+			p.expelled = 0
+		}
+	}
 	c.election = election{promised: t.Stamp, wish: c.election.wish}
 	if base == nil || t.Admin != c.self.ID || t.Round != base.Round || t.Mode == inLobby {
 		c.election.wish = nil
@@ -46,6 +52,7 @@ func (c *core) enter(t *term, seated bool) (ok bool) {
 	if seated {
 		c.following = following{}
 	}
+	c.showResults = c.showResults && t.Outcome != nil
 	if t.Match != nil {
 		c.showResults, c.lobby.readying, c.lobby.edits = false, false, nil
 		c.lobby.memory.remember(t.Seats, t.Match.Data)
@@ -100,6 +107,7 @@ func (c *core) announce(old, t *term) {
 
 // standAside gives up this member's seat in its term, and its promises.
 func (c *core) standAside() {
+	c.keepOwnData()
 	c.endLobby()
 	c.seated, c.election, c.following = false, election{}, following{}
 	if c.match != nil {
@@ -191,10 +199,28 @@ func (c *core) weigh(from *peer) {
 		}
 	}
 	admin := c.admin()
-	if from == admin || !c.alive(admin) || c.serverAgrees(t.Stamp) || lead > 0 {
+	if from == admin || !c.alive(admin) || c.serverAgrees(t.Stamp) && !c.defies() || lead > 0 {
 		from.rumour = nil
 		c.adopt(t)
 	}
+}
+
+// defies reports whether this member's match is going on with more players than a
+// lobby that the server granted to others who took it for dead.
+func (c *core) defies() bool {
+	theirs := &c.server.room.Term
+	if theirs.Playing || theirs.Round != c.term.Round || c.term.Match == nil || c.waited() > yieldAfter {
+		return false
+	}
+	lead := bits.OnesCount8(c.term.presence())
+	for _, p := range theirs.Seats {
+		if p.Life != 0 && c.term.slotOf(p) >= 0 {
+			return false
+		} else if p.Life != 0 {
+			lead--
+		}
+	}
+	return lead > 0
 }
 
 // outranked reports whether the server stands by a term that this member's can't
@@ -202,7 +228,7 @@ func (c *core) weigh(from *peer) {
 func (c *core) outranked() bool {
 	theirs, admin := &c.server.room.Term, c.serverAdmin()
 	switch order := theirs.Compare(c.term.Stamp); {
-	case !c.server.online || order == 0:
+	case !c.server.online || order == 0 || c.defies():
 		return false
 	case order > 0:
 		ended := theirs.Round > c.term.Round || !theirs.Playing && c.term.Match != nil && theirs.Admin != c.self.ID

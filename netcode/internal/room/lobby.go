@@ -149,6 +149,21 @@ func (c *core) endLobby() {
 	l.talks = nil
 }
 
+// keepOwnData lets a player bring into the next lobby what was only theirs in this one:
+// their picks, and if they were alone the settings that they changed.
+func (c *core) keepOwnData() {
+	if c.lobby.talks == nil {
+		return
+	}
+	data := c.lobby.talks.Data()
+	c.keepEdit(c.game.firstChoice()+c.slot(), data[c.game.firstChoice()+c.slot()])
+	for i, option := range c.game.settings(data) {
+		if len(c.term.Seats) == 1 && option != c.game.lobby.Settings[i].Default {
+			c.keepEdit(firstSetting+i, data[firstSetting+i])
+		}
+	}
+}
+
 func (c *core) keepEdit(property int, value string) {
 	if c.lobby.edits == nil {
 		c.lobby.edits = map[int]string{}

@@ -32,6 +32,8 @@ type match struct {
 	begun  proto.Stamp
 	feeder int
 	stale  bool
+	// slot is the one that it has played, or -1.
+	slot int
 
 	startAt, lonelySince time.Duration
 	// control is what this player asks of the referee, and swapFrom the seat that they
@@ -40,8 +42,10 @@ type match struct {
 	swapFrom int
 
 	ending *negotiate.Ending
-	repair repair
-	resync resync
+	// ongoing is when the match was last not over.
+	ongoing time.Duration
+	repair  repair
+	resync  resync
 	// These outlast a term, and a rejoin. played is set once this member has had a seat.
 	played           bool
 	desyncs, resyncs int
@@ -59,12 +63,12 @@ func (c *core) newMatch(t *term) (*match, error) {
 	}
 	m := &match{
 		seed: t.Match.Seed, data: t.Match.Data, setup: setup, resyncs: t.Match.Resyncs,
-		feeder: -1, lonelySince: -1, observer: c.observer,
+		feeder: -1, slot: -1, lonelySince: -1, observer: c.observer,
 		recorder: replay.NewRecorder(replay.Header{Game: c.game.id, TickRate: machine.TickRate, InputBytes: machine.InputBytes, Setup: toJSON(setup)}),
 	}
 	m.session = rollback.New(rollback.Config{Machine: machine, Journal: m})
 	m.session.FixDelay(c.fixedDelay)
-	m.read = func(buf []byte) []byte { return c.game.read(buf, m.session.World().State, c.seat()) }
+	m.read = func(buf []byte) []byte { return c.game.read(buf, m.session.World().State, m.seat()) }
 	m.send = func(slot int, packet []byte) {
 		c.scratch = append(append(c.scratch[:0], datagramInput), packet...)
 		c.peer(c.term.Seats[slot].Peer).link.Datagram(c.scratch)
@@ -92,6 +96,14 @@ func (m *match) Loaded(s *rollback.Session, frame wire.Frame, world []byte) {
 	m.recorder.Loaded(s, frame, world)
 }
 
+// seat returns the one that the session's player has now, or -1.
+func (m *match) seat() int {
+	if m.slot < 0 {
+		return -1
+	}
+	return int(m.session.World().SeatOf[m.slot])
+}
+
 // current reports whether the session has been playing in a term.
 func (m *match) current(t *term) bool { return m.begun == t.Stamp && !m.stale }
 
@@ -116,7 +128,7 @@ func (c *core) beginTerm(order *installation, rows []byte, current bool) bool {
 		m.session.DamageAt(slices.DeleteFunc(slices.Clone(c.corruptAt), func(f wire.Frame) bool { return f <= order.From }))
 	}
 	m.session.Begin(rollback.Term{Epoch: t.epoch(), From: order.From, Local: c.slot(), Players: t.presence(), Kept: order.Kept, Still: !t.running()})
-	m.begun, m.feeder, m.played = t.Stamp, -1, true
+	m.begun, m.feeder, m.slot, m.played = t.Stamp, -1, c.slot(), true
 	if t.Countdown {
 		m.startAt = c.now + countdown
 	}
@@ -177,9 +189,6 @@ func (c *core) runMatch() {
 		c.runEnding()
 	}
 }
-
-// seat returns the seat that this member plays, or -1.
-func (c *core) seat() int { return c.seatOf(c.slot()) }
 
 // seatOf returns the seat that a slot plays now.
 func (c *core) seatOf(slot int) int {

@@ -45,7 +45,7 @@ type Member[S, I any] struct {
 
 // game is a netcode.Game with its types erased.
 type game struct {
-	id, title              string
+	id                     string
 	minPlayers, maxPlayers int
 	hasComputer            bool
 	lobby                  netcode.Lobby
@@ -77,12 +77,10 @@ func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
 	var input I
 	c := &core{
 		game: game{
-			id: g.ID, title: g.Title, minPlayers: g.MinPlayers, maxPlayers: g.MaxPlayers,
+			id: g.ID, minPlayers: g.MinPlayers, maxPlayers: g.MaxPlayers,
 			hasComputer: g.Computer != nil, lobby: g.Lobby, machine: g.Machine,
 			read: func(buf []byte, state rollback.State, seat int) []byte {
-				if cfg.Read != nil {
-					input = cfg.Read(valueOf[S](state), seat)
-				}
+				input = readSafely(cfg.Read, valueOf[S](state), seat)
 				return layout.Append(buf, &input)
 			},
 		},
@@ -99,6 +97,16 @@ func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
 	return &Member[S, I]{core: c}, nil
 }
 
+// readSafely presses nothing if read panics. A bot reads by looking at the state, which
+// may have come from a peer, or be that of a crashed game.
+func readSafely[S, I any](read func(*S, int) I, state *S, seat int) (input I) {
+	defer func() { _ = recover() }()
+	if read != nil {
+		input = read(state, seat)
+	}
+	return input
+}
+
 func valueOf[S any](s rollback.State) *S { return s.Value().(*S) } //nolint:forcetypeassert // A game has one type of state.
 
 // Scene calls draw with what to show now. It returns false if there is no match.
@@ -110,7 +118,7 @@ func (m *Member[S, I]) Scene(now time.Duration, draw func(*ui.Scene[S])) bool {
 	*scene = ui.Scene[S]{
 		State: valueOf[S](session.World().State), Previous: valueOf[S](session.PreviousWorld().State),
 		Blend: 1, Frame: netcode.Tick(session.Frame()), Corrected: session.TakeCorrected(),
-		Seat: m.seat(), Setup: &m.match.setup,
+		Seat: m.match.seat(), Setup: &m.match.setup,
 		Events: scene.Events[:0], Names: append(scene.Names[:0], make([]string, len(m.match.setup.Players))...),
 	}
 	if m.simulating() {

@@ -39,6 +39,10 @@ type peer struct {
 	proposal *proposal
 	// told is the last term that this member told the peer of.
 	told proto.Stamp
+	// expelled is until when ballots leave the peer out, although it is heard.
+	expelled time.Duration
+	// greetings and lines limit what the peer can make the admin send.
+	greetings, lines allowance
 
 	viewer  viewer
 	pointer pointer
@@ -141,12 +145,14 @@ type beacon struct {
 	term, promised proto.Stamp
 	// aspires is set on a follower that is ready to be given a seat.
 	seated, held, aspires bool
+	// unheard has the slots of a match that the member has long failed to hear.
+	unheard uint8
 	// at is when it arrived, or negative if none has.
 	at time.Duration
 }
 
 func (c *core) beacon() beacon {
-	b := beacon{promised: c.election.promised, seated: c.seated, held: c.election.held, aspires: c.aspires()}
+	b := beacon{promised: c.election.promised, seated: c.seated, held: c.election.held, aspires: c.aspires(), unheard: c.unheard()}
 	if c.term != nil {
 		b.term = c.term.Stamp
 	}
@@ -160,7 +166,7 @@ func (b beacon) append(buf []byte) []byte {
 			flags |= 1 << i
 		}
 	}
-	return appendStamp(appendStamp(append(buf, flags), b.term), b.promised)
+	return appendStamp(appendStamp(append(buf, flags, b.unheard), b.term), b.promised)
 }
 
 func (c *core) beaconOf(p *peer) beacon {
@@ -169,8 +175,8 @@ func (c *core) beaconOf(p *peer) beacon {
 	}
 	data, at := p.link.Beacon()
 	r := wire.NewReader(data)
-	flags := r.Byte()
-	b := beacon{term: takeStamp(&r), promised: takeStamp(&r), seated: flags&1 != 0, held: flags&2 != 0, aspires: flags&4 != 0, at: at}
+	flags, unheard := r.Byte(), r.Byte()
+	b := beacon{term: takeStamp(&r), promised: takeStamp(&r), seated: flags&1 != 0, held: flags&2 != 0, aspires: flags&4 != 0, unheard: unheard, at: at}
 	if r.Close() != nil {
 		return beacon{at: -1}
 	}

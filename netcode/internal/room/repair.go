@@ -169,14 +169,14 @@ func (c *core) pollDone() bool {
 	return p.voting|p.loading == 0 || c.now > p.deadline
 }
 
-// tally returns a slot of the majority, and the slots that differ from it. The admin
-// breaks a tie. A player that could not check its own state is outweighed by any that could.
+// tally returns a slot of the majority, and the slots that differ from it. A tie goes
+// against players whose last agreed state is damaged, and then to the admin.
 func (p *poll) tally(players uint8, admin int) (donor int, odd uint8) {
 	weight := func(slot int) (n int) {
 		for other, v := range p.votes {
 			if players>>other&1 != 0 && v.Sum != 0 && v.Sum == p.votes[slot].Sum {
-				if n++; !v.Lost {
-					n += rollback.MaxSlots
+				if n += rollback.MaxSlots; !v.Lost {
+					n++
 				}
 			}
 		}

@@ -146,14 +146,6 @@ func (c *core) awaitAnswers() {
 	}
 }
 
-func (c *core) expelSlots(slots uint8) {
-	for slot, p := range c.players {
-		if slots>>slot&1 != 0 && p != c.self {
-			c.election.expel(p.Peer)
-		}
-	}
-}
-
 func (c *core) onShared(in incoming) error {
 	if c.term.Mode == resyncing {
 		c.loadShared(c.parseSnapshot(in.blob))

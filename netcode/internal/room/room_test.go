@@ -8,8 +8,6 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/hub"
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
-	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
-	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -90,62 +88,6 @@ func (p *parlour) run(d time.Duration) {
 		for ; len(p.queue) > 0; p.queue = p.queue[1:] {
 			p.queue[0]()
 		}
-	}
-}
-
-// forge sends a message from one member to the others.
-func (p *parlour) forge(from int, message []byte) {
-	for _, to := range p.members[from].peers {
-		to.link.Send(link.Control, message)
-	}
-}
-
-// usurpations are messages by which the last member would act as admin.
-func (p *parlour) usurpations() map[string][]byte {
-	rogue := p.members[2]
-	stamp, own, next := rogue.term.Stamp, *rogue.term, *rogue.term
-	own.Admin, own.Number = rogue.self.ID, own.Number+1
-	next.Round, next.Match, next.Mode = next.Round+1, nil, inLobby
-	forged := rogue.match.session.Save()
-	forged.Data[len(forged.Data)-1]++
-	return map[string][]byte{
-		"install":          encodeMessage(kindInstall, own.Stamp, installation{Term: &own}, nil),
-		"install as admin": encodeMessage(kindInstall, next.Stamp, installation{Term: &next}, nil),
-		"propose":          encodeMessage(kindPropose, own.Stamp, proposal{Base: rogue.term, Next: &own}, nil),
-		"tell":             encodeMessage(kindTell, stamp, &next, nil),
-		"recheck":          encodeMessage(kindRecheck, stamp, 10, nil),
-		"donate":           encodeMessage(kindDonate, stamp, donation{From: 2, To: 3}, nil),
-		"state":            encodeMessage(kindState, stamp, gift{Frame: forged.Frame}, append([]byte{0}, forged.Data...)),
-		"snapshot":         encodeMessage(kindSnapshot, stamp, nil, encodeSnapshot(&own, forged)),
-		"shared":           encodeMessage(kindShared, stamp, nil, encodeSnapshot(rogue.term, forged)),
-		"chat":             encodeMessage(kindChat, stamp, chatBatch{Lines: []chatLine{{Author: p.members[0].self.Peer, Number: 1, Text: "x"}}}, nil),
-	}
-}
-
-func TestGuestCannotActAsAdmin(t *testing.T) {
-	for name := range newParlour(t, ui.Playing).usurpations() {
-		p := newParlour(t, ui.Playing)
-		p.forge(2, p.usurpations()[name])
-		p.run(3 * time.Second)
-		for i, m := range p.members[:2] {
-			if s := m.Status(); s.Phase != ui.Playing || s.Admin != (i == 0) || s.Desyncs > 0 || len(m.View().Chat) > 0 || m.match.session.Base().Frame < 60 {
-				t.Errorf("after a forged %s, member %d has %+v", name, i, s)
-			}
-		}
-	}
-}
-
-func TestMalformedMessageClosesOnlyThatLink(t *testing.T) {
-	p := newParlour(t, ui.Lobby)
-	rogue := p.members[2]
-	change := negotiate.Message{Kind: negotiate.KindUpdate, Property: rogue.game.firstChoice() + 1, Value: "[[1]]"}
-	rogue.send(rogue.admin(), kindLobby, change, nil)
-	p.run(8 * time.Second)
-	if view := p.members[1].View(); view.Members[1].Choices[0][0] != 0 || p.members[1].Status().Players != 2 {
-		t.Errorf("the room is %+v", view.Members)
-	}
-	if problem := rogue.View().Problem; problem == nil || problem.Code != "link-closed" {
-		t.Errorf("the sender is told %v", problem)
 	}
 }
 

@@ -14,6 +14,8 @@ const (
 	// is refreshed less often, to stay under storeBytesPerSecond.
 	storeEvery          = 3 * time.Second
 	storeBytesPerSecond = 128 << 10
+	// maxBesideInputs is the largest that is stored while the socket also relays inputs.
+	maxBesideInputs = 32 << 10
 )
 
 // snapshot is all that it takes to go on with a match.
@@ -75,6 +77,11 @@ func (c *core) storeSnapshot() {
 	wait := max(storeEvery, time.Duration(m.stored.bytes)*time.Second/storeBytesPerSecond)
 	if !c.serverAgrees(c.term.Stamp) || c.term.Mode == resyncing || unchanged || m.stored.bytes > 0 && c.now-m.stored.at < wait {
 		return
+	}
+	for _, p := range c.players {
+		if len(m.session.Base().Data) > maxBesideInputs && p != c.self && !p.link.Direct() {
+			return
+		}
 	}
 	frame, _ := c.agreedSnapshot()
 	m.stored = storedSnapshot{c.term.Stamp, frame, len(m.cached.data), c.now}

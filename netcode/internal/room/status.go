@@ -59,7 +59,7 @@ func (c *core) Status() ui.Status {
 	if c.term == nil {
 		return s
 	}
-	s.Seat, s.Admin = c.seat(), c.isAdmin()
+	s.Seat, s.Admin, s.Malformed = c.seatOf(c.slot()), c.isAdmin(), c.mesh.Malformed()
 	s.Players = bits.OnesCount8(c.term.presence()) + c.computers()
 	s.Setup = rollback.FormatSum(negotiate.Hash(c.lobbyData()))
 	for _, p := range c.peers {

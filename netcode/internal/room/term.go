@@ -3,7 +3,6 @@ package room
 import (
 	"errors"
 	"hash/crc32"
-	"math"
 	"slices"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
@@ -118,12 +117,11 @@ var errBadTerm = errors.New("it described an impossible term")
 
 // checkTerm guards against a term from a peer or the server.
 func (c *core) checkTerm(t *term) error {
-	if t == nil || len(t.Seats) > c.game.maxPlayers || t.Mode > resyncing || (t.Match == nil) != (t.Mode == inLobby) ||
-		t.Number > maxStampNumber || t.Round > maxStampNumber {
+	if t == nil || len(t.Seats) > c.game.maxPlayers || t.Mode > resyncing || (t.Match == nil) != (t.Mode == inLobby) || !t.Valid() {
 		return errBadTerm
 	}
 	for slot, s := range t.Seats {
-		if s.ID == 0 || s.ID > maxStampNumber || t.slotOfID(s.ID) != slot {
+		if s.ID == 0 || s.ID > proto.MaxStamp || t.slotOfID(s.ID) != slot {
 			return errBadTerm
 		}
 	}
@@ -140,13 +138,10 @@ func (c *core) checkTerm(t *term) error {
 	return nil
 }
 
-// maxStampNumber leaves room to count on.
-const maxStampNumber = math.MaxInt32 / 2
-
 func appendStamp(buf []byte, s proto.Stamp) []byte {
 	return wire.AppendCount(wire.AppendCount(wire.AppendCount(buf, s.Round), s.Number), s.Admin)
 }
 
 func takeStamp(r *wire.Reader) proto.Stamp {
-	return proto.Stamp{Round: uint32(r.Count(maxStampNumber)), Number: uint32(r.Count(maxStampNumber)), Admin: proto.ID(r.Count(maxStampNumber))}
+	return proto.Stamp{Round: uint32(r.Count(proto.MaxStamp)), Number: uint32(r.Count(proto.MaxStamp)), Admin: proto.ID(r.Count(proto.MaxStamp))}
 }
