@@ -1,0 +1,139 @@
+package systemtest
+
+import (
+	"flag"
+	"fmt"
+	"go/importer"
+	"go/token"
+	"go/types"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+var recordAPI = flag.Bool("record", false, "add new exported names to testdata/api.txt")
+
+const apiFile = "testdata/api.txt"
+
+// A line of the listing is never changed or removed: programs depend on it. Parameter
+// names are left out, since renaming those breaks nothing.
+func TestAPIOnlyGrows(t *testing.T) {
+	recorded, current := strings.FieldsFunc(string(read(t, apiFile)), func(r rune) bool { return r == '\n' }), listAPI(t)
+	for _, line := range recorded {
+		if !slices.Contains(current, line) {
+			t.Errorf("incompatible change: this has gone\n\t%s", line)
+		}
+	}
+	if *recordAPI && !t.Failed() {
+		write(t, apiFile, []byte(strings.Join(current, "\n")+"\n"))
+		return
+	}
+	for _, line := range current {
+		if !slices.Contains(recorded, line) {
+			t.Errorf("new API; if it is meant to last, run this test with -record\n\t%s", line)
+		}
+	}
+}
+
+func listAPI(t *testing.T) (lines []string) {
+	t.Helper()
+	sourceFiles(t)
+	out := shell{t, root, nil}.run("go", "list", "-deps", "-export", "-f", "{{.ImportPath}} {{.Name}} {{.Export}}", "./...")
+	exports := map[string]string{}
+	var public []string
+	for line := range strings.Lines(out) {
+		fields := strings.SplitN(strings.TrimSpace(line), " ", 3)
+		if len(fields) < 3 {
+			continue
+		}
+		if exports[fields[0]] = fields[2]; strings.HasPrefix(fields[0], module) && fields[1] != "main" && !strings.Contains(fields[0], "/internal") {
+			public = append(public, fields[0])
+		}
+	}
+	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
+	for _, path := range public {
+		pkg, err := packages.Import(path)
+		check(t, err)
+		for _, name := range pkg.Scope().Names() {
+			if object := pkg.Scope().Lookup(name); object.Exported() {
+				for _, line := range describe(object) {
+					lines = append(lines, strings.ReplaceAll(path+": "+line, module+"/", ""))
+				}
+			}
+		}
+	}
+	// Their documentation says that these are not for other programs.
+	unpromised := regexp.MustCompile(`^netcode: method Game\.Machine|^engine: (field |method \*)State\.`)
+	lines = slices.DeleteFunc(lines, unpromised.MatchString)
+	slices.Sort(lines)
+	return lines
+}
+
+func describe(object types.Object) []string {
+	switch object := object.(type) {
+	case *types.Const:
+		return []string{fmt.Sprintf("const %s %s = %s", object.Name(), object.Type(), object.Val())}
+	case *types.Func:
+		return []string{"func " + object.Name() + signature(object.Signature())}
+	case *types.TypeName:
+		return describeType(object)
+	default:
+		return []string{fmt.Sprintf("var %s %s", object.Name(), object.Type())}
+	}
+}
+
+func describeType(object *types.TypeName) (lines []string) {
+	name, named := object.Name(), types.Unalias(object.Type()).(*types.Named)
+	kind := named.Underlying().String()
+	if fields, ok := named.Underlying().(*types.Struct); ok {
+		kind = map[bool]string{true: "comparable struct", false: "struct"}[types.Comparable(named)]
+		for i := range fields.NumFields() {
+			if field := fields.Field(i); field.Exported() {
+				lines = append(lines, strings.TrimSpace(fmt.Sprintf("field %s.%s %s %s", name, field.Name(), typeString(field.Type()), fields.Tag(i))))
+			}
+		}
+	}
+	for method := range named.Methods() {
+		if method.Exported() {
+			receiver := name
+			if _, pointer := method.Signature().Recv().Type().(*types.Pointer); pointer {
+				receiver = "*" + name
+			}
+			lines = append(lines, "method "+receiver+"."+method.Name()+signature(method.Signature()))
+		}
+	}
+	return append(lines, "type "+name+typeParameters(named.TypeParams())+" "+kind)
+}
+
+func typeString(t types.Type) string {
+	if s, ok := t.(*types.Signature); ok {
+		return "func" + signature(s)
+	}
+	return t.String()
+}
+
+func signature(s *types.Signature) string {
+	list := func(tuple *types.Tuple) string {
+		var names []string
+		for v := range tuple.Variables() {
+			names = append(names, typeString(v.Type()))
+		}
+		return strings.Join(names, ", ")
+	}
+	text := typeParameters(s.TypeParams()) + "(" + list(s.Params())
+	if s.Variadic() {
+		text += "..."
+	}
+	return strings.TrimSuffix(text+") ("+list(s.Results())+")", " ()")
+}
+
+func typeParameters(list *types.TypeParamList) string {
+	var names []string
+	for p := range list.TypeParams() {
+		names = append(names, p.String()+" "+p.Constraint().String())
+	}
+	return strings.TrimSuffix("["+strings.Join(names, ", ")+"]", "[]")
+}
