@@ -1,6 +1,7 @@
 package systemtest
 
 import (
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -28,6 +29,7 @@ var (
 
 func TestMain(m *testing.M) {
 	testenv.Enter()
+	_ = flag.Set("test.parallel", "6") // Matches mostly wait for the clock. The command line can override this.
 	var err error
 	if root, err = filepath.Abs("../.."); err == nil {
 		scratch, err = os.MkdirTemp("", "hindsight-system")

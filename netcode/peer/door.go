@@ -16,6 +16,7 @@ type door struct {
 	link proto.Link
 	join proto.Join
 	opts Options
+	warn func(*proto.Error)
 }
 
 // admission is a connection that the server has let into the room.
@@ -54,7 +55,9 @@ func newDoor(link, game string, life proto.Life, opts Options) (*door, error) {
 func (d *door) enter(ctx context.Context) (admission, error) {
 	limited, cancel := context.WithTimeout(ctx, enterTimeout)
 	defer cancel()
-	client, err := signalclient.Dial(limited, signalclient.Options{Server: d.link.Server, Room: d.link.Room, Secret: d.opts.Secret})
+	client, err := signalclient.Dial(limited, signalclient.Options{
+		Server: d.link.Server, Room: d.link.Room, Secret: d.opts.Secret, Warn: d.warn,
+	})
 	if err == nil {
 		var a admission
 		if a, err = d.ask(limited, client); err == nil {

@@ -4,6 +4,7 @@ package peer
 
 import (
 	"errors"
+	"flag"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -23,6 +24,7 @@ import (
 
 func TestMain(m *testing.M) {
 	testenv.Enter()
+	_ = flag.Set("test.parallel", "6") // Matches mostly wait for the clock. The command line can override this.
 	goleak.VerifyTestMain(m)
 }
 

@@ -4,6 +4,8 @@ package peer
 
 import (
 	"net/netip"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -150,4 +152,11 @@ func TestKickEndsEvenARunningMatch(t *testing.T) {
 	if code := awaitEnd(t, guest); code != string(proto.Kicked) {
 		t.Errorf("the stay ended with %s", code)
 	}
+}
+
+func TestServersWarningBecomesANotice(t *testing.T) {
+	admin, _ := pair(t, serve(t, signal.Config{Limits: signal.Limits{SnapshotBytes: 1}}), Options{})
+	await(t, admin, "the warning", func(ui.Status) bool {
+		return slices.ContainsFunc(admin.View().Notices, func(n ui.Notice) bool { return strings.Contains(n.Text, "no space") })
+	})
 }

@@ -68,6 +68,7 @@ func Join[S, I any](ctx context.Context, game netcode.Game[S, I], link string, r
 	if err != nil {
 		return nil, explain(err)
 	}
+	door.warn = p.warned
 	first, err := door.enter(ctx)
 	if err != nil {
 		return nil, explain(err)

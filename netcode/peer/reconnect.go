@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
 // The wait before each try to reconnect doubles from the first to the longest.
@@ -73,6 +75,16 @@ func (p *Peer[S, I]) disconnected(cause error) {
 			p.refusal = problemOf(refusal)
 		}
 	})
+}
+
+// warned hears that the server has dropped something to stay within a limit. It
+// says so every few seconds for as long as that lasts, and once is enough.
+func (p *Peer[S, I]) warned(warning *proto.Error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !slices.ContainsFunc(p.member.View().Notices, func(n ui.Notice) bool { return n.Text == warning.Text }) {
+		p.member.Notify(warning.Text)
+	}
 }
 
 // expels reports whether a refusal is somebody's decision that this member must
