@@ -27,6 +27,7 @@ func (t *tab) audit(name string) {
 }
 
 func TestEveryScreenIsAccessibleAtEverySize(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	p := newPerson(t)
 	audit := func(name string) {
@@ -93,6 +94,7 @@ func (t *tab) tabTo(name string) {
 }
 
 func TestKeyboardAloneWithReducedMotion(t *testing.T) {
+	t.Parallel()
 	p := newPerson(t)
 	p.call("Emulation.setEmulatedMedia", object{"features": []object{{"name": "prefers-reduced-motion", "value": "reduce"}}}, nil)
 	p.visit(serve(t).url)

@@ -14,6 +14,7 @@ func (t *tab) logIn(button, name, password string) {
 }
 
 func TestAccountsWorkOnPlainHTTP(t *testing.T) {
+	t.Parallel()
 	s := serve(t, "--secret", "open sesame", "--no-guests")
 	p := open(t, s.url)
 	if read[bool](p.page, "Boolean(crypto.subtle)") {
@@ -65,6 +66,7 @@ func TestAccountsWorkOnPlainHTTP(t *testing.T) {
 }
 
 func TestRelayOnlyPlayerOffersNoAddress(t *testing.T) {
+	t.Parallel()
 	s := serve(t, "--turn-allow", "10.77.0.0/24")
 	admin := newPerson(t)
 	admin.prepare(`

@@ -35,6 +35,7 @@ func TestHiddenTabPlaysOnWithNeutralInput(t *testing.T) {
 }
 
 func TestHeldControlsAreReleased(t *testing.T) {
+	t.Parallel()
 	p := newPerson(t)
 	p.resize(screen{width: 400, height: 300, touch: true})
 	p.visit(serve(t).url)
@@ -65,6 +66,7 @@ func TestHeldControlsAreReleased(t *testing.T) {
 }
 
 func TestGamePlaysWithoutWithheldCapabilities(t *testing.T) {
+	t.Parallel()
 	a := open(t, serve(t).url)
 	invite := a.createRoom()
 	b := newPerson(t)

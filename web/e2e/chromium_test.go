@@ -30,17 +30,15 @@ func needChromium(tb testing.TB) string {
 	return ""
 }
 
-// All tests share one browser process, with a profile for each person.
-var (
-	sharedChromium context.Context
-	stopChromium   = func() {}
-)
+// browsers has each test's browser process, in which each person has a profile.
+var browsers sync.Map
 
 func chromium(tb testing.TB) context.Context {
 	tb.Helper()
-	if sharedChromium != nil {
-		return sharedChromium
+	if ctx, ok := browsers.Load(tb); ok {
+		return ctx.(context.Context)
 	}
+	program := needChromium(tb)
 	// Chromium aborts its requests when an interface changes, as new ones do.
 	eventually(tb, "the new network to settle", func() bool {
 		out, err := exec.Command(testenv.Need(tb, "ip", "install iproute2"), "address", "show", "up").Output()
@@ -49,7 +47,7 @@ func chromium(tb testing.TB) context.Context {
 	})
 	// These are not chromedp's defaults, which keep hidden tabs from being throttled.
 	options := []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(needChromium(tb)), chromedp.Headless, chromedp.NoFirstRun, chromedp.NoDefaultBrowserCheck,
+		chromedp.ExecPath(program), chromedp.Headless, chromedp.NoFirstRun, chromedp.NoDefaultBrowserCheck,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("password-store", "basic"),
 	}
@@ -61,12 +59,13 @@ func chromium(tb testing.TB) context.Context {
 	}
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	ctx, stop := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
-	stopChromium = func() {
+	tb.Cleanup(func() {
+		browsers.Delete(tb)
 		stop()
 		release()
-	}
+	})
 	check(tb, chromedp.Do(ctx))
-	sharedChromium = ctx
+	browsers.Store(tb, ctx)
 	return ctx
 }
 
@@ -86,6 +85,14 @@ var (
 	phone     = screen{width: 360, height: 740, touch: true}
 	landscape = screen{width: 740, height: 360, touch: true}
 )
+
+// slowDisplay refreshes ten times a second, or as often as window.refreshMs says.
+// It leaves CPU time for several pages, which simulate at full speed regardless.
+const slowDisplay = `{
+	const request = requestAnimationFrame;
+	window.refreshMs = 100;
+	window.requestAnimationFrame = (draw) => (refreshMs ? setTimeout(request, refreshMs - 8, draw) : request(draw));
+}`
 
 // A tab is a Chromium tab. The test fails if its console shows an error.
 type tab struct {
@@ -140,6 +147,7 @@ func newTab(tb testing.TB, profile context.Context, ownWindow bool) *tab {
 	t := &tab{ctx: ctx, profile: profile, close: cancel}
 	t.page = page{tb: tb, driver: t}
 	t.resize(small)
+	t.prepare(slowDisplay)
 
 	console := chromedp.Console(ctx)
 	go func() {

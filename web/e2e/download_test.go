@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
 	"sync/atomic"
@@ -25,6 +26,7 @@ func (m meter) Write(data []byte) (int, error) {
 func (m meter) Unwrap() http.ResponseWriter { return m.ResponseWriter }
 
 func TestDownloadIsWithinBudget(t *testing.T) {
+	t.Parallel()
 	const budget = 3_000_000
 	needChromium(t)
 	binary, err := buildBinary("release")
@@ -34,11 +36,12 @@ func TestDownloadIsWithinBudget(t *testing.T) {
 
 	var sent atomic.Int64
 	proxy := httputil.NewSingleHostReverseProxy(upstream)
-	p := open(t, otherSite(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// This is what a browser takes over TLS.
-		r.Header.Set("Accept-Encoding", "gzip, deflate, br, zstd")
+	// A browser takes Brotli from loopback, as it does over TLS.
+	metered := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		proxy.ServeHTTP(meter{w, &sent}, r)
-	})))
+	}))
+	t.Cleanup(metered.Close)
+	p := open(t, metered.URL)
 	p.click("Play the computer")
 	p.awaitPhase(ui.Playing)
 	p.awaitPicture()

@@ -58,6 +58,7 @@ func (f *frame) clickAt(at point) {
 }
 
 func TestEmbeddedGamePlaysAgainstThePlainLink(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	plain := open(t, s.url)
 	plain.click("Embed this game")
@@ -117,6 +118,7 @@ func TestEmbeddedGamePlaysAgainstThePlainLink(t *testing.T) {
 }
 
 func TestElementsLoadLateAndKeepToThemselves(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	body := `<script src="` + s.url + `embed.js"></script><p style="height: 300vh"></p>
 		<hindsight-game id="one"></hindsight-game><p style="height: 300vh"></p><hindsight-game id="two" spectate></hindsight-game>`
@@ -153,6 +155,7 @@ func TestElementsLoadLateAndKeepToThemselves(t *testing.T) {
 }
 
 func TestServerRestrictsWhoEmbeds(t *testing.T) {
+	t.Parallel()
 	var body string
 	friend, stranger := hostPage(t, &body), hostPage(t, &body)
 	s := serve(t, "--allow-embed", friend)

@@ -25,6 +25,7 @@ func (p page) awaitProblem(title, advice string) {
 
 // Wrong secrets, locks and kicks are tested with accounts and with the lobby.
 func TestFailuresAreSentencesWithAWayOn(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	occupy := func(id, link string) string {
 		game := pilot.Game()
@@ -64,6 +65,7 @@ func TestFailuresAreSentencesWithAWayOn(t *testing.T) {
 }
 
 func TestPageFollowsItsBuild(t *testing.T) {
+	t.Parallel()
 	site, err := web.New(web.Config{Watch: true})
 	check(t, err)
 	p := open(t, otherSite(t, http.StripPrefix("/under/here", site))+"under/here/")

@@ -28,7 +28,7 @@ type firefox struct {
 func openInFirefox(tb testing.TB, url string) *firefox {
 	tb.Helper()
 	program := testenv.Need(tb, "firefox-esr", "install Debian's firefox-esr")
-	profile, port := tb.TempDir(), freePort(tb)
+	profile, port := tb.TempDir(), freePort()
 	// Firefox would take a network with no way out for no network at all.
 	check(tb, os.WriteFile(filepath.Join(profile, "user.js"), []byte(`user_pref("network.manage-offline-status", false);`), 0o644))
 	browser := start(tb, program, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", port)
@@ -108,6 +108,7 @@ func (f *firefox) clickAt(at point) {
 }
 
 func TestFirefoxPlaysAgainstChromium(t *testing.T) {
+	t.Parallel()
 	a := open(t, serve(t).url)
 	b := openInFirefox(t, a.createRoom())
 	settle(2, a.page, b.page)

@@ -10,6 +10,7 @@ import (
 )
 
 func TestInviteWorksHoweverItIsPassedOn(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	admin := open(t, s.localURL)
 	invite := admin.createRoom()
@@ -61,6 +62,7 @@ func (t *tab) scan(url string) string {
 }
 
 func TestQRCodesOfEveryVersionScan(t *testing.T) {
+	t.Parallel()
 	p := open(t, serve(t).url)
 	p.run(`window.qr = await import(document.querySelector("link[href$='/qr.js']").href)`)
 	// Each length is the most that a version holds, or one more.
@@ -85,6 +87,7 @@ func (t *tab) say(text string) {
 }
 
 func TestChatFleetsAndTheAdminsPowers(t *testing.T) {
+	t.Parallel()
 	admin, guest, invite := meet(t, serve(t).url)
 
 	const name = "<b>Ann</b> & co"
@@ -135,6 +138,7 @@ func TestChatFleetsAndTheAdminsPowers(t *testing.T) {
 }
 
 func TestQuickMatchPairsStrangers(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	first := open(t, s.url)
 	first.click("Quick match")
@@ -146,6 +150,7 @@ func TestQuickMatchPairsStrangers(t *testing.T) {
 
 // A secure context has locks to tell living tabs by. Plain http has none.
 func TestTabsOfOneBrowserAreDifferentPlayers(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	for _, url := range []string{s.url, s.localURL} {
 		first := open(t, url)
@@ -174,6 +179,7 @@ func TestTabsOfOneBrowserAreDifferentPlayers(t *testing.T) {
 }
 
 func TestTwentyJoinsAndLeavesLeakNothing(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	admin := open(t, s.url)
 	code := strings.Split(admin.createRoom(), "#")[1]

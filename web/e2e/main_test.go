@@ -17,7 +17,7 @@ import (
 const root = "../.."
 
 // patience bounds every wait. It only has to tell slow from stuck.
-const patience = 30 * time.Second
+const patience = 45 * time.Second
 
 var shots = flag.String("shots", "", "folder to save screenshots in")
 
@@ -32,7 +32,6 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}
 	code := m.Run()
-	stopChromium()
 	os.RemoveAll(scratch)
 	os.Exit(code)
 }

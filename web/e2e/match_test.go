@@ -11,11 +11,13 @@ import (
 )
 
 func TestTwoPagesPlayToTheEndAndRematch(t *testing.T) {
+	t.Parallel()
 	a, b, _ := meet(t, serve(t).url)
 	playToTheEndAndRematch(a, b, 2)
 }
 
 func TestTwoPagesAndABotPlayToTheEndAndRematch(t *testing.T) {
+	t.Parallel()
 	a, b, invite := meet(t, serve(t).url)
 	bot := start(t, hindsight(t), "bot", invite, "--json")
 	settle(3, a.page, b.page)
@@ -37,7 +39,8 @@ func TestTwoPagesAndABotPlayToTheEndAndRematch(t *testing.T) {
 func playToTheEndAndRematch(a, b *tab, players int) {
 	t := a.tb
 	t.Helper()
-	// Each page's lag applies to both directions, and so does its loss.
+	// Displays differ, and one page's lag and loss apply in both directions.
+	b.run("refreshMs = 33")
 	a.worsen(100, 5)
 	a.until(`s.peers.length === %d && s.peers.every((peer) => peer.route === "direct" && peer.rttMs >= 90)`, players-1)
 
@@ -86,6 +89,7 @@ func playToTheEndAndRematch(a, b *tab, players int) {
 }
 
 func TestPlayersPauseSwapAndStop(t *testing.T) {
+	t.Parallel()
 	a, b, _ := meet(t, serve(t).url)
 	name := b.text("#account-label")
 	startMatch(a.page, b.page)

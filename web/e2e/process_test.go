@@ -7,8 +7,9 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"strings"
+	"strconv"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -101,10 +102,10 @@ func serve(tb testing.TB, flags ...string) *server {
 
 func serveWith(tb testing.TB, binary string, flags ...string) *server {
 	tb.Helper()
-	port := freePort(tb)
+	port := freePort()
 	s := &server{
 		tb:       tb,
-		args:     append([]string{binary, "serve", "--listen", ":" + port, "--data", tb.TempDir()}, flags...),
+		args:     append([]string{binary, "serve", "--listen", ":" + port, "--turn-listen", ":" + port, "--data", tb.TempDir()}, flags...),
 		url:      "http://" + testenv.Address + ":" + port + "/",
 		localURL: "http://localhost:" + port + "/",
 	}
@@ -129,14 +130,11 @@ func (s *server) restart() {
 	})
 }
 
-func freePort(tb testing.TB) string {
-	tb.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(tb, err)
-	defer listener.Close()
-	_, port, _ := strings.Cut(listener.Addr().String(), ":")
-	return port
-}
+var portsTaken atomic.Int32
+
+// freePort counts up through ports that the system never hands out by itself.
+// Nothing else runs in the private network.
+func freePort() string { return strconv.Itoa(20000 + int(portsTaken.Add(1))) }
 
 // otherSite serves a handler on an origin of its own, and returns its URL.
 func otherSite(tb testing.TB, handler http.Handler) string {

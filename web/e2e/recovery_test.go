@@ -9,6 +9,7 @@ import (
 )
 
 func TestRepairThenAdminResync(t *testing.T) {
+	t.Parallel()
 	admin, guest, _ := meet(t, serve(t).url)
 	startMatch(admin.page, guest.page)
 
@@ -62,6 +63,7 @@ func back(returned, other *tab, seat int) {
 }
 
 func TestPlayerGetsTheSeatBack(t *testing.T) {
+	t.Parallel()
 	admin, guest, invite := meet(t, serve(t).url)
 	startMatch(admin.page, guest.page)
 
@@ -107,6 +109,7 @@ func TestPlayerGetsTheSeatBack(t *testing.T) {
 }
 
 func TestMatchOutlivesItsServerAndItsAdmin(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	admin, second, invite := meet(t, s.url)
 	third := open(t, invite)

@@ -66,6 +66,7 @@ func (t *tab) watch(file string) {
 }
 
 func TestReplayIsSavedAndPlayed(t *testing.T) {
+	t.Parallel()
 	s := serve(t)
 	player := open(t, s.url)
 	player.click("Play the computer")

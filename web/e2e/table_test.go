@@ -54,7 +54,7 @@ func TestTwoPagesShareTheTable(t *testing.T) {
 	well := control("Gravity well")
 	fromMouse, fromFinger := mouse.locate("a well", well), finger.locate("a well", well)
 	toMouse, toFinger := mouse.spot(0.06, 0.1), finger.spot(0.94, 0.1)
-	// The presses are timed in the pages, so that a busy machine can't put the lag between them.
+	// Both presses are sent at once, to land well within the lag.
 	grabbed := make(chan struct{})
 	go func() {
 		defer close(grabbed)
