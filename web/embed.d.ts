@@ -21,6 +21,7 @@ export interface Status {
   desyncs: number;
   resyncs: number;
   malformed: number;
+  malformed: number;
   peers: Peer[];
   /** Frame number to checksum, for the last 32 confirmed multiples of 60. */
   checksums: Record<string, string>;

@@ -48,7 +48,7 @@ func openInFirefox(tb testing.TB, url string) *firefox {
 		if f.call("browser.close", object{}, nil) == nil {
 			browser.succeeds()
 		}
-		socket.CloseNow()
+		_ = socket.CloseNow() // the browser has hung up by now
 	})
 
 	var created struct{ Context string }

@@ -21,22 +21,20 @@ func TestTwoPagesAndABotPlayToTheEndAndRematch(t *testing.T) {
 	a, b, invite := meet(t, serve(t).url)
 	bot := start(t, hindsight(t), "bot", invite, "--json")
 	settle(3, a.page, b.page)
-	playToTheEndAndRematch(a, b, 3)
+	finished := playToTheEndAndRematch(a, b, 3)
 
-	// Told to stop, the bot prints its last status.
-	bot.interrupt()
-	bot.succeeds()
-	lines := strings.Split(strings.TrimSpace(bot.printed()), "\n")
-	i := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, `"checksums"`) })
-	if i < 0 {
-		t.Fatal("the bot printed no status")
+	// The bot's last status before its first outcome is of the same match.
+	before, _, ended := strings.Cut(bot.printed(), `{"outcome"`)
+	if !ended {
+		t.Fatal("the bot printed no outcome")
 	}
-	var last ui.Status
-	check(t, json.Unmarshal([]byte(lines[i]), &last))
-	sameChecksums(t, a.status(), last)
+	var last struct{ Progress ui.Status }
+	check(t, json.NewDecoder(strings.NewReader(before[strings.LastIndex(before, `{"progress"`):])).Decode(&last))
+	sameChecksums(t, finished, last.Progress)
 }
 
-func playToTheEndAndRematch(a, b *tab, players int) {
+// playToTheEndAndRematch returns the first page's status on the results.
+func playToTheEndAndRematch(a, b *tab, players int) ui.Status {
 	t := a.tb
 	t.Helper()
 	// Displays differ, and one page's lag and loss apply in both directions.
@@ -86,6 +84,7 @@ func playToTheEndAndRematch(a, b *tab, players int) {
 	a.until(`s.phase === "playing" && s.players === %d`, players)
 	b.awaitPhase(ui.Playing)
 	agree(a.page, b.page)
+	return first
 }
 
 func TestPlayersPauseSwapAndStop(t *testing.T) {

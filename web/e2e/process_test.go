@@ -5,7 +5,6 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"strconv"
 	"sync"
@@ -38,7 +37,8 @@ func start(tb testing.TB, program string, args ...string) *process {
 	tb.Cleanup(func() {
 		p.kill()
 		if tb.Failed() {
-			tb.Logf("%s:\n%s", p.cmd, p.printed())
+			printed := p.printed()
+			tb.Logf("%s ended its output with:\n%s", p.cmd, printed[max(len(printed)-3000, 0):])
 		}
 	})
 	return p
@@ -62,8 +62,6 @@ func (p *process) kill() {
 	_ = p.cmd.Process.Kill() // it may have ended already
 	<-p.ended
 }
-
-func (p *process) interrupt() { _ = p.cmd.Process.Signal(os.Interrupt) }
 
 func (p *process) running() bool {
 	select {

@@ -39,8 +39,12 @@ function render() {
   const chat = view.chat.filter(({ number }) => number > last.chat);
   if (notices.length || chat.length) {
     const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+    for (const { text } of notices) {
+      // Someone who is building a fleet would otherwise push the chat out of sight.
+      if (log.querySelector(".notice:last-child")?.textContent === text) log.lastElementChild?.remove();
+      log.append(h("p", { class: "notice" }, text));
+    }
     log.append(
-      ...notices.map(({ text }) => h("p", { class: "notice" }, text)),
       ...chat.map(({ member: id, name, text }) =>
         h("p", { class: "said" }, h("bdi", { class: "speaker", "--seat": seatColor(member(id)?.seat) }, name), " ", h("bdi", {}, text))),
     );
