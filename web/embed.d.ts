@@ -21,7 +21,6 @@ export interface Status {
   desyncs: number;
   resyncs: number;
   malformed: number;
-  malformed: number;
   peers: Peer[];
   /** Frame number to checksum, for the last 32 confirmed multiples of 60. */
   checksums: Record<string, string>;

@@ -85,7 +85,7 @@ export function status() {
   const now = {
     phase: state.program ? "home" : "loading", room: "", seat: -1, players: 0, admin: false, setup: "",
     frame: 0, confirmed: 0, rollbacks: 0, rollbackFrames: 0, stalls: 0, inputDelay: 0, desyncs: 0, resyncs: 0, malformed: 0,
-    malformed: 0, peers: [], checksums: {},
+    peers: [], checksums: {},
     ...(text ? parse(text) : {}),
   };
   // A script that has seen a phase expects that phase's controls to be there.
