@@ -58,13 +58,14 @@ func control(name string) string {
 		.find((e) => e.checkVisibility() && (e.getAttribute("aria-label") ?? (e.labels[0] ?? e).textContent).trim() === ` + quoted(name) + `)`
 }
 
-// locate waits until an element can be clicked, and returns its middle.
+// locate waits until an element can be clicked, and returns its middle. It waits
+// out the loading of the game, whose own buttons and help move others aside.
 func (p page) locate(what, element string) point {
 	p.tb.Helper()
 	var at *point
 	eventually(p.tb, what, func() bool {
 		data, err := p.driver.evaluate(`((e) => {
-			if (!e) return null;
+			if (!e || window.hindsight?.status().phase === "loading") return null;
 			e.scrollIntoView({block: "nearest"});
 			const box = e.getBoundingClientRect(), X = box.x + box.width / 2, Y = box.y + box.height / 2;
 			return e.contains(document.elementFromPoint(X, Y)) ? {X, Y} : null;
