@@ -86,11 +86,12 @@ func (r *Room) adoptReports() (adopted bool) {
 	return adopted
 }
 
-// maySucceed reports whether a member has a seat, or nobody with one is there to ask.
+// maySucceed reports whether a member has a seat, or no player who is there
+// takes it for an outsider.
 func (r *Room) maySucceed(m *member) bool {
 	return slices.Contains(r.term.Seats, m.Peer) || !slices.ContainsFunc(r.term.Seats, func(p proto.Peer) bool {
 		player := r.online(p)
-		return player != nil && player.Holds
+		return player != nil && player.reported != nil && !slices.Contains(player.reported.Seats, m.Peer)
 	})
 }
 

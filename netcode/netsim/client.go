@@ -160,7 +160,7 @@ func (c *client) keepLinks() {
 			continue
 		}
 		for _, other := range w.lives {
-			if other.peer == p && !other.dead && other.socket != nil && w.outage(c.machine, other.machine) < 0 {
+			if other.peer == p && !other.dead && other.socket != nil && w.outage(c.machine, other.machine) < 0 && slices.Contains(other.Links(), c.peer) {
 				c.openLink(other)
 				other.openLink(c)
 			}

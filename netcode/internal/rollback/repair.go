@@ -128,14 +128,13 @@ func (s *Session) replace(frame Frame, w *World) (change Change) {
 func (s *Session) DamageAt(frames []Frame) { s.damageAt = slices.Sorted(slices.Values(frames)) }
 
 // Damage flips a bit of the confirmed state, to show and test recovery. It looks
-// for one that the game neither rejects nor overwrites at once.
-func (s *Session) Damage() {
+// for one that the game neither rejects nor overwrites at once. Each slot gets its own
+// bit, since peers that are damaged alike would still agree.
+func (s *Session) Damage(slot int) {
 	const attempts = 64
-	saved := s.Save()
+	saved, bit := s.Save(), byte(1)<<(slot&7)
 	healthy := s.outlook(saved)
 	for at := refereeBytes; at < min(len(saved.Data), refereeBytes+attempts); at++ {
-		// Peers that are all damaged alike would still agree.
-		bit := byte(1) << max(s.term.Local, 0)
 		saved.Data[at] ^= bit
 		if damaged := s.outlook(saved); damaged != 0 && damaged != healthy {
 			end := s.self

@@ -274,7 +274,7 @@ func (s *Session) confirm() {
 		s.other++
 		if len(s.damageAt) > 0 && s.other >= s.damageAt[0] {
 			s.damageAt = s.damageAt[1:]
-			s.Damage()
+			s.Damage(s.term.Local)
 		}
 		s.checksum(s.other)
 	}

@@ -127,12 +127,13 @@ func (c *core) onDismissed(in incoming) error {
 }
 
 func (c *core) onSnapshot(in incoming) error {
-	if c.seated || in.from != c.following.host || c.election.held {
+	if c.seated || in.from != c.following.host {
 		return nil
 	}
 	snap, err := c.parseSnapshot(in.blob)
 	if err == nil && snap.Term.Admin == in.from.ID {
-		if c.followTerm(snap.Term); c.term.Match == nil || c.term.Match.Seed != snap.Term.Match.Seed {
+		// A member that has promised keeps the session that its promise spoke of.
+		if c.followTerm(snap.Term); c.term.Match == nil || c.term.Match.Seed != snap.Term.Match.Seed || c.election.held {
 			return nil
 		}
 		err = c.restore(snap)

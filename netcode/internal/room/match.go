@@ -202,7 +202,7 @@ func (c *core) seatOf(slot int) int {
 func (c *core) Corrupt(now time.Duration) {
 	if c.setTime(now) && c.hasMatch() {
 		c.match.session.Settle()
-		c.match.session.Damage()
+		c.match.session.Damage(c.term.slotOfID(c.self.ID))
 	}
 }
 
