@@ -100,6 +100,9 @@ func (ln *lane) fill(l *Link, on Lane) {
 	}
 	for ln.inFlight < min(len(ln.queue), windowChunks) && ln.flightBytes < windowBytes {
 		ln.transmit(l, on, ln.inFlight, true)
+		if on == Control && l.Direct() { // A ballot is as slow as the unluckiest of its messages.
+			ln.transmit(l, on, ln.inFlight, false)
+		}
 		ln.flightBytes += len(ln.queue[ln.inFlight].data)
 		ln.inFlight++
 	}

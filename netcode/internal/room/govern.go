@@ -103,7 +103,7 @@ func (c *core) mustOutbidServer() bool {
 // someoneHeld reports whether a player waits for an install that is not on its way.
 func (c *core) someoneHeld() bool {
 	for _, p := range c.players {
-		if b := c.beaconOf(p); b.held && (b.term == c.term.Stamp || b.promised.Compare(c.term.Stamp) > 0) {
+		if b := c.beaconOf(p); b.held && (b.term == c.term.Stamp && b.at > c.termSince+newsTime || b.promised.Compare(c.term.Stamp) > 0) {
 			return true
 		}
 	}
