@@ -13,7 +13,7 @@ import (
 // loss, and otherwise a packet goes only every few ticks, to move confirmation on.
 const (
 	changeSends = 2
-	quietTicks  = 4
+	quietTicks  = 3
 )
 
 // smoothing is the number of samples that a running mean remembers.
