@@ -74,7 +74,7 @@ func mix(voices ...voice) []float32 {
 
 func (v voice) add(samples []float32) {
 	// A short attack keeps the start from clicking.
-	const attack = 0.003 * play.SampleRate
+	const attackSamples = 3 * play.SampleRate / 1000
 	count := float64(len(samples))
 	step, glide := v.from/play.SampleRate, math.Pow(v.to/v.from, 1/count)
 	var (
@@ -98,6 +98,9 @@ func (v voice) add(samples []float32) {
 			level = last + (next-last)*phase
 		}
 		left := 1 - float64(i)/count
-		samples[i] += float32(level * v.volume * left * left * min(float64(i)/attack, 1))
+		if i < attackSamples {
+			level *= float64(i) / attackSamples
+		}
+		samples[i] += float32(level * v.volume * left * left)
 	}
 }

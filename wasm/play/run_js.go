@@ -128,8 +128,18 @@ func (t *tab[S, I]) join(ctx context.Context, link string, opts peer.Options) (r
 		return nil, err
 	}
 	t.room = p
-	time.AfterFunc(lobbyHeadStart, t.needCanvas)
+	go t.startCanvasOnceIn(p)
 	return p, nil
+}
+
+func (t *tab[S, I]) startCanvasOnceIn(p *peer.Peer[S, I]) {
+	for p.Status().Phase == ui.Loading {
+		time.Sleep(lobbyHeadStart / 10)
+	}
+	if p.Status().Phase == ui.Lobby {
+		time.Sleep(lobbyHeadStart)
+	}
+	t.needCanvas()
 }
 
 func (t *tab[S, I]) watch(replay []byte) (playback, error) {
