@@ -63,7 +63,9 @@ type promise struct {
 	// Current is set if the sender has been playing in the proposal's base.
 	Current bool    `json:"current"`
 	Doubts  []doubt `json:"doubts"`
-	rows    []byte
+	// Served is set if the sender has had the chat and the table from this leader.
+	Served bool `json:"served"`
+	rows   []byte
 }
 
 type installation struct {
@@ -137,7 +139,7 @@ func (c *core) promise(leader *peer, next *term) {
 	e.promised, e.halted = next.Stamp, e.halted || !next.running()
 	// A leader's new ballot shows that its last one is over.
 	e.doubts = slices.DeleteFunc(e.doubts, func(d doubt) bool { return d.Stamp.Admin == next.Admin })
-	reply := promise{Doubts: e.doubts}
+	reply := promise{Doubts: e.doubts, Served: c.chat.via == leader}
 	if c.term.Match != nil {
 		s := c.match.session
 		reply.Known, reply.Current = s.Known(), c.match.current(c.term)
@@ -250,7 +252,9 @@ func (c *core) carry(b *ballot) {
 		if session != nil {
 			rows = session.AppendRows(nil, min(max(b.promises[p].Known, session.Oldest()), order.From), order.From)
 		}
-		c.order(c.peer(p), &order, rows)
+		to := c.peer(p)
+		to.viewer.plays = to.viewer.plays && b.promises[p].Served
+		c.order(to, &order, rows)
 	}
 	c.install(&order, nil)
 	if c.election.wish == b.wish {

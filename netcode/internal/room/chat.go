@@ -53,9 +53,11 @@ type chatLine struct {
 
 type chatBatch struct {
 	// Offer is set on the way to the admin, and Log if this is the admin's whole log.
-	Offer bool       `json:"offer,omitempty"`
-	Log   bool       `json:"log,omitempty"`
-	Lines []chatLine `json:"lines"`
+	// Oldest is set if an offer starts with the oldest line that its author still has.
+	Oldest bool       `json:"oldest,omitempty"`
+	Offer  bool       `json:"offer,omitempty"`
+	Log    bool       `json:"log,omitempty"`
+	Lines  []chatLine `json:"lines"`
 }
 
 type heldChat struct {
@@ -94,7 +96,7 @@ func (c *core) runChat() {
 	}
 	ch.locked = nil
 	if ch.written > ch.offered && ch.via != nil && ch.via == c.admin() {
-		c.sendChat(ch.via, chatBatch{Offer: true, Lines: ch.own[max(0, len(ch.own)-(ch.written-ch.offered)):]})
+		c.sendChat(ch.via, chatBatch{Offer: true, Oldest: ch.offered == 0, Lines: ch.own[max(0, len(ch.own)-(ch.written-ch.offered)):]})
 		ch.offered = ch.written
 	}
 }
@@ -102,8 +104,8 @@ func (c *core) runChat() {
 // sendChat sends any number of lines.
 func (c *core) sendChat(to *peer, batch chatBatch) {
 	for len(batch.Lines) > batchLines {
-		c.send(to, kindChat, chatBatch{Offer: batch.Offer, Lines: batch.Lines[:batchLines]}, nil)
-		batch.Lines = batch.Lines[batchLines:]
+		c.send(to, kindChat, chatBatch{Offer: batch.Offer, Oldest: batch.Oldest, Lines: batch.Lines[:batchLines]}, nil)
+		batch.Oldest, batch.Lines = false, batch.Lines[batchLines:]
 	}
 	c.send(to, kindChat, batch, nil)
 }
@@ -139,7 +141,8 @@ func (c *core) takeChat(from *peer, batch *chatBatch) {
 		var news []chatLine
 		for _, line := range batch.Lines {
 			line.Author, line.Name = from.Peer, c.nameOf(from.ID)
-			if c.addChat(line) {
+			// After a gap, wait for the author to get the log and offer everything again.
+			if (batch.Oldest || line.Number == c.chat.latest[from.Peer]+1) && c.addChat(line) {
 				from.lines.spend(c.now, 0)
 				news = append(news, line)
 			}

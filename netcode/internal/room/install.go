@@ -68,6 +68,9 @@ func (c *core) enter(t *term, seated bool) (ok bool) {
 			c.match.resyncs = t.Match.Resyncs
 		}
 	}
+	if old != nil && old.Admin != t.Admin {
+		c.chat.via = nil
+	}
 	if old != nil {
 		c.announce(old, t)
 	}
@@ -108,6 +111,7 @@ func (c *core) announce(old, t *term) {
 // standAside gives up this member's seat in its term, and its promises.
 func (c *core) standAside() {
 	c.keepOwnData()
+	c.chat.via = nil
 	c.endLobby()
 	c.seated, c.election, c.following = false, election{}, following{}
 	if c.match != nil {
