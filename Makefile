@@ -1,5 +1,5 @@
 VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-LINT     ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
+GOLANGCI ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0)
 NPM_TOOLS = .tools/node_modules/.package-lock.json
 
 # The demo is compiled into bin/demo, and an overlay puts it in the folder that
@@ -27,8 +27,8 @@ test: ## Run every test
 	@sh .tools/test.sh
 
 lint: $(NPM_TOOLS) ## Check the Go, for both targets, and the JavaScript
-	$(LINT) run ./...
-	GOOS=js GOARCH=wasm $(LINT) run $$(GOOS=js GOARCH=wasm go list -deps ./wasm/... | sed -n "s|^$$(go list -m)/|./|p")
+	$(GOLANGCI) run ./...
+	GOOS=js GOARCH=wasm $(GOLANGCI) run $$(GOOS=js GOARCH=wasm go list -deps ./wasm/... | sed -n "s|^$$(go list -m)/|./|p")
 	.tools/node_modules/.bin/eslint -c .tools/eslint.config.js .
 	.tools/node_modules/.bin/tsc -p .tools
 

@@ -178,6 +178,21 @@ func TestRouteFallsBackWhenUDPStopsMidMatch(t *testing.T) {
 	d.playsBy(ui.Relay)
 }
 
+// The player's own address and their router's both change, as on leaving the house.
+func TestPlayerKeepsTheSeatOnAnotherNetwork(t *testing.T) {
+	t.Parallel()
+	n := newInternet(t, coneNAT)
+	d := n.startDuel()
+	d.playsBy(ui.Direct)
+	const move = `ip address flush dev up0; ip address add %[1]s.3/24 dev up0; ip route replace default via %[1]s.1`
+	n.routers[1].sh(fmt.Sprintf(move, "198.51.100"))
+	n.homes[1].sh(fmt.Sprintf(move, "192.168.2"))
+	d.playsBy(ui.Direct)
+	if s := progress(d[1]); s.Seat != 1 || s.Players != 2 {
+		t.Errorf("it has seat %d of %d", s.Seat, s.Players)
+	}
+}
+
 // Only UDP 3478 is open, as with a server at home.
 func TestRelayOnlyUsesTURNWhereDirectWouldWork(t *testing.T) {
 	t.Parallel()

@@ -155,6 +155,14 @@ func TestInviteWorksWhileTheCreatorIsAway(t *testing.T) {
 	}
 }
 
+func TestNoRouteToTheAdminIsSaid(t *testing.T) {
+	s := inLobby(t, tallyGame(0), reference, 1)
+	s.clients[0].thaw = s.now + 8*time.Second
+	friend := s.join(guest{})
+	s.within(6*time.Second, "the friend is told", func() bool { return strings.HasPrefix(friend.View().Waiting, "There is no route to Player 1,") })
+	s.within(5*time.Second, "they meet", s.allIn(ui.Lobby))
+}
+
 func TestChatSurvivesAChangeOfAdmin(t *testing.T) {
 	s := inLobby(t, tallyGame(0), Network{RTT: reference.RTT, Jitter: 30 * time.Millisecond, Loss: 0.1, Duplicate: 0.1}, 4)
 	var want []string

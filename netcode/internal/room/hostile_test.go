@@ -1,6 +1,7 @@
 package room
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -118,6 +119,9 @@ func TestGuestsWithNoRouteDoNotStallTheMatch(t *testing.T) {
 	p.run(20 * time.Second)
 	if after := p.members[0].Status(); after.Stalls > before.Stalls || after.Players != 2 {
 		t.Errorf("%d players, and %d more stalls", after.Players, after.Stalls-before.Stalls)
+	}
+	if pause := p.members[2].View().Pause; pause == nil || !strings.HasPrefix(pause.Text, "There is no route to the second") {
+		t.Errorf("the one left out is told %+v", pause)
 	}
 }
 

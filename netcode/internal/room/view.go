@@ -2,6 +2,7 @@ package room
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -91,6 +92,8 @@ func (c *core) waiting(phase ui.Phase) string {
 		return c.obstacle()
 	case phase != ui.Loading:
 		return ""
+	case c.unreachable() != nil:
+		return c.noRoute()
 	case c.following.host != nil && c.term != nil && c.term.Match != nil:
 		return "Catching up with the match."
 	case c.following.host != nil || !c.server.online || c.serverAdmin() != nil:
@@ -102,9 +105,27 @@ func (c *core) waiting(phase ui.Phase) string {
 	}
 }
 
+// unreachable returns a peer whose silence keeps this member from a seat, or nil.
+func (c *core) unreachable() *peer {
+	if admin := c.serverAdmin(); admin != nil && admin != c.self && admin.link.Silence() > lostInLobby {
+		return admin
+	}
+	if slots := c.unheard(); slots != 0 && c.following.welcomed {
+		return c.peer(c.term.Seats[bits.TrailingZeros8(slots)].Peer)
+	}
+	return nil
+}
+
+func (c *core) noRoute() string {
+	return "There is no route to " + c.nameOf(c.unreachable().ID) +
+		", directly or through the server. Check your network and theirs: you get in as soon as there is one."
+}
+
 func (c *core) pause() *ui.Pause {
 	seconds := func(d time.Duration) int { return int(max(d+time.Second-1, time.Second) / time.Second) }
 	switch waited := c.waited(); {
+	case !c.seated && c.unreachable() != nil:
+		return &ui.Pause{Text: c.noRoute()}
 	case !c.seated && (c.match.stale || c.wantsSeat && c.seatAwaits()):
 		return &ui.Pause{Text: "The connection was lost. Getting back into the match."}
 	case c.term.lonely() && !c.seated:
