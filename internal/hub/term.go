@@ -40,14 +40,7 @@ type departure struct {
 }
 
 func (r *Room) depart(m *member) {
-	if m.side != nil {
-		r.departed = append(r.departed[max(0, len(r.departed)-MaxMembers):], departure{m.Peer, m.side})
-	}
-}
-
-// leftFrom reports whether a life has ended without helping to leave a member out.
-func (r *Room) leftFrom(p proto.Peer, id proto.ID) bool {
-	return slices.ContainsFunc(r.departed, func(d departure) bool { return d.Peer == p && slices.Contains(d.side, id) })
+	r.departed = append(r.departed[max(0, len(r.departed)-MaxMembers):], departure{m.Peer, m.side})
 }
 
 func (r *Room) report(m *member, report *proto.Report) *proto.Error {
@@ -144,13 +137,13 @@ func (r *Room) unrivalled(c *proto.Claim) bool {
 	for _, electorate := range append([][]proto.Peer{r.term.Seats}, c.Electorates...) {
 		var with, running, ended int
 		for _, p := range electorate {
-			m := r.byID(p.ID)
+			m, left := r.byID(p.ID), slices.IndexFunc(r.departed, func(d departure) bool { return d.Peer == p })
 			switch {
 			case p.Life == 0:
 			case slices.Contains(c.Term.Seats, p):
 				with++
-			case r.leftFrom(p, c.Term.Admin):
-			case m == nil || m.Life != p.Life || !m.Holds:
+			case left >= 0 && slices.Contains(r.departed[left].side, c.Term.Admin): // it helped no other side
+			case left >= 0 || m == nil || m.Life != p.Life || m.Online && !m.Holds:
 				ended++ // out now, but it may have helped a rival side to form
 			default:
 				running++
