@@ -36,7 +36,8 @@ function switchTo(screen) {
   // A heading takes the focus, not a button: the player may still be pressing
   // Space. A frame leaves the focus with its host page.
   if (!first && (document.hasFocus() || parent === window)) {
-    (all("h1[tabindex]", byId(screen))[0] ?? byId(screen)).focus({ preventScroll: true });
+    // Focusing lays the screen out, so it waits until the other modules have filled it.
+    queueMicrotask(() => (all("h1[tabindex]", byId(screen))[0] ?? byId(screen)).focus({ preventScroll: true }));
   }
 }
 
