@@ -24,19 +24,21 @@ type Config struct {
 	NoGuests, NoRegistration bool
 	// CheckRegistration, if set, may refuse a new account. The player is shown
 	// the text of its error. It is called from many goroutines.
-	CheckRegistration func(name string, from netip.Addr) error
+	CheckRegistration func(Registration) error
 
-	// Origins are the other sites whose pages may connect, such as
+	// AllowedOrigins are the other sites whose pages may connect, such as
 	// "https://example.com" or "https://*.example.com". The default is any.
-	Origins []string
+	AllowedOrigins []string
 	// TrustedProxies are the addresses whose X-Forwarded-For header is believed.
 	TrustedProxies []netip.Prefix
 
 	// RelayOnly forbids direct links, so that players don't learn each other's
 	// addresses.
 	RelayOnly bool
-	TURN      TURN
-	Limits    Limits
+	// TURN gives players STUN and TURN servers. The default is none.
+	TURN TURN
+	// Limits bound what clients may use.
+	Limits Limits
 
 	// Page, if set, serves every path that is not one of the server's own.
 	Page http.Handler
@@ -44,6 +46,14 @@ type Config struct {
 	Logger *slog.Logger
 
 	tuning tuning
+}
+
+// Registration is a player's request for a new account.
+type Registration struct {
+	// Name is as other players would see it. It may yet turn out to be taken.
+	Name string
+	// Address is the player's, or that of a proxy that is not trusted.
+	Address netip.Addr
 }
 
 // TURN says which STUN and TURN servers players are given. The zero value gives
@@ -77,9 +87,9 @@ type Limits struct {
 	// RelayBytesPerSecond bounds what one member has relayed by the WebSocket,
 	// and again by TURN. It defaults to 2 MiB.
 	RelayBytesPerSecond int
-	// SnapshotBytes bounds the memory for saved games, of which one address's
-	// rooms may take half. It defaults to 512 MiB.
-	SnapshotBytes int
+	// SnapshotStorageBytes bounds the memory for all saved games, of which one
+	// address's rooms may take half. It defaults to 512 MiB.
+	SnapshotStorageBytes int
 }
 
 // The limits that a host has no reason to change.
@@ -134,7 +144,7 @@ func (c Config) withDefaults() (Config, error) {
 		{"rooms", &c.Limits.Rooms, 10_000, 1},
 		{"rooms per address", &c.Limits.RoomsPerAddress, 128, 1},
 		{"relayed bytes a second", &c.Limits.RelayBytesPerSecond, 2 << 20, 16 << 10},
-		{"snapshot bytes", &c.Limits.SnapshotBytes, 512 << 20, 1},
+		{"snapshot storage", &c.Limits.SnapshotStorageBytes, 512 << 20, 1},
 	} {
 		if *limit.value = cmp.Or(*limit.value, limit.fallback); *limit.value < limit.least {
 			return c, fmt.Errorf("the limit on %s is %d: make it at least %d", limit.name, *limit.value, limit.least)

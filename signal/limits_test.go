@@ -184,7 +184,7 @@ func TestLargestStateCrossesTheRelayAtOnce(t *testing.T) {
 
 func TestSnapshotStorageIsBounded(t *testing.T) {
 	const size = 100 << 10
-	s := start(t, Config{Limits: Limits{SnapshotBytes: 3 * size}}) // An address may take half.
+	s := start(t, Config{Limits: Limits{SnapshotStorageBytes: 3 * size}}) // An address may take half.
 	upload := func(p *player) {
 		p.Send(proto.Live{Snapshot: &proto.Snapshot{Share: true, Data: make([]byte, size)}})
 	}
@@ -248,7 +248,7 @@ func TestMetricsAreNotPublic(t *testing.T) {
 		return w
 	}
 	for _, want := range []string{"hindsight_rooms 1\n", `hindsight_refusals_total{code="no-room"} 1`, "go_goroutines"} {
-		if !strings.Contains(get(s.Metrics(), "/metrics").Body.String(), want) {
+		if !strings.Contains(get(s.MetricsHandler(), "/metrics").Body.String(), want) {
 			t.Errorf("the metrics lack %q", want)
 		}
 	}

@@ -99,7 +99,7 @@ func (c *client) register(r request) (proto.Reply, error) {
 		return proto.Reply{}, err
 	}
 	if config.CheckRegistration != nil {
-		if err := config.CheckRegistration(name.Display, c.address); err != nil {
+		if err := config.CheckRegistration(Registration{Name: name.Display, Address: c.address}); err != nil {
 			return proto.Reply{}, final(proto.NotAllowed, err.Error())
 		}
 	}

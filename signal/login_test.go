@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -108,8 +107,8 @@ func TestHostsPolicy(t *testing.T) {
 	wantRefusal(t, refusal(p.Guest(t.Context(), "")), errNoGuests)
 	wantRefusal(t, refusal(p.Register(t.Context(), "Ann", password)), errNoRegistration)
 
-	s := start(t, Config{CheckRegistration: func(name string, from netip.Addr) error {
-		if name != "Ann" || !from.IsLoopback() {
+	s := start(t, Config{CheckRegistration: func(r Registration) error {
+		if r.Name != "Ann" || !r.Address.IsLoopback() {
 			return errors.New("Ask at the desk.")
 		}
 		return nil

@@ -26,7 +26,7 @@ func newMeters(l Limits) *meters {
 	return &meters{
 		connections:     limits.NewQuota[netip.Addr](l.Connections, l.ConnectionsPerAddress),
 		rooms:           limits.NewQuota[netip.Addr](l.Rooms, l.RoomsPerAddress),
-		snapshots:       limits.NewQuota[netip.Addr](l.SnapshotBytes, l.SnapshotBytes/2),
+		snapshots:       limits.NewQuota[netip.Addr](l.SnapshotStorageBytes, l.SnapshotStorageBytes/2),
 		connects:        limits.NewThrottle[netip.Addr](crowd*requestBurst, float64(crowd*requestsPerSecond)),
 		requests:        limits.NewThrottle[netip.Addr](crowd*requestBurst, float64(crowd*requestsPerSecond)),
 		relay:           limits.NewThrottle[netip.Addr](crowd*relay*relayBurstSeconds, float64(crowd*relay)),

@@ -57,7 +57,7 @@ func New(config Config) (*Server, error) {
 		config: config, log: config.Logger, started: time.Now(), meters: newMeters(config.Limits),
 		clients: map[*client]struct{}{}, stop: make(chan struct{}),
 	}
-	if s.origins, err = parseOrigins(config.Origins); err != nil {
+	if s.origins, err = parseOrigins(config.AllowedOrigins); err != nil {
 		return nil, err
 	}
 	if err := config.TURN.validate(); err != nil {
@@ -99,9 +99,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// Metrics returns a handler for Prometheus. The server does not mount it, since
-// it should not be public.
-func (s *Server) Metrics() http.Handler { return s.metrics.handler() }
+// MetricsHandler returns a handler for Prometheus. The server does not mount it,
+// since it should not be public.
+func (s *Server) MetricsHandler() http.Handler { return s.metrics.handler() }
 
 // Close tells clients to come back later, saves the rooms, and closes the
 // database. Matches between players with a direct link go on meanwhile.

@@ -3,7 +3,6 @@ package signal
 import (
 	"bytes"
 	"net/http"
-	"net/netip"
 	"strings"
 	"testing"
 	"time"
@@ -155,7 +154,7 @@ func TestHeartbeatsKeepAnIdleClientAndDropADeafOne(t *testing.T) {
 }
 
 func TestPanicCostsOneConnection(t *testing.T) {
-	s := start(t, Config{CheckRegistration: func(string, netip.Addr) error { panic("a bug") }})
+	s := start(t, Config{CheckRegistration: func(Registration) error { panic("a bug") }})
 	bystander := s.enter("")
 	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "Ann", password)), errBug)
 	bystander.sync()
@@ -168,7 +167,7 @@ func TestOrigins(t *testing.T) {
 	from := func(origin string) http.Header { return http.Header{"Origin": {origin}} }
 	start(t, Config{}).wire("", from("https://anywhere.example")).hello()
 
-	s := start(t, Config{Origins: []string{" HTTPS://Games.example:443/play/ ", "https://*.zone.example"}})
+	s := start(t, Config{AllowedOrigins: []string{" HTTPS://Games.example:443/play/ ", "https://*.zone.example"}})
 	for _, origin := range []string{"https://games.example", "https://a.b.zone.example", strings.TrimSuffix(s.url, "/"), ""} {
 		s.wire("", from(origin)).hello()
 	}

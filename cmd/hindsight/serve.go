@@ -51,7 +51,7 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		defer serveHTTP(newHTTPServer(server.Metrics(), nil, log), private, failed)()
+		defer serveHTTP(newHTTPServer(server.MetricsHandler(), nil, log), private, failed)()
 		log.Info("serving metrics", "url", "http://"+private.Addr().String()+"/metrics")
 	}
 	public := newHTTPServer(underPath(c.PublicURL.Path, server), secure, log)

@@ -70,7 +70,7 @@ func (c *serveCmd) signalConfig() signal.Config {
 	config := signal.Config{
 		DataDir: c.Data, Secret: c.Secret, OperatorSecret: c.OperatorSecret,
 		NoGuests: c.NoGuests, NoRegistration: c.NoRegistration, RelayOnly: c.RelayOnly,
-		Origins: c.AllowOrigin, TrustedProxies: prefixes(c.TrustedProxy),
+		AllowedOrigins: c.AllowOrigin, TrustedProxies: prefixes(c.TrustedProxy),
 		TURN: signal.TURN{
 			Listen: strings.TrimSpace(c.TurnListen), PublicAddress: strings.TrimSpace(c.TurnAddress),
 			MinPort: c.TurnPorts.min, MaxPort: c.TurnPorts.max, AllowedTargets: prefixes(c.TurnAllow),
@@ -79,11 +79,11 @@ func (c *serveCmd) signalConfig() signal.Config {
 		Limits: signal.Limits{
 			Connections: c.MaxConnections, ConnectionsPerAddress: c.MaxConnectionsPerAddress,
 			Rooms: c.MaxRooms, RoomsPerAddress: c.MaxRoomsPerAddress,
-			RelayBytesPerSecond: int(c.MaxRelayRate), SnapshotBytes: int(c.MaxSnapshotStorage),
+			RelayBytesPerSecond: int(c.MaxRelayRate), SnapshotStorageBytes: int(c.MaxSnapshotStorage),
 		},
 	}
-	if len(config.Origins) > 0 && c.PublicURL.Host != "" { // A proxy may hide that this is the page's own.
-		config.Origins = append(config.Origins, c.PublicURL.String())
+	if len(config.AllowedOrigins) > 0 && c.PublicURL.Host != "" { // A proxy may hide that this is the page's own.
+		config.AllowedOrigins = append(config.AllowedOrigins, c.PublicURL.String())
 	}
 	switch turn := &config.TURN; {
 	case strings.EqualFold(turn.Listen, "off"):

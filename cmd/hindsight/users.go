@@ -23,7 +23,7 @@ type usersCmd struct {
 	Remove  removeUserCmd    `cmd:"" help:"Delete an account."`
 	Promote promoteUserCmd   `cmd:"" help:"Make an account an operator."`
 	Demote  demoteUserCmd    `cmd:"" help:"Make an operator an ordinary account."`
-	Reset   resetPasswordCmd `cmd:"" aliases:"reset-password" help:"Give an account a new password, print it, and log it out everywhere."`
+	Reset   resetPasswordCmd `cmd:"" help:"Give an account a new password, print it, and log it out everywhere."`
 }
 
 func (d dataFlag) withDatabase(do func(*signal.Database) error) error {

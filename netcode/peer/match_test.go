@@ -155,7 +155,7 @@ func TestKickEndsEvenARunningMatch(t *testing.T) {
 }
 
 func TestServersWarningBecomesANotice(t *testing.T) {
-	admin, _ := pair(t, serve(t, signal.Config{Limits: signal.Limits{SnapshotBytes: 1}}), Options{})
+	admin, _ := pair(t, serve(t, signal.Config{Limits: signal.Limits{SnapshotStorageBytes: 1}}), Options{})
 	await(t, admin, "the warning", func(ui.Status) bool {
 		return slices.ContainsFunc(admin.View().Notices, func(n ui.Notice) bool { return strings.Contains(n.Text, "no space") })
 	})
