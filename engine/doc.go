@@ -1,6 +1,5 @@
 // Package engine is Perihelion, a duel of small fleets around a star, as a
 // [netcode.Game]. It knows nothing of screens or networks.
 //
-// Package pilot adds the computer player, and package view draws and sounds a
-// match. docs/perihelion.md has the rules.
+// Package view draws and sounds a match. docs/perihelion.md has the rules.
 package engine

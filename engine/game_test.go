@@ -19,15 +19,17 @@ func TestStateAndInputAreSmall(t *testing.T) {
 	}
 }
 
+func open(s *engine.State) *rules.State { return rules.Open((*rules.Sealed)(s)) }
+
 // length plays a match until it is decided. Restless players press at random.
 func length(setup netcode.Setup, restless bool) time.Duration {
 	game, random := engine.Game(), fixed.Rand(setup.Seed)
 	state := game.Start(setup)
 	frame := netcode.Frame[engine.Input]{Inputs: make([]engine.Input, len(setup.Players)), Present: 0xff}
-	for ; state.Outro == 0 && int(frame.Number) < 600*game.TickRate; frame.Number++ {
+	for ; open(&state).Outro == 0 && int(frame.Number) < 600*game.TickRate; frame.Number++ {
 		for seat := range frame.Inputs {
 			if restless && random.IntN(8) == 0 {
-				frame.Inputs[seat] = engine.Input{Turn: int8(random.IntN(3) - 1), Buttons: rules.Buttons(random.Uint64())}
+				frame.Inputs[seat] = engine.Input{Turn: int8(random.IntN(3) - 1), Buttons: engine.Buttons(random.Uint64())}
 			}
 		}
 		game.Step(&state, &frame)
@@ -57,7 +59,7 @@ func TestTableIsTheArena(t *testing.T) {
 	}
 	state := game.Start(setup)
 	for i, piece := range setup.Pieces {
-		body, radius := state.Bodies[i], table.Kinds[piece.Kind].Radius
+		body, radius := open(&state).Bodies[i], table.Kinds[piece.Kind].Radius
 		if got := (netcode.Piece{Kind: int(body.Kind) - 1, X: body.Pos.X.Floor(), Y: body.Pos.Y.Floor()}); got != piece {
 			t.Errorf("piece %+v is played as %+v", piece, got)
 		}

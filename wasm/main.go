@@ -6,13 +6,12 @@ import (
 	"log"
 
 	"github.com/hindsight-netplay/hindsight/engine"
-	"github.com/hindsight-netplay/hindsight/engine/pilot"
 	"github.com/hindsight-netplay/hindsight/engine/view"
 	"github.com/hindsight-netplay/hindsight/wasm/play"
 )
 
 func main() {
-	err := play.Run(pilot.Game(), play.Options[engine.State, engine.Input]{
+	err := play.Run(engine.Game(), play.Options[engine.State, engine.Input]{
 		Read:   read,
 		Draw:   new(view.View).Draw,
 		Help:   play.Help{Steer: "Turn", Up: "Thrust", Down: "Brake", A: "Fire", B: "Special"},

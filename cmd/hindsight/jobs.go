@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 
-	"github.com/hindsight-netplay/hindsight/engine/pilot"
+	"github.com/hindsight-netplay/hindsight/engine"
 	"github.com/hindsight-netplay/hindsight/internal/gamebuild"
 	"github.com/hindsight-netplay/hindsight/internal/headless"
 )
@@ -18,7 +18,7 @@ type jobFlags struct {
 func (f jobFlags) run(ctx context.Context, job headless.Job) error {
 	job.JSON = f.JSON
 	if f.Game == "" {
-		return headless.Run(ctx, pilot.Game(), job, os.Stdout, os.Stderr)
+		return headless.Run(ctx, engine.Game(), job, os.Stdout, os.Stderr)
 	}
 	game, err := gamebuild.Find(f.Game)
 	if err != nil {

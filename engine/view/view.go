@@ -31,6 +31,14 @@ type View struct {
 
 // Draw paints a scene on a screen of any size and shape.
 func (v *View) Draw(screen *ebiten.Image, scene *ui.Scene[engine.State]) {
+	v.draw(screen, &ui.Scene[rules.State]{
+		State: rules.Open((*rules.Sealed)(scene.State)), Previous: rules.Open((*rules.Sealed)(scene.Previous)),
+		Blend: scene.Blend, Frame: scene.Frame, Corrected: scene.Corrected, Events: scene.Events,
+		Seat: scene.Seat, Names: scene.Names, Setup: scene.Setup,
+	})
+}
+
+func (v *View) draw(screen *ebiten.Image, scene *ui.Scene[rules.State]) {
 	v.calm = play.ReducedMotion()
 	if !v.motion.follows(scene) {
 		v.motion, v.effects = motion{}, effects{}

@@ -13,16 +13,16 @@ import (
 
 // Sim is a match in virtual time.
 type Sim struct {
-	Players int           `default:"2" placeholder:"N" help:"Default ${default}."`
-	Frames  int           `default:"3600" placeholder:"N" help:"Stop here, if the match has not ended. Default ${default}."`
-	RTT     time.Duration `default:"100ms" placeholder:"D" help:"The mean round trip. Default ${default}."`
-	Jitter  time.Duration `placeholder:"D" help:"Move each packet's trip by up to this much, either way."`
-	Loss    float64       `placeholder:"FRACTION" help:"Lose this fraction of the packets."`
-	Burst   float64       `placeholder:"N" help:"Lose this many in a row, on average."`
-	Drift   float64       `placeholder:"FRACTION" help:"Let the fastest clock outrun the slowest by this much."`
-	Seed    uint64        `default:"1" placeholder:"N" help:"The same seed gives the same result. Default ${default}."`
-	Pilots  bool          `help:"Let the game's computer player play, instead of pressing at random."`
-	Record  string        `placeholder:"FILE" help:"Save the match as a replay."`
+	Players  int           `default:"2" placeholder:"N" help:"Default ${default}."`
+	Frames   int           `default:"3600" placeholder:"N" help:"Stop here, if the match has not ended. Default ${default}."`
+	RTT      time.Duration `default:"100ms" placeholder:"D" help:"The mean round trip. Default ${default}."`
+	Jitter   time.Duration `placeholder:"D" help:"Move each packet's trip by up to this much, either way."`
+	Loss     float64       `placeholder:"FRACTION" help:"Lose this fraction of the packets."`
+	Burst    float64       `placeholder:"N" help:"Lose this many in a row, on average."`
+	Drift    float64       `placeholder:"FRACTION" help:"Let the fastest clock outrun the slowest by this much."`
+	Seed     uint64        `default:"1" placeholder:"N" help:"The same seed gives the same result. Default ${default}."`
+	Computer bool          `help:"Let the game's computer player play, instead of pressing at random."`
+	Record   string        `placeholder:"FILE" help:"Save the match as a replay."`
 }
 
 func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s Sim, p printer) error {
@@ -34,7 +34,7 @@ func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s Sim, p pri
 	go func() {
 		var err error
 		report, err = netsim.Run(game, netsim.Config{
-			Players: s.Players, Frames: s.Frames, Seed: s.Seed, Pilots: s.Pilots,
+			Players: s.Players, Frames: s.Frames, Seed: s.Seed, Computer: s.Computer,
 			Network: netsim.Network{RTT: s.RTT, Jitter: s.Jitter, Loss: s.Loss, Burst: s.Burst, Drift: s.Drift},
 		})
 		done <- err

@@ -106,7 +106,7 @@ func TestStalls(t *testing.T) {
 }
 
 func TestSameSeedSameReport(t *testing.T) {
-	cfg := Config{Players: 4, Frames: 600, Seed: 7, Pilots: true, Network: randomNetwork(rand.New(rand.NewPCG(7, 7)))}
+	cfg := Config{Players: 4, Frames: 600, Seed: 7, Computer: true, Network: randomNetwork(rand.New(rand.NewPCG(7, 7)))}
 	first, second := mustRun(t, cfg), mustRun(t, cfg)
 	cfg.Seed++
 	if !reflect.DeepEqual(first, second) || reflect.DeepEqual(first, mustRun(t, cfg)) {

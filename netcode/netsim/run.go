@@ -19,9 +19,9 @@ type Config struct {
 	Seed    uint64
 	Network Network
 	Outages []Outage
-	// Pilots has players follow the game's Computer. Otherwise each one's input changes
-	// at random every 6 to 10 frames.
-	Pilots bool
+	// Computer has the game's Computer choose each player's input. Otherwise that
+	// changes at random every 6 to 10 frames.
+	Computer bool
 }
 
 // Server stands for the signalling server in an [Outage].
@@ -72,9 +72,9 @@ func Run[S, I any](g netcode.Game[S, I], cfg Config) (Report, error) {
 		return Report{}, errors.New("a match needs at least one frame")
 	case slices.ContainsFunc(cfg.Outages, func(o Outage) bool { return min(o.From, o.To) < Server || max(o.From, o.To) >= cfg.Players }):
 		return Report{}, errors.New("an outage must be between seats of the match, or the server")
-	case cfg.Pilots && g.Computer == nil:
+	case cfg.Computer && g.Computer == nil:
 		return Report{}, fmt.Errorf("%s has no computer player", g.Title)
-	case cfg.Pilots:
+	case cfg.Computer:
 		read = func(int, *rand.Rand) func(*S, int) I { return g.Computer }
 	}
 	w, err := newWorld(g, cfg.Seed, cfg.Network, read)

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/engine"
-	"github.com/hindsight-netplay/hindsight/engine/pilot"
 	"github.com/hindsight-netplay/hindsight/internal/hub"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -28,7 +27,7 @@ func TestFailuresAreSentencesWithAWayOn(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
 	occupy := func(id, link string) string {
-		game := pilot.Game()
+		game := engine.Game()
 		game.ID = id
 		member, err := peer.Join(t.Context(), game, link, func(*engine.State, int) (none engine.Input) { return none },
 			peer.Options{NoWebRTC: true, Spectate: link != s.url})
@@ -46,9 +45,9 @@ func TestFailuresAreSentencesWithAWayOn(t *testing.T) {
 	p.awaitProblem("Different versions", "Reload")
 	p.click("Back to start")
 
-	crowded := occupy(pilot.Game().ID, s.url)
+	crowded := occupy(engine.Game().ID, s.url)
 	for range hub.MaxMembers - 1 {
-		occupy(pilot.Game().ID, crowded)
+		occupy(engine.Game().ID, crowded)
 	}
 	p.fill("Room code", crowded)
 	p.click("Join")

@@ -10,7 +10,6 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/hindsight-netplay/hindsight/engine"
-	"github.com/hindsight-netplay/hindsight/engine/pilot"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -30,7 +29,7 @@ func (t *tab) saveReplay() recording {
 	r := recording{file: t.download("Save replay")}
 	t.click("Close")
 
-	game := pilot.Game()
+	game := engine.Game()
 	step := game.Step
 	game.Step = func(state *engine.State, frame *netcode.Frame[engine.Input]) {
 		for len(r.inputs) <= int(frame.Number) {

@@ -22,12 +22,12 @@ const { instance } = await WebAssembly.instantiateStreaming(fetch("test.wasm"), 
 window.benchmark = async () => { await go.run(instance); return lines; };
 </script>`
 
-// BenchmarkRollbackInChromium runs the benchmark of engine/pilot as WASM, and
+// BenchmarkRollbackInChromium runs the benchmark of engine/internal/pilot as WASM, and
 // reports how long a tick takes that rolls back 8 frames, and 16.
 func BenchmarkRollbackInChromium(b *testing.B) {
 	needChromium(b)
 	dir := b.TempDir()
-	build := exec.Command("go", "test", "-c", "-o", filepath.Join(dir, "test.wasm"), "../../engine/pilot")
+	build := exec.Command("go", "test", "-c", "-o", filepath.Join(dir, "test.wasm"), "../../engine/internal/pilot")
 	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if out, err := build.CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, out)

@@ -12,7 +12,7 @@ import (
 	"os"
 	"runtime"
 
-	"github.com/hindsight-netplay/hindsight/engine/pilot"
+	"github.com/hindsight-netplay/hindsight/engine"
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
 
@@ -34,7 +34,7 @@ func main() {
 // trace prints each frame's checksum, and what the computer would press in each
 // seat. It fails if the match strays from the checksums that were recorded.
 func trace(out io.Writer, data []byte) error {
-	game := pilot.Game()
+	game := engine.Game()
 	replay, err := netcode.OpenReplay(game, data)
 	if err != nil {
 		return err

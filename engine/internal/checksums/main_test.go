@@ -10,7 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/engine/pilot"
+	"github.com/hindsight-netplay/hindsight/engine"
+	"github.com/hindsight-netplay/hindsight/engine/internal/rules"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/netsim"
@@ -30,10 +31,10 @@ func TestSameChecksumsOnEveryTarget(t *testing.T) {
 	if err := trace(&here, data); err != nil {
 		t.Fatalf("%v\nIf the rules were meant to change, raise the game's ID and run this test with -record.", err)
 	}
-	replay, err := netcode.OpenReplay(pilot.Game(), data)
+	replay, err := netcode.OpenReplay(engine.Game(), data)
 	check(t, err)
 	check(t, replay.Verify())
-	if _, over := replay.Result(); !over || len(replay.Names()) != netcode.MaxPlayers || !replay.State().SuddenDeath() {
+	if _, over := replay.Result(); !over || len(replay.Names()) != netcode.MaxPlayers || !rules.Open((*rules.Sealed)(replay.State())).SuddenDeath() {
 		t.Fatalf("the recording (%d frames, over: %v) is not a whole match of eight that reaches sudden death", replay.Frames(), over)
 	}
 
@@ -83,7 +84,7 @@ func compare(t *testing.T, got, want string) {
 
 // recordMatch plays in a simulated room, with long fleets and every kind of piece.
 func recordMatch(t *testing.T) {
-	game := pilot.Game()
+	game := engine.Game()
 	game.Lobby.Settings[0].Default = 1 // sudden death after a minute
 	game.Lobby.Choices[0].Default = []int{3, 2, 1, 0}
 	table := game.Lobby.Table
@@ -91,7 +92,7 @@ func recordMatch(t *testing.T) {
 		table.Layout = append(table.Layout, netcode.Piece{Kind: kind, X: 150 + 1100*(i%2), Y: 60 + 180*i})
 	}
 	report, err := netsim.Run(game, netsim.Config{
-		Players: netcode.MaxPlayers, Frames: 120 * game.TickRate, Seed: 5, Pilots: true,
+		Players: netcode.MaxPlayers, Frames: 120 * game.TickRate, Seed: 5, Computer: true,
 		Network: netsim.Network{RTT: 100 * time.Millisecond, Loss: 0.05},
 	})
 	check(t, err)

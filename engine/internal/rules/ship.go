@@ -33,8 +33,8 @@ func (s step) fly(seat int, in Input) {
 	if ship.Hull <= 0 {
 		return
 	}
-	s.useSpecial(seat, in.Buttons.Has(Special))
-	if in.Buttons.Has(Fire) {
+	s.useSpecial(seat, in.Buttons.has(Special))
+	if in.Buttons.has(Fire) {
 		s.fire(seat)
 	}
 	if !ship.Vel.Within(speedLimit) {
@@ -91,7 +91,7 @@ func (ship *Ship) steer(turn int8) {
 func (s step) propel(seat int, buttons Buttons) {
 	ship := &s.Players[seat].Ship
 	thrust, top := ship.Class.Spec().Thrust, ship.Class.Spec().TopSpeed
-	ship.Thrusting = buttons.Has(Thrust)
+	ship.Thrusting = buttons.has(Thrust)
 	slinging := ship.Thrusting && ship.Pos.Sub(Star()).Within(s.Surface()+CoronaDepth*fixed.One)
 	if slinging {
 		if !ship.Slinging {
@@ -103,7 +103,7 @@ func (s step) propel(seat int, buttons Buttons) {
 	ship.Slinging = slinging
 
 	switch {
-	case buttons.Has(Brake):
+	case buttons.has(Brake):
 		ship.Vel = ship.Vel.Scale(brakeDrag)
 	case !ship.Vel.Within(top):
 		ship.Vel = ship.Vel.Scale(overspeedDrag)

@@ -39,8 +39,7 @@ const (
 	Special
 )
 
-// Has reports whether a button is in the set.
-func (b Buttons) Has(button Buttons) bool { return b&button != 0 }
+func (b Buttons) has(button Buttons) bool { return b&button != 0 }
 
 // State is a whole match at one frame.
 type State struct {
@@ -61,6 +60,12 @@ type State struct {
 	Players [netcode.MaxPlayers]Player
 	Bodies  [MaxBodies]Body
 }
+
+// Sealed is a [State] with nothing exported, which is how other modules get one.
+type Sealed struct{ match State }
+
+// Open returns the state inside. It is not a method, which those modules could call.
+func Open(s *Sealed) *State { return &s.match }
 
 // Player is one seat's fleet. That of an unused seat is empty.
 type Player struct {

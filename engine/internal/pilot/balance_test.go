@@ -1,16 +1,14 @@
-package pilot
+package pilot_test
 
 import (
 	"cmp"
-	"flag"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/engine/fixed"
+	"github.com/hindsight-netplay/hindsight/engine/internal/pilot"
 )
-
-var rounds = flag.Int("rounds", 0, "play this many rounds of a tournament between all legal fleets")
 
 // bestShare is the most of its matches that any fleet may win.
 const bestShare = 0.65
@@ -49,8 +47,9 @@ func legalFleets() [][]int {
 }
 
 // tournament has every fleet meet every other once a round, with its ships in
-// random order, and fails the test if one wins too often.
-func tournament(t *testing.T, fleets [][]int, rounds int) {
+// random order. It returns them best first, and fails if one wins too often.
+func tournament(tb testing.TB, fleets [][]int, rounds int) []*entrant {
+	tb.Helper()
 	const seed = 1
 	random := fixed.Rand(seed)
 	shuffled := func(fleet []int) []int {
@@ -68,7 +67,7 @@ func tournament(t *testing.T, fleets [][]int, rounds int) {
 	for range rounds {
 		for i, a := range field {
 			for _, b := range field[:i] {
-				end := playOut(duel(shuffled(a.fleet), shuffled(b.fleet), random.Uint64()), fly)
+				end := playOut(duel(shuffled(a.fleet), shuffled(b.fleet), random.Uint64()), pilot.Fly)
 				for seat, e := range []*entrant{a, b} {
 					e.played++
 					if end.Winners.Has(seat) {
@@ -83,13 +82,14 @@ func tournament(t *testing.T, fleets [][]int, rounds int) {
 	}
 
 	slices.SortStableFunc(field, func(a, b *entrant) int { return cmp.Compare(b.share(), a.share()) })
-	t.Logf("%d fleets, %d matches of %d s on average, seed %d", len(field), matches, frames/matches/game.TickRate, seed)
+	tb.Logf("%d fleets, %d matches of %d s on average, seed %d", len(field), matches, frames/matches/game.TickRate, seed)
 	for _, e := range field {
-		t.Logf("%4.1f%%  %v", 100*e.share(), e)
+		tb.Logf("%4.1f%%  %v", 100*e.share(), e)
 		if e.share() > bestShare {
-			t.Errorf("%v wins %.1f%% of its matches", e, 100*e.share())
+			tb.Errorf("%v wins %.1f%% of its matches", e, 100*e.share())
 		}
 	}
+	return field
 }
 
 // TestBalanceOfShips is the quick check: each ship alone, as many of each as
@@ -103,9 +103,12 @@ func TestBalanceOfShips(t *testing.T) {
 	tournament(t, fleets, 15)
 }
 
-func TestBalanceOfAllFleets(t *testing.T) {
-	if *rounds == 0 {
-		t.Skip("takes minutes; run with -rounds 6 -v")
+// BenchmarkBalance is the full tournament, which takes minutes. With -v it lists
+// every fleet.
+func BenchmarkBalance(b *testing.B) {
+	for b.Loop() {
+		field := tournament(b, legalFleets(), 6)
+		b.ReportMetric(100*field[0].share(), "best-%")
+		b.ReportMetric(100*field[len(field)-1].share(), "worst-%")
 	}
-	tournament(t, legalFleets(), *rounds)
 }

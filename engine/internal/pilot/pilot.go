@@ -1,18 +1,10 @@
 package pilot
 
 import (
-	"github.com/hindsight-netplay/hindsight/engine"
 	"github.com/hindsight-netplay/hindsight/engine/fixed"
 	"github.com/hindsight-netplay/hindsight/engine/internal/rules"
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
-
-// Game returns Perihelion with its computer player.
-func Game() netcode.Game[engine.State, engine.Input] {
-	game := engine.Game()
-	game.Computer = fly
-	return game
-}
 
 // skill is how well a pilot flies.
 type skill struct {
@@ -50,7 +42,8 @@ type pilot struct {
 	threat hazard
 }
 
-func fly(state *rules.State, seat int) rules.Input {
+// Fly returns what the computer presses in a seat.
+func Fly(state *rules.State, seat int) rules.Input {
 	if seat < 0 || seat >= len(state.Players) || !state.Players[seat].Flying() {
 		return rules.Input{}
 	}

@@ -1,11 +1,17 @@
-package pilot
+package pilot_test
 
 import (
 	"github.com/hindsight-netplay/hindsight/engine"
+	"github.com/hindsight-netplay/hindsight/engine/internal/pilot"
+	"github.com/hindsight-netplay/hindsight/engine/internal/rules"
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
 
-var game = Game()
+var game = engine.Game()
+
+func open(s *engine.State) *rules.State { return rules.Open((*rules.Sealed)(s)) }
+
+func start(setup netcode.Setup) rules.State { return *open(new(game.Start(setup))) }
 
 const (
 	skillSetting        = 2
@@ -13,18 +19,18 @@ const (
 )
 
 // driver chooses a seat's input.
-type driver func(state *engine.State, seat int) engine.Input
+type driver func(state *rules.State, seat int) rules.Input
 
 // playOut runs a match until it is decided, and returns the state then.
-func playOut(setup netcode.Setup, drive driver) *engine.State {
-	state := game.Start(setup)
-	inputs := make([]engine.Input, len(setup.Players))
-	frame := netcode.Frame[engine.Input]{Inputs: inputs, Present: 1<<len(inputs) - 1}
+func playOut(setup netcode.Setup, drive driver) *rules.State {
+	state := start(setup)
+	inputs := make([]rules.Input, len(setup.Players))
+	frame := netcode.Frame[rules.Input]{Inputs: inputs, Present: 1<<len(inputs) - 1}
 	for ; state.Outro == 0; frame.Number++ {
 		for seat := range inputs {
 			inputs[seat] = drive(&state, seat)
 		}
-		game.Step(&state, &frame)
+		rules.Step(&state, &frame)
 	}
 	return &state
 }
@@ -55,12 +61,12 @@ func brawl(seed uint64) netcode.Setup {
 }
 
 // advance lets the computer fly all eight seats.
-func advance(state *engine.State, from, frames netcode.Tick) {
-	frame := netcode.Frame[engine.Input]{Inputs: make([]engine.Input, netcode.MaxPlayers), Present: 0xff}
+func advance(state *rules.State, from, frames netcode.Tick) {
+	frame := netcode.Frame[rules.Input]{Inputs: make([]rules.Input, netcode.MaxPlayers), Present: 0xff}
 	for frame.Number = from; frame.Number < from+frames; frame.Number++ {
 		for seat := range frame.Inputs {
-			frame.Inputs[seat] = fly(state, seat)
+			frame.Inputs[seat] = pilot.Fly(state, seat)
 		}
-		game.Step(state, &frame)
+		rules.Step(state, &frame)
 	}
 }

@@ -1,4 +1,4 @@
-package pilot
+package pilot_test
 
 import (
 	"slices"
@@ -56,7 +56,7 @@ func timeRollbacks(b *testing.B, setup netcode.Setup, depth int) (ticks []time.D
 					return engine.Input{}
 				}
 				// Bits that mean nothing spoil every prediction.
-				in := fly(sessions[seat].State(), seat)
+				in := game.Computer(sessions[seat].State(), seat)
 				in.Buttons |= rules.Buttons(tick) << 4
 				return in
 			},
@@ -68,7 +68,7 @@ func timeRollbacks(b *testing.B, setup netcode.Setup, depth int) (ticks []time.D
 		sessions[seat].SetInputDelay(0)
 	}
 	busy := func(s *engine.State) bool {
-		return !slices.ContainsFunc(s.Players[:], func(p rules.Player) bool { return p.Beaten() })
+		return !slices.ContainsFunc(open(s).Players[:], func(p rules.Player) bool { return p.Beaten() })
 	}
 	for ; busy(sessions[0].State()); tick++ {
 		now := (2*time.Duration(tick) + 1) * time.Second / (2 * rules.Second)

@@ -1,11 +1,11 @@
-package pilot
+package pilot_test
 
 import (
 	"encoding/binary"
 	"testing"
 
-	"github.com/hindsight-netplay/hindsight/engine"
 	"github.com/hindsight-netplay/hindsight/engine/fixed"
+	"github.com/hindsight-netplay/hindsight/engine/internal/pilot"
 	"github.com/hindsight-netplay/hindsight/engine/internal/rules"
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
@@ -22,11 +22,11 @@ func TestSurvivesRollback(t *testing.T) {
 
 func TestEveryShipBeatsAnIdleRivalBeforeSuddenDeath(t *testing.T) {
 	for class := range rules.Classes {
-		end := playOut(duel([]int{class}, game.Lobby.Choices[0].Default, 1), func(s *engine.State, seat int) engine.Input {
+		end := playOut(duel([]int{class}, game.Lobby.Choices[0].Default, 1), func(s *rules.State, seat int) rules.Input {
 			if seat == 1 {
-				return engine.Input{}
+				return rules.Input{}
 			}
-			return fly(s, seat)
+			return pilot.Fly(s, seat)
 		})
 		if !end.Winners.Has(0) || end.SuddenDeath() {
 			t.Errorf("class %d: the winners are %b at frame %d", class, end.Winners, end.Frame)
@@ -38,7 +38,7 @@ func TestEveryShipUsesItsSpecialAndShunsTheStar(t *testing.T) {
 	for class := range rules.Classes {
 		var frames, specials, burning int
 		for seed := range uint64(5) {
-			playOut(duel([]int{class}, []int{int(seed)}, seed), func(s *engine.State, seat int) engine.Input {
+			playOut(duel([]int{class}, []int{int(seed)}, seed), func(s *rules.State, seat int) rules.Input {
 				if ship := &s.Players[0].Ship; seat == 0 && !s.SuddenDeath() {
 					frames++
 					if ship.Holding || ship.Recharge > 0 {
@@ -48,7 +48,7 @@ func TestEveryShipUsesItsSpecialAndShunsTheStar(t *testing.T) {
 						burning++
 					}
 				}
-				return fly(s, seat)
+				return pilot.Fly(s, seat)
 			})
 		}
 		if specials < frames/50 || burning > frames/50 {
@@ -59,7 +59,7 @@ func TestEveryShipUsesItsSpecialAndShunsTheStar(t *testing.T) {
 
 func TestDodgesAShell(t *testing.T) {
 	hullAfter := func(drive driver) int16 {
-		state := game.Start(duel([]int{int(rules.Sapper)}, []int{0}, 1))
+		state := start(duel([]int{int(rules.Sapper)}, []int{0}, 1))
 		state.Skill, state.Gravity, state.Bodies = ace, 0, [rules.MaxBodies]rules.Body{}
 		ship := &state.Players[0].Ship
 		ship.Pos, ship.Vel, ship.Heading, ship.Grace = fixed.Vec{X: 300 * fixed.One}, fixed.Vec{}, fixed.QuarterTurn, 0
@@ -67,11 +67,11 @@ func TestDodgesAShell(t *testing.T) {
 		// With its rival absent, the shell is the pilot's only reason to move.
 		state.Players[1].Away = 1
 		for n := range netcode.Tick(60) {
-			game.Step(&state, &netcode.Frame[engine.Input]{Number: rules.Countdown + n, Inputs: []engine.Input{drive(&state, 0)}, Present: 1})
+			rules.Step(&state, &netcode.Frame[rules.Input]{Number: rules.Countdown + n, Inputs: []rules.Input{drive(&state, 0)}, Present: 1})
 		}
 		return ship.Hull
 	}
-	if flown, idle := hullAfter(fly), hullAfter(func(*engine.State, int) engine.Input { return engine.Input{} }); flown <= idle {
+	if flown, idle := hullAfter(pilot.Fly), hullAfter(func(*rules.State, int) rules.Input { return rules.Input{} }); flown <= idle {
 		t.Errorf("the pilot kept %d hull, and an idle ship %d", flown, idle)
 	}
 }
@@ -80,9 +80,9 @@ func TestAceBeatsCadet(t *testing.T) {
 	const matches = 20
 	fleet, wins := game.Lobby.Choices[0].Default, 0
 	for seed := range uint64(matches) {
-		end := playOut(duel(fleet, fleet, seed), func(s *engine.State, seat int) engine.Input {
+		end := playOut(duel(fleet, fleet, seed), func(s *rules.State, seat int) rules.Input {
 			s.Skill = [...]uint8{ace, cadet}[seat]
-			return fly(s, seat)
+			return pilot.Fly(s, seat)
 		})
 		if end.Winners.Has(0) {
 			wins++
@@ -96,7 +96,7 @@ func TestAceBeatsCadet(t *testing.T) {
 // FuzzHostileState overwrites part of a busy match, as a snapshot from a modified
 // client might. Neither the rules nor the pilots may panic or hang.
 func FuzzHostileState(f *testing.F) {
-	busy := game.Start(brawl(1))
+	busy := start(brawl(1))
 	advance(&busy, 0, 600)
 	sound, err := binary.Append(nil, binary.LittleEndian, &busy)
 	if err != nil {
@@ -113,7 +113,7 @@ func FuzzHostileState(f *testing.F) {
 	f.Fuzz(func(t *testing.T, offset uint16, damage []byte) {
 		data := append([]byte(nil), sound...)
 		copy(data[int(offset)%len(data):], damage)
-		var state engine.State
+		var state rules.State
 		if _, err := binary.Decode(data, binary.LittleEndian, &state); err != nil {
 			t.Fatal(err)
 		}
