@@ -15,7 +15,7 @@ func main() {
 		Read:   read,
 		Draw:   new(view.View).Draw,
 		Help:   play.Help{Steer: "Turn", Up: "Thrust", Down: "Brake", A: "Fire", B: "Special"},
-		Sounds: view.Sounds(),
+		Sounds: view.Sounds,
 	})
 	if err != nil {
 		log.Fatal(err)

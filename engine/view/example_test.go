@@ -12,8 +12,8 @@ import (
 func Example() {
 	options := play.Options[engine.State, engine.Input]{
 		Draw:   new(view.View).Draw,
-		Sounds: view.Sounds(),
+		Sounds: view.Sounds,
 	}
-	fmt.Println(len(options.Sounds), "sounds")
+	fmt.Println(len(options.Sounds()), "sounds")
 	// Output: 23 sounds
 }

@@ -27,9 +27,10 @@ type Options[S, I any] struct {
 	Width, Height int
 	// Help tells players what the controls do.
 	Help Help
-	// Sounds has the sound for each [netcode.Event.Kind] that makes one: mono
-	// samples from -1 to 1, at [SampleRate].
-	Sounds map[int][]float32
+	// Sounds returns the sound for each [netcode.Event.Kind] that makes one: mono
+	// samples from -1 to 1, at [SampleRate]. It is called once, before the first
+	// Draw. In a browser the lobby does not wait for it.
+	Sounds func() map[int][]float32
 }
 
 // Help says in a word or two what each control does, such as "Fire". A control

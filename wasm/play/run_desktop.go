@@ -34,7 +34,8 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 	if err != nil {
 		return err
 	}
-	w := &window[S, I]{stage: newStage(opts, newMixer(opts.Sounds)), ctx: ctx}
+	w := &window[S, I]{stage: newStage(opts, newMixer), ctx: ctx}
+	w.sounds()
 	if args.replay != "" {
 		return w.watch(game, args.replay)
 	}

@@ -37,13 +37,14 @@ const lobbyHeadStart = 300 * time.Millisecond
 func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 	needed := make(chan struct{})
 	t := &tab[S, I]{
-		stage: newStage(opts, newWebAudio(opts.Sounds)), game: game,
+		stage: newStage(opts, newWebAudio), game: game,
 		needCanvas: sync.OnceFunc(func() { close(needed) }),
 	}
 	t.input = listenForInput(t.inMatch)
 	servePage(t)
 
 	<-needed
+	t.sounds()
 	if err := t.runCanvas(); err != nil {
 		t.report(fmt.Sprintf("This browser can't draw the game (%v). Turn on WebGL and reload, or try another browser.", err))
 		select {} // The lobby and the match need no canvas.
@@ -118,7 +119,7 @@ func (t *tab[S, I]) about() about {
 	g := t.game
 	return about{
 		ID: g.ID, Title: g.Title, MinPlayers: g.MinPlayers, MaxPlayers: g.MaxPlayers, TickRate: g.TickRate,
-		Computer: g.Computer != nil, Sound: len(t.opts.Sounds) > 0, Help: t.opts.Help.orDefault(), Lobby: g.Lobby,
+		Computer: g.Computer != nil, Sound: t.opts.Sounds != nil, Help: t.opts.Help.orDefault(), Lobby: g.Lobby,
 	}
 }
 

@@ -19,14 +19,8 @@ type mixer struct {
 	voices  []*oto.Player
 }
 
-func newMixer(sounds map[int][]float32) *mixer {
+func newMixer() speaker {
 	m := &mixer{sounds: map[int][]byte{}}
-	for kind, samples := range sounds {
-		m.sounds[kind] = sampleBytes(samples)
-	}
-	if len(sounds) == 0 {
-		return m
-	}
 	context, ready, err := oto.NewContext(&oto.NewContextOptions{
 		SampleRate: SampleRate, ChannelCount: 1, Format: oto.FormatFloat32LE, BufferSize: 40 * time.Millisecond,
 	})
@@ -36,7 +30,7 @@ func newMixer(sounds map[int][]float32) *mixer {
 	return m
 }
 
-func (m *mixer) play(kind int) {
+func (m *mixer) play(kind int, samples []float32) {
 	const maxVoices = 32
 	select {
 	case <-m.ready:
@@ -46,6 +40,9 @@ func (m *mixer) play(kind int) {
 	m.voices = slices.DeleteFunc(m.voices, func(voice *oto.Player) bool { return !voice.IsPlaying() })
 	if m.context.Err() != nil || len(m.voices) == maxVoices {
 		return
+	}
+	if m.sounds[kind] == nil {
+		m.sounds[kind] = sampleBytes(samples)
 	}
 	voice := m.context.NewPlayer(bytes.NewReader(m.sounds[kind]))
 	voice.Play()

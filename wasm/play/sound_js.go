@@ -9,17 +9,13 @@ import (
 // webAudio leaves the mixing to the browser's own thread. Where the browser
 // withholds sound, the game is silent.
 type webAudio struct {
-	sounds  map[int][]float32
 	buffers map[int]js.Value
 	context js.Value // undefined until a gesture
 	output  js.Value
 }
 
-func newWebAudio(sounds map[int][]float32) *webAudio {
-	a := &webAudio{sounds: sounds, buffers: map[int]js.Value{}}
-	if len(sounds) == 0 {
-		return a
-	}
+func newWebAudio() speaker {
+	a := &webAudio{buffers: map[int]js.Value{}}
 	// The listeners stay, since a phone suspends sound again after a call.
 	var forever browser.Listeners
 	for _, gesture := range []string{"keydown", "pointerup", "touchend"} {
@@ -59,7 +55,7 @@ func (a *webAudio) running() bool {
 	return a.context.Truthy() && a.context.Get("state").String() == "running"
 }
 
-func (a *webAudio) play(kind int) {
+func (a *webAudio) play(kind int, samples []float32) {
 	_ = browser.Try(func() {
 		if a.context.IsUndefined() && hadGesture(false) { // It came while the game was loading.
 			a.start()
@@ -69,18 +65,18 @@ func (a *webAudio) play(kind int) {
 			return
 		}
 		voice := a.context.Call("createBufferSource")
-		voice.Set("buffer", a.buffer(kind))
+		voice.Set("buffer", a.buffer(kind, samples))
 		voice.Call("connect", a.output)
 		voice.Call("start")
 	})
 }
 
-func (a *webAudio) buffer(kind int) js.Value {
+func (a *webAudio) buffer(kind int, samples []float32) js.Value {
 	if _, ok := a.buffers[kind]; !ok {
-		data := sampleBytes(a.sounds[kind])
+		data := sampleBytes(samples)
 		bytes := js.Global().Get("Uint8Array").New(len(data))
 		js.CopyBytesToJS(bytes, data)
-		buffer := a.context.Call("createBuffer", 1, len(a.sounds[kind]), SampleRate)
+		buffer := a.context.Call("createBuffer", 1, len(samples), SampleRate)
 		buffer.Call("copyToChannel", js.Global().Get("Float32Array").New(bytes.Get("buffer")), 0)
 		a.buffers[kind] = buffer
 	}

@@ -34,14 +34,17 @@ type source[S any] interface {
 	Scene(draw func(*ui.Scene[S])) bool
 }
 
-// A speaker plays the sound of a kind of event, if it has one and can do so now.
-// It never saves one for later.
-type speaker interface{ play(kind int) }
+// A speaker plays the sound of a kind of event, if it can do so now. It never
+// saves one for later. A kind always comes with the same samples.
+type speaker interface {
+	play(kind int, samples []float32)
+}
 
 // stage shows and sounds scenes. It is safe for concurrent use.
 type stage[S, I any] struct {
 	opts    Options[S, I]
-	speaker speaker
+	speaker speaker                  // nil if the game has no sounds
+	sounds  func() map[int][]float32 // makes them on its first call
 
 	mu       sync.Mutex
 	muted    bool
@@ -51,8 +54,15 @@ type stage[S, I any] struct {
 	trouble  func(text string)
 }
 
-func newStage[S, I any](opts Options[S, I], speaker speaker) *stage[S, I] {
-	return &stage[S, I]{opts: opts, speaker: speaker, sounded: map[int]time.Time{}, trouble: func(string) {}}
+func newStage[S, I any](opts Options[S, I], newSpeaker func() speaker) *stage[S, I] {
+	s := &stage[S, I]{
+		opts: opts, sounds: func() map[int][]float32 { return nil },
+		sounded: map[int]time.Time{}, trouble: func(string) {},
+	}
+	if opts.Sounds != nil {
+		s.speaker, s.sounds = newSpeaker(), sync.OnceValue(opts.Sounds)
+	}
+	return s
 }
 
 // show paints a source's scene, and reports whether it had one.
@@ -97,9 +107,9 @@ func (s *stage[S, I]) sound(now time.Time, events []netcode.Event) {
 		return
 	}
 	for _, e := range events {
-		if len(s.opts.Sounds[e.Kind]) > 0 && now.Sub(s.sounded[e.Kind]) >= spacing {
+		if samples := s.sounds()[e.Kind]; len(samples) > 0 && now.Sub(s.sounded[e.Kind]) >= spacing {
 			s.sounded[e.Kind] = now
-			s.speaker.play(e.Kind)
+			s.speaker.play(e.Kind, samples)
 		}
 	}
 }

@@ -45,11 +45,12 @@ func TestRunNamesWhatIsWrong(t *testing.T) {
 
 type recordingSpeaker struct{ played []int }
 
-func (r *recordingSpeaker) play(kind int) { r.played = append(r.played, kind) }
+func (r *recordingSpeaker) play(kind int, _ []float32) { r.played = append(r.played, kind) }
 
 func TestSoundHasNoBacklog(t *testing.T) {
-	var speaker recordingSpeaker
-	s := newStage(Options[int32, Pad]{Sounds: map[int][]float32{1: {0}, 2: {0}}}, &speaker)
+	var heard recordingSpeaker
+	sounds := func() map[int][]float32 { return map[int][]float32{1: {0}, 2: {0}} }
+	s := newStage(Options[int32, Pad]{Sounds: sounds}, func() speaker { return &heard })
 	now := time.Now()
 	s.sound(now, nil)
 	for _, scene := range []struct {
@@ -68,10 +69,10 @@ func TestSoundHasNoBacklog(t *testing.T) {
 		for _, kind := range scene.kinds {
 			events = append(events, netcode.Event{Kind: kind})
 		}
-		now, speaker.played = now.Add(scene.after), nil
+		now, heard.played = now.Add(scene.after), nil
 		s.mute(scene.muted)
-		if s.sound(now, events); !slices.Equal(speaker.played, scene.want) {
-			t.Errorf("%s: played %v, want %v", scene.name, speaker.played, scene.want)
+		if s.sound(now, events); !slices.Equal(heard.played, scene.want) {
+			t.Errorf("%s: played %v, want %v", scene.name, heard.played, scene.want)
 		}
 	}
 }

@@ -35,11 +35,15 @@ func read(pad play.Pad) heading {
 	return straightOn
 }
 
+func sounds() map[int][]float32 {
+	return map[int][]float32{turned: tone(520, 620, 0.04), crashed: tone(220, 40, 0.4), began: tone(440, 880, 0.15)}
+}
+
 func main() {
 	err := play.Run(game, play.Options[state, heading]{
 		Read: read, Draw: draw, Width: columns * cellPixels, Height: rows*cellPixels + barPixels,
 		Help:   play.Help{Steer: "Turn", Up: "Turn up", Down: "Turn down"},
-		Sounds: map[int][]float32{turned: tone(520, 620, 0.04), crashed: tone(220, 40, 0.4), began: tone(440, 880, 0.15)},
+		Sounds: sounds,
 	})
 	if err != nil {
 		log.Fatal(err)
