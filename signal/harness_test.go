@@ -1,7 +1,6 @@
 package signal
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -10,7 +9,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -28,9 +26,6 @@ func TestMain(m *testing.M) {
 	goleak.VerifyTestMain(m)
 }
 
-// patience bounds every wait, so that a failure is a message and not a hang.
-const patience = 30 * time.Second
-
 const password = "correct horse"
 
 // site is a server on loopback.
@@ -38,52 +33,28 @@ type site struct {
 	*Server
 	t   testing.TB
 	url string
-	log *syncBuffer
+	log *testenv.Output
 }
 
 func start(t testing.TB, config Config) *site {
 	t.Helper()
-	log := &syncBuffer{}
+	log := &testenv.Output{}
 	config.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	config.tuning.iterations = cmp.Or(config.tuning.iterations, scram.MinIterations)
 	server := must(New(config))(t)
 	web := httptest.NewServer(server)
 	t.Cleanup(func() {
 		web.Close()
-		check(t, server.Close())
+		testenv.Check(t, server.Close())
 	})
 	return &site{Server: server, t: t, url: web.URL + "/", log: log}
-}
-
-type syncBuffer struct {
-	mu  sync.Mutex
-	buf bytes.Buffer
-}
-
-func (b *syncBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buf.Write(p)
-}
-
-func (b *syncBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buf.String()
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // must(f())(t) returns f's value, or fails the test with its error.
 func must[T any](v T, err error) func(testing.TB) T {
 	return func(t testing.TB) T {
 		t.Helper()
-		check(t, err)
+		testenv.Check(t, err)
 		return v
 	}
 }
@@ -102,15 +73,6 @@ func wantCode(t testing.TB, err error, want proto.Code) {
 	t.Helper()
 	if got, _ := errors.AsType[*proto.Error](err); got == nil || got.Code != want {
 		t.Fatalf("got %#v, want a refusal with code %q", err, want)
-	}
-}
-
-func eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("never happened: " + what)
-		}
 	}
 }
 
@@ -187,7 +149,7 @@ func (p *player) turnedAway() error {
 // await skips messages until one matches.
 func (p *player) await(match func(proto.Live) bool) proto.Live {
 	p.t.Helper()
-	for timeout := time.After(patience); ; {
+	for timeout := time.After(testenv.Patience); ; {
 		select {
 		case m, ok := <-p.Receive():
 			if !ok {
@@ -217,7 +179,7 @@ func (p *player) awaitWarning() error {
 	select {
 	case w := <-p.warnings:
 		return w
-	case <-time.After(patience):
+	case <-time.After(testenv.Patience):
 		p.t.Fatal("the warning never came")
 		return nil
 	}
@@ -237,7 +199,7 @@ func (p *player) sync() (before []proto.Live) {
 // ending waits for the connection to end, and returns the cause.
 func (p *player) ending() error {
 	p.t.Helper()
-	for timeout := time.After(patience); ; {
+	for timeout := time.After(testenv.Patience); ; {
 		select {
 		case _, ok := <-p.Receive():
 			if !ok {
@@ -270,7 +232,7 @@ func (s *site) wire(code string, header http.Header) *wire {
 	s.t.Helper()
 	address := proto.Link{Server: s.url, Room: code}.Socket()
 	conn, _, err := websocket.Dial(s.t.Context(), address, &websocket.DialOptions{HTTPHeader: header}) //nolint:bodyclose // Dial closes it.
-	check(s.t, err)
+	testenv.Check(s.t, err)
 	conn.SetReadLimit(proto.MaxMessageBytes)
 	s.t.Cleanup(func() { _ = conn.CloseNow() })
 	return &wire{conn, s.t}
@@ -289,10 +251,10 @@ func (w *wire) sendRaw(data []byte, isBinary bool) {
 
 func (w *wire) receive() proto.Message {
 	w.t.Helper()
-	ctx, cancel := context.WithTimeout(w.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(w.t.Context(), testenv.Patience)
 	defer cancel()
 	kind, data, err := w.Read(ctx)
-	check(w.t, err)
+	testenv.Check(w.t, err)
 	return must(proto.Decode(data, kind == websocket.MessageBinary))(w.t)
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/signal/internal/socket"
 )
 
@@ -64,8 +65,8 @@ func TestConnectionLimits(t *testing.T) {
 	s.wire("", via("2001:db8:0:1::1")).connect()
 	wantRefusal(t, s.wire("", via("192.0.2.1")).refusal(), errServerFull)
 
-	check(t, first.Close(1000, ""))
-	eventually(t, "a place is free", func() bool { return s.meters.connections.Held() == 2 })
+	testenv.Check(t, first.Close(1000, ""))
+	testenv.Eventually(t, "a place is free", func() bool { return s.meters.connections.Held() == 2 })
 	s.wire("", via("2001:db8::3")).connect()
 }
 
@@ -198,7 +199,7 @@ func TestSnapshotStorageIsBounded(t *testing.T) {
 
 	term.Round, term.Playing = 2, false
 	ann.Send(proto.Live{Report: &proto.Report{Term: &term}})
-	eventually(t, "the finished match's snapshot is freed", func() bool { return s.meters.snapshots.Held() == 0 })
+	testenv.Eventually(t, "the finished match's snapshot is freed", func() bool { return s.meters.snapshots.Held() == 0 })
 	upload(bob)
 	bob.awaitSnapshot()
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
 func TestAccountLife(t *testing.T) {
@@ -33,7 +34,7 @@ func TestAccountLife(t *testing.T) {
 	tab, other := s.dial(""), s.dial("")
 	must(tab.Resume(ctx, laptop.Token))(t)
 	must(other.Resume(ctx, laptop.Token))(t)
-	check(t, tab.Logout(ctx))
+	testenv.Check(t, tab.Logout(ctx))
 	wantRefusal(t, other.ending(), errSessionEnded)
 	wantRefusal(t, refusal(s.dial("").Resume(ctx, laptop.Token)), errSessionEnded)
 	phone.sync()
@@ -50,7 +51,7 @@ func TestAccountLife(t *testing.T) {
 	must(s.dial("").Resume(ctx, renewed.Token))(t)
 
 	wantRefusal(t, tab.DeleteAccount(ctx, password), errWrongLogin)
-	check(t, tab.DeleteAccount(ctx, "battery staple"))
+	testenv.Check(t, tab.DeleteAccount(ctx, "battery staple"))
 	wantRefusal(t, refusal(s.dial("").Login(ctx, "Zoë", "battery staple")), errWrongLogin)
 	s.register("Zoë") // The name is free again, and old tokens don't open it.
 	wantRefusal(t, refusal(s.dial("").Resume(ctx, renewed.Token)), errSessionEnded)
@@ -132,7 +133,7 @@ func TestWrongNameLooksLikeWrongPassword(t *testing.T) {
 	}
 	wantRefusal(t, refusal(s.dial("").Login(t.Context(), "Bob", password)), errWrongLogin)
 
-	check(t, s.Close())
+	testenv.Check(t, s.Close())
 	s = start(t, config)
 	if challenge("BOB")[0] != unknown[0] {
 		t.Error("the salt of an unknown name changes, unlike an account's")
@@ -185,7 +186,7 @@ func TestNeitherLogNorDatabaseHoldsASecret(t *testing.T) {
 	must(p.Elevate(t.Context(), config.OperatorSecret))(t)
 	p.enter()
 	_, _ = s.dial("").Login(t.Context(), password, "typed in the wrong field")
-	check(t, s.Close())
+	testenv.Check(t, s.Close())
 
 	database := must(os.ReadFile(filepath.Join(config.DataDir, "hindsight.db")))(t)
 	if !bytes.Contains(database, []byte("Ann")) || !strings.Contains(s.log.String(), "Ann") {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
 )
 
@@ -21,7 +22,7 @@ func (s *site) operator() *player {
 func (p *player) operate(r proto.Request) (overview operator.Overview) {
 	p.t.Helper()
 	reply := must(p.Ask(p.t.Context(), r))(p.t)
-	check(p.t, json.Unmarshal(must(json.Marshal(reply.Overview))(p.t), &overview))
+	testenv.Check(p.t, json.Unmarshal(must(json.Marshal(reply.Overview))(p.t), &overview))
 	return overview
 }
 
@@ -48,7 +49,7 @@ func TestStatusChallenge(t *testing.T) {
 
 	db := must(OpenDatabase(config.DataDir))(t)
 	defer db.Close()
-	check(t, db.SetOperator("ann", false))
+	testenv.Check(t, db.SetOperator("ann", false))
 	wantRefusal(t, refusal(p.Ask(ctx, proto.Request{Do: proto.Inspect})), errNotOperator)
 }
 
@@ -72,7 +73,7 @@ func TestBansLastUntilLifted(t *testing.T) {
 	op.operate(proto.Request{Do: proto.Ban, Room: guest.code, Member: guest.peer.ID})
 	wantRefusal(t, guest.ending(), errBanned)
 
-	check(t, s.Close())
+	testenv.Check(t, s.Close())
 	s = start(t, config)
 	wantRefusal(t, account(rude, "").turnedAway(), errBanned)
 	wantRefusal(t, s.guest("").turnedAway(), errBanned)

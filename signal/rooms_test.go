@@ -10,6 +10,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/hub"
 	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
 func TestSignalsAndRelaysStayInTheirRoom(t *testing.T) {
@@ -59,7 +60,7 @@ func TestTokenTakesTheSeatFromAHalfOpenSocket(t *testing.T) {
 		t.Fatalf("came back as %v, was %v", back.peer, old.peer)
 	}
 	wantCode(t, old.ending(), proto.Replaced)
-	eventually(t, "the old socket is gone", func() bool { return s.meters.connections.Held() == 1 })
+	testenv.Eventually(t, "the old socket is gone", func() bool { return s.meters.connections.Held() == 1 })
 	back.sync() // The old socket's end did not take the member offline.
 }
 
@@ -130,7 +131,7 @@ func TestQuickMatchSkipsARoomWhoseOwnerHasGone(t *testing.T) {
 	}
 	gone := quick()
 	gone.Close()
-	eventually(t, "the owner is offline", func() bool { return s.meters.connections.Held() == 0 })
+	testenv.Eventually(t, "the owner is offline", func() bool { return s.meters.connections.Held() == 0 })
 	if quick().code == gone.code {
 		t.Error("was sent to an empty room")
 	}
@@ -173,7 +174,7 @@ func TestLargestSnapshotReachesEveryoneBehindOtherTraffic(t *testing.T) {
 			t.Error("the snapshot changed on its way")
 		}
 	}
-	eventually(t, "only the latest snapshot is charged for", func() bool { return s.meters.snapshots.Held() == len(state) })
+	testenv.Eventually(t, "only the latest snapshot is charged for", func() bool { return s.meters.snapshots.Held() == len(state) })
 }
 
 func TestOnlyTheAdminsSnapshotIsKept(t *testing.T) {
@@ -196,7 +197,7 @@ func TestRoomsAndSeatsSurviveARestart(t *testing.T) {
 	ann := s.enter("")
 	bob := s.enter(ann.code)
 	term := ann.startMatch(bob.peer)
-	check(t, s.Close())
+	testenv.Check(t, s.Close())
 	wantRefusal(t, ann.ending(), errRestarting)
 
 	s = start(t, config)
@@ -214,7 +215,7 @@ func TestEmptyRoomsExpire(t *testing.T) {
 	stays, phone, goes := s.enter(""), s.enter(""), s.enter("")
 	phone.Close()
 	goes.Close()
-	eventually(t, "two are offline", func() bool { return s.meters.connections.Held() == 1 })
+	testenv.Eventually(t, "two are offline", func() bool { return s.meters.connections.Held() == 1 })
 
 	s.rooms.sweep(time.Now().Add(45 * time.Second)) // Its owner is away, sending the invite.
 	s.again(phone).enter()
@@ -223,7 +224,7 @@ func TestEmptyRoomsExpire(t *testing.T) {
 	wantRefusal(t, s.guest(goes.code).turnedAway(), errNoRoom)
 	s.enter(stays.code)
 
-	check(t, s.Close())
+	testenv.Check(t, s.Close())
 	if n := start(t, config).meters.rooms.Held(); n != 2 {
 		t.Errorf("%d rooms are stored, want 2", n)
 	}

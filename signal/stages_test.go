@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
 func TestSecret(t *testing.T) {
@@ -20,7 +21,7 @@ func TestSecret(t *testing.T) {
 		}
 		return err
 	}
-	check(t, dial(" open sesame"))
+	testenv.Check(t, dial(" open sesame"))
 	wantCode(t, dial(""), proto.SecretNeeded)
 	wantRefusal(t, dial("Open Sesame"), errWrongSecret)
 

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"errors"
 	"flag"
 	"net"
 	"os"
@@ -10,7 +8,6 @@ import (
 	"regexp"
 	"runtime/debug"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -20,9 +17,6 @@ import (
 // With this variable set, the test binary is the command.
 const beTheCommand = "TEST_AS_HINDSIGHT"
 
-// patience bounds every wait. It only has to tell slow from stuck.
-const patience = 60 * time.Second
-
 func TestMain(m *testing.M) {
 	if os.Getenv(beTheCommand) != "" {
 		go collectOnDemand()
@@ -30,6 +24,7 @@ func TestMain(m *testing.M) {
 		return
 	}
 	_ = flag.Set("test.parallel", "8") // These tests mostly wait. The command line still overrides it.
+	testenv.Patience = time.Minute
 	testenv.Main(m)
 }
 
@@ -58,22 +53,13 @@ func hindsight(args ...string) *exec.Cmd {
 // succeeds runs a command to its end, and returns its standard output.
 func succeeds(tb testing.TB, cmd *exec.Cmd) string {
 	tb.Helper()
-	p := start(tb, cmd)
-	if err := p.wait(); err != nil {
-		tb.Fatalf("%v: %v\n%s", cmd.Args, err, &p.stderr)
-	}
-	return p.stdout.String()
+	return testenv.Start(tb, cmd).Succeed()
 }
 
 // fails runs a command that must fail with one line, which has all the texts.
 func fails(tb testing.TB, cmd *exec.Cmd, texts ...string) {
 	tb.Helper()
-	p := start(tb, cmd)
-	err := p.wait()
-	line := p.stderr.String()
-	if err == nil || strings.Count(line, "\n") != 1 {
-		tb.Errorf("%v ended with %v, and printed %q", cmd.Args[1:], err, line)
-	}
+	line := testenv.Start(tb, cmd).Refuse()
 	for _, text := range texts {
 		if !strings.Contains(line, text) {
 			tb.Errorf("%v printed %q, which lacks %q", cmd.Args[1:], line, text)
@@ -81,92 +67,10 @@ func fails(tb testing.TB, cmd *exec.Cmd, texts ...string) {
 	}
 }
 
-// A process runs until it ends or the test does.
-type process struct {
-	*exec.Cmd
-	tb             testing.TB
-	stdout, stderr transcript
-	ended          chan struct{}
-	err            error
-}
-
-func start(tb testing.TB, cmd *exec.Cmd) *process {
-	tb.Helper()
-	p := &process{Cmd: cmd, tb: tb, ended: make(chan struct{})}
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &p.stdout, &p.stderr, time.Second
-	check(tb, cmd.Start())
-	go func() {
-		p.err = cmd.Wait()
-		close(p.ended)
-	}()
-	tb.Cleanup(func() {
-		p.kill()
-		if tb.Failed() && p.stdout.tail()+p.stderr.tail() != "" {
-			tb.Logf("%v:\n%s%s", cmd.Args, p.stdout.tail(), p.stderr.tail())
-		}
-	})
-	return p
-}
-
-func (p *process) kill() {
-	_ = p.Process.Kill() // It may have ended already.
-	<-p.ended
-}
-
-func (p *process) wait() error {
-	select {
-	case <-p.ended:
-		return p.err
-	case <-time.After(patience):
-		return errors.New("it did not end")
-	}
-}
-
-// await waits for a pattern in either output, and returns its last group.
-func (p *process) await(pattern string) string {
-	p.tb.Helper()
-	var match []string
-	re := regexp.MustCompile(pattern)
-	eventually(p.tb, "the output "+pattern, func() bool {
-		ended := false
-		select {
-		case <-p.ended:
-			ended = true
-		default:
-		}
-		if match = re.FindStringSubmatch(p.stdout.String() + p.stderr.String()); match == nil && ended {
-			p.tb.Fatalf("%v ended without printing %s", p.Args, pattern)
-		}
-		return match != nil
-	})
-	return match[len(match)-1]
-}
-
-type transcript struct {
-	mu  sync.Mutex
-	buf bytes.Buffer
-}
-
-func (t *transcript) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.buf.Write(p)
-}
-
-func (t *transcript) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.buf.String()
-}
-
-func (t *transcript) tail() string {
-	text := t.String()
-	return text[max(0, len(text)-1500):]
-}
-
 // A server is `hindsight serve` with no page.
 type server struct {
-	*process
+	*testenv.Process
+	tb  testing.TB
 	url string
 }
 
@@ -182,33 +86,17 @@ func serve(tb testing.TB, data string, flags ...string) server {
 
 func serving(tb testing.TB, cmd *exec.Cmd) server {
 	tb.Helper()
-	p := start(tb, cmd)
-	return server{p, p.await(`(?:Local|LAN): +(\S+)\n`)}
+	p := testenv.Start(tb, cmd)
+	return server{p, tb, p.AwaitOutput(`(?:Local|LAN): +(\S+)\n`)}
 }
 
 func freePort(tb testing.TB) string {
 	tb.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(tb, err)
+	testenv.Check(tb, err)
 	defer listener.Close()
 	_, port, _ := strings.Cut(listener.Addr().String(), ":")
 	return port
-}
-
-func check(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
-
-func eventually(tb testing.TB, what string, done func() bool) {
-	tb.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			tb.Fatalf("gave up waiting for %s", what)
-		}
-	}
 }
 
 func TestVersion(t *testing.T) {

@@ -20,6 +20,7 @@ import (
 	"nhooyr.io/websocket/wsjson"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
 // These benchmarks load a server in another process, over loopback, and read its
@@ -35,9 +36,9 @@ func serveMeasured(b *testing.B) measuredServer {
 	cmd := serveCommand(b.TempDir(), "--metrics-listen=127.0.0.1:0", "--max-connections-per-address=20000", "--max-rooms-per-address=10000")
 	cmd.Env = append(cmd.Env, beTheCommand+"=collecting")
 	stdin, err := cmd.StdinPipe()
-	check(b, err)
+	testenv.Check(b, err)
 	s := serving(b, cmd)
-	return measuredServer{s, s.await(`serving metrics" url=(\S+)`), stdin}
+	return measuredServer{s, s.AwaitOutput(`serving metrics" url=(\S+)`), stdin}
 }
 
 func (s measuredServer) metric(name string) float64 {
@@ -47,7 +48,7 @@ func (s measuredServer) metric(name string) float64 {
 		s.tb.Skipf("this system does not report %s", name)
 	}
 	value, err := strconv.ParseFloat(match[1], 64)
-	check(s.tb, err)
+	testenv.Check(s.tb, err)
 	return value
 }
 
@@ -56,9 +57,9 @@ func (s measuredServer) residentKiB() float64 {
 }
 
 func (s measuredServer) collect() {
-	before := strings.Count(s.stdout.String(), "collected")
+	before := strings.Count(s.Stdout.String(), "collected")
 	fmt.Fprint(s.stdin, "!")
-	eventually(s.tb, "the collection", func() bool { return strings.Count(s.stdout.String(), "collected") > before })
+	testenv.Eventually(s.tb, "the collection", func() bool { return strings.Count(s.Stdout.String(), "collected") > before })
 }
 
 // BenchmarkServerConnections reports the growth of the server's resident memory for
@@ -100,7 +101,7 @@ func BenchmarkServerConnections(b *testing.B) {
 			for _, v := range visitors {
 				v.Close()
 			}
-			eventually(b, "all to have left", func() bool { return s.metric("hindsight_connections") == 0 })
+			testenv.Eventually(b, "all to have left", func() bool { return s.metric("hindsight_connections") == 0 })
 			s.collect()
 			report("KiB/conn-left", idleCollected)
 			b.ReportMetric(0, "ns/op")
@@ -116,14 +117,14 @@ func bareMember(b *testing.B, link proto.Link) (tcp net.Conn, code string) {
 		return tcp, err
 	}}
 	ws, _, err := websocket.Dial(b.Context(), link.Socket(), &websocket.DialOptions{HTTPClient: &http.Client{Transport: transport}}) //nolint:bodyclose // Dial closes it.
-	check(b, err)
+	testenv.Check(b, err)
 	b.Cleanup(func() { _ = ws.CloseNow() })
 	receive := func() (m proto.Message) {
-		check(b, wsjson.Read(b.Context(), ws, &m))
+		testenv.Check(b, wsjson.Read(b.Context(), ws, &m))
 		return m
 	}
 	exchange := func(m proto.Message) proto.Message {
-		check(b, wsjson.Write(b.Context(), ws, m))
+		testenv.Check(b, wsjson.Write(b.Context(), ws, m))
 		return receive()
 	}
 	challenge := exchange(proto.Message{Hello: &proto.Hello{App: proto.App, Version: proto.Version}}).Challenge
@@ -183,7 +184,7 @@ func BenchmarkServerRelay(b *testing.B) {
 			var playing sync.WaitGroup
 			cpu, began := s.metric("process_cpu_seconds_total"), time.Now()
 			for player, conn := range conns {
-				check(b, conn.SetDeadline(began.Add(patience)))
+				testenv.Check(b, conn.SetDeadline(began.Add(testenv.Patience)))
 				playing.Go(func() {
 					r := bufio.NewReader(conn)
 					for range each {

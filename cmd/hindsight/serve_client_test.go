@@ -10,6 +10,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
 // visitor is a client of the socket that plays no game.
@@ -22,7 +23,7 @@ type visitor struct {
 func visit(tb testing.TB, link string) visitor {
 	tb.Helper()
 	c, err := signalclient.Dial(tb.Context(), signalclient.Options{Server: link})
-	check(tb, err)
+	testenv.Check(tb, err)
 	tb.Cleanup(c.Close)
 	return visitor{c, tb}
 }
@@ -30,7 +31,7 @@ func visit(tb testing.TB, link string) visitor {
 func (v visitor) asGuest() visitor {
 	v.tb.Helper()
 	_, err := v.Guest(v.tb.Context(), "")
-	check(v.tb, err)
+	testenv.Check(v.tb, err)
 	return v
 }
 
@@ -43,7 +44,7 @@ func (v visitor) join(token ...string) *proto.Joined {
 
 func (v visitor) await(match func(proto.Live) bool) proto.Live {
 	v.tb.Helper()
-	for timeout := time.After(patience); ; {
+	for timeout := time.After(testenv.Patience); ; {
 		select {
 		case m, ok := <-v.Receive():
 			if !ok {
@@ -69,9 +70,9 @@ func codeOf(err error) proto.Code {
 func fetch(tb testing.TB, client *http.Client, url string) (int, string) {
 	tb.Helper()
 	response, err := client.Get(url)
-	check(tb, err)
+	testenv.Check(tb, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	check(tb, err)
+	testenv.Check(tb, err)
 	return response.StatusCode, string(body)
 }

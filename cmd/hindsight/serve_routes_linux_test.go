@@ -31,7 +31,7 @@ func newMachine(tb testing.TB) machine {
 	tb.Helper()
 	idle := exec.Command("sleep", "600")
 	idle.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
-	m := machine{tb, strconv.Itoa(start(tb, idle).Process.Pid)}
+	m := machine{tb, strconv.Itoa(testenv.Start(tb, idle).Cmd.Process.Pid)}
 	m.sh("ip link set lo up; echo 1 >/proc/sys/net/ipv4/ip_forward")
 	return m
 }
@@ -100,24 +100,28 @@ func (n internet) block(protocol string) {
 }
 
 // duel is a bot in each home, in one match.
-type duel [2]*process
+type duel struct {
+	tb   testing.TB
+	bots [2]*testenv.Process
+}
 
 func (n internet) startDuel(flags ...string) (d duel) {
 	tb := n.server.tb
 	tb.Helper()
 	const url = "http://" + publicAddress + ":8080/"
 	serving(tb, n.server.command(hindsight(append([]string{"serve", "--no-page", "--data", tb.TempDir(), "--public-url", url}, flags...)...)))
-	d[0] = start(tb, n.homes[0].command(hindsight("bot", url, "--players=2", "--json")))
-	d[1] = start(tb, n.homes[1].command(hindsight("bot", d[0].await(`"link":"([^"]+)"`), "--json")))
+	d.tb = tb
+	d.bots[0] = testenv.Start(tb, n.homes[0].command(hindsight("bot", url, "--players=2", "--json")))
+	d.bots[1] = testenv.Start(tb, n.homes[1].command(hindsight("bot", d.bots[0].AwaitOutput(`"link":"([^"]+)"`), "--json")))
 	return d
 }
 
 // progress returns what a bot last reported.
-func progress(bot *process) ui.Status {
+func (d duel) progress(bot *testenv.Process) ui.Status {
 	var latest struct{ Progress ui.Status }
-	for line := range strings.Lines(bot.stdout.String()) {
+	for line := range strings.Lines(bot.Stdout.String()) {
 		if strings.HasPrefix(line, `{"progress"`) && strings.HasSuffix(line, "\n") {
-			check(bot.tb, json.Unmarshal([]byte(line), &latest))
+			testenv.Check(d.tb, json.Unmarshal([]byte(line), &latest))
 		}
 	}
 	return latest.Progress
@@ -125,16 +129,16 @@ func progress(bot *process) ui.Status {
 
 // playsBy waits until both bots use a route, and agree on a frame still to come.
 func (d duel) playsBy(route ui.Route) {
-	tb := d[0].tb
+	tb := d.tb
 	tb.Helper()
-	frame := (progress(d[0]).Frame/60 + 3) * 60 // A report is up to a second old.
-	for _, bot := range d {
-		eventually(tb, fmt.Sprintf("frame %d by the route %q", frame, route), func() bool {
-			s := progress(bot)
+	frame := (d.progress(d.bots[0]).Frame/60 + 3) * 60 // A report is up to a second old.
+	for _, bot := range d.bots {
+		testenv.Eventually(tb, fmt.Sprintf("frame %d by the route %q", frame, route), func() bool {
+			s := d.progress(bot)
 			return len(s.Peers) == 1 && s.Peers[0].Route == route && s.Checksums[frame] != ""
 		})
 	}
-	if a, b := progress(d[0]), progress(d[1]); a.Checksums[frame] != b.Checksums[frame] || a.Desyncs+b.Desyncs > 0 {
+	if a, b := d.progress(d.bots[0]), d.progress(d.bots[1]); a.Checksums[frame] != b.Checksums[frame] || a.Desyncs+b.Desyncs > 0 {
 		tb.Errorf("the bots differ:\n%+v\n%+v", a, b)
 	}
 }
@@ -188,7 +192,7 @@ func TestPlayerKeepsTheSeatOnAnotherNetwork(t *testing.T) {
 	n.routers[1].sh(fmt.Sprintf(move, "198.51.100"))
 	n.homes[1].sh(fmt.Sprintf(move, "192.168.2"))
 	d.playsBy(ui.Direct)
-	if s := progress(d[1]); s.Seat != 1 || s.Players != 2 {
+	if s := d.progress(d.bots[1]); s.Seat != 1 || s.Players != 2 {
 		t.Errorf("it has seat %d of %d", s.Seat, s.Players)
 	}
 }
@@ -206,9 +210,9 @@ func TestRouteThroughCoturn(t *testing.T) {
 	coturn := testenv.Need(t, "turnserver", "install coturn")
 	n, dir := newInternet(t, symmetricNAT), t.TempDir()
 	config := filepath.Join(dir, "turnserver.conf")
-	check(t, os.WriteFile(config, []byte(documented(t, "conf")), 0o600))
-	start(t, n.server.command(exec.Command(coturn, "-c", config, "--listening-ip", publicAddress, "--relay-ip", publicAddress,
+	testenv.Check(t, os.WriteFile(config, []byte(documented(t, "conf")), 0o600))
+	testenv.Start(t, n.server.command(exec.Command(coturn, "-c", config, "--listening-ip", publicAddress, "--relay-ip", publicAddress,
 		"--no-cli", "--no-tls", "--no-dtls", "--log-file=stdout", "--pidfile", dir+"/pid", "--db", dir+"/db")))
-	eventually(t, "coturn to listen", func() bool { return strings.Contains(n.server.sh("ss -uln"), ":3478") })
+	testenv.Eventually(t, "coturn to listen", func() bool { return strings.Contains(n.server.sh("ss -uln"), ":3478") })
 	n.playsWithoutTheSocket(n.startDuel("--turn-url", "turn:"+publicAddress+":3478", "--turn-secret", "a-long-random-text"), ui.TURN)
 }

@@ -23,7 +23,7 @@ import (
 func hostingGuide(tb testing.TB) string {
 	tb.Helper()
 	guide, err := os.ReadFile("../../docs/hosting.md")
-	check(tb, err)
+	testenv.Check(tb, err)
 	return strings.ReplaceAll(string(guide), "\r", "")
 }
 
@@ -40,7 +40,7 @@ func documented(tb testing.TB, language string) string {
 
 func TestEveryServeFlagIsAVariableAndIsDocumented(t *testing.T) {
 	parser, err := kong.New(&serveCmd{}, kong.NoDefaultHelp())
-	check(t, err)
+	testenv.Check(t, err)
 	_, table, _ := strings.Cut(hostingGuide(t), "## Flags of `serve`")
 	for _, flag := range parser.Model.Flags {
 		if want := "HINDSIGHT_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_")); !slices.Equal(flag.Envs, []string{want}) {
@@ -54,10 +54,10 @@ func TestEveryServeFlagIsAVariableAndIsDocumented(t *testing.T) {
 
 func TestServeFailsWithOneLine(t *testing.T) {
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
+	testenv.Check(t, err)
 	defer taken.Close()
 	file := filepath.Join(t.TempDir(), "file")
-	check(t, os.WriteFile(file, nil, 0o600))
+	testenv.Check(t, os.WriteFile(file, nil, 0o600))
 	for flags, want := range map[string]string{
 		"--listen=" + taken.Addr().String():         "give --listen another address",
 		"--metrics-listen=" + taken.Addr().String(): "give --metrics-listen another address",
@@ -89,23 +89,23 @@ func TestServeTakesVariablesLogsJSONAndStopsGracefully(t *testing.T) {
 		"HINDSIGHT_METRICS_LISTEN=127.0.0.1:0", "HINDSIGHT_PUBLIC_URL=", "HINDSIGHT_TRUSTED_PROXY=10.0.0.0/8, ::1")
 	s := serving(t, cmd)
 	c, err := signalclient.Dial(t.Context(), signalclient.Options{Server: s.url, Secret: "open sesame"})
-	check(t, err)
+	testenv.Check(t, err)
 	defer c.Close()
 	if want := (proto.Policy{Secret: true, Guests: true}); c.Policy() != want {
 		t.Errorf("policy = %+v", c.Policy())
 	}
 	visitor{c, t}.asGuest().join()
-	if _, page := fetch(t, http.DefaultClient, s.await(`"url":"([^"]+)"`)); !strings.Contains(page, "hindsight_connections 1\n") {
+	if _, page := fetch(t, http.DefaultClient, s.AwaitOutput(`"url":"([^"]+)"`)); !strings.Contains(page, "hindsight_connections 1\n") {
 		t.Errorf("the metrics:\n%s", page)
 	}
 
-	check(t, s.Process.Signal(syscall.SIGTERM))
-	check(t, s.wait())
-	eventually(t, "the client to end", func() bool { return c.Err() != nil })
+	testenv.Check(t, s.Cmd.Process.Signal(syscall.SIGTERM))
+	s.Succeed()
+	testenv.Eventually(t, "the client to end", func() bool { return c.Err() != nil })
 	if c.Err().Code != proto.Restarting || !c.Err().Retry {
 		t.Errorf("the client was told %#v", c.Err())
 	}
-	for line := range strings.Lines(s.stderr.String()) {
+	for line := range strings.Lines(s.Stderr.String()) {
 		if !json.Valid([]byte(line)) {
 			t.Errorf("logged %q", line)
 		}
@@ -122,12 +122,12 @@ func TestIdleHTTPConnectionsOfOneAddressAreBounded(t *testing.T) {
 			return err == nil && response.Body.Close() == nil
 		}
 		idle, err := net.Dial("tcp", web.Listener.Addr().String())
-		check(t, err)
+		testenv.Check(t, err)
 		if got := served(); got != (proxies != nil) {
 			t.Errorf("with the proxies %v, a second connection is served: %v", proxies, got)
 		}
-		check(t, idle.Close())
-		eventually(t, "a place to be free", served)
+		testenv.Check(t, idle.Close())
+		testenv.Eventually(t, "a place to be free", served)
 		web.Close()
 	}
 }
@@ -149,7 +149,7 @@ func TestTURNIsOnByDefaultAndItsPortMayBeTaken(t *testing.T) {
 	testenv.NeedPrivate(t)
 	servers := func() (server, []proto.ICEServer) {
 		s := serving(t, hindsight("serve", "--no-page", "--listen=:0", "--data", t.TempDir()))
-		s.await("LAN: +http://" + testenv.Address + ":")
+		s.AwaitOutput("LAN: +http://" + testenv.Address + ":")
 		v := visit(t, s.url).asGuest()
 		v.Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: "a token of some length", Life: 1}})
 		return s, v.await(func(m proto.Live) bool { return m.ICE != nil }).ICE.Servers
@@ -158,7 +158,7 @@ func TestTURNIsOnByDefaultAndItsPortMayBeTaken(t *testing.T) {
 		t.Errorf("the first server offers %+v", ice)
 	}
 	second, ice := servers()
-	second.await("STUN and TURN are off.*--turn-listen")
+	second.AwaitOutput("STUN and TURN are off.*--turn-listen")
 	if len(ice) != 0 {
 		t.Errorf("the second server offers %+v", ice)
 	}
@@ -166,7 +166,7 @@ func TestTURNIsOnByDefaultAndItsPortMayBeTaken(t *testing.T) {
 
 func TestSubPathMayBeStrippedOrPassedOn(t *testing.T) {
 	s := serve(t, t.TempDir(), "--public-url=https://example.com/games/play")
-	s.await(`Public: https://example.com/games/play/\n`)
+	s.AwaitOutput(`Public: https://example.com/games/play/\n`)
 	for _, base := range []string{s.url, s.url + "games/play/"} {
 		visit(t, base).asGuest().join()
 		if status, page := fetch(t, http.DefaultClient, base+"operator"); status != http.StatusOK || !strings.Contains(page, "Operator secret") {

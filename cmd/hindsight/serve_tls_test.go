@@ -29,17 +29,17 @@ type certificate struct {
 func writeCertificate(t *testing.T, dir string) certificate {
 	t.Helper()
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	check(t, err)
+	testenv.Check(t, err)
 	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{{127, 0, 0, 1}, net.ParseIP(testenv.Address)}}
 	certDER, err := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
-	check(t, err)
+	testenv.Check(t, err)
 	keyDER, err := x509.MarshalPKCS8PrivateKey(key)
-	check(t, err)
+	testenv.Check(t, err)
 	c := certificate{filepath.Join(dir, "fullchain.pem"), filepath.Join(dir, "key.pem"), x509.NewCertPool()}
 	certPEM := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certDER})
 	c.roots.AppendCertsFromPEM(certPEM)
-	check(t, os.WriteFile(c.cert, certPEM, 0o600))
-	check(t, os.WriteFile(c.key, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER}), 0o600))
+	testenv.Check(t, os.WriteFile(c.cert, certPEM, 0o600))
+	testenv.Check(t, os.WriteFile(c.key, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: keyDER}), 0o600))
 	return c
 }
 
@@ -62,13 +62,13 @@ func (c certificate) play(t *testing.T, invite string) {
 
 func (c certificate) openRoom(t *testing.T, url string) (invite string) {
 	t.Helper()
-	bot := start(t, c.trustedBy(hindsight("bot", url, "--no-webrtc", "--players=2", "--json")))
-	return bot.await(`"link":"([^"]+)"`)
+	bot := testenv.Start(t, c.trustedBy(hindsight("bot", url, "--no-webrtc", "--players=2", "--json")))
+	return bot.AwaitOutput(`"link":"([^"]+)"`)
 }
 
 func awaitListener(t *testing.T, address string) {
 	t.Helper()
-	eventually(t, address+" to listen", func() bool {
+	testenv.Eventually(t, address+" to listen", func() bool {
 		conn, err := net.Dial("tcp", address)
 		return err == nil && conn.Close() == nil
 	})
@@ -83,11 +83,11 @@ func TestCertificateFilesAndTheirRenewal(t *testing.T) {
 	invite := old.openRoom(t, s.url)
 	old.play(t, invite)
 
-	check(t, os.WriteFile(old.key, []byte("half written"), 0o600))
+	testenv.Check(t, os.WriteFile(old.key, []byte("half written"), 0o600))
 	fetch(t, old.client(), s.url+"healthz")
-	s.await("the old one stays")
+	s.AwaitOutput("the old one stays")
 	renewed := writeCertificate(t, dir)
-	check(t, os.Chtimes(renewed.cert, time.Time{}, time.Now().Add(time.Minute))) // File times can be coarse.
+	testenv.Check(t, os.Chtimes(renewed.cert, time.Time{}, time.Now().Add(time.Minute))) // File times can be coarse.
 	fetch(t, renewed.client(), s.url+"healthz")
 }
 
@@ -100,23 +100,23 @@ func TestAutomaticCertificate(t *testing.T) {
 	const domain = "play.example.test"
 	dir, data, port, authority := t.TempDir(), t.TempDir(), freePort(t), "127.0.0.1:"+freePort(t)
 	own := writeCertificate(t, dir)
-	check(t, os.WriteFile(dir+"/hosts", []byte("127.0.0.1 "+domain+"\n"), 0o600))
-	check(t, os.WriteFile(dir+"/pebble.json", fmt.Appendf(nil,
+	testenv.Check(t, os.WriteFile(dir+"/hosts", []byte("127.0.0.1 "+domain+"\n"), 0o600))
+	testenv.Check(t, os.WriteFile(dir+"/pebble.json", fmt.Appendf(nil,
 		`{"pebble": {"listenAddress": %q, "certificate": %q, "privateKey": %q, "tlsPort": %s}}`, authority, own.cert, own.key, port), 0o600))
 	cmd := exec.Command(unshare, "--mount", "sh", "-ec", `mount --bind "$0/hosts" /etc/hosts; exec "$1" -config "$0/pebble.json"`, dir, pebble)
 	cmd.Env = append(os.Environ(), "PEBBLE_VA_NOSLEEP=1", "PEBBLE_WFE_NONCEREJECT=0")
-	start(t, cmd)
+	testenv.Start(t, cmd)
 	awaitListener(t, authority)
 
 	issuer := func(directory string) string {
 		s := serving(t, own.trustedBy(serveCommand(data, "--listen=127.0.0.1:"+port, "--auto-tls", "--public-url=https://"+domain, "--acme-url", directory)))
-		defer s.kill()
+		defer s.Kill()
 		// Pebble makes up a root at each start, so the test reads the certificate itself.
 		conn, err := tls.Dial("tcp", "127.0.0.1:"+port, &tls.Config{ServerName: domain, InsecureSkipVerify: true})
-		check(t, err)
+		testenv.Check(t, err)
 		defer conn.Close()
 		leaf := conn.ConnectionState().PeerCertificates[0]
-		check(t, leaf.VerifyHostname(domain))
+		testenv.Check(t, leaf.VerifyHostname(domain))
 		return leaf.Issuer.CommonName
 	}
 	first := issuer("https://" + authority + "/dir")
@@ -147,23 +147,23 @@ func TestBehindNginxAsDocumented(t *testing.T) {
 	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		config += kind + "_temp_path temp;"
 	}
-	check(t, os.WriteFile(dir+"/nginx.conf", []byte(config+site+"}"), 0o600))
-	start(t, exec.Command(nginx, "-p", dir, "-c", "nginx.conf", "-e", "stderr"))
+	testenv.Check(t, os.WriteFile(dir+"/nginx.conf", []byte(config+site+"}"), 0o600))
+	testenv.Start(t, exec.Command(nginx, "-p", dir, "-c", "nginx.conf", "-e", "stderr"))
 	awaitListener(t, front)
 
 	if status, page := fetch(t, c.client(), public+"operator"); status != http.StatusOK || !strings.Contains(page, "Operator secret") {
 		t.Errorf("the operators' page answers %d", status)
 	}
 	invite := c.openRoom(t, public)
-	s.await(`room opened.* address=` + testenv.Address) // the player's, not the proxy's
+	s.AwaitOutput(`room opened.* address=` + testenv.Address) // the player's, not the proxy's
 	if !strings.HasPrefix(invite, public+"#") {
 		t.Errorf("the invite is %s", invite)
 	}
 
 	// A bot would hide a cut by reconnecting, so the log must show just one join.
 	idleSince := time.Now()
-	eventually(t, "the lobby to idle past the proxy's timeout", func() bool { return time.Since(idleSince) > 15*time.Second })
-	if joins := strings.Count(s.stderr.String(), "msg=joined"); joins != 1 {
+	testenv.Eventually(t, "the lobby to idle past the proxy's timeout", func() bool { return time.Since(idleSince) > 15*time.Second })
+	if joins := strings.Count(s.Stderr.String(), "msg=joined"); joins != 1 {
 		t.Errorf("the idle bot joined %d times", joins)
 	}
 	c.play(t, invite)

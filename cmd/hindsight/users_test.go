@@ -65,7 +65,7 @@ func TestUsersWhileTheServerRuns(t *testing.T) {
 		t.Errorf("the old token: %v", err)
 	}
 	second, err := s.login("Zoë", drawn)
-	check(t, err)
+	testenv.Check(t, err)
 
 	succeeds(t, users("remove", "Zoë"))
 	if _, err := visit(t, s.url).Resume(t.Context(), second.Token); codeOf(err) != proto.SessionEnded {
@@ -77,15 +77,15 @@ func TestWhatWasAcknowledgedSurvivesAKill(t *testing.T) {
 	data := t.TempDir()
 	s := serve(t, data)
 	login, err := visit(t, s.url).register("Ann")
-	s.kill()
-	check(t, err)
+	s.Kill()
+	testenv.Check(t, err)
 
 	s = serve(t, data)
 	_, err = visit(t, s.url).Resume(t.Context(), login)
-	check(t, err)
+	testenv.Check(t, err)
 	room, token := visit(t, s.url).asGuest().join().Code, rand.Text()
 	seat := visit(t, s.url+"#"+room).asGuest().join(token)
-	s.kill()
+	s.Kill()
 
 	s = serve(t, data)
 	visit(t, s.url+"#"+room).asGuest().join() // It would get the ID if that had been forgotten.
@@ -97,9 +97,9 @@ func TestWhatWasAcknowledgedSurvivesAKill(t *testing.T) {
 func restore(t *testing.T, backup string) (data string) {
 	t.Helper()
 	content, err := os.ReadFile(backup)
-	check(t, err)
+	testenv.Check(t, err)
 	data = t.TempDir()
-	check(t, os.WriteFile(filepath.Join(data, "hindsight.db"), content, 0o600))
+	testenv.Check(t, os.WriteFile(filepath.Join(data, "hindsight.db"), content, 0o600))
 	return data
 }
 
@@ -107,20 +107,20 @@ func TestBackupAndRestore(t *testing.T) {
 	data, backup := t.TempDir(), filepath.Join(t.TempDir(), "it's a backup.db")
 	s := serve(t, data)
 	token, err := visit(t, s.url).register("Ann")
-	check(t, err)
+	testenv.Check(t, err)
 	room := visit(t, s.url).asGuest().join().Code
 	succeeds(t, hindsight("backup", "--data", data, backup))
 	_, err = visit(t, s.url).register("Too Late")
-	check(t, err)
+	testenv.Check(t, err)
 	fails(t, hindsight("backup", "--data", data, backup), "exists", "name a new file")
 
 	s = serve(t, restore(t, backup))
 	ann := visit(t, s.url+"#"+room)
 	_, err = ann.Resume(t.Context(), token)
-	check(t, err)
+	testenv.Check(t, err)
 	ann.join()
 	_, err = visit(t, s.url).register("Too Late")
-	check(t, err)
+	testenv.Check(t, err)
 }
 
 // The fixture was written by the first release. Never write it again: every later
@@ -139,9 +139,9 @@ func TestDatabaseOfVersion1(t *testing.T) {
 
 	banned := visit(t, s.url)
 	_, err := banned.Login(t.Context(), "Rude", password)
-	check(t, err)
+	testenv.Check(t, err)
 	banned.Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: rand.Text(), Life: 1}})
-	eventually(t, "the ban to count", func() bool { return codeOf(banned.Err()) == proto.Banned })
+	testenv.Eventually(t, "the ban to count", func() bool { return codeOf(banned.Err()) == proto.Banned })
 }
 
 func TestFullDiskDamagesNothing(t *testing.T) {
@@ -154,8 +154,8 @@ func TestFullDiskDamagesNothing(t *testing.T) {
 	cmd.Env = inner.Env
 	s := serving(t, cmd)
 	before, err := visit(t, s.url).register("Before")
-	check(t, err)
-	seen := fmt.Sprintf("/proc/%d/root%s", s.Process.Pid, disk)
+	testenv.Check(t, err)
+	seen := fmt.Sprintf("/proc/%d/root%s", s.Cmd.Process.Pid, disk)
 	if os.WriteFile(seen+"/filler", make([]byte, 2<<20), 0o600) == nil {
 		t.Fatal("the disk did not fill")
 	}
@@ -163,9 +163,9 @@ func TestFullDiskDamagesNothing(t *testing.T) {
 	if _, err := visit(t, s.url).register("During"); codeOf(err) != proto.ServerFault || !strings.Contains(err.Error(), "disk is full") {
 		t.Errorf("registering: %v", err)
 	}
-	s.await("the disk is full")
+	s.AwaitOutput("the disk is full")
 	_, err = visit(t, s.url).Resume(t.Context(), before)
-	check(t, err)
+	testenv.Check(t, err)
 	room := visit(t, s.url).asGuest().join().Code
 	health := func() int {
 		status, _ := fetch(t, http.DefaultClient, s.url+"healthz")
@@ -175,19 +175,19 @@ func TestFullDiskDamagesNothing(t *testing.T) {
 		t.Errorf("/healthz answers %d", status)
 	}
 
-	check(t, os.Remove(seen+"/filler"))
-	eventually(t, "the server to recover", func() bool { return health() == http.StatusOK })
+	testenv.Check(t, os.Remove(seen+"/filler"))
+	testenv.Eventually(t, "the server to recover", func() bool { return health() == http.StatusOK })
 	during, err := visit(t, s.url).register("During")
-	check(t, err)
+	testenv.Check(t, err)
 
 	// What is on that disk is whole, and has the room that could not be saved at first.
 	copied := filepath.Join(t.TempDir(), "data")
-	check(t, os.CopyFS(copied, os.DirFS(seen)))
+	testenv.Check(t, os.CopyFS(copied, os.DirFS(seen)))
 	s = serve(t, copied)
 	for _, token := range []string{before, during} {
 		v := visit(t, s.url+"#"+room)
 		_, err = v.Resume(t.Context(), token)
-		check(t, err)
+		testenv.Check(t, err)
 		v.join()
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
 var recordAPI = flag.Bool("record", false, "add new exported names to testdata/api.txt")
@@ -56,7 +58,7 @@ func listAPI(t *testing.T) (lines []string) {
 	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
 	for _, path := range public {
 		pkg, err := packages.Import(path)
-		check(t, err)
+		testenv.Check(t, err)
 		for _, name := range pkg.Scope().Names() {
 			if object := pkg.Scope().Lookup(name); object.Exported() {
 				for _, line := range describe(object) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -28,11 +29,14 @@ func newTable(t *testing.T, flags ...string) *table {
 	return tb
 }
 
-type bot struct{ *process }
+type bot struct {
+	*testenv.Process
+	t *testing.T
+}
 
 func (tb *table) bot(link string, flags ...string) bot {
 	tb.t.Helper()
-	return bot{tb.start(tb.program, append([]string{"bot", link, "--json"}, flags...)...)}
+	return bot{tb.start(tb.program, append([]string{"bot", link, "--json"}, flags...)...), tb.t}
 }
 
 // match starts a bot for each set of flags, in order, in a room that the first creates.
@@ -50,13 +54,13 @@ func (tb *table) match(flags ...string) (bots []bot, invite string) {
 // link returns the invite, which must be the first line.
 func (b bot) link() string {
 	b.t.Helper()
-	b.await("the link", func() bool { return len(b.out.lines()) > 0 })
-	return parse[struct{ Link string }](b.t, b.out.lines()[0]).Link
+	b.Await("the link", func() bool { return len(b.Stdout.Lines()) > 0 })
+	return parse[struct{ Link string }](b.t, b.Stdout.Lines()[0]).Link
 }
 
 // progress returns the latest status that the bot has printed on the way.
 func (b bot) progress() ui.Status {
-	for _, line := range slices.Backward(b.out.lines()) {
+	for _, line := range slices.Backward(b.Stdout.Lines()) {
 		var report struct{ Progress *ui.Status }
 		if json.Unmarshal([]byte(line), &report) == nil && report.Progress != nil {
 			return *report.Progress
@@ -67,14 +71,14 @@ func (b bot) progress() ui.Status {
 
 func (b bot) until(what string, is func(ui.Status) bool) {
 	b.t.Helper()
-	b.await(what, func() bool { return is(b.progress()) })
+	b.Await(what, func() bool { return is(b.progress()) })
 }
 
 // result waits for the bot to finish, and returns its last line.
 func (b bot) result() ui.Status {
 	b.t.Helper()
-	b.succeed()
-	lines := b.out.lines()
+	b.Succeed()
+	lines := b.Stdout.Lines()
 	return parse[ui.Status](b.t, lines[len(lines)-1])
 }
 
@@ -145,7 +149,7 @@ func TestCorruptionIsRepairedQuietly(t *testing.T) {
 	bots, _ := tb.match("--frames 300", "--frames 300 --corrupt-at 100 --report desync.json --record match.replay")
 	statuses := results(bots)
 	agree(t, 240, statuses...)
-	if s := statuses[1]; s.Desyncs != 1 || s.Resyncs != 0 || strings.Contains(bots[0].out.String(), `"paused"`) {
+	if s := statuses[1]; s.Desyncs != 1 || s.Resyncs != 0 || strings.Contains(bots[0].Stdout.String(), `"paused"`) {
 		t.Errorf("the match paused, or the damaged bot ended with %+v", s)
 	}
 	if report := read(t, tb.dir, "desync.json"); !json.Valid(report) {
@@ -177,7 +181,7 @@ func TestKilledPlayerIsLeftBehindAndComesBack(t *testing.T) {
 			bots, invite := tb.match(flags...)
 			playOn(t, 3, bots...)
 
-			bots[victim].kill()
+			bots[victim].Kill()
 			survivors := slices.Delete(slices.Clone(bots), victim, victim+1)
 			playOn(t, 2, survivors...)
 			if !survivors[0].progress().Admin {
@@ -198,14 +202,14 @@ func TestKilledServerDoesNotStopTheMatch(t *testing.T) {
 	bots, invite := tb.match("", "")
 	playOn(t, 2, bots...)
 
-	tb.server.kill()
+	tb.server.Kill()
 	playOn(t, 2, bots...)
 	tb.serve(tb.program, "--no-page", "--listen", strings.Trim(strings.TrimPrefix(tb.server.url, "http:"), "/"))
 	spectator := tb.bot(invite, "--spectate")
 	playOn(t, 2, append(bots, spectator)...)
 
-	check(t, bots[0].cmd.Process.Signal(os.Interrupt))
-	if s := bots[0].result(); s.Phase != ui.Playing || strings.Contains(bots[0].out.String(), `"paused"`) {
+	testenv.Check(t, bots[0].Cmd.Process.Signal(os.Interrupt))
+	if s := bots[0].result(); s.Phase != ui.Playing || strings.Contains(bots[0].Stdout.String(), `"paused"`) {
 		t.Errorf("the match paused, or the interrupted bot ended with %+v", s)
 	}
 	if seat := spectator.progress().Seat; seat != -1 {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -23,7 +24,7 @@ func followGuide(t *testing.T) shell {
 	t.Helper()
 	guide := string(read(t, root, "docs", "your-game.md"))
 	parent := t.TempDir()
-	check(t, os.Symlink(root, filepath.Join(parent, "hindsight")))
+	testenv.Check(t, os.Symlink(root, filepath.Join(parent, "hindsight")))
 	// The guide's go mod tidy needs the network. These two stand in for it.
 	author := shell{t, filepath.Join(parent, "race"), []string{"GOFLAGS=-mod=mod"}}
 	write(t, filepath.Join(author.dir, "go.sum"), read(t, root, "go.sum"))

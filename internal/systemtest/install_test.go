@@ -53,11 +53,11 @@ func TestInstallFromAClone(t *testing.T) {
 
 	first := user.serve(program)
 	first.servesGame(demoID)
-	contains(t, first.errOut.String(), "compiling the demo", source)
-	first.kill()
+	contains(t, first.Stderr.String(), "compiling the demo", source)
+	first.Kill()
 
 	moved := filepath.Join(t.TempDir(), "moved")
-	check(t, os.Rename(source, moved))
+	testenv.Check(t, os.Rename(source, moved))
 	shell{t, t.TempDir(), append(user.env, noGo)}.serve(program).servesGame(demoID)
 
 	stranger := emptyFolder(t, "HINDSIGHT_CACHE="+t.TempDir())
@@ -81,7 +81,7 @@ func TestInstallThroughAGitURL(t *testing.T) {
 		// It also lets this build share the archive's compiled packages.
 		"GOFLAGS=-trimpath -modcacherw", "CGO_ENABLED=0")
 	user.run("go", "install", "-ldflags=-w", module+"/cmd/hindsight@v0.1.0")
-	check(t, os.RemoveAll(repository.dir))
+	testenv.Check(t, os.RemoveAll(repository.dir))
 
 	program := filepath.Join(user.dir, "hindsight")
 	contains(t, user.run(program, "--version"), "v0.1.0")
@@ -100,13 +100,13 @@ func privateModuleCache(t *testing.T) []string {
 	}
 	var borrow func(dir string)
 	borrow = func(dir string) {
-		check(t, os.MkdirAll(filepath.Join(private, dir), 0o755))
+		testenv.Check(t, os.MkdirAll(filepath.Join(private, dir), 0o755))
 		entries, err := os.ReadDir(filepath.Join(shared, dir))
-		check(t, err)
+		testenv.Check(t, err)
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
 			if descend, isOwn := own[path]; !isOwn {
-				check(t, os.Symlink(filepath.Join(shared, path), filepath.Join(private, path)))
+				testenv.Check(t, os.Symlink(filepath.Join(shared, path), filepath.Join(private, path)))
 			} else if descend {
 				borrow(path)
 			}

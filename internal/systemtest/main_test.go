@@ -18,10 +18,6 @@ import (
 
 const module = "github.com/hindsight-netplay/hindsight"
 
-// patience bounds every wait. It only has to tell slow from stuck, and a wait
-// may include compiling with an empty cache.
-const patience = 4 * time.Minute
-
 var (
 	root    string // of the repository
 	scratch string // holds what is built once for all tests
@@ -30,6 +26,7 @@ var (
 func TestMain(m *testing.M) {
 	testenv.Enter()
 	_ = flag.Set("test.parallel", "6") // Matches mostly wait for the clock. The command line can override this.
+	testenv.Patience = 4 * time.Minute // A wait may include compiling with an empty cache.
 	var err error
 	if root, err = filepath.Abs("../.."); err == nil {
 		scratch, err = os.MkdirTemp("", "hindsight-system")
@@ -50,7 +47,7 @@ func TestMain(m *testing.M) {
 // not to reuse a result once one has changed.
 func sourceFiles(t *testing.T) (files []string) {
 	t.Helper()
-	check(t, fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+	testenv.Check(t, fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -78,37 +75,20 @@ func hindsight(t *testing.T) string {
 	t.Helper()
 	testenv.NeedPrivate(t)
 	sourceFiles(t)
-	check(t, buildCommand())
+	testenv.Check(t, buildCommand())
 	return filepath.Join(scratch, "bin", "hindsight")
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func eventually(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	poll := time.Tick(20 * time.Millisecond)
-	for deadline := time.Now().Add(patience); !done(); <-poll {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
 }
 
 func write(t *testing.T, path string, data []byte) {
 	t.Helper()
-	check(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	check(t, os.WriteFile(path, data, 0o644))
+	testenv.Check(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	testenv.Check(t, os.WriteFile(path, data, 0o644))
 }
 
 func read(t *testing.T, path ...string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(path...))
-	check(t, err)
+	testenv.Check(t, err)
 	return data
 }
 

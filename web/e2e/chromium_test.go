@@ -40,9 +40,9 @@ func chromium(tb testing.TB) context.Context {
 	}
 	program := needChromium(tb)
 	// Chromium aborts its requests when an interface changes, as new ones do.
-	eventually(tb, "the new network to settle", func() bool {
+	testenv.Eventually(tb, "the new network to settle", func() bool {
 		out, err := exec.Command(testenv.Need(tb, "ip", "install iproute2"), "address", "show", "up").Output()
-		check(tb, err)
+		testenv.Check(tb, err)
 		return strings.Count(string(out), "state UP") == 2 && !strings.Contains(string(out), "tentative")
 	})
 	// These are not chromedp's defaults, which keep hidden tabs from being throttled.
@@ -64,7 +64,7 @@ func chromium(tb testing.TB) context.Context {
 		stop()
 		release()
 	})
-	check(tb, chromedp.Do(ctx))
+	testenv.Check(tb, chromedp.Do(ctx))
 	browsers.Store(tb, ctx)
 	return ctx
 }
@@ -120,7 +120,7 @@ func newPerson(tb testing.TB) *tab {
 	// The profile has a tab of its own, so that it outlives the person's.
 	profile, dispose := chromedp.NewContext(chromium(tb), chromedp.WithNewBrowserContext())
 	tb.Cleanup(dispose)
-	check(tb, chromedp.Do(profile))
+	testenv.Check(tb, chromedp.Do(profile))
 	return newTab(tb, profile, true)
 }
 
@@ -143,7 +143,7 @@ func (t *tab) hide() (show func()) {
 func newTab(tb testing.TB, profile context.Context, ownWindow bool) *tab {
 	tb.Helper()
 	ctx, cancel := chromedp.NewContext(profile, chromedp.WithNewWindow(ownWindow))
-	check(tb, chromedp.Do(ctx))
+	testenv.Check(tb, chromedp.Do(ctx))
 	t := &tab{ctx: ctx, profile: profile, close: cancel}
 	t.page = page{tb: tb, driver: t}
 	t.resize(small)
@@ -188,7 +188,7 @@ func (t *tab) finish() {
 
 // try sends a DevTools command.
 func (t *tab) try(method string, params object, result any) error {
-	ctx, cancel := context.WithTimeout(t.ctx, patience)
+	ctx, cancel := context.WithTimeout(t.ctx, testenv.Patience)
 	defer cancel()
 	if params == nil {
 		params = object{}
@@ -252,7 +252,7 @@ func (t *tab) anew(act func()) {
 
 // crash kills the tab's process, so that no script of the page gets to run.
 func (t *tab) crash() {
-	ctx, cancel := context.WithTimeout(t.ctx, patience)
+	ctx, cancel := context.WithTimeout(t.ctx, testenv.Patience)
 	defer cancel()
 	target := chromedp.FromContext(t.ctx).Target
 	crashed, unsubscribe := target.Subscribe("Inspector.targetCrashed")

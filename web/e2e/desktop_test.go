@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
@@ -19,9 +18,7 @@ func startDisplay(t *testing.T) string {
 	dir := t.TempDir()
 	// Its abstract socket belongs to this network namespace alone.
 	display := start(t, xvfb, "-displayfd", "1", "-nolisten", "tcp", "-nolisten", "unix", "-screen", "0", "1024x700x24", "-fbdir", dir)
-	number := regexp.MustCompile(`(?m)^(\d+)\n`)
-	eventually(t, "the display", func() bool { return number.MatchString(display.printed()) })
-	t.Setenv("DISPLAY", ":"+number.FindStringSubmatch(display.printed())[1])
+	t.Setenv("DISPLAY", ":"+display.AwaitOutput(`(?m)^(\d+)\n`))
 	return filepath.Join(dir, "Xvfb_screen0")
 }
 
@@ -34,12 +31,12 @@ func TestDesktopWindowJoinsABrowsersRoom(t *testing.T) {
 	}
 	pixels := startDisplay(t)
 	shows := func(what string, r, g, b byte) {
-		eventually(t, what, func() bool {
+		testenv.Eventually(t, what, func() bool {
 			data, err := os.ReadFile(pixels)
 			return err == nil && bytes.Contains(data, []byte{b, g, r})
 		})
 	}
-	use := func(args ...string) { check(t, exec.Command(xdotool, args...).Run()) }
+	use := func(args ...string) { testenv.Check(t, exec.Command(xdotool, args...).Run()) }
 
 	window := start(t, program, browser.createRoom(), "-name", "Desk")
 	browser.awaitText("Desk")
@@ -57,9 +54,7 @@ func TestDesktopWindowJoinsABrowsersRoom(t *testing.T) {
 		t.Errorf("the status is %+v", s)
 	}
 
-	check(t, window.cmd.Process.Signal(os.Interrupt))
+	testenv.Check(t, window.Cmd.Process.Signal(os.Interrupt))
 	browser.until("s.players === 1 || s.phase !== %q", ui.Playing)
-	if <-window.ended; !window.cmd.ProcessState.Success() {
-		t.Errorf("the window ended with %v", window.cmd.ProcessState)
-	}
+	window.Succeed()
 }

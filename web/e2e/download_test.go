@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -30,9 +31,9 @@ func TestDownloadIsWithinBudget(t *testing.T) {
 	const budget = 3_000_000
 	needChromium(t)
 	binary, err := buildBinary("release")
-	check(t, err)
+	testenv.Check(t, err)
 	upstream, err := url.Parse(serveWith(t, binary).url)
-	check(t, err)
+	testenv.Check(t, err)
 
 	var sent atomic.Int64
 	proxy := httputil.NewSingleHostReverseProxy(upstream)

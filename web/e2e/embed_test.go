@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -37,7 +38,7 @@ type frame struct {
 // frame returns the page that the element will load next from the given server.
 func (t *tab) frame(element, server string) page {
 	f := &frame{tab: t, element: element}
-	check(t.tb, chromedp.Listen(t.ctx, func(event any) {
+	testenv.Check(t.tb, chromedp.Listen(t.ctx, func(event any) {
 		if created, ok := event.(*runtime.EventExecutionContextCreated); ok && created.Context.Origin+"/" == server {
 			f.context.Store(int64(created.Context.ID))
 		}

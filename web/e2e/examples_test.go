@@ -7,10 +7,12 @@ import (
 	"image/png"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -31,7 +33,7 @@ func example(t *testing.T, name string) string {
 func serveSource(t *testing.T, dir string) string {
 	t.Helper()
 	s := serve(t, "--game", dir)
-	eventually(t, "the game to compile", func() bool { return strings.Contains(s.printed(), "the game is ready") })
+	s.AwaitOutput("the game is ready")
 	return s.url
 }
 
@@ -39,9 +41,9 @@ func serveSource(t *testing.T, dir string) string {
 // between two fractions of its width.
 func (t *tab) awaitPaint(what string, paint color.RGBA, from, to float64) {
 	t.tb.Helper()
-	eventually(t.tb, what, func() bool {
+	testenv.Eventually(t.tb, what, func() bool {
 		shot, err := png.Decode(bytes.NewReader(t.screenshot()))
-		check(t.tb, err)
+		testenv.Check(t.tb, err)
 		size := shot.Bounds().Size()
 		strip := image.Rect(int(from*float64(size.X)), size.Y*2/5, int(to*float64(size.X)), size.Y*3/5)
 		for y := strip.Min.Y; y < strip.Max.Y; y++ {
@@ -78,15 +80,14 @@ func TestCoinsPlaysFromItsSource(t *testing.T) {
 
 func TestTrailsPlaysAsAStaticSite(t *testing.T) {
 	signalling, site := serve(t, "--no-page"), t.TempDir()
-	build := start(t, hindsight(t), "build", example(t, "trails"), "--out", filepath.Join(site, "my games", "trails"), "--server", signalling.url)
-	if <-build.ended; !build.cmd.ProcessState.Success() {
-		t.Fatal("the build failed")
+	build := exec.Command(hindsight(t), "build", example(t, "trails"), "--out", filepath.Join(site, "my games", "trails"), "--server", signalling.url)
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("the build failed: %v\n%s", err, out)
 	}
 	admin, guest, invite := meet(t, otherSite(t, http.FileServerFS(os.DirFS(site)))+"my%20games/trails/")
 	// A bot with the wrong game is refused by the server, so it has found that.
-	stranger := start(t, hindsight(t), "bot", invite)
-	if <-stranger.ended; !strings.Contains(stranger.printed(), "another game") {
-		t.Errorf("a bot with the site's invite printed %q", stranger.printed())
+	if line := start(t, hindsight(t), "bot", invite).Refuse(); !strings.Contains(line, "another game") {
+		t.Errorf("a bot with the site's invite printed %q", line)
 	}
 
 	admin.run(`window.sounds = 0;

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/engine"
 	"github.com/hindsight-netplay/hindsight/internal/hub"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 	"github.com/hindsight-netplay/hindsight/web"
@@ -31,7 +32,7 @@ func TestFailuresAreSentencesWithAWayOn(t *testing.T) {
 		game.ID = id
 		member, err := peer.Join(t.Context(), game, link, func(*engine.State, int) (none engine.Input) { return none },
 			peer.Options{NoWebRTC: true, Spectate: link != s.url})
-		check(t, err)
+		testenv.Check(t, err)
 		t.Cleanup(member.Close)
 		return member.Link()
 	}
@@ -54,7 +55,7 @@ func TestFailuresAreSentencesWithAWayOn(t *testing.T) {
 	p.awaitProblem("The room is full", "Try again")
 	p.click("Back to start")
 
-	s.kill()
+	s.Kill()
 	p.expectError("WebSocket connection")
 	p.click("Create room")
 	p.awaitProblem("Can't reach the server", "try again")
@@ -66,7 +67,7 @@ func TestFailuresAreSentencesWithAWayOn(t *testing.T) {
 func TestPageFollowsItsBuild(t *testing.T) {
 	t.Parallel()
 	site, err := web.New(web.Config{Watch: true})
-	check(t, err)
+	testenv.Check(t, err)
 	p := open(t, otherSite(t, http.StripPrefix("/under/here", site))+"under/here/")
 	p.awaitText("building the game")
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"nhooyr.io/websocket"
@@ -30,12 +29,12 @@ func openInFirefox(tb testing.TB, url string) *firefox {
 	program := testenv.Need(tb, "firefox-esr", "install Debian's firefox-esr")
 	profile, port := tb.TempDir(), freePort()
 	// Firefox would take a network with no way out for no network at all.
-	check(tb, os.WriteFile(filepath.Join(profile, "user.js"), []byte(`user_pref("network.manage-offline-status", false);`), 0o644))
+	testenv.Check(tb, os.WriteFile(filepath.Join(profile, "user.js"), []byte(`user_pref("network.manage-offline-status", false);`), 0o644))
 	browser := start(tb, program, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", port)
-	eventually(tb, "Firefox to start", func() bool { return strings.Contains(browser.printed(), "WebDriver BiDi listening") })
+	browser.AwaitOutput("WebDriver BiDi listening")
 
 	socket, _, err := websocket.Dial(tb.Context(), "ws://127.0.0.1:"+port+"/session", nil) //nolint:bodyclose // Dial closes it.
-	check(tb, err)
+	testenv.Check(tb, err)
 	socket.SetReadLimit(-1)
 	f := &firefox{socket: socket}
 	f.page = page{tb: tb, driver: f}
@@ -46,23 +45,23 @@ func openInFirefox(tb testing.TB, url string) *firefox {
 		}
 		// Its helper processes write to the profile until it has closed.
 		if f.call("browser.close", object{}, nil) == nil {
-			browser.succeeds()
+			browser.Wait()
 		}
 		_ = socket.CloseNow() // the browser has hung up by now
 	})
 
 	var created struct{ Context string }
-	check(tb, f.call("session.new", object{"capabilities": object{}}, nil))
-	check(tb, f.call("browsingContext.create", object{"type": "tab"}, &created))
+	testenv.Check(tb, f.call("session.new", object{"capabilities": object{}}, nil))
+	testenv.Check(tb, f.call("browsingContext.create", object{"type": "tab"}, &created))
 	f.tab = created.Context
-	check(tb, f.call("browsingContext.setViewport", object{"context": f.tab, "viewport": object{"width": small.width, "height": small.height}}, nil))
-	check(tb, f.call("browsingContext.navigate", object{"context": f.tab, "url": url, "wait": "complete"}, nil))
+	testenv.Check(tb, f.call("browsingContext.setViewport", object{"context": f.tab, "viewport": object{"width": small.width, "height": small.height}}, nil))
+	testenv.Check(tb, f.call("browsingContext.navigate", object{"context": f.tab, "url": url, "wait": "complete"}, nil))
 	return f
 }
 
 // call sends a command. With no subscriptions, the next message is its answer.
 func (f *firefox) call(method string, params object, result any) error {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), testenv.Patience)
 	defer cancel()
 	f.calls++
 	if err := wsjson.Write(ctx, f.socket, object{"id": f.calls, "method": method, "params": params}); err != nil {
@@ -99,7 +98,7 @@ func (f *firefox) evaluate(script string) (json.RawMessage, error) {
 
 func (f *firefox) act(device string, actions ...object) {
 	f.tb.Helper()
-	check(f.tb, f.call("input.performActions", object{"context": f.tab, "actions": []object{{"type": device, "id": device, "actions": actions}}}, nil))
+	testenv.Check(f.tb, f.call("input.performActions", object{"context": f.tab, "actions": []object{{"type": device, "id": device, "actions": actions}}}, nil))
 }
 
 func (f *firefox) clickAt(at point) {

@@ -19,11 +19,11 @@ import (
 func TestPagesPlayThroughAProxyAndTURN(t *testing.T) {
 	needChromium(t)
 	listener, err := net.Listen("tcp", testenv.Address+":0")
-	check(t, err)
+	testenv.Check(t, err)
 	public := "https://" + listener.Addr().String() + "/games/play/"
 	s := serve(t, "--public-url", public, "--allow-origin", "https://example.com", "--relay-only")
 	behind, err := url.Parse(s.localURL)
-	check(t, err)
+	testenv.Check(t, err)
 	forward := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(behind) }}
 	proxy := &httptest.Server{Listener: listener, Config: &http.Server{Handler: http.StripPrefix("/games/play", forward)}}
 	proxy.Config.ErrorLog = log.New(io.Discard, "", 0) // Chromium balks at the certificate before it is told not to.

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
 // A point is in CSS pixels.
@@ -80,11 +82,11 @@ func (t *tab) download(name string) string {
 	t.tb.Helper()
 	dir := t.tb.TempDir()
 	c := chromedp.FromContext(t.ctx)
-	check(t.tb, c.Browser.Call(t.ctx, "Browser.setDownloadBehavior",
+	testenv.Check(t.tb, c.Browser.Call(t.ctx, "Browser.setDownloadBehavior",
 		object{"behavior": "allow", "downloadPath": dir, "browserContextId": c.BrowserContextID}, nil))
 	t.click(name)
 	var files []string
-	eventually(t.tb, "the download", func() bool {
+	testenv.Eventually(t.tb, "the download", func() bool {
 		files, _ = filepath.Glob(filepath.Join(dir, "[^.]*"))
 		return len(files) == 1 && !strings.HasSuffix(files[0], ".crdownload")
 	})
@@ -94,15 +96,15 @@ func (t *tab) download(name string) string {
 func (t *tab) screenshot() []byte {
 	t.tb.Helper()
 	data, err := chromedp.Run(t.ctx, chromedp.CaptureScreenshot())
-	check(t.tb, err)
+	testenv.Check(t.tb, err)
 	return data
 }
 
 // shoot saves a screenshot, if -shots asks for them.
 func (t *tab) shoot(name string) {
 	if *shots != "" {
-		check(t.tb, os.MkdirAll(*shots, 0o755))
-		check(t.tb, os.WriteFile(filepath.Join(*shots, name+".png"), t.screenshot(), 0o644))
+		testenv.Check(t.tb, os.MkdirAll(*shots, 0o755))
+		testenv.Check(t.tb, os.WriteFile(filepath.Join(*shots, name+".png"), t.screenshot(), 0o644))
 	}
 }
 
@@ -110,9 +112,9 @@ func (t *tab) shoot(name string) {
 // the canvas, has more colours than any flat background.
 func (t *tab) awaitPicture() {
 	t.tb.Helper()
-	eventually(t.tb, "the game to be drawn", func() bool {
+	testenv.Eventually(t.tb, "the game to be drawn", func() bool {
 		picture, err := png.Decode(bytes.NewReader(t.screenshot()))
-		check(t.tb, err)
+		testenv.Check(t.tb, err)
 		size := picture.Bounds().Size()
 		colors := map[color.Color]bool{}
 		for y := size.Y * 2 / 5; y < size.Y*11/20; y++ {

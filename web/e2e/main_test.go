@@ -16,9 +16,6 @@ import (
 // root is the repository's root, from this package's folder.
 const root = "../.."
 
-// patience bounds every wait. It only has to tell slow from stuck.
-const patience = 45 * time.Second
-
 var shots = flag.String("shots", "", "folder to save screenshots in")
 
 // scratch holds what is built once for all tests.
@@ -26,6 +23,7 @@ var scratch string
 
 func TestMain(m *testing.M) {
 	testenv.Enter()
+	testenv.Patience = 45 * time.Second
 	var err error
 	if scratch, err = os.MkdirTemp("", "hindsight-e2e"); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -60,27 +58,8 @@ func hindsight(tb testing.TB) string {
 	tb.Helper()
 	needChromium(tb)
 	binary, err := quickBinary()
-	check(tb, err)
+	testenv.Check(tb, err)
 	return binary
-}
-
-func check(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
-
-// eventually polls until done reports true.
-func eventually(tb testing.TB, what string, done func() bool) {
-	tb.Helper()
-	poll := time.NewTicker(40 * time.Millisecond)
-	defer poll.Stop()
-	for deadline := time.Now().Add(patience); !done(); <-poll.C {
-		if time.Now().After(deadline) {
-			tb.Fatalf("gave up waiting for %s", what)
-		}
-	}
 }
 
 // need runs a script from the npm packages in .tools, unless its global is there.

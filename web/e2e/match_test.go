@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/engine"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -24,12 +25,12 @@ func TestTwoPagesAndABotPlayToTheEndAndRematch(t *testing.T) {
 	finished := playToTheEndAndRematch(a, b, 3)
 
 	// The bot's last status before its first outcome is of the same match.
-	before, _, ended := strings.Cut(bot.printed(), `{"outcome"`)
+	before, _, ended := strings.Cut(bot.Printed(), `{"outcome"`)
 	if !ended {
 		t.Fatal("the bot printed no outcome")
 	}
 	var last struct{ Progress ui.Status }
-	check(t, json.NewDecoder(strings.NewReader(before[strings.LastIndex(before, `{"progress"`):])).Decode(&last))
+	testenv.Check(t, json.NewDecoder(strings.NewReader(before[strings.LastIndex(before, `{"progress"`):])).Decode(&last))
 	sameChecksums(t, finished, last.Progress)
 }
 
@@ -54,7 +55,7 @@ func playToTheEndAndRematch(a, b *tab, players int) ui.Status {
 	a.awaitPicture()
 
 	// Each presses and releases keys until it has had to correct the other.
-	eventually(t, "rollbacks on both pages", func() bool {
+	testenv.Eventually(t, "rollbacks on both pages", func() bool {
 		for _, down := range []bool{true, false} {
 			a.key("ArrowLeft", down)
 			a.key("Space", down)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
 // sitter is a guest who joins a room, or opens one, and does nothing there.
@@ -18,10 +19,10 @@ type sitter struct {
 func sit(tb testing.TB, options signalclient.Options, name string) sitter {
 	tb.Helper()
 	c, err := signalclient.Dial(tb.Context(), options)
-	check(tb, err)
+	testenv.Check(tb, err)
 	tb.Cleanup(c.Close)
 	_, err = c.Guest(tb.Context(), name)
-	check(tb, err)
+	testenv.Check(tb, err)
 	c.Send(proto.Live{Join: &proto.Join{Game: "chess/1", Token: rand.Text(), Life: 1}})
 	for m := range c.Receive() {
 		if m.Joined != nil {
@@ -33,7 +34,7 @@ func sit(tb testing.TB, options signalclient.Options, name string) sitter {
 
 func (s sitter) awaitEnd(tb testing.TB, code proto.Code) {
 	tb.Helper()
-	eventually(tb, "a player to be told "+string(code), func() bool { return s.Err() != nil && s.Err().Code == code })
+	testenv.Eventually(tb, "a player to be told "+string(code), func() bool { return s.Err() != nil && s.Err().Code == code })
 }
 
 // The page is on plain http, so it logs in with its own hash.
@@ -42,10 +43,10 @@ func TestOperatorKicksBansAndCloses(t *testing.T) {
 	s := serve(t, "--no-page", "--secret", "open sesame", "--operator-secret", "keys to the castle")
 	options := signalclient.Options{Server: s.url, Secret: "open sesame"}
 	boss, err := signalclient.Dial(t.Context(), options)
-	check(t, err)
+	testenv.Check(t, err)
 	defer boss.Close()
 	_, err = boss.Register(t.Context(), "Boss, Jr=1", password)
-	check(t, err)
+	testenv.Check(t, err)
 	owner := sit(t, options, "Calm Otter")
 	options.Room = owner.room
 	rude, worse := sit(t, options, markup), sit(t, options, "Sly Fox")
@@ -80,7 +81,7 @@ func TestOperatorKicksBansAndCloses(t *testing.T) {
 	page.click("Log out")
 	page.await(control("Log in"))
 	for _, secret := range []string{"sesame", "castle", owner.room} {
-		if strings.Contains(s.printed(), secret) {
+		if strings.Contains(s.Printed(), secret) {
 			t.Errorf("the log shows %q", secret)
 		}
 	}

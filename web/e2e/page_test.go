@@ -6,6 +6,7 @@ import (
 	"maps"
 	"testing"
 
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -31,22 +32,22 @@ func quoted(value any) string {
 func (p page) run(script string) {
 	p.tb.Helper()
 	_, err := p.driver.evaluate("(async () => {" + script + "})()")
-	check(p.tb, err)
+	testenv.Check(p.tb, err)
 }
 
 // read returns the value of an expression.
 func read[T any](p page, expression string) (value T) {
 	p.tb.Helper()
 	data, err := p.driver.evaluate(expression)
-	check(p.tb, err)
-	check(p.tb, json.Unmarshal(data, &value))
+	testenv.Check(p.tb, err)
+	testenv.Check(p.tb, json.Unmarshal(data, &value))
 	return value
 }
 
 // await waits until an expression is truthy. It may throw meanwhile.
 func (p page) await(expression string) {
 	p.tb.Helper()
-	eventually(p.tb, expression, func() bool {
+	testenv.Eventually(p.tb, expression, func() bool {
 		data, _ := p.driver.evaluate("(async () => Boolean(" + expression + "))()")
 		return string(data) == "true"
 	})
@@ -63,7 +64,7 @@ func control(name string) string {
 func (p page) locate(what, element string) point {
 	p.tb.Helper()
 	var at *point
-	eventually(p.tb, what, func() bool {
+	testenv.Eventually(p.tb, what, func() bool {
 		data, err := p.driver.evaluate(`((e) => {
 			if (!e || window.hindsight?.status().phase === "loading") return null;
 			e.scrollIntoView({block: "nearest"});
@@ -155,7 +156,7 @@ func meet(tb testing.TB, url string) (admin, guest *tab, invite string) {
 func settle(players int, pages ...page) {
 	tb := pages[0].tb
 	tb.Helper()
-	eventually(tb, fmt.Sprintf("%d players in one lobby", players), func() bool {
+	testenv.Eventually(tb, fmt.Sprintf("%d players in one lobby", players), func() bool {
 		setup := pages[0].status().Setup
 		for _, p := range pages {
 			if s := p.status(); s.Phase != ui.Lobby || s.Players != players || s.Setup != setup {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -22,14 +23,14 @@ func TestRepairThenAdminResync(t *testing.T) {
 	}
 	guest.click("Menu")
 	report, err := os.ReadFile(guest.download("Save desync report"))
-	check(t, err)
+	testenv.Check(t, err)
 	var found struct {
 		Desyncs []struct {
 			FirstFrame int
 			Fields     []struct{ Field string }
 		}
 	}
-	check(t, json.Unmarshal(report, &found))
+	testenv.Check(t, json.Unmarshal(report, &found))
 	if len(found.Desyncs) != 1 || found.Desyncs[0].FirstFrame == 0 || len(found.Desyncs[0].Fields) == 0 {
 		t.Errorf("the report does not name a frame and a field: %.600s", report)
 	}
@@ -49,7 +50,7 @@ func TestRepairThenAdminResync(t *testing.T) {
 // back waits until a page that was out of a match plays its seat again.
 func back(returned, other *tab, seat int) {
 	returned.tb.Helper()
-	eventually(returned.tb, "the match to go on", func() bool {
+	testenv.Eventually(returned.tb, "the match to go on", func() bool {
 		for _, p := range []*tab{returned, other} {
 			if read[bool](p.page, "Boolean("+control("Resume")+")") {
 				p.press("KeyP")
@@ -120,7 +121,7 @@ func TestMatchOutlivesItsServerAndItsAdmin(t *testing.T) {
 	}
 	startMatch(admin.page, second.page, third.page)
 
-	s.kill()
+	s.Kill()
 	second.awaitText("The server is out of reach")
 	agree(admin.page, second.page, third.page)
 	admin.close()

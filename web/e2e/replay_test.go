@@ -10,6 +10,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/hindsight-netplay/hindsight/engine"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -39,11 +40,11 @@ func (t *tab) saveReplay() recording {
 		step(state, frame)
 	}
 	data, err := os.ReadFile(r.file)
-	check(t.tb, err)
+	testenv.Check(t.tb, err)
 	replay, err := netcode.OpenReplay(game, data)
-	check(t.tb, err)
-	check(t.tb, replay.Verify())
-	check(t.tb, replay.Seek(replay.Frames()))
+	testenv.Check(t.tb, err)
+	testenv.Check(t.tb, replay.Verify())
+	testenv.Check(t.tb, replay.Seek(replay.Frames()))
 	r.setup, r.checksum = replay.Setup(), replay.Checksum()
 	return r
 }
@@ -61,7 +62,7 @@ func (r recording) presses(seat int) (inputs []engine.Input) {
 func (t *tab) watch(file string) {
 	t.tb.Helper()
 	t.awaitPhase(ui.Home)
-	check(t.tb, chromedp.Do(t.ctx, chromedp.SetUploadFiles(chromedp.CSS("#replay-file"), []string{file})))
+	testenv.Check(t.tb, chromedp.Do(t.ctx, chromedp.SetUploadFiles(chromedp.CSS("#replay-file"), []string{file})))
 }
 
 func TestReplayIsSavedAndPlayed(t *testing.T) {
@@ -72,9 +73,7 @@ func TestReplayIsSavedAndPlayed(t *testing.T) {
 	player.until(`s.phase === "playing" && s.players === 2 && s.confirmed > 300`)
 	saved := player.saveReplay()
 	player.click("Menu", "Leave room", "Leave")
-	if verify := start(t, hindsight(t), "replay", "verify", saved.file); !verify.succeeds() {
-		t.Error("the command did not verify the page's replay")
-	}
+	start(t, hindsight(t), "replay", "verify", saved.file).Succeed()
 
 	position := control("Position") + ".valueAsNumber"
 	player.watch(saved.file)
@@ -93,10 +92,10 @@ func TestReplayIsSavedAndPlayed(t *testing.T) {
 	player.click("Close replay")
 
 	data, err := os.ReadFile(saved.file)
-	check(t, err)
+	testenv.Check(t, err)
 	variant := func(name string, data []byte) string {
 		file := filepath.Join(t.TempDir(), name)
-		check(t, os.WriteFile(file, data, 0o644))
+		testenv.Check(t, os.WriteFile(file, data, 0o644))
 		return file
 	}
 	player.watch(variant("cut.replay", data[:len(data)-3]))

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
 // benchmarkPage runs a Go test binary, and keeps what it prints.
@@ -33,7 +35,7 @@ func BenchmarkRollbackInChromium(b *testing.B) {
 		b.Fatalf("%v\n%s", err, out)
 	}
 	root, err := exec.Command("go", "env", "GOROOT").Output()
-	check(b, err)
+	testenv.Check(b, err)
 
 	site := http.NewServeMux()
 	site.Handle("/test.wasm", http.FileServer(http.Dir(dir)))

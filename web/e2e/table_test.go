@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/engine"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
 
@@ -43,7 +44,7 @@ func TestTwoPagesShareTheTable(t *testing.T) {
 		for _, p := range []*tab{mouse, finger} {
 			p.await(`!document.querySelector(".piece.held")`)
 		}
-		eventually(t, "the same table on both pages", func() bool { return slices.Equal(mouse.arena(), finger.arena()) })
+		testenv.Eventually(t, "the same table on both pages", func() bool { return slices.Equal(mouse.arena(), finger.arena()) })
 	}
 	finger.run(`document.querySelector("#table").scrollIntoView({block: "center"})`)
 	layout := mouse.arena()
@@ -79,7 +80,7 @@ func TestTwoPagesShareTheTable(t *testing.T) {
 	finger.touch("touchStart", finger.locate("the deck", control("Face-down surprise")))
 	finger.touch("touchMove", finger.spot(0.94, 0.1))
 	finger.touch("touchEnd")
-	eventually(t, "the piece to be revealed", func() bool { return len(mouse.arena()) == len(layout)+1 })
+	testenv.Eventually(t, "the piece to be revealed", func() bool { return len(mouse.arena()) == len(layout)+1 })
 	same()
 
 	t.Log("the keyboard moves a piece")

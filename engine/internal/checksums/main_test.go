@@ -26,14 +26,14 @@ func TestSameChecksumsOnEveryTarget(t *testing.T) {
 		recordMatch(t)
 	}
 	data, err := os.ReadFile(recording)
-	check(t, err)
+	testenv.Check(t, err)
 	var here strings.Builder
 	if err := trace(&here, data); err != nil {
 		t.Fatalf("%v\nIf the rules were meant to change, raise the game's ID and run this test with -record.", err)
 	}
 	replay, err := netcode.OpenReplay(engine.Game(), data)
-	check(t, err)
-	check(t, replay.Verify())
+	testenv.Check(t, err)
+	testenv.Check(t, replay.Verify())
 	if _, over := replay.Result(); !over || len(replay.Names()) != netcode.MaxPlayers || !rules.Open((*rules.Sealed)(replay.State())).SuddenDeath() {
 		t.Fatalf("the recording (%d frames, over: %v) is not a whole match of eight that reaches sudden death", replay.Frames(), over)
 	}
@@ -50,7 +50,7 @@ func TestSameChecksumsOnEveryTarget(t *testing.T) {
 			case target.os == "js":
 				testenv.Need(t, "node", "install Node.js")
 				root, err := exec.Command("go", "env", "GOROOT").Output()
-				check(t, err)
+				testenv.Check(t, err)
 				run.Args = append(run.Args, "-exec", "'"+filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "go_js_wasm_exec")+"'")
 			case target.os != runtime.GOOS || target.arch != runtime.GOARCH:
 				run.Args = append(run.Args, "-exec", testenv.Need(t, target.emulator, "install qemu-user-static"))
@@ -95,16 +95,9 @@ func recordMatch(t *testing.T) {
 		Players: netcode.MaxPlayers, Frames: 120 * game.TickRate, Seed: 5, Computer: true,
 		Network: netsim.Network{RTT: 100 * time.Millisecond, Loss: 0.05},
 	})
-	check(t, err)
+	testenv.Check(t, err)
 	if !report.Agreed {
 		t.Fatal("the players did not agree")
 	}
-	check(t, os.WriteFile(recording, report.Replay, 0o644))
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Check(t, os.WriteFile(recording, report.Replay, 0o644))
 }

@@ -11,20 +11,15 @@ import (
 	"testing"
 	"testing/fstest"
 	"time"
-)
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
+)
 
 func openIn(t *testing.T, dir string) *Store {
 	t.Helper()
 	s, err := Open(dir)
-	check(t, err)
-	t.Cleanup(func() { check(t, s.Close()) })
+	testenv.Check(t, err)
+	t.Cleanup(func() { testenv.Check(t, s.Close()) })
 	return s
 }
 
@@ -35,9 +30,9 @@ func account(name string) *Account {
 
 func TestFolderMayHaveAnyName(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "a b?c#d%20e", "données")
-	check(t, openIn(t, dir).AddAccount(account("ann")))
+	testenv.Check(t, openIn(t, dir).AddAccount(account("ann")))
 	_, err := openIn(t, dir).Account("ann")
-	check(t, err)
+	testenv.Check(t, err)
 	files, _ := filepath.Glob(filepath.Join(filepath.Dir(filepath.Dir(dir)), "*", "*", File+"*"))
 	for _, file := range files {
 		if info, _ := os.Stat(file); info.Mode().Perm() != 0o600 {
@@ -54,14 +49,14 @@ func TestUnusableDatabaseIsLeftAlone(t *testing.T) {
 		return func(t *testing.T, dir string) {
 			s := openIn(t, dir)
 			_, err := s.exec(statement)
-			check(t, errors.Join(err, s.Close()))
+			testenv.Check(t, errors.Join(err, s.Close()))
 		}
 	}
 	for want, prepare := range map[string]func(*testing.T, string){
 		"newer Hindsight":   altered("PRAGMA user_version = 99"),
 		"another program's": altered("PRAGMA application_id = 7"),
 		"restore a backup": func(t *testing.T, dir string) {
-			check(t, os.WriteFile(filepath.Join(dir, File), bytes.Repeat([]byte("not a database "), 500), 0o600))
+			testenv.Check(t, os.WriteFile(filepath.Join(dir, File), bytes.Repeat([]byte("not a database "), 500), 0o600))
 		},
 	} {
 		t.Run(want, func(t *testing.T) {
@@ -81,7 +76,7 @@ func TestUnusableDatabaseIsLeftAlone(t *testing.T) {
 func TestMigrationsApplyInOrderOrNotAtAll(t *testing.T) {
 	dir := t.TempDir()
 	s := openIn(t, dir)
-	check(t, errors.Join(s.AddAccount(account("ann")), s.Close()))
+	testenv.Check(t, errors.Join(s.AddAccount(account("ann")), s.Close()))
 	steps := fstest.MapFS{}
 	names, _ := fs.Glob(migrations, "migrations/*")
 	for _, name := range names {
@@ -92,11 +87,11 @@ func TestMigrationsApplyInOrderOrNotAtAll(t *testing.T) {
 	if _, err := open(filepath.Join(dir, File), steps); err == nil {
 		t.Fatal("a broken migration passed")
 	}
-	check(t, openIn(t, dir).Close()) // It is still of today's format.
+	testenv.Check(t, openIn(t, dir).Close()) // It is still of today's format.
 
 	steps["migrations/999.sql"].Data = []byte("UPDATE accounts SET wins = wins + 1;")
 	s, err := open(filepath.Join(dir, File), steps)
-	check(t, err)
+	testenv.Check(t, err)
 	defer s.Close()
 	var wins int
 	if err := s.db.QueryRow("SELECT wins FROM accounts WHERE name = 'ann'").Scan(&wins); err != nil || wins != 8 {
@@ -106,9 +101,9 @@ func TestMigrationsApplyInOrderOrNotAtAll(t *testing.T) {
 
 func TestSessionsAreBoundedAndNeedTheCurrentPassword(t *testing.T) {
 	s, ann, now := openIn(t, ""), account("ann"), time.Now()
-	check(t, s.AddAccount(ann))
+	testenv.Check(t, s.AddAccount(ann))
 	for i := range sessionsPerAccount + 1 {
-		check(t, s.AddSession(*ann, fmt.Sprint(i), now.Add(time.Hour)))
+		testenv.Check(t, s.AddSession(*ann, fmt.Sprint(i), now.Add(time.Hour)))
 	}
 	_, oldest := s.Session("0", now)
 	_, next := s.Session("1", now)
@@ -117,7 +112,7 @@ func TestSessionsAreBoundedAndNeedTheCurrentPassword(t *testing.T) {
 	}
 
 	// Someone logs in with the old password just as it is being changed.
-	check(t, s.SetVerifier(*ann, account("new").Verifier))
+	testenv.Check(t, s.SetVerifier(*ann, account("new").Verifier))
 	for _, err := range []error{s.AddSession(*ann, "late", now), s.SetVerifier(*ann, ann.Verifier), s.RemoveAccount(*ann)} {
 		if !errors.Is(err, ErrNotFound) {
 			t.Errorf("with the old password: %v", err)

@@ -63,13 +63,6 @@ func FuzzUsername(f *testing.F) {
 	})
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // rig is a server on loopback. Like one in a container, it does not have the
 // address that it gives out.
 type rig struct {
@@ -91,14 +84,14 @@ func newRig(t *testing.T, config Config) *rig {
 	config.BytesPerSecond = 16 << 10
 	var err error
 	r.Server, err = Listen(config)
-	check(t, err)
-	t.Cleanup(func() { check(t, r.Close()) })
+	testenv.Check(t, err)
+	t.Cleanup(func() { testenv.Check(t, r.Close()) })
 	return r
 }
 
 func (r *rig) socket() net.PacketConn {
 	conn, err := net.ListenPacket("udp4", "127.0.0.1:0")
-	check(r.t, err)
+	testenv.Check(r.t, err)
 	r.t.Cleanup(func() { _ = conn.Close() })
 	return conn
 }
@@ -107,8 +100,8 @@ func (r *rig) client(username, password string) *pion.Client {
 	c, err := pion.NewClient(&pion.ClientConfig{
 		STUNServerAddr: r.local.String(), TURNServerAddr: r.local.String(), Conn: r.socket(), Username: username, Password: password,
 	})
-	check(r.t, err)
-	check(r.t, c.Listen())
+	testenv.Check(r.t, err)
+	testenv.Check(r.t, c.Listen())
 	r.t.Cleanup(c.Close)
 	return c
 }
@@ -124,23 +117,23 @@ func (r *rig) try(username, password string) (net.PacketConn, error) {
 func (r *rig) allocate(member string) net.PacketConn {
 	r.t.Helper()
 	relay, err := r.try(r.Credentials(member, time.Now().Add(time.Hour)))
-	check(r.t, err)
+	testenv.Check(r.t, err)
 	return relay
 }
 
 func send(t *testing.T, from net.PacketConn, text string, to net.Addr) {
 	t.Helper()
 	_, err := from.WriteTo([]byte(text), to)
-	check(t, err)
+	testenv.Check(t, err)
 }
 
 // expect reads up to a text, and returns how many packets came before it.
 func expect(t *testing.T, at net.PacketConn, text string, from net.Addr) (skipped int) {
 	t.Helper()
-	check(t, at.SetReadDeadline(time.Now().Add(30*time.Second)))
+	testenv.Check(t, at.SetReadDeadline(time.Now().Add(30*time.Second)))
 	for buf := make([]byte, 1500); ; skipped++ {
 		n, sender, err := at.ReadFrom(buf)
-		check(t, err)
+		testenv.Check(t, err)
 		if string(buf[:n]) == text {
 			if sender.String() != from.String() {
 				t.Errorf("%q came from %v, want %v", text, sender, from)
@@ -246,7 +239,7 @@ func TestRuleAndRateApplyToTraffic(t *testing.T) {
 	const sent = 1000 * 1000
 	for range 1000 {
 		_, err := a.WriteTo(make([]byte, 1000), private.LocalAddr())
-		check(t, err)
+		testenv.Check(t, err)
 	}
 	if got := r.RelayedBytes(); got < 60<<10 || got >= sent {
 		t.Errorf("%d of %d bytes were relayed", got, sent)
