@@ -121,3 +121,23 @@ func TestSyncTestNamesTheFrameAndTheField(t *testing.T) {
 		}
 	}
 }
+
+func TestSyncTestPlaysEveryOption(t *testing.T) {
+	for want, spoiled := range map[string]func(netcode.Setup) bool{
+		`Weather "Fog"`:    func(s netcode.Setup) bool { return s.Settings[0] == 2 },
+		`seat 1's Car [9]`: func(s netcode.Setup) bool { return s.Players[1].Choices[0][0] == 9 },
+	} {
+		g, calls := pantryGame(), 0
+		g.Lobby.Settings = []netcode.Setting{{Label: "Weather", Options: []string{"Sun", "Rain", "Fog"}}}
+		g.Lobby.Choices = []netcode.Choice{{Label: "Car", Options: make([]netcode.Option, 10)}}
+		g.Start = func(s netcode.Setup) Pantry {
+			if spoiled(s) {
+				calls++
+			}
+			return Pantry{Jars: []int{0, 0}, Eaten: calls}
+		}
+		if err := netcode.SyncTest(g, netcode.SyncOptions{Frames: 10}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want a failure with %s", err, want)
+		}
+	}
+}

@@ -31,7 +31,7 @@ type Choice struct {
 	// Description is a line of advice, shown under the label.
 	Description string   `json:"description"`
 	Options     []Option `json:"options"`
-	// Max is the most picks. The least is always one, as is the default.
+	// Max is the most picks, or one if it is zero. A player always picks at least one.
 	Max int `json:"max"`
 	// Budget, if not zero, is the most that the picks may cost together.
 	Budget int `json:"budget"`
@@ -231,10 +231,14 @@ func (l Lobby) checkSetup(s Setup) error {
 			}
 		}
 	}
-	if len(s.Pieces) > maxPieces || len(s.Pieces) > 0 && l.Table == nil {
-		return fmt.Errorf("the setup has %d pieces, which is more than the game's table holds", len(s.Pieces))
+	return l.checkPieces(s.Pieces)
+}
+
+func (l Lobby) checkPieces(pieces []Piece) error {
+	if t := l.Table; len(pieces) > 0 && (t == nil || len(pieces) > len(t.Layout)+t.Deck.Count) {
+		return fmt.Errorf("the setup has %d pieces, which is more than the game's table holds", len(pieces))
 	}
-	for _, p := range s.Pieces {
+	for _, p := range pieces {
 		if err := l.Table.checkPiece(p); err != nil {
 			return err
 		}

@@ -85,8 +85,8 @@ func (r *Replay[S]) First() Tick {
 	return 0
 }
 
-// Frames returns the frame at which the recording ends.
-func (r *Replay[S]) Frames() Tick { return Tick(r.file.End()) }
+// End returns the frame at which the recording ends.
+func (r *Replay[S]) End() Tick { return Tick(r.file.End()) }
 
 // Frame counts the frames that led to State.
 func (r *Replay[S]) Frame() Tick { return Tick(r.frame) }
@@ -117,6 +117,10 @@ func (r *Replay[S]) Names() []string {
 // Result returns how the match ended, if it has by the current frame.
 func (r *Replay[S]) Result() (_ Result, over bool) { return resultOf(r.world) }
 
+// Stopped reports whether the players have agreed to stop by the current frame. The
+// result is then empty, as that of a draw is.
+func (r *Replay[S]) Stopped() bool { return r.world.Over == rollback.ByAgreement }
+
 // Checksum returns that of the current state, as a room's status shows it.
 func (r *Replay[S]) Checksum() string { return rollback.FormatSum(rollback.Sum(r.world.Append(nil))) }
 
@@ -126,7 +130,7 @@ func (r *Replay[S]) Verify() error {
 	if err := r.rewind(0); err != nil {
 		return err
 	}
-	return r.Seek(r.Frames())
+	return r.Seek(r.End())
 }
 
 // Seek moves to a frame, or to the first recorded one after it, or to the end. It

@@ -31,9 +31,10 @@ const syncDepth = 4
 //		t.Fatal(err)
 //	}
 //
-// It plays the smallest and the largest match with random inputs. One copy runs
-// straight through. Another is saved, rewound and simulated again at every frame.
-// The error names the first frame and field in which the two differ.
+// It plays the smallest and the largest match with random inputs, and then more until
+// every option of the lobby has been played. One copy runs straight through. Another
+// is saved, rewound and simulated again at every frame. The error names the first
+// frame and field in which the two differ.
 //
 // A field that Encode leaves out on purpose, such as a cache, takes the tag
 // `netcode:"-"`.
@@ -43,22 +44,68 @@ func SyncTest[S, I any](g Game[S, I], options ...SyncOptions) error {
 		return err
 	}
 	opts := cmp.Or(options...)
-	var setups []Setup
+	setups := r.syncSetups(opts.Seed)
 	if opts.Setup != nil {
-		setups = append(setups, *opts.Setup)
-	} else {
-		for _, players := range slices.Compact([]int{r.MinPlayers, r.MaxPlayers}) {
-			setups = append(setups, r.Lobby.DefaultSetup(players, opts.Seed))
-		}
-		last := setups[len(setups)-1].Players
-		last[len(last)-1].Computer = r.Computer != nil
+		setups = []Setup{*opts.Setup}
 	}
 	for _, setup := range setups {
 		if err := r.syncTest(setup, rollback.Frame(cmp.Or(opts.Frames, 1200)), opts.Seed); err != nil {
-			return fmt.Errorf("game %q with %d players and seed %d: %w", g.ID, len(setup.Players), opts.Seed, err)
+			return fmt.Errorf("game %q with %d players%s and seed %d: %w", g.ID, len(setup.Players), r.Lobby.describe(setup), opts.Seed, err)
 		}
 	}
 	return nil
+}
+
+func (r *rules[S, I]) syncSetups(seed uint64) (setups []Setup) {
+	for _, players := range slices.Compact([]int{r.MinPlayers, r.MaxPlayers}) {
+		setups = append(setups, r.Lobby.DefaultSetup(players, seed))
+	}
+	setups[len(setups)-1].Players[r.MaxPlayers-1].Computer = r.Computer != nil
+	return append(setups, r.Lobby.everyOption(r.MaxPlayers, seed)...)
+}
+
+// everyOption returns setups that between them have each option of each setting, and
+// each option of each choice that a player can afford.
+func (l Lobby) everyOption(players int, seed uint64) (setups []Setup) {
+	setup := func(n int) Setup {
+		for len(setups) <= n {
+			setups = append(setups, l.DefaultSetup(players, seed))
+		}
+		return setups[n]
+	}
+	for i, s := range l.Settings {
+		for option := range s.Options {
+			setup(option).Settings[i] = option
+		}
+	}
+	for i, c := range l.Choices {
+		for option := range c.Options {
+			if picks := []int{option}; c.Check(picks) == nil {
+				setup(option / players).Players[option%players].Choices[i] = picks
+			}
+		}
+	}
+	return setups
+}
+
+// describe lists what a setup has in place of the defaults.
+func (l Lobby) describe(setup Setup) (text string) {
+	if l.checkSetup(setup) != nil {
+		return ""
+	}
+	for i, s := range l.Settings {
+		if option := setup.Settings[i]; option != s.Default {
+			text += fmt.Sprintf(", %s %q", s.Label, s.Options[option])
+		}
+	}
+	for seat, p := range setup.Players {
+		for i, c := range l.Choices {
+			if picks := p.Choices[i]; !slices.Equal(picks, c.defaultPicks()) {
+				text += fmt.Sprintf(", seat %d's %s %v", seat, c.Label, picks)
+			}
+		}
+	}
+	return text
 }
 
 func (r *rules[S, I]) syncTest(setup Setup, frames rollback.Frame, seed uint64) error {

@@ -89,9 +89,9 @@ func (e Entry) login(ctx context.Context) (token string, err error) {
 	case e.Password == "" || e.Name == "":
 		return "", errors.New("an account needs both --name and a password, which HINDSIGHT_PASSWORD can hold")
 	case e.Register:
-		return peer.Register(ctx, e.URL, e.Secret, e.Name, e.Password)
+		return peer.Register(ctx, e.URL, peer.Credentials{Name: e.Name, Password: e.Password, Secret: e.Secret})
 	}
-	return peer.Login(ctx, e.URL, e.Secret, e.Name, e.Password)
+	return peer.Login(ctx, e.URL, peer.Credentials{Name: e.Name, Password: e.Password, Secret: e.Secret})
 }
 
 // recall returns the link to join, and the token of an earlier stay there. The

@@ -44,7 +44,7 @@ func runVerify[S, I any](game netcode.Game[S, I], v Verify, p printer) error {
 	}
 	result, finished := replay.Result()
 	out := verdict{
-		Verified: true, Game: game.ID, Players: replay.Names(), First: replay.First(), Frames: replay.Frames(),
+		Verified: true, Game: game.ID, Players: replay.Names(), First: replay.First(), Frames: replay.End(),
 		Checksum: replay.Checksum(), Truncated: replay.Truncated(), Finished: finished, Winners: []string{},
 	}
 	for seat, name := range out.Players {

@@ -8,7 +8,6 @@ import (
 	"go/types"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -67,9 +66,6 @@ func listAPI(t *testing.T) (lines []string) {
 			}
 		}
 	}
-	// Their documentation says that these are not for other programs.
-	unpromised := regexp.MustCompile(`^netcode: method Game\.Machine|^engine: (field |method \*)State\.`)
-	lines = slices.DeleteFunc(lines, unpromised.MatchString)
 	slices.Sort(lines)
 	return lines
 }

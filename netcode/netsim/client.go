@@ -136,7 +136,7 @@ func (c *client) loseSocket(k *socket) {
 // keepSocket times a silent socket out, and dials when there is none.
 func (c *client) keepSocket() {
 	w := c.world
-	switch k, outage := c.socket, w.outage(c.machine, serverMachine); {
+	switch k, outage := c.socket, w.outage(c.machine, Server); {
 	case k != nil && outage > socketTimeout:
 		k.up.closed, k.down.closed = true, true
 		w.server.disconnect(k, false)

@@ -113,7 +113,7 @@ func (s *storm) freeze(c *client) {
 
 func (s *storm) partition(c *client) {
 	side, rest, d := []int{c.machine}, []int{}, s.spell()
-	for machine := serverMachine; machine < len(s.clients); machine++ {
+	for machine := Server; machine < len(s.clients); machine++ {
 		if machine != c.machine && s.dice.IntN(3) == 0 {
 			side = append(side, machine)
 		} else if machine != c.machine {
@@ -127,7 +127,7 @@ func (s *storm) partition(c *client) {
 func (s *storm) cutOneWay(c *client) {
 	deaf, d := s.dice.IntN(2) == 0, s.spell()
 	s.logf("machine %d is deaf (%t) or mute for %v", c.machine, deaf, d)
-	for other := serverMachine; other < len(s.clients); other++ {
+	for other := Server; other < len(s.clients); other++ {
 		if deaf {
 			s.cut(other, c.machine, d)
 		} else {
@@ -137,7 +137,7 @@ func (s *storm) cutOneWay(c *client) {
 }
 
 func (s *storm) breakPair(c *client) {
-	other, d := s.dice.IntN(len(s.clients)+1)+serverMachine, s.spell()
+	other, d := s.dice.IntN(len(s.clients)+1)+Server, s.spell()
 	s.logf("machines %d and %d lose each other for %v", c.machine, other, d)
 	s.isolate([]int{c.machine}, []int{other}, d)
 }

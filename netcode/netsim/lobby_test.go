@@ -144,7 +144,7 @@ func TestInviteWorksWhileTheCreatorIsAway(t *testing.T) {
 	s.do(0, ui.Command{Do: ui.Set, Value: 2})
 	s.do(0, ui.Command{Do: ui.Choose, Picks: []int{1}})
 	s.clients[0].thaw = s.now + 45*time.Second
-	s.isolate([]int{0}, []int{serverMachine, 1}, 45*time.Second)
+	s.isolate([]int{0}, []int{Server, 1}, 45*time.Second)
 	s.runFor(20 * time.Second)
 	friend := s.join(guest{})
 	s.within(6*time.Second, "the friend reaches the lobby", func() bool { return friend.Phase() == ui.Lobby })

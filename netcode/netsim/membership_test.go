@@ -161,9 +161,9 @@ func TestPartitionYieldsOneResult(t *testing.T) {
 		players        int
 		side, finishes []int
 	}{
-		{3, []int{0, serverMachine}, []int{1, 2}},
-		{4, []int{2, 3, serverMachine}, []int{2, 3}},
-		{5, []int{0, 1, serverMachine}, []int{2, 3, 4}},
+		{3, []int{0, Server}, []int{1, 2}},
+		{4, []int{2, 3, Server}, []int{2, 3}},
+		{5, []int{0, 1, Server}, []int{2, 3, 4}},
 		{4, []int{0, 1}, []int{2, 3}},
 	} {
 		s := inMatch(t, tallyGame(600), reference, test.players)
@@ -186,7 +186,7 @@ func TestPartitionYieldsOneResult(t *testing.T) {
 func TestMatchOutlastsALongLossOfTheServer(t *testing.T) {
 	for _, players := range []int{2, 3} {
 		s := inMatch(t, tallyGame(0), reference, players)
-		s.isolate([]int{0, 1}, []int{2, serverMachine}, 70*time.Second)
+		s.isolate([]int{0, 1}, []int{2, Server}, 70*time.Second)
 		if players == 2 {
 			s.join(guest{})
 		}
@@ -208,7 +208,7 @@ func TestThirdPlayerForwardsBetweenLinkAndRelay(t *testing.T) {
 	s := inMatch(t, tallyGame(0), reference, 3)
 	s.isolate([]int{2}, []int{0, 1}, time.Hour)
 	s.runFor(8 * time.Second)
-	s.isolate([]int{1}, []int{serverMachine}, time.Hour)
+	s.isolate([]int{1}, []int{Server}, time.Hour)
 	s.runFor(20 * time.Second)
 	if s.playOn(); s.clients[0].Status().Players != 3 {
 		t.Error("someone was dropped")
@@ -294,7 +294,7 @@ func TestStuckSpectatorHarmsNobody(t *testing.T) {
 	s.playOn()
 	stalls := s.clients[0].Stats().Stalls
 	s.cut(watcher.machine, 0, time.Minute)
-	s.cut(watcher.machine, serverMachine, time.Minute)
+	s.cut(watcher.machine, Server, time.Minute)
 	s.runFor(30 * time.Second)
 	sent := s.path(0, watcher.machine).bytes
 	s.runFor(30 * time.Second)

@@ -175,9 +175,6 @@ type fabric struct {
 	paths map[[2]int]*path
 }
 
-// serverMachine is the server's number. The players' machines count from 0.
-const serverMachine = -1
-
 func (f *fabric) path(from, to int) *path {
 	p := f.paths[[2]int{from, to}]
 	if p == nil {

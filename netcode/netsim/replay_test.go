@@ -30,7 +30,7 @@ func TestReplayOfAnEventfulMatch(t *testing.T) {
 		s.check(err)
 		s.check(replay.Verify())
 		if late := c.machine == 2; replay.Checksum() != c.View().Outcome.Checksum || replay.Names()[0] != "Player 2" || (replay.First() > 0) != late {
-			t.Errorf("machine %d: frames %d to %d end in %s with %q", c.machine, replay.First(), replay.Frames(), replay.Checksum(), replay.Names())
+			t.Errorf("machine %d: frames %d to %d end in %s with %q", c.machine, replay.First(), replay.End(), replay.Checksum(), replay.Names())
 		}
 	}
 	if *record != "" {
@@ -70,14 +70,14 @@ func TestVersion1ReplayOpensWhole(t *testing.T) {
 
 func TestSeekingGivesTheSameStatesAsPlaying(t *testing.T) {
 	replay, played := openVersion1(t, version1(t)), map[netcode.Tick]string{}
-	for frame := range replay.Frames() + 1 {
+	for frame := range replay.End() + 1 {
 		if err := replay.Seek(frame); err != nil {
 			t.Fatal(err)
 		}
 		played[replay.Frame()] = replay.Checksum()
 	}
-	for frame := replay.Frames() + 40; frame > -40; frame -= 37 {
-		if err := replay.Seek(frame); err != nil || replay.Checksum() != played[replay.Frame()] || replay.Frame() < min(frame, replay.Frames()) {
+	for frame := replay.End() + 40; frame > -40; frame -= 37 {
+		if err := replay.Seek(frame); err != nil || replay.Checksum() != played[replay.Frame()] || replay.Frame() < min(frame, replay.End()) {
 			t.Errorf("seeking to %d came to frame %d: %v", frame, replay.Frame(), err)
 		}
 	}

@@ -25,7 +25,7 @@ type Config struct {
 }
 
 // Server stands for the signalling server in an [Outage].
-const Server = serverMachine
+const Server = -1
 
 // Outage drops every packet in one direction for a while.
 type Outage struct {
@@ -144,7 +144,7 @@ func verify[S, I any](g netcode.Game[S, I], c *client) error {
 		return err
 	}
 	checksums := c.Status().Checksums
-	for frame := replay.First(); frame <= replay.Frames(); frame += 60 - frame%60 {
+	for frame := replay.First(); frame <= replay.End(); frame += 60 - frame%60 {
 		if err := replay.Seek(frame); err != nil {
 			return err
 		}
@@ -152,7 +152,7 @@ func verify[S, I any](g netcode.Game[S, I], c *client) error {
 			return fmt.Errorf("machine %d shows checksum %s at frame %d, and its inputs give %s", c.machine, sum, frame, replay.Checksum())
 		}
 	}
-	return replay.Seek(replay.Frames())
+	return replay.Seek(replay.End())
 }
 
 // checksumsAgree compares the checksums that the living clients show.

@@ -91,7 +91,7 @@ func (s *scene) longestFreeze(c *client, d time.Duration) (longest time.Duration
 
 // others returns every machine but the given ones, the server included.
 func (s *scene) others(machines ...int) (rest []int) {
-	for machine := serverMachine; machine < len(s.clients); machine++ {
+	for machine := Server; machine < len(s.clients); machine++ {
 		if !slices.Contains(machines, machine) {
 			rest = append(rest, machine)
 		}

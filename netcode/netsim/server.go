@@ -98,8 +98,8 @@ func (k *socket) refuse(reason *proto.Error) {
 // dial opens a socket, and joins the room through it.
 func (s *server) dial(c *client, join proto.Join) *socket {
 	k := &socket{client: c}
-	k.up = stream{net: s.net, path: s.net.path(c.machine, serverMachine), repeat: socketRepeat}
-	k.down = stream{net: s.net, path: s.net.path(serverMachine, c.machine), repeat: socketRepeat}
+	k.up = stream{net: s.net, path: s.net.path(c.machine, Server), repeat: socketRepeat}
+	k.down = stream{net: s.net, path: s.net.path(Server, c.machine), repeat: socketRepeat}
 	k.up.send(func() {
 		peer, refusal := s.room.Join(hub.User{Name: fmt.Sprint("Player ", c.machine+1)}, join)
 		if refusal != nil {

@@ -7,18 +7,25 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/signalclient"
 )
 
+// Credentials say whose account to use.
+type Credentials struct {
+	Name, Password string
+	// Secret is the server's, if it has one.
+	Secret string
+}
+
 // Login returns an [Options.AccountToken] for the server in a link. The password
 // itself is never sent. A refusal is a [*ui.Problem].
-func Login(ctx context.Context, link, secret, name, password string) (token string, err error) {
-	return authenticate(ctx, link, secret, func(c *signalclient.Client) (proto.Identity, error) {
-		return c.Login(ctx, name, password)
+func Login(ctx context.Context, link string, who Credentials) (token string, err error) {
+	return authenticate(ctx, link, who.Secret, func(c *signalclient.Client) (proto.Identity, error) {
+		return c.Login(ctx, who.Name, who.Password)
 	})
 }
 
 // Register is like [Login], but first makes the account.
-func Register(ctx context.Context, link, secret, name, password string) (token string, err error) {
-	return authenticate(ctx, link, secret, func(c *signalclient.Client) (proto.Identity, error) {
-		return c.Register(ctx, name, password)
+func Register(ctx context.Context, link string, who Credentials) (token string, err error) {
+	return authenticate(ctx, link, who.Secret, func(c *signalclient.Client) (proto.Identity, error) {
+		return c.Register(ctx, who.Name, who.Password)
 	})
 }
 

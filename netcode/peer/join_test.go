@@ -59,13 +59,13 @@ func TestSloppyLinkAndChosenName(t *testing.T) {
 
 func TestAccountTokenJoinsAsTheAccount(t *testing.T) {
 	s := serve(t, signal.Config{NoGuests: true})
-	if _, err := Register(t.Context(), s.url, "", "Grace", "correct horse"); err != nil {
+	if _, err := Register(t.Context(), s.url, Credentials{Name: "Grace", Password: "correct horse"}); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Login(t.Context(), s.url, "", "Grace", "wrong horse"); codeOf(err) != string(proto.WrongLogin) {
+	if _, err := Login(t.Context(), s.url, Credentials{Name: "Grace", Password: "wrong horse"}); codeOf(err) != string(proto.WrongLogin) {
 		t.Errorf("a wrong password gave %v", err)
 	}
-	token, err := Login(t.Context(), s.url, "", "Grace", "correct horse")
+	token, err := Login(t.Context(), s.url, Credentials{Name: "Grace", Password: "correct horse"})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -60,7 +60,7 @@ func TestSpectatorSeesTheSceneAndTheReplayVerifies(t *testing.T) {
 	if err == nil {
 		err = replay.Verify()
 	}
-	if !drawn || err != nil || replay.Frames() < 60 {
+	if !drawn || err != nil || replay.End() < 60 {
 		t.Errorf("drawn is %v, and the replay gave %v", drawn, err)
 	}
 }

@@ -85,7 +85,7 @@ func (p *replayPlayer[S]) advance() {
 }
 
 func (p *replayPlayer[S]) moveTo(position float64) {
-	position = min(max(position, 0), float64(p.replay.Frames()))
+	position = min(max(position, 0), float64(p.replay.End()))
 	frame := netcode.Tick(math.Ceil(position))
 	p.position, p.problem = position, ""
 	if err := p.replay.Seek(frame); err != nil {
@@ -97,13 +97,13 @@ func (p *replayPlayer[S]) moveTo(position float64) {
 	p.paused = p.paused || p.atEnd()
 }
 
-func (p *replayPlayer[S]) atEnd() bool { return p.position >= float64(p.replay.Frames()) }
+func (p *replayPlayer[S]) atEnd() bool { return p.position >= float64(p.replay.End()) }
 
 func (p *replayPlayer[S]) status() playbackStatus {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return playbackStatus{
-		First: int(p.replay.First()), Frame: int(p.replay.Frame()), Frames: int(p.replay.Frames()),
+		First: int(p.replay.First()), Frame: int(p.replay.Frame()), Frames: int(p.replay.End()),
 		Paused: p.paused, Truncated: p.replay.Truncated(), Speed: p.rate, Names: p.replay.Names(), Problem: p.problem,
 	}
 }

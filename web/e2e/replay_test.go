@@ -44,7 +44,7 @@ func (t *tab) saveReplay() recording {
 	replay, err := netcode.OpenReplay(game, data)
 	testenv.Check(t.tb, err)
 	testenv.Check(t.tb, replay.Verify())
-	testenv.Check(t.tb, replay.Seek(replay.Frames()))
+	testenv.Check(t.tb, replay.Seek(replay.End()))
 	r.setup, r.checksum = replay.Setup(), replay.Checksum()
 	return r
 }

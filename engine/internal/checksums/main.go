@@ -40,7 +40,7 @@ func trace(out io.Writer, data []byte) error {
 		return err
 	}
 	inputs := make([]any, len(replay.Setup().Players))
-	for frame := range replay.Frames() + 1 {
+	for frame := range replay.End() + 1 {
 		if err := replay.Seek(frame); err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ func TestSameChecksumsOnEveryTarget(t *testing.T) {
 	testenv.Check(t, err)
 	testenv.Check(t, replay.Verify())
 	if _, over := replay.Result(); !over || len(replay.Names()) != netcode.MaxPlayers || !rules.Open((*rules.Sealed)(replay.State())).SuddenDeath() {
-		t.Fatalf("the recording (%d frames, over: %v) is not a whole match of eight that reaches sudden death", replay.Frames(), over)
+		t.Fatalf("the recording (%d frames, over: %v) is not a whole match of eight that reaches sudden death", replay.End(), over)
 	}
 
 	for name, target := range map[string]struct{ os, arch, level, emulator string }{

@@ -14,12 +14,15 @@ type Part struct {
 	Hash uint64 `json:"hash"`
 }
 
-// Parts hashes each field of the struct that state points to. A state of any
-// other kind is one part. It skips what Diff skips.
+// Parts hashes each field of the struct that state points to, or of the struct that
+// it only wraps. A state of any other kind is one part. It skips what Diff skips.
 func Parts(state any) []Part {
 	v := reflect.ValueOf(state).Elem()
 	name := TypeName(v.Type())
 	h := hasher{seen: map[unsafe.Pointer]bool{v.Addr().UnsafePointer(): true}}
+	for v.Kind() == reflect.Struct && v.NumField() == 1 && v.Field(0).Kind() == reflect.Struct && !skipped(v.Type().Field(0)) {
+		name, v = name+"."+v.Type().Field(0).Name, v.Field(0)
+	}
 	if v.Kind() != reflect.Struct {
 		return []Part{{name, h.hash(v, 0)}}
 	}

@@ -26,10 +26,10 @@ func FuzzReplay(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if r.Verify() == nil && r.Frame() != r.Frames() {
-			t.Errorf("it verified, but stands at frame %d of %d", r.Frame(), r.Frames())
+		if r.Verify() == nil && r.Frame() != r.End() {
+			t.Errorf("it verified, but stands at frame %d of %d", r.Frame(), r.End())
 		}
-		for _, frame := range []netcode.Tick{r.Frames(), r.Frames() / 2, 0} {
+		for _, frame := range []netcode.Tick{r.End(), r.End() / 2, 0} {
 			if _ = r.Seek(frame); len(r.Names()) != len(r.Setup().Players) {
 				t.Errorf("the names are %q", r.Names())
 			}

@@ -56,7 +56,7 @@ func (g *game) valid(property int, value string, people int) bool {
 		return ok && n >= 0 && n <= g.maxComputers(people)
 	case property == tableProperty:
 		pieces, ok := canonical[[]netcode.Piece](value)
-		return ok && g.validPieces(pieces)
+		return ok && g.checkPieces(pieces) == nil
 	case property < g.firstChoice():
 		option, ok := canonical[int](value)
 		return ok && option >= 0 && option < len(g.lobby.Settings[property-firstSetting].Options)
@@ -64,16 +64,6 @@ func (g *game) valid(property int, value string, people int) bool {
 		choices, ok := canonical[[][]int](value)
 		return ok && slices.EqualFunc(choices, g.lobby.Choices, func(picks []int, c netcode.Choice) bool { return c.Check(picks) == nil })
 	}
-}
-
-func (g *game) validPieces(pieces []netcode.Piece) bool {
-	t := g.lobby.Table
-	if t == nil {
-		return len(pieces) == 0
-	}
-	return len(pieces) <= len(t.Layout)+t.Deck.Count && !slices.ContainsFunc(pieces, func(p netcode.Piece) bool {
-		return p.Kind < 0 || p.Kind >= len(t.Kinds) || p.X < 0 || p.Y < 0 || p.X > t.Width || p.Y > t.Height
-	})
 }
 
 func (g *game) maxComputers(people int) int {

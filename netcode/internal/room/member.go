@@ -7,8 +7,8 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/bridge"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
-	"github.com/hindsight-netplay/hindsight/netcode/internal/plain"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -50,38 +50,41 @@ type game struct {
 	hasComputer            bool
 	lobby                  netcode.Lobby
 	machine                func(netcode.Setup) (*rollback.Machine, error)
+	checkPieces            func([]netcode.Piece) error
 	read                   func(buf []byte, state rollback.State, seat int) []byte
+}
+
+func compile[S, I any](g netcode.Game[S, I]) (*bridge.Rules[I, netcode.Setup, netcode.Piece], error) {
+	compiled, err := bridge.Compile(g)
+	rules, _ := compiled.(*bridge.Rules[I, netcode.Setup, netcode.Piece])
+	return rules, err
 }
 
 // GameKey returns what two members' games must share: the value of proto.Join.Game.
 func GameKey[S, I any](g netcode.Game[S, I]) (string, error) {
-	if err := g.Validate(); err != nil {
+	rules, err := compile(g)
+	if err != nil {
 		return "", err
 	}
 	g = g.WithDefaults()
-	input, _ := plain.NewLayout[I]() // Validate has made one
-	stateBytes := 0
-	if state, err := plain.NewLayout[S](); err == nil && g.Encode == nil {
-		stateBytes = state.Size()
-	}
-	return fmt.Sprintf("%s p%d %dHz %d-%d i%d s%d", g.ID, protocolVersion, g.TickRate, g.MinPlayers, g.MaxPlayers, input.Size(), stateBytes), nil
+	return fmt.Sprintf("%s p%d %dHz %d-%d i%d s%d", g.ID, protocolVersion, g.TickRate, g.MinPlayers, g.MaxPlayers, rules.Input.Size(), rules.StateBytes), nil
 }
 
 // New returns a member that waits for the server to say that it has joined.
 func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
-	if err := cfg.Game.Validate(); err != nil {
+	rules, err := compile(cfg.Game)
+	if err != nil {
 		return nil, err
 	}
 	g := cfg.Game.WithDefaults()
-	layout, _ := plain.NewLayout[I]() // Validate has made one
 	var input I
 	c := &core{
 		game: game{
 			id: g.ID, minPlayers: g.MinPlayers, maxPlayers: g.MaxPlayers,
-			hasComputer: g.Computer != nil, lobby: g.Lobby, machine: g.Machine,
+			hasComputer: g.Computer != nil, lobby: g.Lobby, machine: rules.Machine, checkPieces: rules.CheckPieces,
 			read: func(buf []byte, state rollback.State, seat int) []byte {
 				input = readSafely(cfg.Read, valueOf[S](state), seat)
-				return layout.Append(buf, &input)
+				return rules.Input.Append(buf, &input)
 			},
 		},
 		network: cfg.Network, observer: cfg.Observer,

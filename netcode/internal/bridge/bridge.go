@@ -1,0 +1,24 @@
+// Package bridge lets a room run a netcode.Game by means that package netcode does
+// not export, so that none of them becomes public API.
+package bridge
+
+import (
+	"github.com/hindsight-netplay/hindsight/netcode/internal/plain"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+)
+
+// Rules is a valid game. Setup and Piece are the types of package netcode, which
+// this package can't import.
+type Rules[Input, Setup, Piece any] struct {
+	// Machine starts a match, unless the setup does not fit the game.
+	Machine func(Setup) (*rollback.Machine, error)
+	// CheckPieces reports why the pieces can't be on the game's table.
+	CheckPieces func([]Piece) error
+	Input       *plain.Layout[Input]
+	// StateBytes is 0 for a state that the game encodes itself.
+	StateBytes int
+}
+
+// Compile takes a netcode.Game, and returns its *Rules or why it is not valid.
+// Package netcode sets it.
+var Compile func(game any) (any, error)
