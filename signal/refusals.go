@@ -1,6 +1,9 @@
 package signal
 
-import "github.com/hindsight-netplay/hindsight/internal/proto"
+import (
+	"github.com/hindsight-netplay/hindsight/internal/hub"
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+)
 
 func final(code proto.Code, text string) *proto.Error { return &proto.Error{Code: code, Text: text} }
 
@@ -10,7 +13,7 @@ func passing(code proto.Code, text string) *proto.Error {
 
 // Of any stage.
 var (
-	errMalformed  = final(proto.BadMessage, "The server did not understand this client. Reload to get the current version.")
+	errMalformed  = hub.ErrMalformed
 	errTooLarge   = final(proto.BadMessage, "This client sent a message that is too large. Shorten what you typed, or reload.")
 	errTooFast    = passing(proto.Limited, "Your network is sending the server too many requests. Wait a few seconds, then try again.")
 	errSilent     = passing(proto.TimedOut, "The server stopped hearing from you. Check your network, then try again.")

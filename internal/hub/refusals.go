@@ -2,9 +2,11 @@ package hub
 
 import "github.com/hindsight-netplay/hindsight/internal/proto"
 
+// ErrMalformed refuses a message that no client should send.
+var ErrMalformed = &proto.Error{Code: proto.BadMessage,
+	Text: "The server did not understand this client. Reload to get the current version."}
+
 var (
-	errMalformed = &proto.Error{Code: proto.BadMessage,
-		Text: "The server did not understand this client. Reload to get the current version."}
 	errOtherGame = &proto.Error{Code: proto.OtherGame,
 		Text: "This room plays another game, or another version of it. Reload, and ask the others to reload too."}
 	errReplaced = &proto.Error{Code: proto.Replaced,

@@ -46,7 +46,7 @@ func (r *Room) depart(m *member) {
 func (r *Room) report(m *member, report *proto.Report) *proto.Error {
 	term := report.Term
 	if term != nil && !validTerm(term, m.Peer) || len(report.Side) > proto.MaxSeats {
-		return errMalformed
+		return ErrMalformed
 	}
 	if report.Side != nil {
 		m.side = report.Side
@@ -112,7 +112,7 @@ func (r *Room) setTerm(term proto.Term) {
 // claim grants a term to players who could not outvote the rest.
 func (r *Room) claim(now time.Duration, m *member, c *proto.Claim) *proto.Error {
 	if !validTerm(&c.Term, m.Peer) || c.Term.Admin != m.ID || len(c.Electorates) > maxElectorates {
-		return errMalformed
+		return ErrMalformed
 	}
 	if c.Term.Stamp != r.term.Stamp { // otherwise the claimant missed the grant
 		informed := c.Base.Compare(r.term.Stamp) >= 0 || slices.Contains(r.term.Seats, m.Peer)

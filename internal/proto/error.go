@@ -3,19 +3,48 @@ package proto
 // Code is a stable name for the cause of a refusal.
 type Code string
 
-// Refusals that concern rooms.
+// Refusals of any stage.
+const (
+	BadMessage  Code = "bad-message"
+	Limited     Code = "limit"
+	TimedOut    Code = "timeout"
+	Restarting  Code = "restarting"
+	ServerFault Code = "server-fault"
+)
+
+// Refusals of the connection and authentication stages.
+const (
+	BadOrigin    Code = "bad-origin"
+	WrongSecret  Code = "wrong-secret"
+	LoginNeeded  Code = "login-needed"
+	WrongLogin   Code = "wrong-login"
+	SessionEnded Code = "session-ended"
+	BadName      Code = "bad-name"
+	NameTaken    Code = "name-taken"
+	NotAllowed   Code = "not-allowed"
+	Banned       Code = "banned"
+)
+
+// Refusals that concern rooms. OtherGame also refuses another [Version].
 const (
 	NoRoom     Code = "no-room"
 	RoomFull   Code = "room-full"
 	RoomLocked Code = "room-locked"
+	RoomClosed Code = "room-closed"
 	OtherGame  Code = "other-version"
 	Replaced   Code = "replaced"
 	StaleToken Code = "stale-token"
 	Kicked     Code = "kicked"
-	BadMessage Code = "bad-message"
 )
 
-// Error is a refusal. The server closes the socket after it.
+// Refusals that a client makes itself.
+const (
+	Unreachable  Code = "unreachable"
+	SecretNeeded Code = "secret-needed"
+	BadPassword  Code = "bad-password"
+)
+
+// Error is a refusal.
 type Error struct {
 	Code Code `json:"code"`
 	// Text names the cause and the next step, in words fit for a player.

@@ -17,27 +17,6 @@ const (
 	MinPasswordLength = 8
 )
 
-// Refusals of the connection and authentication stages, and of the server's limits.
-const (
-	Unreachable  Code = "unreachable"
-	BadOrigin    Code = "bad-origin"
-	SecretNeeded Code = "secret-needed"
-	WrongSecret  Code = "wrong-secret"
-	LoginNeeded  Code = "login-needed"
-	WrongLogin   Code = "wrong-login"
-	SessionEnded Code = "session-ended"
-	BadName      Code = "bad-name"
-	BadPassword  Code = "bad-password"
-	NameTaken    Code = "name-taken"
-	NotAllowed   Code = "not-allowed"
-	Banned       Code = "banned"
-	RoomClosed   Code = "room-closed"
-	Limited      Code = "limit"
-	TimedOut     Code = "timeout"
-	Restarting   Code = "restarting"
-	ServerFault  Code = "server-fault"
-)
-
 // Hello is a client's first message.
 type Hello struct {
 	App     uint32 `json:"app"`
