@@ -97,7 +97,8 @@ const (
 	// Before it has logged in, a client has no use for larger messages.
 	maxEarlyMessageBytes = 2 << 10
 	maxGameBytes         = 256
-	maxSignalBytes       = 16 << 10
+	// JSON may spell a byte with six, and a signal must fit in a message even so.
+	maxSignalBytes = 10 << 10
 
 	// Text messages. An admin may signal to a room full of spectators at once.
 	textBurst, textPerSecond = 2000, 200

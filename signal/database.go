@@ -16,8 +16,7 @@ import (
 )
 
 // Database is the host's access to a server's data folder. It is safe for
-// concurrent use, and while a server runs. A player who is connected at the time
-// feels a change on connecting again, and an operator at once.
+// concurrent use, and while a server runs.
 type Database struct {
 	store *store.Store
 }
@@ -75,7 +74,8 @@ func (d *Database) AddAccount(name, password string) error {
 	return err
 }
 
-// RemoveAccount deletes an account.
+// RemoveAccount deletes an account. A running server disconnects its players
+// within about a second.
 func (d *Database) RemoveAccount(name string) error { return d.with(name, d.store.RemoveAccount) }
 
 // SetOperator gives or takes the status of operator.
@@ -83,7 +83,8 @@ func (d *Database) SetOperator(name string, operator bool) error {
 	return d.with(name, func(a store.Account) error { return d.store.SetOperator(a, operator) })
 }
 
-// SetPassword replaces an account's password, and revokes its tokens.
+// SetPassword replaces an account's password, and revokes its tokens. A running
+// server disconnects its players within about a second.
 func (d *Database) SetPassword(name, password string) error {
 	return d.with(name, func(a store.Account) error {
 		verifier, err := verifierFor(password)

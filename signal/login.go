@@ -145,3 +145,22 @@ func (c *client) endOthers(reason *proto.Error, match func(*user) bool) {
 		}
 	}
 }
+
+// endRevokedLogins ends the connections of accounts that the host has removed, or
+// given a new password, through a [Database].
+func (s *Server) endRevokedLogins(now time.Time) {
+	changed, err := s.store.ChangedElsewhere()
+	if err != nil {
+		s.advise("the database failed", "error", err)
+	}
+	if !changed {
+		return
+	}
+	for _, c := range s.everyClient() {
+		if u := c.user.Load(); u != nil && u.account != nil {
+			if _, err := s.store.Session(u.Token, now); errors.Is(err, store.ErrNotFound) {
+				c.end(errSessionEnded)
+			}
+		}
+	}
+}

@@ -57,6 +57,32 @@ func TestAccountLife(t *testing.T) {
 	wantRefusal(t, refusal(s.dial("").Resume(ctx, renewed.Token)), errSessionEnded)
 }
 
+func TestHostsChangesEndTheLoginsOfConnectedPlayers(t *testing.T) {
+	config := Config{DataDir: t.TempDir()}
+	s := start(t, config)
+	playing := func(name string) *player {
+		p := s.dial("")
+		must(p.Register(t.Context(), name, password))(t)
+		return p.enter()
+	}
+	removed, reset, promoted, guest := playing("Removed"), playing("Reset"), playing("Promoted"), s.enter("")
+	db := must(OpenDatabase(config.DataDir))(t)
+	defer db.Close()
+
+	check(t, db.SetOperator("Promoted", true))
+	check(t, db.RemoveAccount("Removed"))
+	wantRefusal(t, removed.ending(), errSessionEnded)
+	reset.sync()
+	check(t, db.SetPassword("Reset", "battery staple"))
+	wantRefusal(t, reset.ending(), errSessionEnded)
+	promoted.sync()
+	guest.sync()
+
+	if m := s.again(removed).enter().awaitRoom(func(*proto.Room) bool { return true }).Members[0]; m.Account || m.Name == "Removed" {
+		t.Errorf("back as a guest, the room shows %+v", m)
+	}
+}
+
 func TestTokensExpire(t *testing.T) {
 	s := start(t, Config{})
 	token := s.register("Ann").Token

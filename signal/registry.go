@@ -38,9 +38,16 @@ func loadRegistry(s *Server) (*registry, error) {
 		r := newRoom(s, s.started, saved.Code, netip.Addr{}) // Addresses are not stored.
 		r.hub = hub.Restore(0, saved.Code, *saved.Record, r)
 		s.meters.rooms.Add(r.owner, 1)
-		g.byCode[r.code], g.byID[r.id] = r, r
+		g.add(r)
 	}
 	return g, nil
+}
+
+func (g *registry) add(r *room) {
+	g.byCode[r.code], g.byID[r.id] = r, r
+	if r.hub.Quick() {
+		g.quick[r.hub.Game()] = append(g.quick[r.hub.Game()], r)
+	}
 }
 
 // admit puts a client in the room of its code, a stranger's room, or a new one.
@@ -98,10 +105,7 @@ func (g *registry) create(now time.Time, c *client, join proto.Join) (*member, *
 		quota.Add(c.network, -1)
 		return nil, refusal
 	}
-	g.byCode[r.code], g.byID[r.id] = r, r
-	if join.Quick {
-		g.quick[join.Game] = append(g.quick[join.Game], r)
-	}
+	g.add(r)
 	g.server.log.Info("room opened", "room", r.id, "game", join.Game, "address", c.address)
 	return m, nil
 }

@@ -36,6 +36,19 @@ func TestSignalsAndRelaysStayInTheirRoom(t *testing.T) {
 	}
 }
 
+// The server spells these characters with six bytes each, where the sender used one.
+func TestLargestSignalFitsInAMessage(t *testing.T) {
+	s := start(t, Config{})
+	ann := s.enter("")
+	bob := s.wire(ann.code, nil)
+	bob.enter()
+	data := strings.Repeat("<", maxSignalBytes)
+	bob.sendRaw([]byte(`{"signal":{"peer":{"id":1,"life":1},"data":"`+data+`"}}`), false)
+	if got := ann.await(func(m proto.Live) bool { return m.Signal != nil }).Signal; got.Data != data {
+		t.Errorf("%d of %d bytes came", len(got.Data), len(data))
+	}
+}
+
 func TestJoinRefusals(t *testing.T) {
 	s := start(t, Config{})
 	wantRefusal(t, s.guest(proto.NewCode()).turnedAway(), errNoRoom)
@@ -122,17 +135,38 @@ func TestQuickMatchPairsStrangersOfOneGame(t *testing.T) {
 	}
 }
 
+func (s *site) quickMatch() *player {
+	s.t.Helper()
+	p := s.guest("")
+	p.join.Quick = true
+	return p.enter()
+}
+
+func TestQuickMatchGoesOnAfterARestart(t *testing.T) {
+	config := Config{DataDir: t.TempDir()}
+	s := start(t, config)
+	private, waiting := s.enter(""), s.quickMatch()
+	check(t, s.Close())
+
+	s = start(t, config)
+	s.again(private).enter()
+	s.again(waiting).enter()
+	if s.quickMatch().code != waiting.code || s.quickMatch().code == private.code {
+		t.Error("strangers must be sent to the room that was waiting for one, and to no other")
+	}
+}
+
 func TestQuickMatchSkipsARoomWhoseOwnerHasGone(t *testing.T) {
 	s := start(t, Config{})
-	quick := func() *player {
-		p := s.guest("")
-		p.join.Quick = true
-		return p.enter()
-	}
-	gone := quick()
+	gone := s.quickMatch()
 	gone.Close()
+<<<<<<< Updated upstream
 	testenv.Eventually(t, "the owner is offline", func() bool { return s.meters.connections.Held() == 0 })
 	if quick().code == gone.code {
+=======
+	eventually(t, "the owner is offline", func() bool { return s.meters.connections.Held() == 0 })
+	if s.quickMatch().code == gone.code {
+>>>>>>> Stashed changes
 		t.Error("was sent to an empty room")
 	}
 }
@@ -191,6 +225,22 @@ func TestOnlyTheAdminsSnapshotIsKept(t *testing.T) {
 	}
 }
 
+func TestSnapshotIsForMembersOfItsRoom(t *testing.T) {
+	s := start(t, Config{})
+	ann, stranger := s.enter(""), s.enter("")
+	ann.startMatch()
+	ann.Send(proto.Live{Snapshot: &proto.Snapshot{Share: true, Data: []byte("saved")}})
+	ann.awaitSnapshot()
+
+	stranger.Send(proto.Live{Fetch: true})
+	if got := stranger.awaitSnapshot(); len(got.Data) != 0 {
+		t.Errorf("a member of another room got %q", got.Data)
+	}
+	atTheDoor := s.guest(ann.code)
+	atTheDoor.Send(proto.Live{Fetch: true})
+	wantRefusal(t, atTheDoor.ending(), errMalformed)
+}
+
 func TestRoomsAndSeatsSurviveARestart(t *testing.T) {
 	config := Config{DataDir: t.TempDir()}
 	s := start(t, config)
@@ -209,24 +259,49 @@ func TestRoomsAndSeatsSurviveARestart(t *testing.T) {
 	s.enter(ann.code) // The invite works again.
 }
 
+// A phone freezes the page while its owner is in another app, sending the invite.
+func TestInviteOutlastsItsSendersSilence(t *testing.T) {
+	s := start(t, Config{})
+	phone := s.enter("")
+	later := time.Now().Add(45 * time.Second)
+	s.rooms.find(phone.code).clientOf(phone.peer.ID).sweep(later)
+	wantRefusal(t, phone.ending(), errSilent)
+	eventually(t, "the phone is offline", func() bool { return s.meters.connections.Held() == 0 })
+	s.rooms.sweep(later)
+
+	s.enter(phone.code)
+	if back := s.again(phone).enter(); back.peer != phone.peer {
+		t.Errorf("came back as %v, was %v", back.peer, phone.peer)
+	}
+}
+
 func TestEmptyRoomsExpire(t *testing.T) {
 	config := Config{DataDir: t.TempDir()}
 	s := start(t, config)
-	stays, phone, goes := s.enter(""), s.enter(""), s.enter("")
-	phone.Close()
+	stays, goes := s.enter(""), s.enter("")
 	goes.Close()
+<<<<<<< Updated upstream
 	testenv.Eventually(t, "two are offline", func() bool { return s.meters.connections.Held() == 1 })
 
 	s.rooms.sweep(time.Now().Add(45 * time.Second)) // Its owner is away, sending the invite.
 	s.again(phone).enter()
+=======
+	eventually(t, "one is offline", func() bool { return s.meters.connections.Held() == 1 })
+>>>>>>> Stashed changes
 
 	s.rooms.sweep(time.Now().Add(hub.RoomGrace + time.Minute))
 	wantRefusal(t, s.guest(goes.code).turnedAway(), errNoRoom)
 	s.enter(stays.code)
 
+<<<<<<< Updated upstream
 	testenv.Check(t, s.Close())
 	if n := start(t, config).meters.rooms.Held(); n != 2 {
 		t.Errorf("%d rooms are stored, want 2", n)
+=======
+	check(t, s.Close())
+	if n := start(t, config).meters.rooms.Held(); n != 1 {
+		t.Errorf("%d rooms are stored, want 1", n)
+>>>>>>> Stashed changes
 	}
 }
 

@@ -74,7 +74,8 @@ func New(config Config) (*Server, error) {
 	}
 	s.ice = startICE(config, s.rooms.isMember)
 	s.metrics = newMetrics(s)
-	s.running.Go(s.keepHouse)
+	s.running.Go(func() { s.repeat(s.keepHouse) })
+	s.running.Go(func() { s.repeat(s.endRevokedLogins) }) // Apart, so that no heartbeat waits for the disk.
 	s.running.Go(func() { s.rooms.saver.run(s.stop) })
 	return s, nil
 }
@@ -179,8 +180,8 @@ func (s *Server) everyClient() []*client {
 	return slices.AppendSeq(make([]*client, 0, len(s.clients)), maps.Keys(s.clients))
 }
 
-// keepHouse does all that depends on time, so that no client needs a timer.
-func (s *Server) keepHouse() {
+// repeat does something ten times a heartbeat, until the server closes.
+func (s *Server) repeat(do func(now time.Time)) {
 	ticker := time.NewTicker(s.config.tuning.heartbeat / 10)
 	defer ticker.Stop()
 	for {
@@ -188,15 +189,19 @@ func (s *Server) keepHouse() {
 		case <-s.stop:
 			return
 		case <-ticker.C:
+			do(time.Now())
 		}
-		now := time.Now()
-		for _, c := range s.everyClient() {
-			c.sweep(now)
-		}
-		s.rooms.sweep(now)
-		s.meters.sweep(now)
-		s.ice.sweep(now)
 	}
+}
+
+// keepHouse does all that depends on time, so that no client needs a timer.
+func (s *Server) keepHouse(now time.Time) {
+	for _, c := range s.everyClient() {
+		c.sweep(now)
+	}
+	s.rooms.sweep(now)
+	s.meters.sweep(now)
+	s.ice.sweep(now)
 }
 
 // clock returns the time as a hub.Room wants it.

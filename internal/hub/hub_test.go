@@ -238,6 +238,19 @@ func TestOnlyMembersWithoutASeatExpire(t *testing.T) {
 	}
 }
 
+func TestLockEndsWithTheLastMember(t *testing.T) {
+	b := playing(t, 1)
+	watcher := b.join(joinOf(1, 1))
+	b.handle(0, b.peers[0], proto.Live{Lock: new(true)})
+	b.handle(0, b.peers[0], proto.Live{Leave: true})
+	b.Disconnect(0, watcher, true)
+	if _, refusal := b.Join(User{}, joinOf(2, 1)); refusal != errLocked {
+		t.Errorf("while a member may come back, a stranger gets %v", refusal)
+	}
+	b.Expire(MemberGrace + 1)
+	b.join(joinOf(2, 1))
+}
+
 func FuzzHandle(f *testing.F) {
 	f.Add(`{"claim":{"base":{"round":1,"number":1,"admin":1},"term":{"round":1,"number":2,"admin":2,"seats":[{"id":2,"life":1}]},"electorates":[[{"id":7,"life":1}]]}}`)
 	f.Add(`{"report":{"term":{"round":9,"admin":2,"seats":[{"id":2,"life":1}]}}}`)

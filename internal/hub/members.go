@@ -57,7 +57,8 @@ func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 		m.Life, m.Holds, m.reported, m.side = join.Life, false, nil, nil
 	}
 	r.departed = slices.DeleteFunc(r.departed, func(d departure) bool { return d.Peer == m.Peer })
-	if !join.Again {
+	// A guest who gave no name is given a new one at each reconnection.
+	if sameGuest := join.Again && !m.Account && !user.Account; !sameGuest {
 		m.Name, m.Account = user.Name, user.Account
 	}
 	m.Online = true
@@ -81,10 +82,13 @@ func (r *Room) admit(tokenHash string, join proto.Join) (*member, *proto.Error) 
 		return nil, errLocked
 	}
 	if len(r.members) >= MaxMembers {
-		r.members = slices.DeleteFunc(r.members, r.dispensable)
+		r.forget(r.dispensable)
 	}
 	if len(r.members) >= MaxMembers {
 		return nil, errFull
+	}
+	if r.lastID == 0 {
+		r.quick = join.Quick
 	}
 	r.lastID++
 	m := &member{tokenHash: tokenHash}
@@ -129,24 +133,28 @@ func (r *Room) remove(m *member, reason *proto.Error) {
 		r.sockets.Close(m.Peer, reason)
 		r.depart(m)
 	}
-	r.members = slices.DeleteFunc(r.members, func(other *member) bool { return other == m })
+	r.forget(func(other *member) bool { return other == m })
+	r.adoptReports()
+	r.publish()
+}
+
+// forget drops the members that match, and reports whether there were any.
+func (r *Room) forget(match func(*member) bool) bool {
+	before := len(r.members)
+	if r.members = slices.DeleteFunc(r.members, match); len(r.members) == before {
+		return false
+	}
 	// A lock is meant to keep strangers from the people inside.
 	r.locked = r.locked && len(r.members) > 0
 	r.unsaved = true
-	r.adoptReports()
-	r.publish()
+	return true
 }
 
 // Expire forgets members who have been offline for long. Call it every few
 // seconds. It reports whether anyone is online; the caller deletes a room in
 // which nobody has been for RoomGrace.
 func (r *Room) Expire(now time.Duration) (occupied bool) {
-	before := len(r.members)
-	r.members = slices.DeleteFunc(r.members, func(m *member) bool {
-		return r.dispensable(m) && now-m.offlineSince > MemberGrace
-	})
-	if len(r.members) < before {
-		r.unsaved = true
+	if r.forget(func(m *member) bool { return r.dispensable(m) && now-m.offlineSince > MemberGrace }) {
 		r.publish()
 	}
 	return slices.ContainsFunc(r.members, func(m *member) bool { return m.Online })

@@ -12,6 +12,7 @@ import (
 // let a reader take a seat.
 type Record struct {
 	Game    string         `json:"game"`
+	Quick   bool           `json:"quick"`
 	LastID  proto.ID       `json:"lastId"`
 	Locked  bool           `json:"locked"`
 	Kicked  []string       `json:"kicked"`
@@ -31,7 +32,7 @@ func (r *Room) Changed() bool { return r.unsaved }
 // Record returns the room's lasting state.
 func (r *Room) Record() Record {
 	r.unsaved = false
-	rec := Record{Game: r.game, LastID: r.lastID, Locked: r.locked, Kicked: slices.Clone(r.kicked), Term: r.term}
+	rec := Record{Game: r.game, Quick: r.quick, LastID: r.lastID, Locked: r.locked, Kicked: slices.Clone(r.kicked), Term: r.term}
 	for _, m := range r.members {
 		rec.Members = append(rec.Members, MemberRecord{Member: m.Member, TokenHash: m.tokenHash})
 	}
@@ -41,7 +42,7 @@ func (r *Room) Record() Record {
 // Restore rebuilds a room from its record, with every member offline.
 func Restore(now time.Duration, code string, rec Record, sockets Sockets) *Room {
 	r := New(code, rec.Game, sockets)
-	r.lastID, r.locked, r.kicked, r.term = rec.LastID, rec.Locked, rec.Kicked, rec.Term
+	r.quick, r.lastID, r.locked, r.kicked, r.term = rec.Quick, rec.LastID, rec.Locked, rec.Kicked, rec.Term
 	for _, saved := range rec.Members {
 		saved.Online = false
 		r.members = append(r.members, &member{Member: saved.Member, tokenHash: saved.TokenHash, offlineSince: now})

@@ -25,6 +25,7 @@ type Sockets interface {
 type Room struct {
 	code, game string
 	sockets    Sockets
+	quick      bool // opened by a quick match
 
 	members []*member // in order of ID
 	lastID  proto.ID
@@ -47,6 +48,10 @@ func New(code, game string, sockets Sockets) *Room {
 
 // Game returns what a proto.Join.Game must be.
 func (r *Room) Game() string { return r.game }
+
+// Quick reports whether the room's first member asked for a quick match, and so
+// whether strangers may be sent to it.
+func (r *Room) Quick() bool { return r.quick }
 
 // Picture returns the room as its members see it.
 func (r *Room) Picture() *proto.Room {

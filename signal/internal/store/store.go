@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -38,6 +39,8 @@ var migrations embed.FS
 // Store is the database. It is safe for concurrent use, also by several processes.
 type Store struct {
 	db *sql.DB
+	// seen is the data_version at the last call of ChangedElsewhere.
+	seen atomic.Int64
 }
 
 // Open opens the database in a folder, and creates or upgrades it as needed.
@@ -86,6 +89,9 @@ func open(name string, steps fs.FS) (*Store, error) {
 	s := &Store{db: db}
 	if err = s.transact(func(tx *sql.Tx) error { return migrate(tx, steps) }); err == nil {
 		_, err = s.exec("PRAGMA journal_mode = WAL")
+	}
+	if err == nil {
+		_, err = s.ChangedElsewhere()
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -137,6 +143,16 @@ func (s *Store) Backup(path string) error {
 		return errors.Join(err, os.Remove(path))
 	}
 	return f.Sync()
+}
+
+// ChangedElsewhere reports whether another Store has written to the database
+// since the last call. SQLite counts that by connection, and a Store has one.
+func (s *Store) ChangedElsewhere() (bool, error) {
+	var version int64
+	if err := s.db.QueryRow("PRAGMA data_version").Scan(&version); err != nil {
+		return false, explain(err)
+	}
+	return s.seen.Swap(version) != version, nil
 }
 
 // DecoyKey returns a random key that lasts as long as the database.
