@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/gamebuild"
 	"github.com/hindsight-netplay/hindsight/internal/proto"
@@ -14,7 +16,7 @@ type buildCmd struct {
 	Out       string `required:"" placeholder:"DIR" help:"Where to write the site."`
 	Server    string `required:"" placeholder:"URL" help:"The server that its players meet on."`
 	PublicURL string `placeholder:"URL" help:"The base of invites, if not the page's own address."`
-	Title     string `help:"The name to show while the game loads."`
+	Title     string `placeholder:"TEXT" help:"The name to show while the game loads."`
 }
 
 func (c *buildCmd) Run(ctx context.Context) error {
@@ -30,7 +32,9 @@ func (c *buildCmd) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	compiled := sayIfSlow(game)
 	build, err := game.WASM(ctx)
+	compiled()
 	if err != nil {
 		return err
 	}
@@ -40,4 +44,14 @@ func (c *buildCmd) Run(ctx context.Context) error {
 	}
 	fmt.Printf("Wrote the site to %s. Upload what is in it to any static host.\n", c.Out)
 	return nil
+}
+
+// sayIfSlow tells a person at a terminal why nothing happens, unless compiled is
+// called soon. A script gets no such line, so that a failure stays one line.
+func sayIfSlow(game gamebuild.Game) (compiled func() bool) {
+	return time.AfterFunc(3*time.Second, func() {
+		if info, err := os.Stderr.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
+			fmt.Fprintf(os.Stderr, "Compiling %s, which can take a few minutes the first time.\n", game)
+		}
+	}).Stop
 }

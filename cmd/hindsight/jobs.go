@@ -24,7 +24,9 @@ func (f jobFlags) run(ctx context.Context, job headless.Job) error {
 	if err != nil {
 		return err
 	}
+	compiled := sayIfSlow(game)
 	program, err := game.Program(ctx)
+	compiled()
 	if err != nil {
 		return err
 	}

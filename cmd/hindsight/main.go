@@ -8,11 +8,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 	"runtime/debug"
-	"strings"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/hindsight-netplay/hindsight/internal/headless"
 )
 
 // commands is the command line. A command's Run method may take a
@@ -31,12 +34,7 @@ type commands struct {
 // version is set by the linker in a release.
 var version string
 
-func main() {
-	if err := run(os.Args[1:]); err != nil {
-		fmt.Fprintln(os.Stderr, "hindsight:", strings.ReplaceAll(strings.TrimSpace(err.Error()), "\n", "; "))
-		os.Exit(1)
-	}
-}
+func main() { headless.Exit(run(os.Args[1:])) }
 
 func run(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -53,14 +51,30 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		args = []string{"--help"}
+	case args[0] == "help" || args[0] == "version": // as the go command has them
+		args = slices.Concat(args[1:], []string{"--" + args[0]})
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
-		return fmt.Errorf("%w (see --help)", err)
+		return explain(err, args)
 	}
 	return command.Run()
+}
+
+// goStyleFlag is how Go's own commands take a flag. The parser would read it as
+// one flag for each letter.
+var goStyleFlag = regexp.MustCompile(`^-[a-z][a-z-]+`)
+
+func explain(err error, args []string) error {
+	for _, arg := range args {
+		if flag := goStyleFlag.FindString(arg); flag != "" {
+			return fmt.Errorf("flags take two dashes: write -%s (see --help)", flag)
+		}
+	}
+	return fmt.Errorf("%w (see --help)", err)
 }
 
 func buildVersion() string {

@@ -104,3 +104,9 @@ func TestVersion(t *testing.T) {
 		t.Errorf("printed %q", out)
 	}
 }
+
+func TestHelpIsAlsoACommand(t *testing.T) {
+	if out := succeeds(t, hindsight("help", "sim")); !strings.Contains(out, "--rtt") {
+		t.Errorf("printed %q", out)
+	}
+}

@@ -14,6 +14,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -193,8 +194,11 @@ func (g Game) goCommand(ctx context.Context, t target, args ...string) ([]byte, 
 	case complaints.Len() == 0:
 		return nil, fmt.Errorf("go %s: %w", args[0], err)
 	}
-	return nil, fmt.Errorf("%s does not compile:\n%s", g, strings.TrimSpace(complaints.String()))
+	return nil, fmt.Errorf("%s does not compile:\n%s", g, strings.TrimSpace(chatter.ReplaceAllString(complaints.String(), "")))
 }
+
+// chatter is what the go command prints besides the errors.
+var chatter = regexp.MustCompile(`(?m)^(# |go: downloading ).*\n`)
 
 // cacheDir returns a folder for what can be compiled again.
 func cacheDir(name string) (string, error) {

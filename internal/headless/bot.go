@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
@@ -35,6 +33,8 @@ func (b Bot) check(maxPlayers int) error {
 		return fmt.Errorf("--players is %d, and this game seats from 1 to %d", b.Players, maxPlayers)
 	case b.Frames < 0 || b.Matches < 0 || b.Lag < 0:
 		return errors.New("--frames, --matches and --lag can't be negative")
+	case b.Record != "" && b.Record == b.Report:
+		return errors.New("--record and --report name the same file: give each its own")
 	}
 	for _, frame := range b.CorruptAt {
 		if frame < 0 {
@@ -49,21 +49,6 @@ func checkLoss(loss float64) error {
 		return nil
 	}
 	return fmt.Errorf("--loss is %g, and must be a fraction below 1: write 5%% as 0.05", loss)
-}
-
-// checkDestination spares a match whose file could not be saved.
-func checkDestination(path string) error {
-	if path == "" {
-		return nil
-	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("%s is not a plain file: name one to write", path)
-	}
-	trial, err := os.CreateTemp(filepath.Dir(path), ".trial")
-	if err != nil {
-		return unwritable(path, err)
-	}
-	return errors.Join(trial.Close(), os.Remove(trial.Name()))
 }
 
 // bot is a [Bot] at work.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
@@ -19,7 +18,7 @@ import (
 type Entry struct {
 	URL       string `arg:"" help:"An invite, or a server on which to create a room."`
 	Secret    string `env:"HINDSIGHT_SECRET" placeholder:"S" help:"The server's secret."`
-	Name      string `help:"The name to play under."`
+	Name      string `placeholder:"NAME" help:"The name to play under."`
 	Password  string `env:"HINDSIGHT_PASSWORD" placeholder:"P" help:"Log in to the account --name."`
 	Register  bool   `help:"Make that account first."`
 	Resume    string `placeholder:"FILE" help:"Keep a token in this file, to get the same seat back after a crash."`
@@ -101,6 +100,9 @@ func (e Entry) recall() (link, token string, err error) {
 	if e.Resume == "" {
 		return e.URL, "", nil
 	}
+	if err := checkDestination(e.Resume); err != nil {
+		return "", "", err
+	}
 	data, err := os.ReadFile(e.Resume)
 	words := strings.Fields(strings.TrimPrefix(string(data), "\uFEFF"))
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(words) == 0 {
@@ -117,23 +119,4 @@ func (e Entry) recall() (link, token string, err error) {
 		return e.URL, "", nil
 	}
 	return earlier.String(), words[1], nil
-}
-
-// writeFile replaces a file all at once, so that a crash leaves the old one.
-func writeFile(path string, data []byte, mode os.FileMode) error {
-	scratch := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s.%d", filepath.Base(path), os.Getpid()))
-	defer os.Remove(scratch)
-	err := os.WriteFile(scratch, data, mode)
-	if err == nil {
-		err = os.Rename(scratch, path)
-	}
-	if err != nil {
-		return unwritable(path, err)
-	}
-	return nil
-}
-
-// unwritable leaves the name of the scratch file out of an error from package os.
-func unwritable(path string, err error) error {
-	return fmt.Errorf("%s can't be written (%w): name a file in a folder that you may write to", path, errors.Unwrap(err))
 }

@@ -52,3 +52,19 @@ func TestResumeFileServesOnlyItsOwnRoom(t *testing.T) {
 		}
 	}
 }
+
+func FuzzResumeFile(f *testing.F) {
+	const server = "http://example.com/"
+	f.Add(server + "#" + code + "\nTOKEN\n")
+	f.Add("my own notes")
+	file := filepath.Join(f.TempDir(), "seat")
+	f.Fuzz(func(t *testing.T, contents string) {
+		if err := os.WriteFile(file, []byte(contents), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		link, token, err := Entry{URL: server, Resume: file}.recall()
+		if err == nil && (Entry{URL: link}.link().Server != server || (token == "") != (link == server)) {
+			t.Errorf("%q led to %s with the token %q", contents, link, token)
+		}
+	})
+}

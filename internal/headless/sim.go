@@ -13,7 +13,7 @@ import (
 
 // Sim is a match in virtual time.
 type Sim struct {
-	Players  int           `default:"2" placeholder:"N" help:"Default ${default}."`
+	Players  int           `default:"2" placeholder:"N" help:"How many play. Default ${default}."`
 	Frames   int           `default:"3600" placeholder:"N" help:"Stop here, if the match has not ended. Default ${default}."`
 	RTT      time.Duration `default:"100ms" placeholder:"D" help:"The mean round trip. Default ${default}."`
 	Jitter   time.Duration `placeholder:"D" help:"Move each packet's trip by up to this much, either way."`
@@ -30,6 +30,8 @@ func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s Sim, p pri
 		return err
 	}
 	var report netsim.Report
+	// A room shows only the effects of a fault in the game. SyncTest names it.
+	var fault error
 	done := make(chan error, 1)
 	go func() {
 		var err error
@@ -37,6 +39,9 @@ func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s Sim, p pri
 			Players: s.Players, Frames: s.Frames, Seed: s.Seed, Computer: s.Computer,
 			Network: netsim.Network{RTT: s.RTT, Jitter: s.Jitter, Loss: s.Loss, Burst: s.Burst, Drift: s.Drift},
 		})
+		if err != nil || !report.Agreed {
+			fault = netcode.SyncTest(game, netcode.SyncOptions{Frames: max(s.Frames, 0), Seed: s.Seed})
+		}
 		done <- err
 	}()
 	select {
@@ -44,7 +49,7 @@ func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s Sim, p pri
 		return errors.New("the simulation was interrupted")
 	case err := <-done:
 		if err != nil {
-			return err
+			return cmp.Or(fault, err)
 		}
 	}
 
@@ -56,7 +61,7 @@ func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s Sim, p pri
 		}
 	}
 	if !report.Agreed {
-		return errors.New("the players came to different states: run netcode.SyncTest on the game to find the field")
+		return cmp.Or(fault, errors.New("the players came to different states: run netcode.SyncTest with other seeds to find the field"))
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ type verdict struct {
 func runVerify[S, I any](game netcode.Game[S, I], v Verify, p printer) error {
 	data, err := readReplay(v.File)
 	if err != nil {
-		return err
+		return fmt.Errorf("%w: name a replay that was saved from a match", err)
 	}
 	replay, err := netcode.OpenReplay(game, data)
 	if err == nil {
@@ -59,12 +59,12 @@ func runVerify[S, I any](game netcode.Game[S, I], v Verify, p printer) error {
 func readReplay(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("%w: name a replay that was saved from a match", err)
+		return nil, err
 	}
 	defer file.Close()
 	data, err := io.ReadAll(io.LimitReader(file, maxReplayBytes+1))
 	if len(data) > maxReplayBytes {
-		return nil, fmt.Errorf("%s is over %d MiB, which no replay is: name one that was saved from a match", path, maxReplayBytes>>20)
+		return nil, fmt.Errorf("%s is over %d MiB", path, maxReplayBytes>>20)
 	}
 	return data, err
 }

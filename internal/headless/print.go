@@ -1,0 +1,57 @@
+package headless
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
+// Exit ends the process. A failure is one line, and the status 1.
+func Exit(err error) {
+	if err == nil {
+		os.Exit(0)
+	}
+	fmt.Fprintln(os.Stderr, "hindsight:", oneLine(err.Error()))
+	os.Exit(1)
+}
+
+func oneLine(text string) string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return strings.ReplaceAll(strings.Join(lines, "; "), ":; ", ": ")
+}
+
+// printer ignores failures to write: a job goes on when its reader has gone.
+type printer struct {
+	out, log io.Writer
+	json     bool
+}
+
+func (p printer) object(v any) {
+	encoder := json.NewEncoder(p.out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(v)
+}
+
+// result prints v for programs, or else text for people.
+func (p printer) result(v any, text string) {
+	if p.json {
+		p.object(v)
+		return
+	}
+	_, _ = fmt.Fprintln(p.out, text)
+}
+
+func (p printer) notice(text string) {
+	if p.json {
+		p.object(map[string]string{"notice": text})
+		return
+	}
+	_, _ = fmt.Fprintln(p.log, text)
+}

@@ -1,0 +1,30 @@
+package headless
+
+import (
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
+)
+
+func TestSimNamesTheGamesFault(t *testing.T) {
+	type State struct{ Laps [8]int32 }
+	type game = netcode.Game[State, bool]
+	var calls int32
+	for want, spoil := range map[string]func(*game){
+		"State.Laps[0]": func(g *game) {
+			g.Step = func(s *State, _ *netcode.Frame[bool]) { calls++; s.Laps[0] = calls }
+		},
+		"panicked as it started": func(g *game) {
+			g.Start = func(setup netcode.Setup) State { return State{[8]int32{int32(setup.Settings[0])}} }
+		},
+	} {
+		g := game{ID: "laps/1", Start: func(netcode.Setup) State { return State{} }, Step: func(*State, *netcode.Frame[bool]) {}}
+		spoil(&g)
+		err := Run(t.Context(), g, Job{Sim: &Sim{Players: 2, Frames: 300}}, io.Discard, io.Discard)
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
+			t.Errorf("got %v, want one line with %q", err, want)
+		}
+	}
+}
