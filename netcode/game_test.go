@@ -48,6 +48,9 @@ func TestValidateNamesTheFieldAndTheFix(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
+	if err := gameOf[Fleet, Pedals]().Validate(); strings.Contains(err.Error(), "Encode") {
+		t.Errorf("an encoder does not make a float safe, yet the advice is %q", err)
+	}
 }
 
 type Pantry struct {

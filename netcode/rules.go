@@ -82,7 +82,9 @@ func (r *rules[S, I]) compileState() error {
 		return nil
 	}
 	layout, err := plain.NewLayout[S]()
-	if err != nil {
+	if errors.Is(err, plain.ErrFloat) {
+		return err
+	} else if err != nil {
 		return fmt.Errorf("%w; or set Encode and Decode", err)
 	}
 	r.Encode, r.Decode, r.plainBytes = layout.Append, layout.Decode, layout.Size()

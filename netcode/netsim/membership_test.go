@@ -338,6 +338,12 @@ func TestStoppingNeedsEveryone(t *testing.T) {
 		if !c.View().Outcome.Stopped || c.Status().Frame != s.clients[0].Status().Frame {
 			t.Errorf("machine %d stopped on frame %d with %+v", c.machine, c.Status().Frame, c.View().Outcome)
 		}
+		replay, err := netcode.OpenReplay(tallyGame(0), c.Replay())
+		s.check(err)
+		before := replay.Stopped()
+		if s.check(replay.Verify()); before || !replay.Stopped() {
+			t.Errorf("the replay of machine %d does not end by a stop", c.machine)
+		}
 	}
 }
 

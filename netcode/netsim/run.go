@@ -61,7 +61,8 @@ type Report struct {
 const warmUp = 2 * time.Second
 
 // Run plays one match, from an empty room on. The same config gives the same report.
-// It returns an error if the config is not valid, or the players could not get that far.
+// It returns an error if the config is not valid, or the players could not get that far,
+// as when the game panics.
 func Run[S, I any](g netcode.Game[S, I], cfg Config) (Report, error) {
 	g = g.WithDefaults()
 	read := mash[S, I]
@@ -115,6 +116,9 @@ func (w *world) measure(cfg Config, tickRate int) (r Report, err error) {
 	if !w.runUntil(limit, over) {
 		return r, w.stuck("the match had not got far enough")
 	}
+	if i := slices.IndexFunc(w.clients, func(c *client) bool { return c.Phase() == ui.Lobby }); i >= 0 {
+		return r, fmt.Errorf("the match ended without a result: %s", lastNotice(w.clients[i]))
+	}
 	var rollbacks, frames int
 	r.Frames, r.Replay = cfg.Frames, w.clients[0].Replay()
 	for i, c := range w.clients {
@@ -128,6 +132,13 @@ func (w *world) measure(cfg Config, tickRate int) (r Report, err error) {
 		r.WireBytesPerSecond = float64(w.linkBytes()-bytes) / float64(links) / (w.now - began).Seconds()
 	}
 	return r, nil
+}
+
+func lastNotice(c *client) (text string) {
+	for _, notice := range c.View().Notices {
+		text = notice.Text
+	}
+	return text
 }
 
 func (w *world) linkBytes() (total int) {

@@ -18,6 +18,9 @@ type Layout[T any] struct {
 	size  int
 }
 
+// ErrFloat marks a field that no encoding would make safe.
+var ErrFloat = errors.New("floating point differs between machines")
+
 type span struct{ start, end uintptr }
 
 // NewLayout returns the layout of T, or an error that names the first field
@@ -56,6 +59,8 @@ func check(t reflect.Type, path string) error {
 			}
 		}
 		return nil
+	case kind >= reflect.Float32 && kind <= reflect.Complex128:
+		return fmt.Errorf("%s has type %s: %w, so use an integer or the package engine/fixed", path, t, ErrFloat)
 	default:
 		return fmt.Errorf("%s has type %s: %s", path, t, fix(kind))
 	}
@@ -63,8 +68,6 @@ func check(t reflect.Type, path string) error {
 
 func fix(kind reflect.Kind) string {
 	switch kind {
-	case reflect.Float32, reflect.Float64, reflect.Complex64, reflect.Complex128:
-		return "floating point differs between machines, so use an integer or the package engine/fixed"
 	case reflect.Slice, reflect.String, reflect.Map:
 		return "use an array of fixed size and a count"
 	case reflect.Pointer:
