@@ -146,7 +146,7 @@ func TestQuickMatchGoesOnAfterARestart(t *testing.T) {
 	config := Config{DataDir: t.TempDir()}
 	s := start(t, config)
 	private, waiting := s.enter(""), s.quickMatch()
-	check(t, s.Close())
+	testenv.Check(t, s.Close())
 
 	s = start(t, config)
 	s.again(private).enter()
@@ -160,13 +160,8 @@ func TestQuickMatchSkipsARoomWhoseOwnerHasGone(t *testing.T) {
 	s := start(t, Config{})
 	gone := s.quickMatch()
 	gone.Close()
-<<<<<<< Updated upstream
 	testenv.Eventually(t, "the owner is offline", func() bool { return s.meters.connections.Held() == 0 })
-	if quick().code == gone.code {
-=======
-	eventually(t, "the owner is offline", func() bool { return s.meters.connections.Held() == 0 })
 	if s.quickMatch().code == gone.code {
->>>>>>> Stashed changes
 		t.Error("was sent to an empty room")
 	}
 }
@@ -266,7 +261,7 @@ func TestInviteOutlastsItsSendersSilence(t *testing.T) {
 	later := time.Now().Add(45 * time.Second)
 	s.rooms.find(phone.code).clientOf(phone.peer.ID).sweep(later)
 	wantRefusal(t, phone.ending(), errSilent)
-	eventually(t, "the phone is offline", func() bool { return s.meters.connections.Held() == 0 })
+	testenv.Eventually(t, "the phone is offline", func() bool { return s.meters.connections.Held() == 0 })
 	s.rooms.sweep(later)
 
 	s.enter(phone.code)
@@ -280,28 +275,15 @@ func TestEmptyRoomsExpire(t *testing.T) {
 	s := start(t, config)
 	stays, goes := s.enter(""), s.enter("")
 	goes.Close()
-<<<<<<< Updated upstream
-	testenv.Eventually(t, "two are offline", func() bool { return s.meters.connections.Held() == 1 })
-
-	s.rooms.sweep(time.Now().Add(45 * time.Second)) // Its owner is away, sending the invite.
-	s.again(phone).enter()
-=======
-	eventually(t, "one is offline", func() bool { return s.meters.connections.Held() == 1 })
->>>>>>> Stashed changes
+	testenv.Eventually(t, "one is offline", func() bool { return s.meters.connections.Held() == 1 })
 
 	s.rooms.sweep(time.Now().Add(hub.RoomGrace + time.Minute))
 	wantRefusal(t, s.guest(goes.code).turnedAway(), errNoRoom)
 	s.enter(stays.code)
 
-<<<<<<< Updated upstream
 	testenv.Check(t, s.Close())
-	if n := start(t, config).meters.rooms.Held(); n != 2 {
-		t.Errorf("%d rooms are stored, want 2", n)
-=======
-	check(t, s.Close())
 	if n := start(t, config).meters.rooms.Held(); n != 1 {
 		t.Errorf("%d rooms are stored, want 1", n)
->>>>>>> Stashed changes
 	}
 }
 
