@@ -103,6 +103,9 @@ func (a *allocation) WriteTo(p []byte, addr net.Addr) (int, error) {
 func (a *allocation) ReadFrom(p []byte) (int, net.Addr, error) {
 	for {
 		n, from, err := a.ReadFromUDPAddrPort(p)
+		if oversized(err) {
+			continue
+		}
 		if err != nil {
 			return 0, nil, err
 		}

@@ -1,7 +1,9 @@
 package turn
 
 import (
+	"errors"
 	"net"
+	"syscall"
 
 	"golang.org/x/net/ipv4"
 )
@@ -24,7 +26,7 @@ func listen(address string) (net.PacketConn, error) {
 	}
 	ip := ipv4.NewPacketConn(conn)
 	if supported := ip.SetControlMessage(ipv4.FlagDst, true) == nil; !supported {
-		return conn, nil
+		return plainListener{conn}, nil
 	}
 	return listener{conn, ip}, nil
 }
@@ -43,3 +45,20 @@ func (l listener) WriteTo(p []byte, to net.Addr) (int, error) {
 	udp.Zone = ""
 	return l.ip.WriteTo(p, &ipv4.ControlMessage{Src: source}, &udp)
 }
+
+// plainListener is for Windows, which does not say where a packet was sent to.
+type plainListener struct{ net.PacketConn }
+
+func (l plainListener) ReadFrom(p []byte) (int, net.Addr, error) {
+	for {
+		if n, from, err := l.PacketConn.ReadFrom(p); !oversized(err) {
+			return n, from, err
+		}
+	}
+}
+
+// oversized reports whether a read failed only because the packet was larger than
+// the buffer. Windows makes that an error, and pion stops for good at any.
+func oversized(err error) bool { return errors.Is(err, windowsMessageSize) }
+
+const windowsMessageSize = syscall.Errno(10040)

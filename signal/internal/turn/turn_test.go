@@ -3,6 +3,8 @@ package turn
 import (
 	"net"
 	"net/netip"
+	"os"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -148,6 +150,25 @@ func TestSTUN(t *testing.T) {
 	if err != nil || !addrPort(seen).Addr().IsLoopback() {
 		t.Errorf("got %v, %v", seen, err)
 	}
+}
+
+// windowsSocket fails on a packet that fills the buffer, where Linux cuts it short.
+type windowsSocket struct{ net.PacketConn }
+
+func (w windowsSocket) ReadFrom(p []byte) (int, net.Addr, error) {
+	n, from, err := w.PacketConn.ReadFrom(p)
+	if n == len(p) {
+		return 0, nil, &net.OpError{Op: "read", Err: os.NewSyscallError("wsarecvfrom", windowsMessageSize)}
+	}
+	return n, from, err
+}
+
+func TestOversizedPacketDoesNotStopTheListener(t *testing.T) {
+	r := &rig{t: t}
+	sender, at := r.socket(), plainListener{windowsSocket{r.socket()}}
+	send(t, sender, strings.Repeat("x", 2000), at.LocalAddr())
+	send(t, sender, "after it", at.LocalAddr())
+	expect(t, at, "after it", sender.LocalAddr())
 }
 
 func TestAllocationsUseThePublicAddressAndReachEachOther(t *testing.T) {
