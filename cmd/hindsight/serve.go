@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"strings"
 
 	"github.com/hindsight-netplay/hindsight/internal/lan"
 	"github.com/hindsight-netplay/hindsight/signal"
@@ -16,11 +17,11 @@ import (
 )
 
 func (c *serveCmd) Run(ctx context.Context) (err error) {
-	if c.NoPage && c.Game != "" {
-		return errors.New("--game asks for a page and --no-page for none: drop one")
+	if err := c.check(); err != nil {
+		return err
 	}
 	log := c.logger()
-	secure, err := c.tlsConfig(c.PublicURL.Hostname(), c.Data, log)
+	secure, err := c.tlsConfig(c.PublicURL, c.Data, log)
 	if err != nil {
 		return err
 	}
@@ -32,7 +33,17 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 		return err
 	}
 	defer listener.Close()
-	links := linksTo(listener.Addr().(*net.TCPAddr).AddrPort(), secure != nil, lan.Address())
+	var private net.Listener
+	if c.MetricsListen != "" {
+		if private, err = listen("--metrics-listen", c.MetricsListen); err != nil {
+			return err
+		}
+		defer private.Close()
+	}
+	var links links
+	if !c.AutoTLS { // Its certificate serves only the public name.
+		links = linksTo(listener.Addr().(*net.TCPAddr).AddrPort(), secure != nil, lan.Address())
+	}
 
 	config := c.signalConfig()
 	config.Logger = log
@@ -46,18 +57,16 @@ func (c *serveCmd) Run(ctx context.Context) (err error) {
 	defer func() { err = errors.Join(err, server.Close()) }()
 
 	failed := make(chan error, 2)
-	if c.MetricsListen != "" {
-		private, err := listen("--metrics-listen", c.MetricsListen)
-		if err != nil {
-			return err
-		}
+	if private != nil {
 		defer serveHTTP(newHTTPServer(server.MetricsHandler(), nil, log), private, failed)()
 		log.Info("serving metrics", "url", "http://"+private.Addr().String()+"/metrics")
 	}
 	public := newHTTPServer(underPath(c.PublicURL.Path, server), secure, log)
 	// A browser opens up to six connections to load a page.
-	public.ConnState = limitHTTP(max(1024, 4*c.MaxConnectionsPerAddress), config.TrustedProxies)
+	public.ConnState = limitHTTP(max(1024, 4*config.Limits.ConnectionsPerAddress), config.TrustedProxies)
 	defer serveHTTP(public, listener, failed)()
+	// A misspelt variable is ignored, so say what came of those that keep people out.
+	log.Info("who may play", "needsSecret", strings.TrimSpace(c.Secret) != "", "guests", !c.NoGuests, "registration", !c.NoRegistration)
 	links.print(c.PublicURL.String())
 
 	select {

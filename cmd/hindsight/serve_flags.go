@@ -2,22 +2,16 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
-	"net/netip"
-	"net/url"
 	"os"
-	"strconv"
 	"strings"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/hindsight-netplay/hindsight/signal"
 )
 
 type serveCmd struct {
 	Listen    string `env:"HINDSIGHT_LISTEN" placeholder:"ADDR" help:"Address to serve on. Default :8080, or :443 with --auto-tls."`
-	PublicURL webURL `env:"HINDSIGHT_PUBLIC_URL" placeholder:"URL" help:"Where players reach the page. Invites start with it."`
+	PublicURL webURL `env:"HINDSIGHT_PUBLIC_URL" placeholder:"URL" help:"Where players reach this server. Invites start with it."`
 	dataFlag
 
 	Game   string `group:"Game" env:"HINDSIGHT_GAME" placeholder:"PKG" help:"Compile and serve this game, and again when it changes."`
@@ -42,10 +36,10 @@ type serveCmd struct {
 	TurnSecret  string    `group:"STUN and TURN" env:"HINDSIGHT_TURN_SECRET" placeholder:"S" help:"Their shared secret (static-auth-secret in coturn)."`
 	RelayOnly   bool      `group:"STUN and TURN" env:"HINDSIGHT_RELAY_ONLY" help:"Forbid direct links, to hide players' addresses from each other."`
 
-	MaxConnections           int      `group:"Limits" env:"HINDSIGHT_MAX_CONNECTIONS" placeholder:"N" help:"Default 20000."`
-	MaxConnectionsPerAddress int      `group:"Limits" env:"HINDSIGHT_MAX_CONNECTIONS_PER_ADDRESS" placeholder:"N" help:"Default 256."`
-	MaxRooms                 int      `group:"Limits" env:"HINDSIGHT_MAX_ROOMS" placeholder:"N" help:"Default 10000."`
-	MaxRoomsPerAddress       int      `group:"Limits" env:"HINDSIGHT_MAX_ROOMS_PER_ADDRESS" placeholder:"N" help:"Default 128."`
+	MaxConnections           limit    `group:"Limits" env:"HINDSIGHT_MAX_CONNECTIONS" placeholder:"N" help:"Default 20000."`
+	MaxConnectionsPerAddress limit    `group:"Limits" env:"HINDSIGHT_MAX_CONNECTIONS_PER_ADDRESS" placeholder:"N" help:"Default 256."`
+	MaxRooms                 limit    `group:"Limits" env:"HINDSIGHT_MAX_ROOMS" placeholder:"N" help:"Default 10000."`
+	MaxRoomsPerAddress       limit    `group:"Limits" env:"HINDSIGHT_MAX_ROOMS_PER_ADDRESS" placeholder:"N" help:"Default 128."`
 	MaxRelayRate             byteSize `group:"Limits" env:"HINDSIGHT_MAX_RELAY_RATE" placeholder:"SIZE" help:"Relayed for one member in a second. Default 2MiB."`
 	MaxSnapshotStorage       byteSize `group:"Limits" env:"HINDSIGHT_MAX_SNAPSHOT_STORAGE" placeholder:"SIZE" help:"Memory for saved games. Default 512MiB."`
 
@@ -55,7 +49,23 @@ type serveCmd struct {
 }
 
 type dataFlag struct {
+	tidyVariables
 	Data string `env:"HINDSIGHT_DATA" placeholder:"DIR" default:"hindsight-data" help:"Folder of the database. Default ${default}."`
+}
+
+// check refuses flags that contradict each other, or that would do nothing.
+func (c *serveCmd) check() error {
+	switch {
+	case c.Data == "":
+		return errors.New("--data is empty: name a folder for the database")
+	case c.NoPage && c.Game != "":
+		return errors.New("--game asks for a page and --no-page for none: drop one")
+	case c.TurnSecret != "" && len(c.TurnURL) == 0:
+		return errors.New("--turn-secret is for an outside server: name that in --turn-url, or drop the secret")
+	case c.AcmeURL != "" && !c.AutoTLS:
+		return errors.New("--acme-url is for automatic certificates: add --auto-tls, or drop it")
+	}
+	return nil
 }
 
 func (c *serveCmd) logger() *slog.Logger {
@@ -77,8 +87,8 @@ func (c *serveCmd) signalConfig() signal.Config {
 			URLs: c.TurnURL, Secret: c.TurnSecret,
 		},
 		Limits: signal.Limits{
-			Connections: c.MaxConnections, ConnectionsPerAddress: c.MaxConnectionsPerAddress,
-			Rooms: c.MaxRooms, RoomsPerAddress: c.MaxRoomsPerAddress,
+			Connections: int(c.MaxConnections), ConnectionsPerAddress: int(c.MaxConnectionsPerAddress),
+			Rooms: int(c.MaxRooms), RoomsPerAddress: int(c.MaxRoomsPerAddress),
 			RelayBytesPerSecond: int(c.MaxRelayRate), SnapshotStorageBytes: int(c.MaxSnapshotStorage),
 		},
 	}
@@ -95,67 +105,4 @@ func (c *serveCmd) signalConfig() signal.Config {
 		config.TURN.PublicAddress = host
 	}
 	return config
-}
-
-// webURL is an http or https URL whose path ends in a slash, or nothing.
-type webURL struct{ url.URL }
-
-func (w *webURL) UnmarshalText(text []byte) error {
-	typed := strings.TrimSpace(string(text))
-	if typed == "" {
-		return nil
-	}
-	u, err := url.Parse(typed)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return fmt.Errorf("%q is not a web address: write it like https://example.com", typed)
-	}
-	w.URL = url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host), Path: strings.TrimRight(u.Path, "/") + "/"}
-	return nil
-}
-
-// ipRange is a range of addresses, or one.
-type ipRange netip.Prefix
-
-func (r *ipRange) UnmarshalText(text []byte) error {
-	typed := strings.TrimSpace(string(text))
-	prefix, err := netip.ParsePrefix(typed)
-	if addr, notAddr := netip.ParseAddr(typed); notAddr == nil {
-		prefix, err = addr.Prefix(addr.BitLen())
-	}
-	if err != nil {
-		return fmt.Errorf("%q is not an address or a range: write it like 127.0.0.1 or 10.0.0.0/8", typed)
-	}
-	*r = ipRange(prefix)
-	return nil
-}
-
-func prefixes(ranges []ipRange) (all []netip.Prefix) {
-	for _, r := range ranges {
-		all = append(all, netip.Prefix(r))
-	}
-	return all
-}
-
-type portRange struct{ min, max uint16 }
-
-func (r *portRange) UnmarshalText(text []byte) error {
-	low, high, _ := strings.Cut(string(text), "-")
-	first, lowErr := strconv.ParseUint(strings.TrimSpace(low), 10, 16)
-	last, highErr := strconv.ParseUint(strings.TrimSpace(high), 10, 16)
-	if errors.Join(lowErr, highErr) != nil || first == 0 || first > last {
-		return fmt.Errorf("%q is not a range of ports: write it like 50000-50999", text)
-	}
-	*r = portRange{uint16(first), uint16(last)}
-	return nil
-}
-
-type byteSize int
-
-func (b *byteSize) UnmarshalText(text []byte) error {
-	n, err := humanize.ParseBytes(strings.TrimSpace(string(text)))
-	if err != nil || n > 1<<40 {
-		return fmt.Errorf("%q is not a size: write it like 512KiB or 2GB", text)
-	}
-	*b = byteSize(n)
-	return nil
 }

@@ -3,11 +3,13 @@ package main
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/netip"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +23,9 @@ func listen(flag, address string) (net.Listener, error) {
 		address = ":" + address
 	}
 	listener, err := net.Listen("tcp", address)
+	if errors.Is(err, os.ErrPermission) {
+		return nil, fmt.Errorf("%w: give %s a port above 1023, or the program the capability CAP_NET_BIND_SERVICE", err, flag)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: give %s another address, such as :8081", err, flag)
 	}

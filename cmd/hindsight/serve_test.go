@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"net/netip"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/alecthomas/kong"
+	"nhooyr.io/websocket"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 	"github.com/hindsight-netplay/hindsight/internal/signalclient"
@@ -71,7 +73,14 @@ func TestServeFailsWithOneLine(t *testing.T) {
 		"--turn-url=example.com":                    "like turn:example.com:3478",
 		"--turn-url=turn:example.com":               "--turn-secret",
 		"--max-relay-rate=fast":                     "like 512KiB",
-		"--max-rooms=-1":                            "at least 1",
+		"--max-rooms=-1":                            "from 1 to",
+		"--max-rooms=0":                             "from 1 to",
+		"--max-snapshot-storage=0":                  "from 1B to",
+		"--max-relay-rate=1KiB":                     "at least 16384",
+		"--data=":                                   "name a folder",
+		"--turn-secret=s":                           "--turn-url",
+		"--acme-url=https://127.0.0.1:1/":           "--auto-tls",
+		"--auto-tls --public-url=http://a.test":     "needs https",
 		"--secret=same --operator-secret=same":      "choose another",
 		"--tls-cert=cert.pem":                       "--tls-key",
 		"--tls-cert=cert.pem --tls-key=key.pem":     "cert.pem",
@@ -85,8 +94,8 @@ func TestServeFailsWithOneLine(t *testing.T) {
 
 func TestServeTakesVariablesLogsJSONAndStopsGracefully(t *testing.T) {
 	cmd := serveCommand(t.TempDir())
-	cmd.Env = append(cmd.Env, "HINDSIGHT_SECRET= open sesame\r", "HINDSIGHT_NO_REGISTRATION=true", "HINDSIGHT_LOG_JSON=1",
-		"HINDSIGHT_METRICS_LISTEN=127.0.0.1:0", "HINDSIGHT_PUBLIC_URL=", "HINDSIGHT_TRUSTED_PROXY=10.0.0.0/8, ::1")
+	cmd.Env = append(cmd.Env, "HINDSIGHT_SECRET= open sesame\r", "HINDSIGHT_NO_REGISTRATION=True \r", "HINDSIGHT_LOG_JSON=1",
+		"HINDSIGHT_METRICS_LISTEN=127.0.0.1:0", "HINDSIGHT_MAX_ROOMS=", "HINDSIGHT_TRUSTED_PROXY=10.0.0.0/8, ::1")
 	s := serving(t, cmd)
 	c, err := signalclient.Dial(t.Context(), signalclient.Options{Server: s.url, Secret: "open sesame"})
 	testenv.Check(t, err)
@@ -110,6 +119,38 @@ func TestServeTakesVariablesLogsJSONAndStopsGracefully(t *testing.T) {
 			t.Errorf("logged %q", line)
 		}
 	}
+}
+
+func TestBlankDataVariableMeansTheDefaultFolder(t *testing.T) {
+	dir := t.TempDir()
+	blank := func(args ...string) *exec.Cmd {
+		cmd := hindsight(args...)
+		cmd.Dir, cmd.Env = dir, append(cmd.Env, "HINDSIGHT_DATA=\r")
+		return cmd
+	}
+	serving(t, blank("serve", "--no-page", "--listen=127.0.0.1:0", "--turn-listen=off"))
+	_, err := os.Stat(filepath.Join(dir, "hindsight-data", "hindsight.db"))
+	testenv.Check(t, err)
+	succeeds(t, blank("users", "list"))
+	succeeds(t, blank("backup", "copy.db"))
+}
+
+// The server is reached at a Host that is not its page's, as behind many proxies.
+func TestOwnPageIsAllowedWhenAProxyRewritesHost(t *testing.T) {
+	s := serve(t, t.TempDir(), "--public-url=https://example.com:8443/play/", "--allow-origin=https://games.example")
+	for origin, want := range map[string]proto.Code{"https://example.com:8443": "", "https://example.com": proto.BadOrigin} {
+		conn, _, err := websocket.Dial(t.Context(), s.url+"ws", &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {origin}}}) //nolint:bodyclose // Dial closes it.
+		testenv.Check(t, err)
+		hello, _ := (&proto.Message{Hello: &proto.Hello{App: proto.App, Version: proto.Version}}).Append(nil)
+		_ = conn.Write(t.Context(), websocket.MessageText, hello) // A refusal may have closed it.
+		_, answer, err := conn.Read(t.Context())
+		testenv.Check(t, err)
+		if m, _ := proto.Decode(answer, false); codeOf(m.Error) != want || want == "" && m.Challenge == nil {
+			t.Errorf("%s is answered %s", origin, answer)
+		}
+		_ = conn.CloseNow()
+	}
+	s.AwaitOutput(`--allow-origin.* origin=https://example.com\n`)
 }
 
 func TestIdleHTTPConnectionsOfOneAddressAreBounded(t *testing.T) {

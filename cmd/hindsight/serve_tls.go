@@ -25,12 +25,12 @@ type tlsFlags struct {
 }
 
 // tlsConfig returns nil for plain http.
-func (f tlsFlags) tlsConfig(host, dataDir string, log *slog.Logger) (*tls.Config, error) {
+func (f tlsFlags) tlsConfig(public webURL, dataDir string, log *slog.Logger) (*tls.Config, error) {
 	switch {
 	case f.AutoTLS && f.TLSCert+f.TLSKey != "":
 		return nil, errors.New("--auto-tls and --tls-cert each bring a certificate: drop one")
 	case f.AutoTLS:
-		return f.automatic(host, dataDir, log)
+		return f.automatic(public, dataDir, log)
 	case f.TLSCert == "" && f.TLSKey == "":
 		return nil, nil
 	case f.TLSCert == "" || f.TLSKey == "":
@@ -43,9 +43,10 @@ func (f tlsFlags) tlsConfig(host, dataDir string, log *slog.Logger) (*tls.Config
 	return &tls.Config{GetCertificate: files.get}, nil
 }
 
-func (f tlsFlags) automatic(host, dataDir string, log *slog.Logger) (*tls.Config, error) {
-	if _, notAddress := netip.ParseAddr(host); notAddress == nil || !strings.Contains(host, ".") {
-		return nil, errors.New("--auto-tls needs a domain name: set --public-url, like https://play.example.com")
+func (f tlsFlags) automatic(public webURL, dataDir string, log *slog.Logger) (*tls.Config, error) {
+	host := public.Hostname()
+	if _, notAddress := netip.ParseAddr(host); notAddress == nil || !strings.Contains(host, ".") || public.Scheme != "https" {
+		return nil, errors.New("--auto-tls needs https and a domain name: set --public-url, like https://play.example.com")
 	}
 	manager := &autocert.Manager{
 		Prompt:     autocert.AcceptTOS,

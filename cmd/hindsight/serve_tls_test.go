@@ -109,8 +109,9 @@ func TestAutomaticCertificate(t *testing.T) {
 	awaitListener(t, authority)
 
 	issuer := func(directory string) string {
-		s := serving(t, own.trustedBy(serveCommand(data, "--listen=127.0.0.1:"+port, "--auto-tls", "--public-url=https://"+domain, "--acme-url", directory)))
+		s := testenv.Start(t, own.trustedBy(serveCommand(data, "--listen=127.0.0.1:"+port, "--auto-tls", "--public-url=https://"+domain, "--acme-url", directory)))
 		defer s.Kill()
+		s.AwaitOutput(`serving.\n  Public: https://` + domain) // and no link that would fail
 		// Pebble makes up a root at each start, so the test reads the certificate itself.
 		conn, err := tls.Dial("tcp", "127.0.0.1:"+port, &tls.Config{ServerName: domain, InsecureSkipVerify: true})
 		testenv.Check(t, err)

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hindsight-netplay/hindsight/signal"
 )
@@ -103,7 +105,15 @@ func (p passwordSource) password() (password, shown string, err error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return "", "", err
 	}
-	return strings.TrimPrefix(strings.TrimRight(line, "\r\n"), "\ufeff"), "", nil
+	// What is refused here would make a password that nobody knows how to type.
+	password = strings.TrimPrefix(strings.TrimRight(line, "\r\n"), "\ufeff")
+	switch {
+	case !utf8.ValidString(password) || strings.ContainsFunc(password, unicode.IsControl):
+		return "", "", errors.New("the password is not a line of text in UTF-8: save it in that encoding")
+	case password != strings.TrimSpace(password):
+		return "", "", errors.New("the password starts or ends with a space: remove that")
+	}
+	return password, "", nil
 }
 
 type addUserCmd struct {

@@ -46,6 +46,11 @@ func TestUsersWhileTheServerRuns(t *testing.T) {
 	succeeds(t, add)
 	fails(t, users("add", "ZOË"), "taken")
 	fails(t, users("add", "Bob", "--password-stdin"), "too short")
+	for saved, want := range map[string]string{"\xff\xfep\x00a\x00s\x00s\x00w\x00": "UTF-8", password + " \r\n": "a space"} {
+		add = users("add", "Bob", "--password-stdin")
+		add.Stdin = strings.NewReader(saved)
+		fails(t, add, want)
+	}
 	fails(t, users("promote", "Bob"), `no account is named "Bob"`)
 	succeeds(t, users("promote", " zoë "))
 	first, err := s.login("Zoë", password)
