@@ -7,4 +7,7 @@
 //
 // Every type is plain data, so it can sit in a game's state. Overflow wraps
 // around, as it does for Go's integers, and nothing panics.
+//
+// No result will change in a later release, down to its last bit, so a game's
+// replays outlast an upgrade.
 package fixed

@@ -1,6 +1,8 @@
 package fixed_test
 
 import (
+	"fmt"
+	"hash/crc32"
 	"math"
 	"math/big"
 	"testing"
@@ -73,6 +75,21 @@ func TestRandSequenceIsFrozen(t *testing.T) {
 		if got := random.Uint64(); got != want {
 			t.Fatalf("got %#x, want %#x", got, want)
 		}
+	}
+}
+
+// Games' replays depend on every bit, so even a more accurate result is wrong.
+func TestResultsAreFrozen(t *testing.T) {
+	random, sum := fixed.Rand(1), crc32.NewIEEE()
+	number := func() fixed.Num { return fixed.Num(random.Uint64()) >> random.IntN(32) }
+	for i := range 1 << 16 {
+		angle, a, b := fixed.Angle(i), number(), number()
+		v, w := fixed.Vec{X: number(), Y: number()}, angle.Vec(a)
+		fmt.Fprintln(sum, angle.Sin(), angle.Cos(), w, fixed.Int(i), a.Floor(), a.Abs(), a.Mul(b), a.Div(b), a.Sqrt(),
+			v.Add(w), v.Sub(w), v.Scale(a), v.Dot(w), v.Len(), v.Within(b), v.Resize(b), v.Angle(), random.IntN(i))
+	}
+	if got := sum.Sum32(); got != 0x0869464b {
+		t.Errorf("the results hash to %#x: undo the change, or give the new result a new name", got)
 	}
 }
 

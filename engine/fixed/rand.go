@@ -4,7 +4,7 @@ import "math/bits"
 
 // Rand is a random generator (SplitMix64) whose whole state is its value. Make
 // one by converting a seed, and keep it in the game's state so that it is
-// rolled back too. Its sequence will never change. It is no good for secrets.
+// rolled back too. It is no good for secrets.
 type Rand uint64
 
 // Uint64 returns 64 random bits.

@@ -25,8 +25,10 @@ type verdict struct {
 	Frames    netcode.Tick `json:"frames"`
 	Checksum  string       `json:"checksum"`
 	Truncated bool         `json:"truncated"`
-	// Finished is set if the game's rules ended the match.
+	// Finished is set if the match has a result, and Stopped if that is because
+	// the players agreed to stop.
 	Finished bool     `json:"finished"`
+	Stopped  bool     `json:"stopped"`
 	Winners  []string `json:"winners"`
 }
 
@@ -45,7 +47,7 @@ func runVerify[S, I any](game netcode.Game[S, I], v Verify, p printer) error {
 	result, finished := replay.Result()
 	out := verdict{
 		Verified: true, Game: game.ID, Players: replay.Names(), First: replay.First(), Frames: replay.End(),
-		Checksum: replay.Checksum(), Truncated: replay.Truncated(), Finished: finished, Winners: []string{},
+		Checksum: replay.Checksum(), Truncated: replay.Truncated(), Finished: finished, Stopped: replay.Stopped(), Winners: []string{},
 	}
 	for seat, name := range out.Players {
 		if result.Winners.Has(seat) {
@@ -75,6 +77,8 @@ func (v verdict) String() string {
 	switch {
 	case v.Truncated:
 		return text + "\nThe file is truncated: it was checked up to the cut."
+	case v.Stopped:
+		return text + "\nThe players agreed to stop."
 	case len(v.Winners) > 0:
 		return text + "\nWon by " + quoted(v.Winners) + "."
 	case v.Finished:

@@ -32,7 +32,6 @@ func followGuide(t *testing.T) shell {
 	for _, command := range guideCommand.FindAllString(guide, -1) {
 		author.run("go", strings.Fields(command)[1:]...)
 	}
-	author.run("go", "mod", "edit", "-require", module+"@v0.0.0")
 	files := guideFile.FindAllStringSubmatch(guide, -1)
 	if blocks := strings.Count(guide, "```go\n"); len(files) != blocks || blocks == 0 {
 		t.Fatalf("%d of the guide's %d blocks of code have a file's name", len(files), blocks)

@@ -2,5 +2,6 @@
 // keeps clear of the star, fetches pick-ups and uses its ship's special.
 //
 // It runs inside the simulation on every peer, so it remembers nothing: each
-// input follows from the state alone.
+// input follows from the state alone. Replays run it again, so it is as frozen as
+// the rules.
 package pilot

@@ -4,6 +4,9 @@
 // Lengths are in the arena's units, times in frames, and speeds in units a
 // frame. A state can come from another player, so no value in it is trusted as
 // an index, a divisor or the bound of a loop.
+//
+// The rules and the layout of the state are frozen, because saved replays depend
+// on them: see "Changing the rules" in docs/perihelion.md.
 package rules
 
 import (

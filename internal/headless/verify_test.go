@@ -1,0 +1,50 @@
+package headless
+
+import (
+	"io"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/peer"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+	"github.com/hindsight-netplay/hindsight/signal"
+)
+
+func TestStoppedMatchIsNoDraw(t *testing.T) {
+	endless := netcode.Game[int32, bool]{
+		ID: "endless/1", MaxPlayers: 1,
+		Start: func(netcode.Setup) int32 { return 0 },
+		Step:  func(frames *int32, _ *netcode.Frame[bool]) { *frames++ },
+	}
+	signalling, err := signal.New(signal.Config{})
+	testenv.Check(t, err)
+	defer signalling.Close()
+	server := httptest.NewServer(signalling)
+	defer server.Close()
+	room, err := peer.Join(t.Context(), endless, server.URL, nil, peer.Options{NoWebRTC: true})
+	testenv.Check(t, err)
+	defer room.Leave()
+	reach := func(phase ui.Phase) {
+		testenv.Eventually(t, string(phase), func() bool { return room.Status().Phase == phase })
+	}
+	reach(ui.Lobby)
+	testenv.Check(t, room.Do(ui.Command{Do: ui.Ready}))
+	reach(ui.Playing)
+	testenv.Check(t, room.Do(ui.Command{Do: ui.Stop, Value: 1}))
+	reach(ui.Results)
+	file := filepath.Join(t.TempDir(), "stopped.replay")
+	testenv.Check(t, os.WriteFile(file, room.Replay(), 0o600))
+
+	for want, json := range map[string]bool{"agreed to stop": false, `"finished":true,"stopped":true,"winners":[]`: true} {
+		var out strings.Builder
+		testenv.Check(t, Run(t.Context(), endless, Job{Verify: &Verify{File: file}, JSON: json}, &out, io.Discard))
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("%q lacks %q", &out, want)
+		}
+	}
+}
