@@ -44,7 +44,7 @@ func OpenDatabase(dataDir string) (*Database, error) {
 func (d *Database) Close() error { return d.store.Close() }
 
 // Backup writes a consistent copy to a file that does not exist yet. To restore
-// it, make it the only file in a data folder, named hindsight.db.
+// it, stop the server and put it in place of hindsight.db and any journal files.
 func (d *Database) Backup(file string) error { return d.store.Backup(file) }
 
 // Accounts returns every account, by name.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -90,6 +91,8 @@ func TestServeFailsWithOneLine(t *testing.T) {
 	} {
 		fails(t, serveCommand(t.TempDir(), strings.Fields(flags)...), want)
 	}
+	// systemd passes a comment on as part of the value.
+	fails(t, serveCommand(t.TempDir(), "--public-url=https://example.com/play # ours"), "not a web address")
 }
 
 func TestServeTakesVariablesLogsJSONAndStopsGracefully(t *testing.T) {
@@ -118,6 +121,20 @@ func TestServeTakesVariablesLogsJSONAndStopsGracefully(t *testing.T) {
 		if !json.Valid([]byte(line)) {
 			t.Errorf("logged %q", line)
 		}
+	}
+}
+
+func TestMetricsAreThoseInTheGuide(t *testing.T) {
+	s := serve(t, t.TempDir(), "--metrics-listen=127.0.0.1:0", "--turn-listen=127.0.0.1:0")
+	if _, err := visit(t, s.url).Resume(t.Context(), "no token"); err == nil { // Refusals are listed once there is one.
+		t.Fatal("logged in")
+	}
+	_, page := fetch(t, http.DefaultClient, s.AwaitOutput(`url=(\S+)\n`))
+	names := func(text string) []string {
+		return slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`hindsight_\w+`).FindAllString(text, -1))))
+	}
+	if got, want := names(page), names(hostingGuide(t)); len(got) == 0 || !slices.Equal(got, want) {
+		t.Errorf("the server has %q, and the guide %q", got, want)
 	}
 }
 

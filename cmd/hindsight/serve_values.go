@@ -9,6 +9,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/alecthomas/kong"
 	"github.com/dustin/go-humanize"
@@ -41,7 +42,7 @@ func (w *webURL) UnmarshalText(text []byte) error {
 		return nil
 	}
 	u, err := url.Parse(typed)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || strings.ContainsFunc(typed, unicode.IsSpace) {
 		return fmt.Errorf("%q is not a web address: write it like https://example.com", typed)
 	}
 	w.URL = url.URL{Scheme: u.Scheme, Host: strings.ToLower(u.Host), Path: strings.TrimRight(u.Path, "/") + "/"}

@@ -168,7 +168,7 @@ type backupCmd struct {
 func (c *backupCmd) Run() error {
 	return c.withDatabase(func(db *signal.Database) error {
 		if err := db.Backup(c.File); err != nil {
-			return fmt.Errorf("can't write the backup: %w; name a new file in a folder with space", err)
+			return fmt.Errorf("can't write the backup: %w; name a new file in a folder that has space and that this user can write to", err)
 		}
 		return nil
 	})

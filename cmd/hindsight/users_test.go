@@ -128,11 +128,12 @@ func TestBackupAndRestore(t *testing.T) {
 	testenv.Check(t, err)
 }
 
-// The fixture was written by the first release. Never write it again: every later
-// version must open it.
+// The fixture is as the first release writes a database, except that its logins
+// last a thousand years. Never write it again: every later version must open it.
 func TestDatabaseOfVersion1(t *testing.T) {
+	const playing, waiting, loginToken = "33Y6-FWCH-XMWJ", "6HAJ-H96Q-3RYM", "YBMYX7I44UGMFSTT52AMDMLWMR"
 	s := serve(t, restore(t, "testdata/version1.db"))
-	back := visit(t, s.url+"#9RA9-AXA7-TJKC")
+	back := visit(t, s.url+"#"+playing)
 	if who, err := back.Login(t.Context(), "ZOE\u0308", password); err != nil || who.Name != "Zoë" || !who.Operator {
 		t.Fatalf("logged in as %+v, %v", who, err)
 	}
@@ -142,11 +143,26 @@ func TestDatabaseOfVersion1(t *testing.T) {
 		t.Errorf("came back as member %d of %+v", joined.ID, room)
 	}
 
-	banned := visit(t, s.url)
-	_, err := banned.Login(t.Context(), "Rude", password)
+	resumed := func(code string) visitor {
+		v := visit(t, s.url+"#"+code)
+		_, err := v.Resume(t.Context(), loginToken)
+		testenv.Check(t, err)
+		return v
+	}
+	resumed(waiting).join("the token of the one who waits")
+	stranger := resumed("")
+	stranger.Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: rand.Text(), Life: 1, Quick: true}})
+	if got := stranger.await(func(m proto.Live) bool { return m.Joined != nil }).Joined; *got != (proto.Joined{Code: waiting, ID: 2}) {
+		t.Errorf("a quick match led to %+v", got)
+	}
+
+	rude := visit(t, s.url)
+	_, err := rude.Login(t.Context(), "Rude", password)
 	testenv.Check(t, err)
-	banned.Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: rand.Text(), Life: 1}})
-	testenv.Eventually(t, "the ban to count", func() bool { return codeOf(banned.Err()) == proto.Banned })
+	for v, want := range map[visitor]proto.Code{rude: proto.Banned, visit(t, s.url).asGuest(): proto.Banned, resumed(playing): proto.Kicked} {
+		v.Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: "the token of the kicked", Life: 1}})
+		testenv.Eventually(t, "the refusal "+string(want), func() bool { return codeOf(v.Err()) == want })
+	}
 }
 
 func TestFullDiskDamagesNothing(t *testing.T) {

@@ -3,6 +3,7 @@ package proto
 import (
 	"bytes"
 	"encoding/hex"
+	"fmt"
 	"reflect"
 	"slices"
 	"testing"
@@ -10,11 +11,59 @@ import (
 	"pgregory.net/rapid"
 )
 
-// encodings pins the bytes on the wire, which old clients rely on.
+var (
+	peer  = Peer{ID: 1, Life: 2}
+	stamp = Stamp{Round: 3, Number: 4, Admin: 1}
+	term  = Term{Stamp: stamp, Seats: []Peer{peer}, Playing: true}
+	busy  = &Error{Code: Limited, Text: "t", Retry: true}
+	one   = []byte{1}
+)
+
+const (
+	peerJSON  = `{"id":1,"life":2}`
+	stampJSON = `{"round":3,"number":4,"admin":1}`
+	termJSON  = `{"round":3,"number":4,"admin":1,"seats":[` + peerJSON + `],"playing":true}`
+	busyJSON  = `{"code":"limit","text":"t","retry":true}`
+)
+
+// encodings pins every field on the wire. Games that were built long ago rely on
+// it, and no other test would notice a change, since both ends share this package.
 var encodings = map[string]Message{
-	`{"hello":{"app":1212763716,"version":1}}`:  {Hello: &Hello{App, Version}},
-	`{"answer":{"salt":"AQ==","proof":"Ag=="}}`: {Answer: &Answer{[]byte{1}, []byte{2}}},
-	`{"request":{"do":"guest","name":"Ann"}}`:   {Request: &Request{Do: Guest, Name: "Ann"}},
+	`{"hello":{"app":1212763716,"version":1}}`: {Hello: &Hello{App, Version}},
+	`{"challenge":{"salt":"AQ==","policy":{"secret":true,"guests":true,"registration":true,"relayOnly":true},"heartbeatMs":5}}`: {
+		Challenge: &Challenge{one, Policy{true, true, true, true}, 5},
+	},
+	`{"answer":{"salt":"AQ==","proof":"Ag=="}}`: {Answer: &Answer{one, []byte{2}}},
+	`{"welcome":true}`:                          {Welcome: true},
+
+	`{"request":{"do":"guest","name":"n","token":"t","scram":"s","storedKey":"AQ==","serverKey":"Ag==","answer":{"salt":"AQ==","proof":"AQ=="}}}`: {
+		Request: &Request{Do: Guest, Name: "n", Token: "t", SCRAM: "s", StoredKey: one, ServerKey: []byte{2}, Answer: &Answer{one, one}},
+	},
+	`{"request":{"do":"ban","room":"r","member":1,"subject":"s"}}`: {Request: &Request{Do: Ban, Room: "r", Member: 1, Subject: "s"}},
+	`{"reply":{"salt":"AQ==","iterations":5,"scram":"s","identity":{"name":"n","account":true,"operator":true,"token":"t"}}}`: {
+		Reply: &Reply{Salt: one, Iterations: 5, SCRAM: "s", Identity: &Identity{"n", true, true, "t"}},
+	},
+	`{"reply":{"refusal":` + busyJSON + `}}`: {Reply: &Reply{Refusal: busy}},
+	`{"warning":` + busyJSON + `}`:           {Warning: busy},
+	`{"error":` + busyJSON + `}`:             {Live: Live{Error: busy}},
+
+	`{"join":{"game":"g","token":"t","life":2,"again":true,"quick":true}}`: {Live: Live{Join: &Join{"g", "t", 2, true, true}}},
+	`{"joined":{"code":"c","id":1}}`:                                       {Live: Live{Joined: &Joined{"c", 1}}},
+	`{"ice":{"servers":[{"urls":["u"],"username":"n","credential":"c"}]}}`: {Live: Live{ICE: &ICE{[]ICEServer{{[]string{"u"}, "n", "c"}}}}},
+	`{"room":{"members":[{"id":1,"life":2,"name":"n","account":true,"online":true,"holds":true}],"term":` + termJSON + `,"locked":true}}`: {
+		Live: Live{Room: &Room{[]Member{{peer, "n", true, true, true}}, term, true}},
+	},
+	`{"report":{"term":` + termJSON + `,"side":[1]}}`: {Live: Live{Report: &Report{&term, []ID{1}}}},
+	`{"claim":{"base":` + stampJSON + `,"term":` + termJSON + `,"electorates":[[` + peerJSON + `]]}}`: {
+		Live: Live{Claim: &Claim{stamp, term, [][]Peer{{peer}}}},
+	},
+	`{"grant":` + stampJSON + `}`:                     {Live: Live{Grant: &stamp}},
+	`{"signal":{"peer":` + peerJSON + `,"data":"d"}}`: {Live: Live{Signal: &Signal{peer, "d"}}},
+
+	`{"probe":true}`: {Live: Live{Probe: true}},
+	`{"lock":false}`: {Live: Live{Lock: new(false)}},
+	`{"kick":1}`:     {Live: Live{Kick: 1}},
+	`{"fetch":true}`: {Live: Live{Fetch: true}},
 	`{"leave":true}`: {Live: Live{Leave: true}},
 
 	"\x00":                   {Ping: true},
@@ -32,6 +81,27 @@ func TestEncodings(t *testing.T) {
 		}
 		if got, err := Decode(data, isBinary); err != nil || !reflect.DeepEqual(got, m) {
 			t.Errorf("%q decodes as %+v, %v", data, got, err)
+		}
+	}
+}
+
+func TestVerbsAndCodesKeepTheirSpelling(t *testing.T) {
+	for want, words := range map[string]any{
+		"[guest register resume login verify finalize password logout delete elevate attest inspect close-room kick ban unban]": []Verb{
+			Guest, Register, Resume, Login, Verify, Finalize, Password, Logout, Delete, Elevate, Attest, Inspect, CloseRoom, KickOut, Ban, Unban,
+		},
+		"[bad-message limit timeout restarting server-fault unreachable secret-needed bad-password]": []Code{
+			BadMessage, Limited, TimedOut, Restarting, ServerFault, Unreachable, SecretNeeded, BadPassword,
+		},
+		"[bad-origin wrong-secret login-needed wrong-login session-ended bad-name name-taken not-allowed banned]": []Code{
+			BadOrigin, WrongSecret, LoginNeeded, WrongLogin, SessionEnded, BadName, NameTaken, NotAllowed, Banned,
+		},
+		"[no-room room-full room-locked room-closed other-version replaced stale-token kicked]": []Code{
+			NoRoom, RoomFull, RoomLocked, RoomClosed, OtherGame, Replaced, StaleToken, Kicked,
+		},
+	} {
+		if got := fmt.Sprint(words); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }
