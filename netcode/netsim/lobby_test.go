@@ -104,6 +104,56 @@ func TestRefusedCommandsSayWhy(t *testing.T) {
 	}
 }
 
+func TestRefusalKeepsALabelInAnyScript(t *testing.T) {
+	game := tallyGame(0)
+	game.Lobby.Choices[0].Label = "équipe"
+	err := inLobby(t, game, reference, 1).clients[0].do(ui.Command{Do: ui.Choose, Picks: []int{7}})
+	if want := "Équipe has no option 7."; err == nil || err.Error() != want {
+		t.Errorf("got %q, want %q", err, want)
+	}
+}
+
+func TestEveryoneIsToldWhyAMatchCannotStart(t *testing.T) {
+	game := tallyGame(0)
+	start := game.Start
+	game.Start = func(setup netcode.Setup) tally {
+		if setup.Settings[0] == 2 {
+			panic("too fast")
+		}
+		return start(setup)
+	}
+	s := inLobby(t, game, reference, 2)
+	s.do(1, ui.Command{Do: ui.Set, Value: 2})
+	s.sameLobby()
+	for try := 1; try <= 2; try++ {
+		s.do(0, ui.Command{Do: ui.Ready})
+		s.do(1, ui.Command{Do: ui.Ready})
+		s.runFor(2 * time.Second)
+		s.everyone(0, "all are told, and are no longer ready", func(c *client) bool {
+			return noticed(c, "too fast") == try && !c.View().Members[c.machine].Ready
+		})
+	}
+	s.do(1, ui.Command{Do: ui.Set, Value: 1})
+	s.check(s.start())
+	s.playOn()
+}
+
+func TestAbortReturnsToTheLobbyWithItsReason(t *testing.T) {
+	s := inMatch(t, tallyGame(0), reference, 3)
+	s.join(guest{spectate: true})
+	s.playOn()
+	s.do(0, ui.Command{Do: ui.Abort})
+	s.within(time.Second, "all are in the lobby", s.allIn(ui.Lobby))
+	s.do(2, ui.Command{Do: ui.Set, Value: 2})
+	s.join(guest{})
+	s.runFor(2 * time.Second)
+	for _, c := range s.clients[:4] {
+		if view := c.View(); noticed(c, "Player 1 ended the match.") != 1 || view.Settings[0] != 2 || view.Outcome != nil {
+			t.Errorf("machine %d has the settings %v, and was told %v", c.machine, view.Settings, view.Notices)
+		}
+	}
+}
+
 func TestNewAdminCarriesTheLobbyOn(t *testing.T) {
 	for _, graceful := range []bool{true, false} {
 		s := inLobby(t, tallyGame(0), reference, 3)

@@ -37,6 +37,8 @@ type Lobby struct {
 	links       []lobbyLink
 
 	data []string
+	// authors has who last changed each value, for an update that leaves later.
+	authors []int
 	// wants is this party's Ready button. blocked keeps the admin from confirming.
 	wants, blocked bool
 	started        bool
@@ -53,18 +55,18 @@ type lobbyLink struct {
 }
 
 // NewAdmin returns the admin's side, and sends every guest the data in a Reset.
-func NewAdmin(now time.Duration, host Host, self int, guests []int, data []string, reason string) *Lobby {
-	l := &Lobby{host: host, self: self, admin: self, now: now, data: data, links: make([]lobbyLink, len(guests))}
+func NewAdmin(now time.Duration, host Host, self int, guests []int, data []string) *Lobby {
+	l := &Lobby{host: host, self: self, admin: self, now: now, data: data, authors: make([]int, len(data)), links: make([]lobbyLink, len(guests))}
 	for i, guest := range guests {
 		l.links[i].party = guest
-		l.reset(&l.links[i], reason)
+		l.reset(&l.links[i], Anyone)
 	}
 	return l
 }
 
 // NewGuest returns a guest's side. The data is what it shows until the admin's comes.
 func NewGuest(host Host, self, admin int, data []string) *Lobby {
-	l := &Lobby{host: host, self: self, admin: admin, data: data, links: []lobbyLink{{party: admin}}}
+	l := &Lobby{host: host, self: self, admin: admin, data: data, authors: make([]int, len(data)), links: []lobbyLink{{party: admin}}}
 	l.links[0].restart(data)
 	l.links[0].fresh = true
 	return l
@@ -174,22 +176,26 @@ func (l *Lobby) link(party int) *lobbyLink {
 
 // set changes a value here, and on every link that does not have it.
 func (l *Lobby) set(property int, value string, by int) {
-	l.data[property], l.wants = value, false
-	l.withdraw()
+	l.data[property], l.authors[property], l.wants = value, by, false
+	l.withdraw(by)
 	for i := range l.links {
-		l.offer(&l.links[i], property, by)
+		l.offer(&l.links[i], property)
 	}
 }
 
-func (l *Lobby) offer(k *lobbyLink, property, by int) {
+func (l *Lobby) offer(k *lobbyLink, property int) {
 	u, value := &k.updates[property], l.data[property]
 	if u.Own == value || k.reset.Pending() {
 		return
 	}
 	if u.Change(value) && !k.fresh {
 		l.step(k, LocalChange)
-		l.host.Send(k.party, Message{Kind: KindUpdate, Property: property, Value: value, By: by})
+		l.sendUpdate(k, property)
 	}
+}
+
+func (l *Lobby) sendUpdate(k *lobbyLink, property int) {
+	l.host.Send(k.party, Message{Kind: KindUpdate, Property: property, Value: k.updates[property].Own, By: l.authors[property]})
 }
 
 // step takes an event of this side's own making, which the table must allow.
@@ -207,12 +213,12 @@ func (l *Lobby) confirmStep(k *lobbyLink, event Kind) error {
 	return err
 }
 
-// withdraw takes this side's confirmation back on every link.
-func (l *Lobby) withdraw() {
+// withdraw takes this side's confirmation back on every link, for a party's change.
+func (l *Lobby) withdraw(by int) {
 	for i := range l.links {
 		switch k := &l.links[i]; {
 		case k.confirm.Binding():
-			l.reset(k, "")
+			l.reset(k, by)
 		case k.confirm.Local():
 			l.step(k, LocalCancel)
 		}
@@ -220,10 +226,10 @@ func (l *Lobby) withdraw() {
 }
 
 // reset is for the admin. It drops the updates in flight, so it carries the data.
-func (l *Lobby) reset(k *lobbyLink, reason string) {
+func (l *Lobby) reset(k *lobbyLink, by int) {
 	if k.reset.Start(l.now) {
 		k.restart(l.data)
-		l.host.Send(k.party, Message{Kind: KindReset, Reason: reason, Data: slices.Clone(l.data)})
+		l.host.Send(k.party, Message{Kind: KindReset, By: by, Data: slices.Clone(l.data)})
 	}
 }
 
@@ -234,7 +240,7 @@ func (l *Lobby) advance() {
 		return k.settled() && (l.self != l.admin || k.confirm.Remote())
 	})
 	if !confirming {
-		l.withdraw()
+		l.withdraw(Anyone)
 		return
 	}
 	for i := range l.links {

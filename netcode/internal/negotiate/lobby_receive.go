@@ -53,7 +53,7 @@ func (l *Lobby) receiveUpdate(k *lobbyLink, m Message) error {
 	}
 	k.updates[m.Property] = u
 	if reply {
-		l.host.Send(k.party, Message{Kind: KindUpdate, Property: m.Property, Value: u.Own, By: Anyone})
+		l.sendUpdate(k, m.Property)
 	}
 	if changed {
 		l.set(m.Property, u.Own, by)
@@ -76,11 +76,11 @@ func (l *Lobby) receiveReset(k *lobbyLink, m Message) error {
 	if l.self != l.admin {
 		return l.adopt(k, m)
 	}
-	l.reset(k, m.Reason) // The echo, if the guest began it.
+	l.reset(k, Anyone) // The echo, if the guest began it.
 	k.reset.Receive()
 	// The guest has the data as the Reset carried it. Pass on what has changed since.
 	for property := range l.data {
-		l.offer(k, property, Anyone)
+		l.offer(k, property)
 	}
 	return nil
 }
@@ -100,13 +100,16 @@ func (l *Lobby) adopt(k *lobbyLink, m Message) error {
 		}
 	}
 	if k.reset.Receive() {
-		l.host.Send(k.party, Message{Kind: KindReset, Reason: m.Reason})
+		l.host.Send(k.party, Message{Kind: KindReset})
 	}
+	before, fresh := l.data, k.fresh
 	k.restart(m.Data)
-	l.wants = l.wants && slices.Equal(data, l.data)
-	l.data = data
+	l.data, l.wants = data, l.wants && slices.Equal(data, before)
 	for property := range data {
-		l.offer(k, property, l.self)
+		l.offer(k, property)
+		if !fresh && data[property] != before[property] {
+			l.host.Changed(property, m.By)
+		}
 	}
 	return nil
 }

@@ -19,7 +19,7 @@ const (
 	KindConfirm2  Kind = "confirm2"
 	KindCancel    Kind = "cancel"
 	KindCancelAck Kind = "cancelAck"
-	KindReset     Kind = "reset" // Reason, and from the admin Data
+	KindReset     Kind = "reset" // from the admin, Data and By
 	KindCount     Kind = "count" // Frames
 	KindFinal     Kind = "final" // Hash
 )
@@ -32,7 +32,6 @@ type Message struct {
 	// By is the party that made a change.
 	By     int      `json:"by,omitempty"`
 	Hash   uint64   `json:"hash,omitempty"`
-	Reason string   `json:"reason,omitempty"`
 	Data   []string `json:"data,omitempty"`
 	Frames int32    `json:"frames,omitempty"`
 }

@@ -1,7 +1,6 @@
 package negotiate
 
 import (
-	"flag"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,8 +9,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-var deep = flag.Bool("deep", false, "search with more actions for each party")
-
 // system is an admin, party 0, and its guests, with every message in flight.
 type system struct {
 	parties []*Lobby
@@ -19,6 +16,8 @@ type system struct {
 	wires   [3][3][]Message
 	actions [3]int
 	owner   int
+	// blamed is whose change each party was last told of.
+	blamed [3]int
 }
 
 type systemHost struct {
@@ -31,11 +30,11 @@ func (h systemHost) Send(to int, m Message) {
 }
 func (h systemHost) Owner(int) int            { return h.owner }
 func (systemHost) Valid(_ int, v string) bool { return v != "bad" }
-func (systemHost) Changed(int, int)           {}
+func (h systemHost) Changed(_, by int)        { h.blamed[h.self] = by }
 
 func newSystem(parties, owner int) *system {
 	s := &system{owner: owner}
-	s.parties = []*Lobby{NewAdmin(0, systemHost{s, 0}, 0, []int{1, 2}[:parties-1], []string{"a"}, "")}
+	s.parties = []*Lobby{NewAdmin(0, systemHost{s, 0}, 0, []int{1, 2}[:parties-1], []string{"a"})}
 	for guest := 1; guest < parties; guest++ {
 		s.parties = append(s.parties, NewGuest(systemHost{s, guest}, guest, 0, []string{"a"}))
 	}
@@ -47,7 +46,7 @@ func (s *system) clone() *system {
 	c.parties = nil
 	for i, p := range s.parties {
 		l := *p
-		l.host, l.data, l.links = systemHost{&c, i}, slices.Clone(p.data), slices.Clone(p.links)
+		l.host, l.data, l.authors, l.links = systemHost{&c, i}, slices.Clone(p.data), slices.Clone(p.authors), slices.Clone(p.links)
 		for k := range l.links {
 			l.links[k].updates = slices.Clone(l.links[k].updates)
 		}
@@ -200,9 +199,6 @@ func (s *system) act(party int, action string) {
 
 func TestEveryInterleaving(t *testing.T) {
 	actions := map[int]int{2: 4, 3: 2}
-	if *deep {
-		actions = map[int]int{2: 7, 3: 3}
-	}
 	for parties := 2; parties <= 3; parties++ {
 		for _, owner := range []int{Anyone, 1} {
 			t.Run(fmt.Sprintf("%d parties, owner %d", parties, owner), func(t *testing.T) {
@@ -247,6 +243,50 @@ func TestOwnerWinsTies(t *testing.T) {
 	s.act(1, "c")
 	if err := s.drain(); err != nil || s.parties[1].Data()[0] != "b" {
 		t.Errorf("the guest has %q, want the admin's b (%v)", s.parties[1].Data()[0], err)
+	}
+}
+
+func TestEveryChangeIsToldWithItsAuthor(t *testing.T) {
+	type step struct {
+		party  int
+		action string // or none, to deliver everything
+	}
+	allReady := []step{{1, "toggle"}, {2, "toggle"}, {}, {0, "toggle"}}
+	for name, steps := range map[string][]step{
+		"postponed behind another":    {{0, "b"}, {0, "c"}},
+		"sent after a crossed Reset":  append(slices.Clip(allReady), step{2, "c"}),
+		"carried by a crossing Reset": append(slices.Clip(allReady), step{0, "c"}),
+	} {
+		s := settledSystem(t, Anyone)
+		s.blamed[1] = Anyone
+		for _, step := range append(steps, step{}) {
+			if step.action != "" {
+				s.act(step.party, step.action)
+			} else if err := s.drain(); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if guest := s.parties[1]; guest.Data()[0] != "c" || guest.Confirmed(1) || s.blamed[1] != steps[len(steps)-1].party {
+			t.Errorf("%s: guest 1 has %q from party %d, and ready is %t", name, guest.Data()[0], s.blamed[1], guest.Confirmed(1))
+		}
+	}
+}
+
+func TestReadyMustCarryTheHashOfTheData(t *testing.T) {
+	s := settledSystem(t, Anyone)
+	for party := range s.parties {
+		s.act(party, "toggle")
+	}
+	for len(s.wires[1][0]) == 0 || s.wires[1][0][0].Kind != KindReady {
+		for from, to := range s.busy {
+			if err := s.deliver(from, to); err != nil {
+				t.Fatal(err)
+			}
+			break
+		}
+	}
+	if s.wires[1][0][0].Hash = Hash([]string{"b"}); s.deliver(1, 0) == nil {
+		t.Error("the admin took it")
 	}
 }
 

@@ -41,6 +41,48 @@ func TestPacketsHeldForAboutAWindow(t *testing.T) {
 	}
 }
 
+func TestChangeLeavesInTheTickItIsRead(t *testing.T) {
+	p := newPair(t, 0, nil) // Its input changes every seventh frame.
+	for p.run(time.Second); p.now < 3*time.Second; {
+		reads := p.reads[0]
+		p.run(time.Millisecond)
+		if changed := p.reads[0] > reads && p.press(0, reads) != p.press(0, reads-1); changed {
+			if p.run(time.Millisecond); p.sessions[1].read[0] != p.sessions[0].read[0] {
+				t.Fatalf("input %d has not arrived", reads)
+			}
+		}
+	}
+}
+
+// The largest input, changing in every frame, piles up while no packet gets through.
+func TestBacklogIsSplitIntoSmallPackets(t *testing.T) {
+	const inputBytes = 32
+	var sessions [2]*Session
+	for slot := range sessions {
+		sessions[slot] = New(Config{Machine: &Machine{Slots: 2, InputBytes: inputBytes, TickRate: 60, Start: new(ledger), New: func() State { return new(ledger) }}})
+		sessions[slot].FixDelay(MaxDelay)
+		sessions[slot].Begin(Term{Epoch: 1, Local: slot, Players: 3})
+	}
+	largest := 0
+	for n := range 240 {
+		now := time.Duration(n) * tick
+		for slot, s := range sessions {
+			read := func(buf []byte) []byte { return append(buf, slices.Repeat([]byte{byte(n)}, inputBytes)...) }
+			s.Advance(now, read, func(to int, packet []byte) {
+				if largest = max(largest, len(packet)); slot == 0 && n/60 == 1 {
+					return
+				}
+				if err := sessions[to].Receive(now, slot, packet); err != nil {
+					t.Fatal(err)
+				}
+			})
+		}
+	}
+	if confirmed := sessions[1].Confirmed(); largest < 900 || largest > wire.MaxInputPacket || confirmed < 180 {
+		t.Errorf("the largest packet had %d bytes, and %d frames are confirmed", largest, confirmed)
+	}
+}
+
 func TestLateStartEvensOutGently(t *testing.T) {
 	p := newPair(t, 100*time.Millisecond, nil)
 	p.started[1] = 10 * tick

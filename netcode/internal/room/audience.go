@@ -102,7 +102,8 @@ func (c *core) onHello(in incoming) error {
 	case in.slot >= 0: // It has lost its place, and says hello again once it is out.
 		c.expel(in.from)
 	default:
-		c.tell(in.from)
+		in.from.told = c.term.Stamp
+		c.send(in.from, kindWelcome, c.term, nil)
 		c.attach(in.from)
 	}
 	return nil

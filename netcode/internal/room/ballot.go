@@ -270,9 +270,9 @@ func (c *core) order(to *peer, order *installation, rows []byte) {
 
 // decree starts or finishes a match. It needs no ballot: the players stay the same,
 // and they have all just agreed to it.
-func (c *core) decree(next term) {
+func (c *core) decree(next term, reason string) {
 	next.Round, next.Number = next.Round+1, c.highestNumber()+1
-	next.Reason, next.Countdown = "", false
+	next.Reason, next.Countdown = reason, false
 	order := installation{Term: &next}
 	for _, p := range c.players {
 		c.order(p, &order, nil)

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
-	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
 // Each author numbers their lines, and sends them to the admin, who puts all lines in
@@ -26,7 +25,6 @@ const (
 	// linesAllowed is how many an author may send in ten seconds. The admin allows more,
 	// since lines can bunch up on the way.
 	linesAllowed = 60
-	noticesKept  = 20
 )
 
 type chat struct {
@@ -184,13 +182,4 @@ func (c *core) addChat(line chatLine) bool {
 	}
 	ch.shown++
 	return true
-}
-
-// notify tells the player of something that has happened.
-func (c *core) notify(format string, args ...any) {
-	notice := ui.Notice{Number: 1, Text: fmt.Sprintf(format, args...)}
-	if n := len(c.notices); n > 0 {
-		notice.Number += c.notices[n-1].Number
-	}
-	c.notices = append(c.notices[max(0, len(c.notices)-noticesKept+1):], notice)
 }

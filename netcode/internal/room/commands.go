@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
@@ -29,8 +30,9 @@ func (c *core) Do(now time.Duration, cmd ui.Command) error {
 	if err == nil {
 		return nil
 	}
-	text := err.Error()
-	return errors.New(strings.ToUpper(text[:1]) + strings.TrimSuffix(text[1:], ".") + ".")
+	text := strings.TrimSuffix(err.Error(), ".") + "."
+	_, first := utf8.DecodeRuneInString(text) // It may start with one of the game's labels.
+	return errors.New(strings.ToUpper(text[:first]) + text[first:])
 }
 
 func (c *core) do(cmd ui.Command, inRoom bool) error {

@@ -142,6 +142,3 @@ func (c *core) fail(code, text string) {
 		c.report()
 	}
 }
-
-// Notify adds a sentence to the notices in the View.
-func (c *core) Notify(text string) { c.notify("%s", text) }

@@ -33,20 +33,6 @@ func (m *match) RunTo(frames int32) (sum uint64, reached bool) {
 	return m.session.ConfirmedSum(), true
 }
 
-// counterparts returns the slots that this player negotiates with.
-func (c *core) counterparts() (slots []int) {
-	for slot, p := range c.players {
-		if p != c.self && (c.isAdmin() || p == c.admin()) {
-			slots = append(slots, slot)
-		}
-	}
-	return slots
-}
-
-func (c *core) sendToSlot(slot int, k kind, body any) {
-	c.send(c.peer(c.term.Seats[slot].Peer), k, body, nil)
-}
-
 func (c *core) beginEnding() {
 	c.match.ongoing = max(c.now, c.match.startAt)
 	c.match.ending = negotiate.NewEnding(c.match, c.isAdmin(), c.counterparts(), func(to int, m negotiate.Message) {
@@ -106,5 +92,5 @@ func (c *core) finishMatch(world *rollback.World) {
 			next.Seats[slot].Wins++
 		}
 	}
-	c.decree(next)
+	c.decree(next, "")
 }

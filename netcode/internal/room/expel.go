@@ -3,6 +3,8 @@ package room
 import (
 	"math/bits"
 	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
 )
 
 // A leader leaves out those that it does not hear. These are the reasons to leave out
@@ -61,7 +63,7 @@ func (c *core) unheard() (slots uint8) {
 // mendPairs expels one end of a pair that would stall the match for good: the one in
 // the most such pairs, or else the higher slot. Both ends must say that it is broken.
 func (c *core) mendPairs() {
-	var broken [8]uint8
+	var broken [proto.MaxSeats]uint8
 	for slot, p := range c.players {
 		if b := c.beaconOf(p); b.term == c.term.Stamp && c.alive(p) && c.now >= p.expelled {
 			broken[slot] = b.unheard
@@ -80,20 +82,4 @@ func (c *core) mendPairs() {
 	if most > 0 {
 		c.expelSlots(1 << worst)
 	}
-}
-
-// allowance counts what someone does within a period.
-type allowance struct {
-	since time.Duration
-	spent int
-}
-
-// spend reports whether one more is within the limit.
-func (a *allowance) spend(now time.Duration, limit int) bool {
-	const period = 10 * time.Second
-	if now-a.since > period {
-		*a = allowance{since: now}
-	}
-	a.spent++
-	return a.spent <= limit
 }

@@ -22,7 +22,7 @@ const (
 // player on the way back in.
 type following struct {
 	// host is the admin that this member has said hello to. welcomed is set once
-	// the host has answered.
+	// the host has answered, and so serves it. Mere word of a term does not show that.
 	host     *peer
 	welcomed bool
 	// greeted is when this member said hello, and inStep when it last had the host's term.
@@ -117,6 +117,16 @@ func (c *core) followTerm(t *term) {
 	if e := &c.election; e.held && c.term.Compare(e.promised) > 0 {
 		*e = election{}
 	}
+}
+
+func (c *core) onWelcome(in incoming, t *term) error {
+	if err := c.checkTerm(t); err != nil {
+		return err
+	}
+	if in.from == c.following.host && t.Admin == in.from.ID {
+		c.followTerm(t)
+	}
+	return nil
 }
 
 func (c *core) onDismissed(in incoming) error {

@@ -175,3 +175,49 @@ func TestReadThatPanicsPressesNothing(t *testing.T) {
 		t.Errorf("got %d", got)
 	}
 }
+
+func TestMalformedDatagramIsOnlyCounted(t *testing.T) {
+	p := newParlour(t, ui.Playing)
+	toAdmin := p.members[2].admin().link
+	for _, data := range [][]byte{{}, {datagramInput, 1}, {datagramPointer, 200}, {99}} {
+		toAdmin.Datagram(data)
+	}
+	p.run(3 * time.Second)
+	if s := p.members[0].Status(); s.Malformed != 4 || s.Players != 3 || s.Stalls > 0 {
+		t.Errorf("the admin has %+v", s)
+	}
+}
+
+func TestGuestWhoNeverAnswersAResetLosesItsSeat(t *testing.T) {
+	p := newParlour(t, ui.Lobby)
+	admin, rogue := p.members[0], p.members[2]
+	rogue.lobby.talks, rogue.wantsSeat = nil, false
+	admin.lobby.talks = negotiate.NewAdmin(p.now, lobbyHost{admin}, 0, []int{1, 2}, admin.lobbyData())
+	if p.run(negotiate.ResetTimeout - time.Second); admin.Status().Players != 3 {
+		t.Fatal("it was dropped early")
+	}
+	if p.run(2 * time.Second); admin.Status().Players != 2 {
+		t.Error("the admin still waits for it")
+	}
+}
+
+// It goes on pinging, so the admin does not take it for gone.
+func TestSpectatorThatAcknowledgesNothingHasABoundedQueue(t *testing.T) {
+	const linkAck = 3 // the kind of packet
+	p := newParlour(t, ui.Playing)
+	admin, watcher := p.members[0], p.members[2]
+	watcher.wantsSeat = false
+	watcher.standAside()
+	p.run(5 * time.Second)
+	stalls := admin.Status().Stalls
+	p.lose = func(from proto.ID, packet []byte) bool { return from == watcher.self.ID && packet[0]&15 == linkAck }
+	p.run(time.Minute)
+	if queued := admin.find(watcher.self.Peer).link.Backlog(link.Bulk); queued != maxFeedBacklog || admin.Status().Stalls > stalls {
+		t.Errorf("%d chunks are queued, and the admin has stalled %d times", queued, admin.Status().Stalls-stalls)
+	}
+	p.lose = nil
+	p.run(5 * time.Second)
+	if behind := admin.Status().Frame - watcher.Status().Frame; behind > 60 {
+		t.Errorf("the spectator is still %d frames behind", behind)
+	}
+}

@@ -68,41 +68,21 @@ func (c *core) enter(t *term, seated bool) (ok bool) {
 			c.match.resyncs = t.Match.Resyncs
 		}
 	}
-	if old != nil && old.Admin != t.Admin {
-		c.chat.via = nil
-	}
 	if old != nil {
-		c.announce(old, t)
+		c.leaveBehind(old)
 	}
 	return true
 }
 
-// announce tells the player how a term differs from the last.
-func (c *core) announce(old, t *term) {
-	for _, s := range old.Seats {
-		if slot := t.slotOfID(s.ID); s.present() && s.ID != c.self.ID && (slot < 0 || !t.Seats[slot].present()) {
-			c.notify("%s left.", s.Name)
-		}
+// leaveBehind winds up what belonged to the term before the current one.
+func (c *core) leaveBehind(old *term) {
+	t := c.term
+	if old.Admin != t.Admin {
+		c.chat.via = nil
 	}
-	for _, s := range t.Seats {
-		switch slot := old.slotOfID(s.ID); {
-		case s.ID == c.self.ID:
-		case slot < 0:
-			c.notify("%s joined.", s.Name)
-		case s.present() && old.Seats[slot].Life != s.Life:
-			c.notify("%s is back.", s.Name)
-		}
-	}
-	if t.Admin != old.Admin {
-		c.notify("%s is now the admin.", c.nameOf(t.Admin))
-	}
-	if old.Match == nil || t.Match != nil {
-		return
-	}
-	if t.Reason != "" {
-		c.notify("%s", t.Reason)
-	}
-	if t.Outcome != nil && t.Outcome.Match == int(old.Round) && c.match != nil && c.match.seed == old.Match.Seed {
+	c.announce(old, t)
+	finished := old.Match != nil && t.Match == nil && t.Outcome != nil && t.Outcome.Match == int(old.Round)
+	if finished && c.match != nil && c.match.seed == old.Match.Seed {
 		c.showResults = true
 		c.match.finish()
 	}
@@ -133,7 +113,7 @@ func (c *core) hear(from *peer, t *term) {
 	switch promised := t.slotOf(c.self.Peer) >= 0 && t.Stamp == c.election.promised; {
 	case promised && c.term != nil && t.Compare(c.term.Stamp) > 0:
 		c.adopt(t)
-	case !c.seated && from == c.following.host && t.Admin == from.ID:
+	case c.following.welcomed && from == c.following.host && t.Admin == from.ID:
 		c.followTerm(t)
 	case c.seated && t.Compare(c.term.Stamp) > 0:
 		from.rumour = t

@@ -122,7 +122,7 @@ func (c *core) beginLobby() {
 		for property, value := range edits {
 			data[property] = value
 		}
-		l.talks = negotiate.NewAdmin(c.now, lobbyHost{c}, c.slot(), c.counterparts(), data, c.term.Reason)
+		l.talks = negotiate.NewAdmin(c.now, lobbyHost{c}, c.slot(), c.counterparts(), data)
 		return
 	}
 	for property := range edits {
@@ -238,11 +238,10 @@ func (c *core) startMatch() {
 	next := *c.term
 	next.Mode, next.Match = playing, &matchInfo{Seed: max(c.rng.Uint64(), 1), Data: slices.Clone(c.lobby.talks.Data())}
 	if _, err := c.game.machine(c.game.setup(&next)); err != nil {
-		c.notify("The match could not start: %v.", err)
-		c.wishFor(inLobby, "")
+		c.decree(*c.term, "The match could not start: "+clip(err.Error(), maxDetailRunes)+".")
 		return
 	}
-	c.decree(next)
+	c.decree(next, "")
 }
 
 func (c *core) postBoard() {

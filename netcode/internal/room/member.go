@@ -13,9 +13,6 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-// protocolVersion changes whenever members of two builds could not play together.
-const protocolVersion = 1
-
 // Network carries a member's packets. Its methods must not block or call back into
 // the member, may drop anything, and must copy the data that they keep.
 type Network = link.Network
@@ -58,16 +55,6 @@ func compile[S, I any](g netcode.Game[S, I]) (*bridge.Rules[I, netcode.Setup, ne
 	compiled, err := bridge.Compile(g)
 	rules, _ := compiled.(*bridge.Rules[I, netcode.Setup, netcode.Piece])
 	return rules, err
-}
-
-// GameKey returns what two members' games must share: the value of proto.Join.Game.
-func GameKey[S, I any](g netcode.Game[S, I]) (string, error) {
-	rules, err := compile(g)
-	if err != nil {
-		return "", err
-	}
-	g = g.WithDefaults()
-	return fmt.Sprintf("%s p%d %dHz %d-%d i%d s%d", g.ID, protocolVersion, g.TickRate, g.MinPlayers, g.MaxPlayers, rules.Input.Size(), rules.StateBytes), nil
 }
 
 // New returns a member that waits for the server to say that it has joined.

@@ -24,6 +24,7 @@ const (
 	kindInstall
 	kindBye
 	kindHello
+	kindWelcome
 	kindDismissed
 	kindSnapshot
 	kindFeed
@@ -73,6 +74,8 @@ func (k kind) rule() (sender, handler) {
 		return fromAnyone, decoded((*core).onBye)
 	case kindHello:
 		return fromAnyone, (*core).onHello
+	case kindWelcome:
+		return fromAnyone, decoded((*core).onWelcome)
 	case kindDismissed:
 		return fromAnyone, (*core).onDismissed
 	case kindSnapshot:
@@ -167,6 +170,10 @@ func (c *core) send(to *peer, k kind, body any, blob []byte) {
 		stamp = c.term.Stamp
 	}
 	c.post(to, encodeMessage(k, stamp, body, blob))
+}
+
+func (c *core) sendToSlot(slot int, k kind, body any) {
+	c.send(c.peer(c.term.Seats[slot].Peer), k, body, nil)
 }
 
 func (c *core) post(to *peer, message []byte) {

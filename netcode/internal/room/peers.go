@@ -188,3 +188,13 @@ func (c *core) leads(p *peer) bool {
 	b := c.beaconOf(p)
 	return b.seated && b.term.Admin == p.ID && c.heard(p)
 }
+
+// counterparts returns the slots that this player negotiates with.
+func (c *core) counterparts() (slots []int) {
+	for slot, p := range c.players {
+		if p != c.self && (c.isAdmin() || p == c.admin()) {
+			slots = append(slots, slot)
+		}
+	}
+	return slots
+}

@@ -12,8 +12,8 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-// The scenarios of a room are tested in netcode/netsim. The tests here need a member
-// that sends what no sound one would.
+// The scenarios of a room are tested in netcode/netsim. The tests here reach into a
+// member, mostly to make it send what no sound one would.
 
 var counter = netcode.Game[[4]int32, int8]{
 	ID:    "counter/1",
@@ -32,6 +32,8 @@ type parlour struct {
 	hub     *hub.Room
 	members []*core
 	queue   []func()
+	// lose, if set, picks packets for the relay to drop.
+	lose func(from proto.ID, packet []byte) bool
 }
 
 type socket struct {
@@ -50,6 +52,9 @@ func (s socket) ToPeer(to proto.Peer, data []byte, _ bool) {
 
 func (s socket) ToServer(msg proto.Live) {
 	if msg.Relay != nil {
+		if s.lose != nil && s.lose(s.self.ID, msg.Relay.Data) {
+			return
+		}
 		msg.Relay = &proto.Relay{Peer: msg.Relay.Peer, Data: slices.Clone(msg.Relay.Data)}
 	}
 	s.queue = append(s.queue, func() { _ = s.hub.Handle(s.now, s.self, msg) })
@@ -132,5 +137,18 @@ func TestSteadyPlayDoesNotAllocate(t *testing.T) {
 	allocations := testing.AllocsPerRun(20, func() { p.run(time.Second) })
 	if frames := p.members[0].Status().Confirmed - before; allocations > 0 || frames < 1200 {
 		t.Errorf("%v allocations a second, in %d frames", allocations, frames)
+	}
+}
+
+// On a fast network the ballot that drops it ends before its beacon says that it has gone,
+// so the admin tells it of the new term as if it were a player who is behind.
+func TestPlayerWhoStandsAsideGetsItsSeatBack(t *testing.T) {
+	for _, phase := range []ui.Phase{ui.Lobby, ui.Playing} {
+		p := newParlour(t, phase)
+		p.members[2].standAside()
+		p.run(helloAgain + time.Second)
+		if s := p.members[2].Status(); s.Phase != phase || s.Seat != 2 {
+			t.Errorf("it is in phase %s with seat %d, want %s", s.Phase, s.Seat, phase)
+		}
 	}
 }
