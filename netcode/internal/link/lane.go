@@ -22,7 +22,9 @@ const (
 )
 
 const (
-	chunkBytes = 16 << 10
+	// chunkBytes leaves room for the headers in 16 KiB. A larger message would hold up
+	// the other channel (RFC 8831, section 6.6).
+	chunkBytes = 16<<10 - 64
 	// windowBytes and windowChunks bound what is sent but not acknowledged.
 	windowBytes  = 128 << 10
 	windowChunks = 64

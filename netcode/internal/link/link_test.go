@@ -135,7 +135,7 @@ func TestMessagesSurviveEveryChangeOfRoute(t *testing.T) {
 				t.Errorf("seed %d: lane %d has delivered %d of %d messages", seed, on, len(got), len(want[on]))
 			}
 		}
-		if r.largest > proto.MaxRelayBytes {
+		if r.largest > min(16<<10, proto.MaxRelayBytes) {
 			t.Errorf("seed %d: a packet had %d bytes", seed, r.largest)
 		}
 	}

@@ -118,13 +118,11 @@ func (a *Authority) Layout() ([]netcode.Piece, proto.ID) { return a.layout, a.ch
 // Receive takes a client's message. It returns an error, and changes nothing, if
 // the message is bogus: one that no sound client sends, however late.
 func (a *Authority) Receive(now time.Duration, from proto.ID, data []byte) error {
-	r := reader{spec: a.spec, data: data}
-	if r.number(changeMessage) != updateMessage {
-		return errMalformed
-	}
+	r := newReader(a.spec, data)
+	r.require(r.Byte() == updateMessage)
 	u := r.update()
-	if err := r.finish(); err != nil {
-		return err
+	if r.Close() != nil {
+		return errMalformed
 	}
 	i := a.find(from)
 	if i < 0 || a.clients[i].number != u.attachment {

@@ -141,14 +141,14 @@ func (c *Client) propose(u update) {
 // Receive takes a message from the authority, and returns what to tell the
 // player. After an error nothing has changed.
 func (c *Client) Receive(data []byte) ([]Notice, error) {
-	r := reader{spec: c.spec, data: data}
-	switch r.number(changeMessage) {
+	r := newReader(c.spec, data)
+	switch r.Byte() {
 	case pictureMessage:
-		if p := r.picture(); r.finish() == nil {
+		if p := r.picture(); r.Close() == nil {
 			return c.adopt(p), nil
 		}
 	case changeMessage:
-		if ch := r.change(); r.finish() == nil {
+		if ch := r.change(); r.Close() == nil {
 			return c.apply(ch), nil
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
 
 // A message is a run of unsigned varints, the first of which is its type. A
@@ -110,65 +111,55 @@ func (c change) encode() []byte {
 }
 
 // reader decodes a message, and checks it against the table that it is for.
-// After a fault it returns zeros.
 type reader struct {
+	wire.Reader
 	spec *netcode.Table
-	data []byte
-	bad  bool
 }
 
-func (r *reader) number(limit uint64) uint64 {
-	v, size := binary.Uvarint(r.data)
-	if r.bad = r.bad || size <= 0 || v > limit; r.bad {
-		return 0
+func newReader(spec *netcode.Table, data []byte) *reader { return &reader{wire.NewReader(data), spec} }
+
+func (r *reader) require(sound bool) {
+	if !sound {
+		r.Fail()
 	}
-	r.data = r.data[size:]
-	return v
 }
 
-func (r *reader) below(n int) int {
-	r.bad = r.bad || n <= 0
-	return int(r.number(uint64(n - 1)))
-}
-
-func (r *reader) flag() bool             { return r.number(1) == 1 }
-func (r *reader) uint32() uint32         { return uint32(r.number(math.MaxUint32)) }
-func (r *reader) generation() generation { return generation(r.number(math.MaxInt64)) }
-func (r *reader) count() int             { return len(r.spec.Layout) + r.spec.Deck.Count }
-func (r *reader) point() point           { return point{r.below(r.spec.Width + 1), r.below(r.spec.Height + 1)} }
+func (r *reader) below(n int) int        { return r.Count(n - 1) }
+func (r *reader) flag() bool             { return r.Count(1) == 1 }
+func (r *reader) uint32() uint32         { return uint32(r.Uvarint(math.MaxUint32)) }
+func (r *reader) seq() uint64            { return r.Uvarint(math.MaxInt64) }
+func (r *reader) generation() generation { return generation(r.Uvarint(math.MaxInt64)) }
+func (r *reader) pieces() int            { return len(r.spec.Layout) + r.spec.Deck.Count }
+func (r *reader) point() point           { return point{r.Count(r.spec.Width), r.Count(r.spec.Height)} }
 
 func (r *reader) level() level {
-	size := r.below(maxDigits + 1)
-	if r.bad = r.bad || size > len(r.data) || !level(r.data[:size]).valid(); r.bad {
-		return ""
-	}
-	l := level(r.data[:size])
-	r.data = r.data[size:]
+	l := level(r.Blob())
+	r.require(l.valid())
 	return l
 }
 
 func (r *reader) piece(id int) piece {
 	p := piece{
-		kind: r.below(len(r.spec.Kinds)+1) - 1, at: r.point(), rest: r.point(),
+		kind: r.Count(len(r.spec.Kinds)) - 1, at: r.point(), rest: r.point(),
 		holder: proto.ID(r.uint32()), z: r.level(), raised: r.generation(),
 	}
 	// Only the deck has face-down pieces.
-	r.bad = r.bad || p.kind == faceDown && id < len(r.spec.Layout)
+	r.require(p.kind != faceDown || id >= len(r.spec.Layout))
 	return p
 }
 
 func (r *reader) update() update {
 	u := update{
-		attachment: r.uint32(), tag: r.generation(), seq: r.number(math.MaxInt64), id: r.below(r.count()),
+		attachment: r.uint32(), tag: r.generation(), seq: r.seq(), id: r.below(r.pieces()),
 		held: r.flag(), loose: r.flag(), at: r.point(), z: r.level(),
 	}
-	r.bad = r.bad || u.seq == 0
+	r.require(u.seq != 0)
 	return u
 }
 
 func (r *reader) picture() picture {
 	p := picture{attachment: r.uint32(), generation: r.generation(), mayMove: r.flag()}
-	for id := range r.count() {
+	for id := range r.pieces() {
 		p.pieces = append(p.pieces, r.piece(id))
 	}
 	return p
@@ -176,8 +167,8 @@ func (r *reader) picture() picture {
 
 func (r *reader) change() change {
 	c := change{
-		generation: r.generation(), id: r.below(r.count()), author: proto.ID(r.uint32()),
-		ack: r.number(math.MaxInt64), cause: cause(r.below(int(abandoned) + 1)),
+		generation: r.generation(), id: r.below(r.pieces()), author: proto.ID(r.uint32()),
+		ack: r.seq(), cause: cause(r.Count(int(abandoned))),
 	}
 	zones := 1
 	if c.cause == inapplicable {
@@ -185,12 +176,4 @@ func (r *reader) change() change {
 	}
 	c.zone, c.piece = r.below(zones), r.piece(c.id)
 	return c
-}
-
-// finish reports whether all was well, and nothing is left over.
-func (r *reader) finish() error {
-	if r.bad || len(r.data) > 0 {
-		return errMalformed
-	}
-	return nil
 }

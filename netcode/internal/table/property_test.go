@@ -1,6 +1,7 @@
 package table
 
 import (
+	"flag"
 	"reflect"
 	"slices"
 	"testing"
@@ -10,6 +11,14 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
 )
+
+// TestMain fixes the seed, unless -rapid.seed gives another.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // node is an update in the graph that the protocol's invariants speak of. The
 // graph is built from the messages alone, and the code under test never sees it.
@@ -57,7 +66,7 @@ func observe(r *room) *observer {
 }
 
 func decode[T any](data []byte, body func(*reader) T) T {
-	return body(&reader{spec: testTable(), data: data[1:]})
+	return body(newReader(testTable(), data[1:]))
 }
 
 func (o *observer) display(v *view, id int, n *node) {

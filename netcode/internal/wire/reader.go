@@ -99,15 +99,23 @@ func (r *Reader) Uint64() uint64 {
 	return 0
 }
 
-// Count takes an unsigned varint, which must not exceed limit.
-func (r *Reader) Count(limit int) int {
+// Uvarint takes an unsigned varint, which must not exceed limit.
+func (r *Reader) Uvarint(limit uint64) uint64 {
 	v, n := binary.Uvarint(r.data)
-	if n <= 0 || limit < 0 || v > uint64(limit) {
+	if n <= 0 || v > limit {
 		r.Fail()
 		return 0
 	}
 	r.data = r.data[n:]
-	return int(v)
+	return v
+}
+
+// Count is Uvarint for an int. With a negative limit it fails.
+func (r *Reader) Count(limit int) int {
+	if limit < 0 {
+		r.Fail()
+	}
+	return int(r.Uvarint(uint64(limit)))
 }
 
 // Int takes a signed varint of at most 31 bits.
