@@ -72,3 +72,68 @@ func TestMisbehavingConnectionNeitherPanicsNorLeaks(t *testing.T) {
 		t.Errorf("%d of %d listeners are left", left, listening)
 	}
 }
+
+// dialRecorded returns a conn over a connection that keeps what it is given.
+func dialRecorded(t *testing.T) *browserConn {
+	t.Helper()
+	install(t, `class extends EventTarget {
+		createDataChannel(label, init) {
+			return Object.assign(new EventTarget(), {init, bufferedAmount: 0, send(data) { this.bufferedAmount += data.length }});
+		}
+	}`)
+	c, err := dial(connConfig{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(c.close)
+	return c.(*browserConn)
+}
+
+func TestInputsNeverWaitForARetransmission(t *testing.T) {
+	c := dialRecorded(t)
+	for want, channel := range map[string]js.Value{
+		`{"negotiated":true,"id":0,"ordered":false,"maxRetransmits":0}`: c.unreliable,
+		`{"negotiated":true,"id":1}`:                                    c.reliable,
+	} {
+		keys := []any{"negotiated", "id", "ordered", "maxRetransmits", "maxPacketLifeTime"}
+		if got := js.Global().Get("JSON").Call("stringify", channel.Get("init"), keys).String(); got != want {
+			t.Errorf("a channel has %s, want %s", got, want)
+		}
+	}
+}
+
+func TestBufferIsBoundedWhenNothingGetsThrough(t *testing.T) {
+	c := dialRecorded(t)
+	for reliable, channel := range map[bool]js.Value{false: c.unreliable, true: c.reliable} {
+		for range 100 {
+			c.send(make([]byte, 16<<10), reliable)
+		}
+		if n := channel.Get("bufferedAmount").Int(); n != bufferLimit(reliable) {
+			t.Errorf("reliable %t: %d bytes wait", reliable, n)
+		}
+	}
+}
+
+func TestStateFollowsTheTransportsAndBothChannels(t *testing.T) {
+	c := dialRecorded(t)
+	for _, row := range []struct {
+		ice, connection, unreliable, reliable string
+		want                                  state
+	}{
+		{"checking", "connecting", "connecting", "connecting", connecting},
+		{"connected", "connected", "open", "connecting", connecting},
+		{"completed", "connected", "open", "open", open},
+		{"disconnected", "disconnected", "open", "open", interrupted},
+		{"failed", "failed", "open", "open", closed},
+		{"connected", "failed", "connecting", "connecting", closed}, // DTLS has failed
+		{"connected", "connected", "open", "closing", closed},
+	} {
+		c.pc.Set("iceConnectionState", row.ice)
+		c.pc.Set("connectionState", row.connection)
+		c.unreliable.Set("readyState", row.unreliable)
+		c.reliable.Set("readyState", row.reliable)
+		if got := c.state(); got != row.want {
+			t.Errorf("%+v gave %d", row, got)
+		}
+	}
+}
