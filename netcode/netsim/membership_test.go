@@ -59,31 +59,37 @@ func TestSecondLossDuringTheBallot(t *testing.T) {
 	}
 }
 
-// The leaver's last inputs reach only one survivor, who confirms frames with them.
+// The leaver's last inputs reach only one survivor, who confirms frames with them. The
+// other, whether admin or guest, gets them forwarded and keeps its seat.
 func TestSurvivorsKeepTheMostThatAnyConfirmed(t *testing.T) {
 	for _, fromTheStart := range []bool{false, true} {
-		s := inLobby(t, tallyGame(0), reference, 3)
-		if fromTheStart {
-			for machine := range 3 {
-				s.do(machine, ui.Command{Do: ui.Ready})
+		for deprived := range 2 {
+			s := inLobby(t, tallyGame(0), reference, 3)
+			if fromTheStart {
+				for machine := range 3 {
+					s.do(machine, ui.Command{Do: ui.Ready})
+				}
+				for s.clients[2].Phase() != ui.Playing {
+					s.advance(time.Millisecond)
+				}
+			} else {
+				s.check(s.start())
+				s.runFor(time.Second)
 			}
-			for s.clients[2].Phase() != ui.Playing {
-				s.advance(time.Millisecond)
+			s.cut(2, deprived, time.Hour)
+			s.runFor(200 * time.Millisecond)
+			s.clients[2].kill(false)
+			s.runFor(500 * time.Millisecond)
+			ahead, behind := s.clients[1-deprived].Status().Confirmed, s.clients[deprived].Status().Confirmed
+			s.runFor(2 * time.Second)
+			s.playOn()
+			absences := stateOf[tally](s.clients[0]).Absences
+			if left := s.clients[0].Status().Frame - netcode.Tick(absences[2]); ahead <= behind || left < ahead {
+				t.Errorf("machine %d had confirmed %d frames and the other %d, and the leaver is absent from %d", deprived, behind, ahead, left)
 			}
-		} else {
-			s.check(s.start())
-			s.runFor(time.Second)
-		}
-		s.cut(2, 0, time.Hour)
-		s.runFor(200 * time.Millisecond)
-		s.clients[2].kill(false)
-		s.runFor(500 * time.Millisecond)
-		ahead, behind := s.clients[1].Status().Confirmed, s.clients[0].Status().Confirmed
-		s.runFor(2 * time.Second)
-		s.playOn()
-		state := stateOf[tally](s.clients[0])
-		if left := s.clients[0].Status().Frame - netcode.Tick(state.Absences[2]); ahead <= behind || left < ahead {
-			t.Errorf("the survivors had confirmed %d and %d frames, and the leaver is absent from %d", behind, ahead, left)
+			if other := s.clients[1-deprived]; noticed(other, "left") != 1 {
+				t.Errorf("machine %d was told %v", other.machine, other.View().Notices)
+			}
 		}
 	}
 }

@@ -232,6 +232,9 @@ func TestInputDelayFollowsTheNetwork(t *testing.T) {
 
 func TestFiftyRematchesIgnoreLatePackets(t *testing.T) {
 	s := inLobby(t, tallyGame(30), Network{RTT: 200 * time.Millisecond, Jitter: 90 * time.Millisecond, Duplicate: 0.3, Reorder: 0.2}, 3)
+	for _, p := range s.paths {
+		p.echoUntil = time.Hour // A copy of every packet comes seconds late, in a later match.
+	}
 	for match := range 50 {
 		s.check(s.start())
 		s.within(10*time.Second, "the match ends", s.allIn(ui.Results))

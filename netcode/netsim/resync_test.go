@@ -61,7 +61,7 @@ func TestResyncGoesThroughTheServerOrElseTheLinks(t *testing.T) {
 		confirmed, linkBytes := s.clients[1].Status().Confirmed, s.linkBytes()
 		s.do(0, ui.Command{Do: ui.Resync})
 		frame := s.clients[0].Status().Frame
-		s.runFor(100 * time.Millisecond)
+		s.runFor(s.RTT / 2)
 		if got := s.clients[0].Status().Frame; got > frame {
 			t.Errorf("the admin went on from frame %d to %d before the pause was agreed", frame, got)
 		}
@@ -71,6 +71,18 @@ func TestResyncGoesThroughTheServerOrElseTheLinks(t *testing.T) {
 		}
 		s.awaitResume(time.Second, 1)
 	}
+}
+
+// Bytes that are spoilt on the way are spoilt for all, and so nobody is out of step.
+func TestAdminLoadsTheSameBytesAsEveryone(t *testing.T) {
+	s, _ := quirkyMatch(t, 3, 1<<10)
+	s.server.inspect = func(msg proto.Live) {
+		if msg.Snapshot != nil && msg.Snapshot.Share {
+			msg.Snapshot.Data[len(msg.Snapshot.Data)-1]++
+		}
+	}
+	s.do(0, ui.Command{Do: ui.Resync})
+	s.awaitResume(2*time.Second, 1)
 }
 
 func TestResyncDoesNotSpreadTheAdminsDamage(t *testing.T) {

@@ -208,6 +208,18 @@ func TestPeerCannotRewriteOrRunAhead(t *testing.T) {
 	p.checkOffline(100)
 }
 
+// What a player has reported in a ballot must stay all that it has confirmed.
+func TestHeldSessionPredictsButConfirmsNothing(t *testing.T) {
+	p := newPair(t, 100*time.Millisecond, nil)
+	p.run(time.Second)
+	s := p.sessions[0]
+	s.Hold()
+	known, frame := s.Known(), s.Frame()
+	if p.run(100 * time.Millisecond); s.Known() != known || s.Confirmed() > known || s.Frame() <= frame {
+		t.Errorf("held at %d frames, it knows %d, has confirmed %d, and went from frame %d to %d", known, s.Known(), s.Confirmed(), frame, s.Frame())
+	}
+}
+
 func TestForwardedRowsCannotRewriteInputAlreadyHeld(t *testing.T) {
 	p := newPair(t, 200*time.Millisecond, nil)
 	p.run(time.Second)

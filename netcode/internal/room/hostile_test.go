@@ -201,14 +201,31 @@ func TestGuestWhoNeverAnswersAResetLosesItsSeat(t *testing.T) {
 	}
 }
 
-// It goes on pinging, so the admin does not take it for gone.
-func TestSpectatorThatAcknowledgesNothingHasABoundedQueue(t *testing.T) {
-	const linkAck = 3 // the kind of packet
-	p := newParlour(t, ui.Playing)
-	admin, watcher := p.members[0], p.members[2]
+func withSpectator(t *testing.T) (p *parlour, admin, watcher *core) {
+	t.Helper()
+	p = newParlour(t, ui.Playing)
+	admin, watcher = p.members[0], p.members[2]
 	watcher.wantsSeat = false
 	watcher.standAside()
 	p.run(5 * time.Second)
+	return p, admin, watcher
+}
+
+func TestSilentSpectatorIsNoLongerFed(t *testing.T) {
+	p, admin, watcher := withSpectator(t)
+	p.lose = func(from proto.ID, _ []byte) bool { return from == watcher.self.ID }
+	p.run(viewerLost + time.Second)
+	toWatcher := admin.find(watcher.self.Peer).link
+	queued := toWatcher.Backlog(link.Bulk)
+	if p.run(time.Minute); queued == 0 || toWatcher.Backlog(link.Bulk) > queued {
+		t.Errorf("its queue went from %d chunks to %d", queued, toWatcher.Backlog(link.Bulk))
+	}
+}
+
+// It goes on pinging, so the admin does not take it for gone.
+func TestSpectatorThatAcknowledgesNothingHasABoundedQueue(t *testing.T) {
+	const linkAck = 3 // the kind of packet
+	p, admin, watcher := withSpectator(t)
 	stalls := admin.Status().Stalls
 	p.lose = func(from proto.ID, packet []byte) bool { return from == watcher.self.ID && packet[0]&15 == linkAck }
 	p.run(time.Minute)
