@@ -8,7 +8,7 @@ PACK    = go run ./internal/demo/pack
 COMPILE = CGO_ENABLED=0 go build -trimpath -overlay bin/demo/overlay.json \
 	-ldflags "-s -w -X main.version=$(VERSION)" -o bin/hindsight ./cmd/hindsight
 
-.PHONY: help run build test lint bench soak dist clean
+.PHONY: help run build test lint bench soak fuzz dist clean
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' Makefile
@@ -38,6 +38,9 @@ bench: ## Run the benchmarks, one package at a time
 soak: ## Run the chaos simulation on 10,000 seeds, and on planted bugs
 	go test ./netcode/netsim -run Chaos -seeds 10000 -timeout 0
 	go test ./netcode/netsim -run PlantedBugs -plant -v -timeout 0
+
+fuzz: ## Run each fuzz target in turn, for FUZZTIME (a minute by default)
+	@sh .tools/fuzz.sh $(or $(FUZZTIME),1m)
 
 dist: ## Write archives for Linux, macOS and Windows to dist/
 	$(PACK) bin/demo
