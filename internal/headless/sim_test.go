@@ -16,6 +16,9 @@ func TestSimNamesTheGamesFault(t *testing.T) {
 		"State.Laps[0]": func(g *game) {
 			g.Step = func(s *State, _ *netcode.Frame[bool]) { calls++; s.Laps[0] = calls }
 		},
+		"index out of range [8]": func(g *game) {
+			g.Step = func(s *State, f *netcode.Frame[bool]) { s.Laps[f.Number/20]++ }
+		},
 		"panicked as it started": func(g *game) {
 			g.Start = func(setup netcode.Setup) State { return State{[8]int32{int32(setup.Settings[0])}} }
 		},
