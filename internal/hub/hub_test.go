@@ -169,6 +169,11 @@ func TestGrantIsGivenOnceATerm(t *testing.T) {
 	if !b.granted(0, 0, 1) || b.granted(0, 2, 3) || b.granted(time.Hour, 2, 3) || !b.granted(0, 0, 1) {
 		t.Error("one side must get the grant, as often as it asks, and the other never")
 	}
+	b.Disconnect(0, b.peers[0], true)
+	b.Disconnect(0, b.peers[1], true)
+	if b.granted(0, 2, 3) {
+		t.Error("the term was granted again once its holders had gone")
+	}
 }
 
 func TestAdminThatAnswersCannotBeDeposed(t *testing.T) {
