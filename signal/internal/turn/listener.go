@@ -59,6 +59,6 @@ func (l plainListener) ReadFrom(p []byte) (int, net.Addr, error) {
 
 // oversized reports whether a read failed only because the packet was larger than
 // the buffer. Windows makes that an error, and pion stops for good at any.
-func oversized(err error) bool { return errors.Is(err, windowsMessageSize) }
+func oversized(err error) bool { return errors.Is(err, errWindowsMessageSize) }
 
-const windowsMessageSize = syscall.Errno(10040)
+const errWindowsMessageSize = syscall.Errno(10040)

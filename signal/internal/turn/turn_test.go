@@ -158,7 +158,7 @@ type windowsSocket struct{ net.PacketConn }
 func (w windowsSocket) ReadFrom(p []byte) (int, net.Addr, error) {
 	n, from, err := w.PacketConn.ReadFrom(p)
 	if n == len(p) {
-		return 0, nil, &net.OpError{Op: "read", Err: os.NewSyscallError("wsarecvfrom", windowsMessageSize)}
+		return 0, nil, &net.OpError{Op: "read", Err: os.NewSyscallError("wsarecvfrom", errWindowsMessageSize)}
 	}
 	return n, from, err
 }
