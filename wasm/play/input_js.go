@@ -4,19 +4,20 @@ import (
 	"syscall/js"
 
 	"github.com/hindsight-netplay/hindsight/internal/browser"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
 // browserInput listens to the window itself. Ebitengine hears keys only while
 // its canvas has the focus, and passes them on only when it draws.
 type browserInput struct {
 	controls controls
-	inMatch  func() bool
+	phase    func() ui.Phase
 	// hasGamepad spares the ticks a call until a gamepad has been seen.
 	hasGamepad bool
 }
 
-func listenForInput(inMatch func() bool) *browserInput {
-	in := &browserInput{inMatch: inMatch}
+func listenForInput(phase func() ui.Phase) *browserInput {
+	in := &browserInput{phase: phase}
 	window := js.Global()
 	var forever browser.Listeners
 	forever.On(window, "keydown", in.keyDown)
@@ -45,11 +46,23 @@ func (in *browserInput) keyDown(event js.Value) {
 	code := event.Get("code").String()
 	button := keyButtons[code]
 	shortcut := event.Get("ctrlKey").Truthy() || event.Get("metaKey").Truthy() || event.Get("altKey").Truthy()
-	if button == 0 || shortcut || usesKey(event.Get("target"), code) || !in.inMatch() {
+	if button == 0 || shortcut || usesKey(event.Get("target"), code) {
 		return
 	}
-	event.Call("preventDefault")
-	in.controls.set(code, button)
+	switch in.phase() {
+	case ui.Playing, ui.Paused:
+		event.Call("preventDefault")
+		in.controls.set(code, button)
+	case ui.Results: // A player who is still steering must not scroll the host page.
+		event.Call("preventDefault")
+	}
+}
+
+// touch takes the page's touch buttons, as an object of those that are held.
+func (in *browserInput) touch(object js.Value) {
+	held := func(name string) bool { return object.Get(name).Truthy() }
+	pad := Pad{Left: held("left"), Right: held("right"), Up: held("up"), Down: held("down"), A: held("a"), B: held("b")}
+	in.controls.set("touch", pad.buttons())
 }
 
 // usesKey reports whether a focused element has a use of its own for a key.

@@ -47,7 +47,6 @@ func (w *window[S, I]) watch(game netcode.Game[S, I], path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	defer player.close()
 	return w.open(game.Title, player, &replayMenu[S]{player: player, tickRate: game.TickRate})
 }
 

@@ -69,9 +69,6 @@ func TestReplayPausesSpeedsAndSeeks(t *testing.T) {
 			t.Errorf("%s: showed frame %v with %d events, want %v with %d", step.name, moment, events, step.moment, step.events)
 		}
 	}
-	if v.close(); v.Scene(func(*ui.Scene[int32]) {}) {
-		t.Error("a closed replay has a scene")
-	}
 }
 
 func TestReplaySaysWhyItStops(t *testing.T) {

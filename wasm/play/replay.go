@@ -12,13 +12,12 @@ import (
 // playbackStatus is what a replay's controls show.
 type playbackStatus struct {
 	// First and Frames are where the recording starts and ends.
-	First     int      `json:"first"`
-	Frame     int      `json:"frame"`
-	Frames    int      `json:"frames"`
-	Paused    bool     `json:"paused"`
-	Truncated bool     `json:"truncated"`
-	Speed     float64  `json:"speed"`
-	Names     []string `json:"names"`
+	First     int     `json:"first"`
+	Frame     int     `json:"frame"`
+	Frames    int     `json:"frames"`
+	Paused    bool    `json:"paused"`
+	Truncated bool    `json:"truncated"`
+	Speed     float64 `json:"speed"`
 	// Problem says why the replay can't go on.
 	Problem string `json:"problem"`
 }
@@ -35,7 +34,6 @@ type replayPlayer[S any] struct {
 	moved    time.Time
 	rate     float64
 	paused   bool
-	closed   bool
 	problem  string
 	events   []netcode.Event // not yet shown
 }
@@ -55,9 +53,6 @@ func newReplayPlayer[S, I any](game netcode.Game[S, I], data []byte, now func() 
 func (p *replayPlayer[S]) Scene(draw func(*ui.Scene[S])) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.closed {
-		return false
-	}
 	p.advance()
 	frame := p.replay.Frame()
 	draw(&ui.Scene[S]{
@@ -104,7 +99,7 @@ func (p *replayPlayer[S]) status() playbackStatus {
 	defer p.mu.Unlock()
 	return playbackStatus{
 		First: int(p.replay.First()), Frame: int(p.replay.Frame()), Frames: int(p.replay.End()),
-		Paused: p.paused, Truncated: p.replay.Truncated(), Speed: p.rate, Names: p.replay.Names(), Problem: p.problem,
+		Paused: p.paused, Truncated: p.replay.Truncated(), Speed: p.rate, Problem: p.problem,
 	}
 }
 
@@ -132,10 +127,4 @@ func (p *replayPlayer[S]) seek(frame int) {
 	defer p.mu.Unlock()
 	p.moveTo(float64(frame))
 	p.moved, p.events = p.now(), p.events[:0]
-}
-
-func (p *replayPlayer[S]) close() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.closed = true
 }

@@ -1,0 +1,98 @@
+package play
+
+import (
+	"context"
+	"syscall/js"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/peer"
+)
+
+// bridgeVersion must equal the one in web/page/program.js. The page comes with
+// the hindsight command and this package with the game, so they can be of
+// different releases. Raise both when an older half would no longer work.
+const bridgeVersion = 1
+
+// A bridge does what the page's script asks. Its other half is the Program
+// interface in web/page/types.d.ts.
+//
+// It needs no lock: WebAssembly has one thread, and a goroutine runs until it
+// blocks.
+type bridge[S, I any] struct {
+	game   netcode.Game[S, I]
+	page   js.Value
+	canvas *canvas[S, I]
+	input  *browserInput
+
+	room    *peer.Peer[S, I]   // or nil
+	abandon context.CancelFunc // ends the latest join, if that is still under way
+	replay  *replayPlayer[S]   // or nil
+}
+
+// A method is called by the page. It must not block.
+type method func(args []js.Value) any
+
+// attachToPage hands the page its methods, and returns at once.
+func attachToPage[S, I any](game netcode.Game[S, I], canvas *canvas[S, I]) {
+	page := js.Global().Get("hindsightPage")
+	if !page.Truthy() {
+		panic("play: this program needs Hindsight's page; serve it with `hindsight serve --game` or `hindsight build`")
+	}
+	b := &bridge[S, I]{game: game, page: page, canvas: canvas, abandon: func() {}}
+	b.input = listenForInput(b.phase)
+	program := map[string]any{"version": bridgeVersion}
+	for _, methods := range []map[string]method{b.methods(), b.roomMethods(), b.replayMethods()} {
+		for name, call := range methods {
+			program[name] = js.FuncOf(func(_ js.Value, args []js.Value) any { return call(args) })
+		}
+	}
+	canvas.onTrouble(func(text string) { page.Call("trouble", text) })
+	page.Call("attach", program)
+}
+
+func (b *bridge[S, I]) methods() map[string]method {
+	return map[string]method{
+		"about":     b.about,
+		"parseCode": parseCode,
+		"join":      b.join,
+		"leave":     b.leave,
+		"watch":     b.watch,
+		"account":   manageAccount,
+		"touch":     action(func(args []js.Value) { b.input.touch(args[0]) }),
+		"mute":      action(func(args []js.Value) { b.canvas.mute(args[0].Bool()) }),
+	}
+}
+
+// about tells the page what it needs to know of the game.
+func (b *bridge[S, I]) about([]js.Value) any {
+	g, opts := b.game, b.canvas.opts
+	return toJSON(map[string]any{
+		"id": g.ID, "title": g.Title, "minPlayers": g.MinPlayers, "maxPlayers": g.MaxPlayers, "tickRate": g.TickRate,
+		"computer": g.Computer != nil, "sound": opts.Sounds != nil, "help": opts.Help.orDefault(), "lobby": g.Lobby,
+	})
+}
+
+func (b *bridge[S, I]) watch(args []js.Value) any {
+	data := make([]byte, args[0].Length())
+	js.CopyBytesToGo(data, args[0])
+	replay, err := newReplayPlayer(b.game, data, time.Now)
+	if err == nil {
+		b.replay = replay
+		b.canvas.follow(replay)
+	}
+	return reason(err)
+}
+
+func (b *bridge[S, I]) replayMethods() map[string]method {
+	return onlyIf(func() bool { return b.replay != nil }, map[string]method{
+		"playback": func([]js.Value) any { return toJSON(b.replay.status()) },
+		"pause":    action(func(args []js.Value) { b.replay.pause(args[0].Bool()) }),
+		"speed":    action(func(args []js.Value) { b.replay.speed(args[0].Float()) }),
+		"seek":     action(func(args []js.Value) { b.replay.seek(args[0].Int()) }),
+		"unwatch": action(func([]js.Value) {
+			b.replay = nil
+			b.canvas.blank()
+		}),
+	})
+}

@@ -1,0 +1,122 @@
+package play
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"sync"
+	"syscall/js"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/peer"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// Starting the canvas holds up the page, so the lobby gets this long to appear.
+const lobbyHeadStart = 300 * time.Millisecond
+
+func parseCode(args []js.Value) any {
+	link, err := proto.ParseLink(args[0].String())
+	if err == nil && link.Room == "" {
+		err = errors.New("That link has no room code. Ask for the whole invite, with the part after #.")
+	}
+	return map[string]any{"code": link.Room, "problem": reason(err)}
+}
+
+func (b *bridge[S, I]) join(args []js.Value) any {
+	request := args[0]
+	link := text(request, "link")
+	options := peer.Options{
+		Name:         text(request, "name"),
+		Secret:       text(request, "secret"),
+		AccountToken: text(request, "accountToken"),
+		ResumeToken:  text(request, "resumeToken"),
+		Quick:        request.Get("quick").Truthy(),
+		Spectate:     request.Get("spectate").Truthy(),
+		RelayOnly:    request.Get("relayOnly").Truthy(),
+	}
+	read := func(*S, int) I { return b.canvas.opts.Read(b.input.read()) }
+	b.abandon()
+	ctx, cancel := context.WithCancel(context.Background())
+	b.abandon = cancel
+	return promise(func() (any, error) {
+		room, err := peer.Join(ctx, b.game, link, read, options)
+		if err != nil {
+			return nil, err
+		}
+		if ctx.Err() != nil {
+			room.Leave()
+			return nil, ctx.Err()
+		}
+		b.room = room
+		go b.passOnChanges(room)
+		return room.ResumeToken(), nil
+	})
+}
+
+// passOnChanges keeps the page and the canvas up with a room, until that ends.
+func (b *bridge[S, I]) passOnChanges(room *peer.Peer[S, I]) {
+	startCanvasSoon := sync.OnceFunc(func() { time.AfterFunc(lobbyHeadStart, b.canvas.start) })
+	for range room.Changed() {
+		if b.room != room {
+			return
+		}
+		switch b.phase() {
+		case ui.Lobby:
+			startCanvasSoon()
+		case ui.Playing, ui.Paused, ui.Results:
+			b.canvas.follow(room)
+		}
+		b.page.Call("changed")
+	}
+}
+
+func (b *bridge[S, I]) phase() ui.Phase {
+	if b.room == nil {
+		return ui.Home
+	}
+	return b.room.Status().Phase
+}
+
+func (b *bridge[S, I]) leave(args []js.Value) any {
+	room, keepSeat, abandon := b.room, args[0].Bool(), b.abandon
+	b.room, b.abandon = nil, func() {}
+	if room != nil {
+		b.canvas.blank()
+	}
+	return promise(func() (any, error) {
+		defer abandon()
+		switch {
+		case room == nil:
+		case keepSeat:
+			room.Close()
+		default:
+			room.Leave()
+		}
+		return nil, nil
+	})
+}
+
+func (b *bridge[S, I]) roomMethods() map[string]method {
+	return onlyIf(func() bool { return b.room != nil }, map[string]method{
+		"view":      func([]js.Value) any { return toJSON(b.room.View()) },
+		"status":    func([]js.Value) any { return toJSON(b.room.Status()) },
+		"frameTime": func([]js.Value) any { return b.room.FrameTime().Seconds() * 1000 },
+		"replay":    func([]js.Value) any { return toBytes(b.room.Replay()) },
+		"report":    func([]js.Value) any { return toBytes(b.room.DesyncReport()) },
+		"wake":      action(func([]js.Value) { b.room.Wake() }),
+		"corrupt":   action(func([]js.Value) { b.room.Corrupt() }),
+		"degrade": action(func(args []js.Value) {
+			b.room.Degrade(time.Duration(args[0].Int())*time.Millisecond, args[1].Float())
+		}),
+		"send": func(args []js.Value) any {
+			var command ui.Command
+			err := json.Unmarshal([]byte(args[0].String()), &command)
+			if err == nil {
+				err = b.room.Do(command)
+			}
+			return reason(err)
+		},
+	})
+}
