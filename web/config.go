@@ -38,7 +38,8 @@ func (c Config) cleaned() (Config, error) {
 		if err != nil {
 			return c, err
 		}
-		*text = origin(u) + strings.TrimSuffix(u.EscapedPath(), "/") + "/"
+		folder := strings.TrimSuffix(u.EscapedPath(), "/index.html")
+		*text = origin(u) + strings.TrimSuffix(folder, "/") + "/"
 	}
 	var origins []string
 	for _, text := range c.Embedders {

@@ -2,7 +2,7 @@
 
 export type Phase = "loading" | "home" | "lobby" | "playing" | "paused" | "results" | "error";
 
-/** A member's state in numbers. */
+/** A member's state in numbers. Later releases may add fields, here and in events. */
 export interface Status {
   phase: Phase;
   room: string;
@@ -46,8 +46,8 @@ export interface Joined {
 export interface MatchStart {
   room: string;
   seat: number;
-  /** Names, in seat order. */
-  players: string[];
+  /** In seat order. */
+  players: { name: string }[];
 }
 
 export interface MatchEnd {

@@ -1,5 +1,8 @@
 // Defines <hindsight-game>, which puts a Hindsight game in any page.
 // It works as a classic script and as a module. embed.d.ts has its types.
+//
+// The frame's half is page/host.js. The two can be of different releases, since
+// sites copy this file and mix servers, so their messages may only ever grow.
 (() => {
   if (customElements.get("hindsight-game")) return;
   const script = document.currentScript;
@@ -21,6 +24,10 @@
   /** @param {{code: string, text: string}} problem */
   const failure = ({ code, text }) => Object.assign(new Error(text), { code });
 
+  const reportedByEvent = () => {};
+  const badSource = { code: "bad-src", text: "Set src to the game's address, such as https://example.com/." };
+  const removed = { code: "removed", text: "The game is not in the page." };
+
   class HindsightGame extends HTMLElement {
     static observedAttributes = ["src", "room"];
 
@@ -29,6 +36,7 @@
     #frame = null;
     #origin = "";
     #ready = false;
+    #gaveUp = false;
     #timer = 0;
     #nextCall = 1;
     /** @type {Map<number, Caller & {request: object}>} */
@@ -40,26 +48,29 @@
     connectedCallback() {
       this.#root.adoptedStyleSheets = [sheet];
       addEventListener("message", this.#receive);
+      addEventListener("hashchange", this.#followInvite);
       this.#watcher.observe(this);
-      // Someone who followed an invite should not have to look for the game.
-      if (this.#invited()) queueMicrotask(() => this.#load());
+      queueMicrotask(this.#followInvite);
     }
 
     disconnectedCallback() {
       removeEventListener("message", this.#receive);
+      removeEventListener("hashchange", this.#followInvite);
       this.#watcher.disconnect();
       this.#unload();
     }
 
     /** @param {string} name @param {string | null} before @param {string | null} after */
     attributeChangedCallback(name, before, after) {
-      if (!this.#frame || before === after) return;
+      if (!this.isConnected || before === after) return;
       if (name === "src") {
         this.#unload();
-        this.#load();
-      } else {
-        // A failure is also an event, which is how this one gets reported.
-        (after ? this.join(after) : this.leave()).catch(() => {});
+        // Watching anew loads the game if it is in view.
+        this.#watcher.unobserve(this);
+        this.#watcher.observe(this);
+        queueMicrotask(this.#followInvite);
+      } else if (this.#frame) {
+        (after ? this.join(after) : this.leave()).catch(reportedByEvent);
       }
     }
 
@@ -69,7 +80,7 @@
     }
 
     leave() {
-      return this.#frame ? this.#call({ call: "leave" }) : Promise.resolve();
+      return this.#frame && !this.#gaveUp ? this.#call({ call: "leave" }) : Promise.resolve();
     }
 
     status() {
@@ -79,8 +90,9 @@
     /** @param {object} request */
     #call(request) {
       return new Promise((resolve, reject) => {
+        if (this.#gaveUp) this.#unload();
         this.#load();
-        if (!this.#frame) throw failure({ code: "not-loaded", text: "The game is not in the document, or has no valid src." });
+        if (!this.#frame) throw failure(this.isConnected ? badSource : removed);
         const id = this.#nextCall++;
         this.#calls.set(id, { resolve, reject, request });
         if (this.#ready) this.#post({ id, ...request });
@@ -98,24 +110,24 @@
       return invite === null ? "" : (webURL(invite)?.href.split("#")[0] ?? "");
     }
 
-    /** The room code in the host page's address, if it is meant for this game. */
-    #invited() {
-      const code = /^#((?:[a-z0-9]{4}-){2}[a-z0-9]{4})$/i.exec(location.hash)?.[1] ?? "";
-      return this.hasAttribute("invite") && code !== inviteTaken ? code : "";
-    }
+    /** Joins the room in the host page's address, if it is meant for this game. */
+    #followInvite = () => {
+      // Only the alphabet of room codes counts: "#read-more-here" is the page's own.
+      const code = /^#((?:[acfhjkmqrtwxy34679]{4}-){2}[acfhjkmqrtwxy34679]{4})$/i.exec(location.hash)?.[1];
+      if (!code || code === inviteTaken || !this.hasAttribute("invite") || !this.isConnected) return;
+      this.scrollIntoView({ block: "center" });
+      if (this.#frame) this.join(code).catch(reportedByEvent);
+      else this.#load(code);
+      if (this.#frame) inviteTaken = code;
+    };
 
-    #load() {
+    #load(room = this.getAttribute("room")) {
       if (this.#frame || !this.isConnected) return;
       const src = this.getAttribute("src") || home;
       const url = src ? webURL(src) : null;
       if (!url) {
-        this.#emit("error", { code: "bad-src", text: "Set src to the game's address, such as https://example.com/." });
+        this.#emit("error", badSource);
         return;
-      }
-      const invited = this.#invited();
-      if (invited) {
-        inviteTaken = invited;
-        this.scrollIntoView({ block: "center" });
       }
       const query = {
         parent: window.origin,
@@ -125,7 +137,7 @@
         invite: this.#inviteBase(),
       };
       for (const [key, value] of Object.entries(query)) if (value) url.searchParams.set(key, value);
-      url.hash = invited || this.getAttribute("room") || url.hash;
+      url.hash = room || url.hash;
 
       const frame = document.createElement("iframe");
       frame.title = this.title || "Game";
@@ -143,6 +155,7 @@
 
     #giveUp() {
       const problem = { code: "not-loaded", text: "The game did not load. Check src, and that its server lets this site embed it." };
+      this.#gaveUp = true;
       this.#rejectCalls(problem);
       this.#emit("error", problem);
     }
@@ -151,8 +164,8 @@
       clearTimeout(this.#timer);
       this.#frame?.remove();
       this.#frame = null;
-      this.#ready = false;
-      this.#rejectCalls({ code: "removed", text: "The game was removed from the page." });
+      this.#ready = this.#gaveUp = false;
+      this.#rejectCalls(removed);
     }
 
     /** @param {{code: string, text: string}} problem */
@@ -167,6 +180,7 @@
       if (data.event === "ready") {
         clearTimeout(this.#timer);
         this.#ready = true;
+        this.#gaveUp = false;
         for (const [id, { request }] of this.#calls) this.#post({ id, ...request });
       } else if (data.event) {
         this.#emit(data.event, data.detail);

@@ -19,9 +19,10 @@ var source embed.FS
 type Build struct {
 	// Title names the game until the program has loaded and names itself.
 	Title string
-	// WASM is a program that calls play.Run.
+	// WASM is a program that calls play.Run. Build it with the same release of
+	// Hindsight as this package: the page refuses one that it can't work with.
 	WASM []byte
-	// Exec is wasm_exec.js from the Go release that compiled it.
+	// Exec is lib/wasm/wasm_exec.js from the Go release that compiled it.
 	Exec []byte
 	// Brotli, if set, is WASM compressed. Without it a site compresses the
 	// program itself, quickly and less well.
@@ -71,6 +72,8 @@ func must[T any](value T, err error) T {
 }
 
 // boot is what index.html tells the page's script. Its twin is in types.d.ts.
+// Bots and desktop windows, of any release, read the URLs from it too: see
+// internal/headless.
 type boot struct {
 	Title     string `json:"title"`
 	WASM      string `json:"wasm"`

@@ -53,15 +53,16 @@ func (s *Site) Publish(build Build) {
 }
 
 // Fail has pages show text, such as a compiler's errors, until the next
-// [Site.Publish].
+// [Site.Publish]. Once there is a game, that needs [Config.Watch].
 func (s *Site) Fail(text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.current.failure = text
 }
 
-// ServeHTTP serves /, /embed.js, /embed.d.ts, /build and /assets/. Under a
-// sub-path, strip the prefix, and have the page's URL end with a slash.
+// ServeHTTP serves /, /embed.js and /embed.d.ts. The page uses other paths as
+// well, which may change, so give the site all of its folder. Under a sub-path,
+// strip the prefix, and have the page's URL end with a slash.
 func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		w.Header().Set("Allow", "GET, HEAD")

@@ -1,12 +1,12 @@
 // The dialog for a guest's name, for accounts, and for hiding one's address.
 /** @import {Policy, Problem} from "./types.js" */
 import { all, byId, onSubmit, setText, show } from "./dom.js";
-import { setAccount } from "./identity.js";
 import { confirmThen, toast } from "./popups.js";
+import { remember } from "./profile.js";
 import { running } from "./program.js";
 import { enterAgain, leave } from "./room.js";
 import { saved } from "./storage.js";
-import { me, query, serverURL, state, subscribe, update } from "./store.js";
+import { me, serverURL, state, subscribe, update } from "./store.js";
 
 const dialog = byId("account", HTMLDialogElement);
 const relayOnly = byId("relay-only", HTMLInputElement);
@@ -41,14 +41,14 @@ async function ask(action, fields) {
     policy = answer.policy;
     needsSecret = false;
     if (action !== "check") {
-      setAccount(answer.account);
+      remember({ account: answer.account });
       tell("");
     }
     return true;
   } catch (error) {
     const { code, text } = /** @type {Problem} */ (error);
     needsSecret = code === "secret-needed" || code === "wrong-secret";
-    if (code === "session-ended" && token === state.account?.token) setAccount(null);
+    if (code === "session-ended" && token === state.account?.token) remember({ account: null });
     tell(text, "problem");
     return false;
   } finally {
@@ -66,7 +66,7 @@ function finish(text, name) {
 
 function render() {
   const { account } = state;
-  setText(byId("account-label"), me()?.name ?? account?.name ?? (query.get("name") || saved.get("name") || "Guest"));
+  setText(byId("account-label"), me()?.name ?? account?.name ?? (state.name || "Guest"));
   if (!dialog.open) return;
   show(byId("secret-form"), needsSecret);
   show(byId("guest-form"), !needsSecret && !account && policy.guests);
@@ -80,7 +80,7 @@ function render() {
 }
 
 export function openAccount() {
-  byId("guest-name", HTMLInputElement).value = me()?.name ?? saved.get("name") ?? "";
+  byId("guest-name", HTMLInputElement).value = me()?.name ?? state.name;
   if (state.problem?.code === "login-needed") policy.guests = false;
   tell("");
   dialog.showModal();
@@ -101,7 +101,7 @@ export function setUpAccount() {
   onSubmit(byId("guest-form", HTMLFormElement), async (fields) => {
     const name = fields.name.trim();
     if (!(await ask("guest", { name }))) return;
-    saved.set("name", name);
+    remember({ name });
     finish("Your name is saved.", name);
   });
   onSubmit(byId("login-form", HTMLFormElement), async (fields, button) => {

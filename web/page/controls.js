@@ -42,5 +42,6 @@ export function setUpControls() {
   addEventListener("gamepadconnected", () => use("gamepad"));
   // Not on pointerdown: the help changes size, which would move a button from under the finger.
   addEventListener("click", (event) => event instanceof PointerEvent && event.pointerType === "touch" && use("touch"), true);
-  addEventListener("keydown", (event) => event.key.startsWith("Arrow") && use("keys"), true);
+  // A password manager's keydown has no key.
+  addEventListener("keydown", (event) => event.key?.startsWith("Arrow") && use("keys"), true);
 }

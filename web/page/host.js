@@ -1,5 +1,6 @@
 // Talks to the page that embeds this one, which names its origin in ?parent=.
-// Messages go to that origin alone, and count only if they come from it.
+// Messages go to that origin alone, and count only if they come from it. The
+// other half is embed.js, perhaps of another release.
 /** @import {Problem} from "./types.js" */
 import { inviteLink } from "./invite.js";
 import { enter, leave } from "./room.js";
@@ -49,12 +50,13 @@ function announce() {
     post({ event: "join", detail: joined });
   }
   answerJoin({ result: joined });
-  if (screen === "match" && !told.playing) post({ event: "start", detail: { room, seat, players: players().map(({ name }) => name) } });
+  if (screen === "match" && !told.playing) post({ event: "start", detail: { room, seat, players: players().map(({ name }) => ({ name })) } });
   told.playing = screen === "match";
   if (outcome && outcome.match !== told.match) {
-    told.match = outcome.match;
+    const { match, frames, checksum, stopped } = outcome;
+    told.match = match;
     const standings = outcome.players.map(({ name, won, score }) => ({ name, won, score }));
-    post({ event: "end", detail: { ...outcome, room, seat, players: standings } });
+    post({ event: "end", detail: { room, seat, match, frames, checksum, stopped, players: standings } });
   }
 }
 
@@ -72,7 +74,7 @@ async function obey({ source, origin: sender, data }) {
     joining = id;
     enter({ room: String(data.room ?? ""), name: data.name ? String(data.name) : undefined, spectate: Boolean(data.spectate) });
   } else {
-    post({ id, problem: { code: "bad-call", text: "The calls are join, leave and status." } });
+    post({ id, problem: { code: "other-version", text: "The game is of an older release than embed.js, and lacks that method." } });
   }
 }
 

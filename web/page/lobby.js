@@ -1,13 +1,16 @@
 // The lobby's players, rules and Ready button.
 /** @import {Setting, View} from "./types.js" */
 import { byId, h, setPressed, setText, show } from "./dom.js";
+import { toast } from "./popups.js";
 import { running } from "./program.js";
-import { send } from "./room.js";
+import { send, takeSeat } from "./room.js";
 import { drawRoster } from "./roster.js";
 import { currentScreen, me, players, state, subscribe, update } from "./store.js";
 
 /** @type {HTMLSelectElement[]} */
 const selects = [];
+
+const isFull = () => players().length >= (state.about?.maxPlayers ?? 0);
 
 /** @param {Setting} setting @param {number} index */
 function buildSetting({ label, options }, index) {
@@ -35,7 +38,7 @@ function render() {
   if (!view || !about || currentScreen() !== "lobby") return;
   const self = me();
   const seated = (self?.seat ?? -1) >= 0;
-  const full = players().length >= about.maxPlayers;
+  const full = isFull();
   const spectators = view.members.filter((member) => member.seat < 0);
 
   drawRoster(byId("roster"), players());
@@ -61,7 +64,10 @@ function render() {
 export function setUpLobby() {
   subscribe(render);
   byId("ready").onclick = () => send({ do: me()?.ready ? "unready" : "ready" });
-  byId("sit").onclick = () => send({ do: "sit" });
+  byId("sit").onclick = () => {
+    if (isFull()) toast("You get a seat as soon as one is free.");
+    takeSeat();
+  };
   byId("lock").onclick = () => send({ do: "lock", value: state.view?.locked ? 0 : 1 });
   byId("add-computer").onclick = () => send({ do: "computers", value: players().filter((player) => player.computer).length + 1 });
   running.then(() => {

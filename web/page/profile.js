@@ -1,16 +1,18 @@
-// Who the player is logged in as, in every tab.
+// What the browser remembers of the player, and shares between its tabs.
 /** @import {Account} from "./types.js" */
 import { saved } from "./storage.js";
-import { update } from "./store.js";
+import { query, update } from "./store.js";
 
-/** @param {Account | null} account */
-export function setAccount(account) {
-  saved.set("account", account);
-  update({ account });
+/** @param {{account?: Account | null, name?: string, muted?: boolean}} changes */
+export function remember(changes) {
+  for (const [key, value] of Object.entries(changes)) saved.set(key, value);
+  update(changes);
 }
 
-export function setUpIdentity() {
-  const load = () => update({ account: saved.get("account") });
+export function setUpProfile() {
+  const load = () => update({ account: saved.get("account"), muted: Boolean(saved.get("muted")) });
   load();
   addEventListener("storage", load);
+  // Two tabs are two players, so a tab keeps its name when another changes theirs.
+  update({ name: query.get("name") || saved.get("name") || "" });
 }

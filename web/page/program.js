@@ -1,7 +1,10 @@
-// Downloads and starts the Go program.
+// Downloads and starts the Go program, and keeps it running.
 /** @import {Program} from "./types.js" */
-import { h } from "./dom.js";
-import { boot, state, update } from "./store.js";
+import { all, h } from "./dom.js";
+import { boot, state, subscribe, update } from "./store.js";
+
+/** Its twin is in wasm/play/bridge_js.go. */
+const bridgeVersion = 1;
 
 /** @type {(program: Program) => void} */
 let attached;
@@ -17,6 +20,12 @@ export async function startProgram(onChange) {
   // Nothing here calls back into Go before Go has returned.
   window.hindsightPage = {
     attach(program) {
+      if (program.version !== bridgeVersion) {
+        return fail("load-failed", "The game and its page come from different releases of Hindsight. " +
+          "Its author should build it with the hindsight command of the release in the game's go.mod.");
+      }
+      // Ebitengine's canvas would take the focus and swallow every key, Tab too.
+      for (const canvas of all("body > canvas")) canvas.inert = true;
       queueMicrotask(() => {
         update({ program, about: JSON.parse(program.about()) });
         attached(program);
@@ -25,6 +34,8 @@ export async function startProgram(onChange) {
     changed: () => queueMicrotask(onChange),
     trouble: (trouble) => update({ trouble }),
   };
+
+  startMetronome();
 
   let run;
   try {
@@ -86,6 +97,23 @@ async function showProgress(response) {
     bytes += chunk.value.length;
     const progress = Math.floor((50 * bytes) / boot.wasmBytes) / 50;
     if (progress !== state.progress) update({ progress });
+  }
+}
+
+/** Keeps the program's clock running while the tab is hidden. */
+function startMetronome() {
+  try {
+    const worker = new Worker(new URL("metronome.js", import.meta.url));
+    worker.onmessage = () => state.program?.wake();
+    let period = 0;
+    const adjust = () => {
+      const needed = document.hidden && (state.view || state.entering) ? 8 : 0;
+      if (needed !== period) worker.postMessage((period = needed));
+    };
+    document.addEventListener("visibilitychange", adjust);
+    subscribe(adjust);
+  } catch {
+    // Without a worker a hidden tab falls behind, and catches up when shown.
   }
 }
 

@@ -1,9 +1,9 @@
 // Entering and leaving rooms, and sending commands to them.
 /** @import {Command, Problem, View} from "./types.js" */
-import { setAccount } from "./identity.js";
 import { toast } from "./popups.js";
+import { remember } from "./profile.js";
 import { running } from "./program.js";
-import { dropSeat, findSeat, holdSeat, lastRoom, nameSeat } from "./seats.js";
+import { amendSeat, dropSeat, findSeat, holdSeat, lastRoom } from "./seats.js";
 import { saved } from "./storage.js";
 import { me, parse, query, serverURL, state, status, update } from "./store.js";
 
@@ -22,6 +22,8 @@ let wanted = null;
 /** The latest view as JSON, or null while the server has not let the player in. @type {string | null} */
 let viewText = null;
 
+const spectateInAddress = !/^(0|false|no)$/i.test(query.get("spectate")?.trim() ?? "no");
+
 const emptyView = { members: [], settings: [], pieces: [], pointers: [], chat: [], notices: [], pause: null, outcome: null, problem: null };
 
 /** @param {Request} request */
@@ -34,7 +36,6 @@ export async function enter(request) {
   const program = await running;
   try {
     const { code, problem } = request.room ? program.parseCode(request.room) : { code: "", problem: "" };
-    if (problem) throw { code: "bad-code", text: problem };
     const seat = await (code === request.room ? early : findSeat(code));
     if (wanted !== request) return;
     program.unwatch();
@@ -42,9 +43,10 @@ export async function enter(request) {
     if (wanted !== request) return;
     if (seat) holdSeat(seat);
     else dropSeat(true);
+    if (problem) throw { code: "bad-code", text: problem };
 
-    const spectate = request.spectate ?? (query.has("spectate") || Boolean(seat?.spectate));
-    const name = request.name ?? (seat?.name || query.get("name") || saved.get("name") || "");
+    const spectate = request.spectate ?? seat?.spectate ?? spectateInAddress;
+    const name = request.name ?? (seat?.name || state.name);
     const token = await program.join({
       link: code ? `${serverURL}#${code}` : serverURL,
       name,
@@ -71,7 +73,7 @@ export async function enter(request) {
 /** @param {Problem} problem */
 function refuse(problem) {
   viewText = null;
-  if (problem.code === "session-ended") setAccount(null);
+  if (problem.code === "session-ended") remember({ account: null });
   if (problem.code === "replaced") dropSeat(false);
   if (["no-room", "stale-token", "room-closed"].includes(problem.code)) dropSeat(true);
   update({ entering: false, view: null, status: null, problem });
@@ -88,6 +90,11 @@ export async function leave() {
   await state.program?.leave(false);
 }
 
+/** Makes a spectator a player, now or once a seat is free, and after a reload too. */
+export function takeSeat() {
+  if (send({ do: "sit" })) amendSeat({ spectate: false });
+}
+
 export function refreshView() {
   const text = viewText === null ? null : state.program?.view();
   if (!wanted || !text || text === viewText) return;
@@ -97,7 +104,7 @@ export function refreshView() {
   if (view.problem) return refuse(view.problem);
   update({ view, entering: false });
   const self = me();
-  if (self && !self.account) nameSeat(self.name);
+  if (self && !self.account) amendSeat({ name: self.name });
   if (wanted.solo && view.phase === "lobby") {
     wanted.solo = false;
     const computers = Math.max((state.about?.minPlayers ?? 2) - 1, 1);

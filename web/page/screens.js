@@ -1,10 +1,9 @@
 // Shows the current screen, and runs the tools that several screens share.
 import { all, byId, setIcon, setPressed, setText, show } from "./dom.js";
 import { closeDialogs, confirmThen, toast } from "./popups.js";
-import { running } from "./program.js";
+import { remember } from "./profile.js";
 import { leave } from "./room.js";
-import { saved } from "./storage.js";
-import { boot, currentScreen, me, state, subscribe, update } from "./store.js";
+import { boot, currentScreen, me, state, subscribe } from "./store.js";
 
 let shown = "";
 
@@ -17,7 +16,8 @@ function render() {
   const tab = state.view ? `${title} · ${state.view.room}` : title;
   if (document.title !== tab) document.title = tab;
 
-  const muted = Boolean(saved.get("muted"));
+  const { muted } = state;
+  state.program?.mute(muted);
   for (const button of all(".mute")) {
     show(button, state.about?.sound);
     setPressed(button, muted);
@@ -60,27 +60,9 @@ async function toggleFullscreen() {
   }
 }
 
-/** Keeps the program's clock running while the tab is hidden. */
-function startMetronome() {
-  try {
-    const worker = new Worker(new URL("metronome.js", import.meta.url));
-    worker.onmessage = () => state.program?.wake();
-    let period = 0;
-    const adjust = () => {
-      const needed = document.hidden && (state.view || state.entering) ? 8 : 0;
-      if (needed !== period) worker.postMessage((period = needed));
-    };
-    document.addEventListener("visibilitychange", adjust);
-    subscribe(adjust);
-  } catch {
-    // Without a worker a hidden tab falls behind, and catches up when shown.
-  }
-}
-
 export function setUpScreens() {
   byId("stuck").remove();
   subscribe(render);
-  startMetronome();
 
   for (const button of all(".leave")) {
     button.onclick = () => {
@@ -92,16 +74,5 @@ export function setUpScreens() {
     show(button, document.fullscreenEnabled);
     button.onclick = toggleFullscreen;
   }
-  for (const button of all(".mute")) {
-    button.onclick = () => {
-      saved.set("muted", !saved.get("muted"));
-      state.program?.mute(saved.get("muted"));
-      update();
-    };
-  }
-  running.then((program) => {
-    program.mute(Boolean(saved.get("muted")));
-    // Ebitengine's canvas would take the focus and swallow every key, Tab too.
-    for (const canvas of all("body > canvas")) canvas.inert = true;
-  });
+  for (const button of all(".mute")) button.onclick = () => remember({ muted: !state.muted });
 }

@@ -70,10 +70,10 @@ export async function findSeat(room) {
   return null;
 }
 
-/** @param {Seat} seat */
+/** Takes a seat, and gives up any other. @param {Seat} seat */
 export function holdSeat(seat) {
   if (seat.token !== held?.token) {
-    unlock();
+    dropSeat(true);
     const released = new Promise((resolve) => (unlock = () => resolve(null)));
     navigator.locks?.request(seat.token, () => released).catch(() => {});
   }
@@ -82,9 +82,11 @@ export function holdSeat(seat) {
   saved.set(`seat ${held.token}`, held);
 }
 
-/** @param {string} name */
-export function nameSeat(name) {
-  if (held && held.name !== name) holdSeat({ ...held, name });
+/** Changes how the player would come back. @param {Partial<Seat>} changes */
+export function amendSeat(changes) {
+  if (!held) return;
+  const amended = { ...held, ...changes };
+  if (JSON.stringify(amended) !== JSON.stringify(held)) holdSeat(amended);
 }
 
 /** Lets go of the seat. @param {boolean} forGood false if another tab has taken it */

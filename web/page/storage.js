@@ -1,5 +1,6 @@
 // What the browser remembers, kept apart for each signalling server. A browser
-// may withhold storage, and then values last only as long as the page.
+// may withhold storage, and then values last only as long as the page. Keys and
+// values outlive an upgrade, so a change of meaning needs a new key.
 import { serverURL } from "./store.js";
 
 const prefix = `hindsight/1 ${serverURL} `;

@@ -18,6 +18,9 @@ export const state = {
   program: /** @type {Program | null} */ (null),
   about: /** @type {About | null} */ (null),
   account: /** @type {Account | null} */ (null),
+  /** The guest name, or "" to be given one. */
+  name: "",
+  muted: false,
   /** Set from asking for a room until its first view. */
   entering: false,
   /** The room was opened by quick match. */

@@ -148,6 +148,7 @@ export interface Policy {
  * Methods for a room or a replay return null when there is none.
  */
 export interface Program {
+  version: number;
   about(): string;
   parseCode(text: string): { code: string; problem: string };
   /** Resolves to the token that takes the seat back. */
@@ -161,6 +162,7 @@ export interface Program {
   frameTime(): number | null;
   degrade(lagMs: number, loss: number): void;
   corrupt(): void;
+  wake(): void;
   replay(): Uint8Array<ArrayBuffer> | null;
   report(): Uint8Array<ArrayBuffer> | null;
 
@@ -173,7 +175,6 @@ export interface Program {
 
   touch(pad: Record<string, boolean>): void;
   mute(muted: boolean): void;
-  wake(): void;
 }
 
 /** What the page offers to the Go program. */
