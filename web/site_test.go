@@ -148,6 +148,14 @@ func TestBadAddressesAreRefusedByName(t *testing.T) {
 	}
 }
 
+func TestPublicURLIsAFolder(t *testing.T) {
+	for _, text := range []string{"https://a.example/race", " https://A.example/race/\r\n", "https://a.example/race/index.html"} {
+		if start, _ := named(t, get(published(t, Config{PublicURL: text}, sample), "/").Body.String()); start.PublicURL != "https://a.example/race/" {
+			t.Errorf("%q became %q", text, start.PublicURL)
+		}
+	}
+}
+
 func TestLANAddressIsToldOnlyToLocalVisitors(t *testing.T) {
 	site := published(t, Config{LANURL: "http://192.0.2.7:8080"}, sample)
 	for host, want := range map[string]string{"localhost:8080": "http://192.0.2.7:8080/", "[::1]:8080": "http://192.0.2.7:8080/", "example.com": ""} {

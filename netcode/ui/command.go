@@ -14,17 +14,17 @@ const (
 	Say     Action = "say"     // send Text to the chat, in any phase
 
 	// At the shared table.
-	Grab    Action = "grab"    // pick up piece Index
+	Grab    Action = "grab"    // pick up the piece whose ID is Index
 	Drag    Action = "drag"    // move the held piece to X, Y
 	Release Action = "release" // put the held piece down at X, Y
 	Point   Action = "point"   // show this member's pointer at X, Y
 
 	// In a match.
-	PauseMatch Action = "pause"
-	Resume     Action = "resume"
-	Stop       Action = "stop"  // ask to stop the match if Value is 1; withdraw that if 0
-	Swap       Action = "swap"  // ask to swap into seat Value; withdraw that if -1
-	Delay      Action = "delay" // fix the input delay at Value frames; let it adapt if -1
+	PauseMatch Action = "pause"  // pause the match for everyone
+	Resume     Action = "resume" // go on, if [Pause.CanResume]
+	Stop       Action = "stop"   // ask to stop the match if Value is 1; withdraw that if 0
+	Swap       Action = "swap"   // ask to swap into seat Value; withdraw that if -1
+	Delay      Action = "delay"  // fix the input delay at Value frames; let it adapt if -1
 
 	// On the results.
 	Rematch Action = "rematch" // go to the lobby, ready
@@ -33,12 +33,13 @@ const (
 	// For the admin.
 	Computers Action = "computers" // have Value computer players
 	Lock      Action = "lock"      // lock the room if Value is 1; unlock it if 0
-	Kick      Action = "kick"      // remove member Value
+	Kick      Action = "kick"      // remove the member whose ID is Value
 	Resync    Action = "resync"    // start an admin resync
 	Abort     Action = "abort"     // end the match with no result
 )
 
-// Command is something that a player does outside the game's own input.
+// Command is something that a player does outside the game's own input. Its
+// action says which of the other fields count.
 type Command struct {
 	Do    Action `json:"do"`
 	Index int    `json:"index,omitempty"`

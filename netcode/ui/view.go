@@ -143,7 +143,8 @@ type Standing struct {
 
 // Problem is a failure that ended this member's stay in a room, or prevented it.
 type Problem struct { //nolint:errname // It is first of all a part of the View.
-	// Code is a stable name for the cause, such as "no-room".
+	// Code is a stable name for the cause, such as "no-room". docs/page.md lists
+	// the codes to rely on.
 	Code string `json:"code"`
 	// Text names the cause and the next step.
 	Text string `json:"text"`
