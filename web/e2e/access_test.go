@@ -76,7 +76,8 @@ func TestEveryScreenIsAccessibleAtEverySize(t *testing.T) {
 	saved := p.saveReplay()
 	p.click("Menu", "Leave room")
 	p.watch(saved.file)
-	p.click("Pause")
+	p.await(control("Position"))
+	p.clickIfThere("Pause") // a short replay may be over
 	audit("replay")
 }
 

@@ -16,7 +16,16 @@ func (t *tab) logIn(button, name, password string) {
 func TestAccountsWorkOnPlainHTTP(t *testing.T) {
 	t.Parallel()
 	s := serve(t, "--secret", "open sesame", "--no-guests")
-	p := open(t, s.url)
+	p := newPerson(t)
+	// The slow hash runs between a message from the server and the answer to it.
+	p.prepare(`let turns = 0;
+		window.turnsWhileHashing = 0;
+		setInterval(() => turns++);
+		window.WebSocket = class extends WebSocket {
+			constructor(...args) { super(...args); this.addEventListener("message", () => (this.heard = turns), true); }
+			send(data) { turnsWhileHashing = Math.max(turnsWhileHashing, turns - (this.heard ?? turns)); super.send(data); }
+		};`)
+	p.visit(s.url)
 	if read[bool](p.page, "Boolean(crypto.subtle)") {
 		t.Fatal("this page was meant to have no crypto.subtle")
 	}
@@ -53,8 +62,12 @@ func TestAccountsWorkOnPlainHTTP(t *testing.T) {
 	p.click("Guest")
 	p.logIn("Log in", "Ann", "first password")
 	p.await(`document.querySelector("#account-status.problem").innerText`)
+	p.run("turnsWhileHashing = 0")
 	p.logIn("Log in", " ann ", "second password")
 	p.awaitText("You are logged in as Ann")
+	if turns := read[int](p.page, "turnsWhileHashing"); turns < 10 {
+		t.Errorf("the page froze while logging in: its timer fired %d times", turns)
+	}
 
 	p.click("Ann")
 	p.fill("Current password", "second password")

@@ -34,6 +34,24 @@ func TestHiddenTabPlaysOnWithNeutralInput(t *testing.T) {
 	}
 }
 
+func TestDisplayDoesNotSetTheSpeed(t *testing.T) {
+	t.Parallel()
+	p := newPerson(t)
+	// This display refreshes as fast as timers allow, until it is stopped.
+	p.prepare(`WebGL2RenderingContext.prototype.drawElements = () => {};
+		window.requestAnimationFrame = (draw) => window.stopped || setTimeout(draw);`)
+	p.visit(serve(t).url)
+	p.awaitPhase(ui.Home)
+	p.run("window.began = performance.now()")
+	p.click("Play the computer")
+	p.until("s.frame >= 240")
+	if ahead := read[float64](p.page, "hindsight.status().frame - 0.06 * (performance.now() - began)"); ahead > 0 {
+		t.Errorf("on a fast display the match is %.0f frames ahead of the clock", ahead)
+	}
+	p.run("window.stopped = true")
+	p.playOn(60)
+}
+
 func TestHeldControlsAreReleased(t *testing.T) {
 	t.Parallel()
 	p := newPerson(t)

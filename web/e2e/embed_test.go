@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalclient"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -83,16 +84,18 @@ func TestEmbeddedGamePlaysAgainstThePlainLink(t *testing.T) {
 	settle(2, game, plain.page)
 	plain.awaitText("Visitor")
 	startMatch(game, plain.page)
-	host.await(`events.some((e) => e.name === "start" && e.players[0] === "Visitor")`)
+	host.await(`events.some((e) => e.name === "start" && e.players[0].name === "Visitor")`)
+	host.has(`events.find((e) => e.name === "start")`, "room seat players")
 
 	t.Log("the frame says when it lacks the keyboard, and keeps the keys once it has it")
 	host.run(`note.focus({preventScroll: true}); scrollTo(0, 0)`)
 	game.click("Click here to take the controls")
 	game.await("document.hasFocus()")
+	game.run(`window.kept = 0; addEventListener("keydown", (event) => (kept += event.defaultPrevented))`)
 	host.press("ArrowDown", "Space")
 	agree(game, plain.page)
-	if scrolled := read[float64](host.page, "scrollY"); scrolled != 0 {
-		t.Errorf("the keys scrolled the host page by %g", scrolled)
+	if scrolled := read[float64](host.page, "scrollY"); scrolled != 0 || read[int](game, "kept") != 2 {
+		t.Errorf("the game did not keep both keys, and the host page scrolled by %g", scrolled)
 	}
 
 	t.Log("the seat survives a reload of the host page")
@@ -109,6 +112,8 @@ func TestEmbeddedGamePlaysAgainstThePlainLink(t *testing.T) {
 	game.click("Agree to stop")
 	host.await(`events.some((e) => e.name === "end")`)
 	end := read[ui.Outcome](host.page, `events.find((e) => e.name === "end")`)
+	host.has(`events.find((e) => e.name === "end")`, "room seat match frames checksum stopped players")
+	host.has(`events.find((e) => e.name === "end").players[0]`, "name won score")
 	plain.awaitPhase(ui.Results)
 	if saved := plain.saveReplay(); end.Checksum != saved.checksum || len(end.Players) != 2 || !end.Stopped {
 		t.Errorf("the result event is %+v, and the other player ended on %s", end, saved.checksum)
@@ -155,6 +160,27 @@ func TestElementsLoadLateAndKeepToThemselves(t *testing.T) {
 	host.await(`!removed.shadowRoot.querySelector("iframe") && (await one.status()).peers.length === 0`)
 }
 
+func TestElementFollowsItsPage(t *testing.T) {
+	t.Parallel()
+	s := serve(t)
+	room := sit(t, signalclient.Options{Server: s.url}, "Ann").room // of another game
+	body := `<script type="module" src="` + s.url + `embed.js"></script><hindsight-game id="game" invite></hindsight-game>`
+	host := open(t, hostPage(t, &body)+"#read-more-here")
+	host.await(`events.some((e) => e.code === "bad-src")`)
+	if code := read[string](host.page, `game.status().catch((error) => error.code)`); code != "bad-src" {
+		t.Errorf("a call without a src gave %q", code)
+	}
+
+	t.Log("a src that comes late loads the game, and the page's own anchor is no invite")
+	host.run(`game.setAttribute("src", ` + quoted(s.url) + `)`)
+	host.await(`game.shadowRoot.querySelector("iframe")`)
+	host.await(`(await game.status()).phase === "home"`)
+
+	t.Log("an invite that is pasted in the address bar loads no new document")
+	host.run("location.hash = " + quoted(room))
+	host.await(`events.some((e) => e.code === "other-version")`)
+}
+
 func TestServerRestrictsWhoEmbeds(t *testing.T) {
 	t.Parallel()
 	var body string
@@ -173,4 +199,7 @@ func TestServerRestrictsWhoEmbeds(t *testing.T) {
 	host.expectError("frame-ancestors")
 	host.visit(stranger)
 	host.await(`events.some((e) => e.name === "error" && e.code === "not-loaded")`)
+	if code := read[string](host.page, `document.querySelector("hindsight-game").join().catch((error) => error.code)`); code != "not-loaded" {
+		t.Errorf("a call after that gave %q", code)
+	}
 }

@@ -93,10 +93,12 @@ func TestTrailsPlaysAsAStaticSite(t *testing.T) {
 	admin.run(`window.sounds = 0;
 		const start = AudioBufferSourceNode.prototype.start;
 		AudioBufferSourceNode.prototype.start = function () { sounds += this.buffer.length > 0; start.call(this); };`)
-	admin.click("Add computer", "Add computer")
+	admin.click("Add computer")
+	settle(3, admin.page, guest.page) // the new row moves the button
+	admin.click("Add computer")
 	guest.set("Speed", "Fast")
-	guest.set("Rounds to win", "One")
-	admin.await(control("Rounds to win") + `.selectedOptions[0].text === "One"`)
+	guest.set("Rounds to win", "Three")
+	admin.await(control("Rounds to win") + `.selectedOptions[0].text === "Three"`)
 	settle(4, admin.page, guest.page)
 	startMatch(admin.page, guest.page)
 	admin.press("ArrowDown")

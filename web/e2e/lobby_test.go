@@ -122,8 +122,9 @@ func TestChatFleetsAndTheAdminsPowers(t *testing.T) {
 	admin.await(control("Ready") + `.ariaPressed === "false"`)
 	admin.await(`[...document.querySelectorAll(".notice")].some((e) => e.textContent.includes(` + quoted(name) + `) && /fleet/i.test(e.textContent))`)
 
-	admin.click("Add computer", "Lock room")
-	guest.until("s.players === 3")
+	admin.click("Add computer")
+	settle(3, admin.page, guest.page) // the new row moves the buttons
+	admin.click("Lock room")
 	guest.awaitText("locked")
 	stranger := open(t, invite)
 	stranger.awaitProblem("The room is locked", "unlock")
@@ -175,6 +176,25 @@ func TestTabsOfOneBrowserAreDifferentPlayers(t *testing.T) {
 		for _, p := range []*tab{first, second, duplicate} {
 			p.close()
 		}
+	}
+}
+
+func TestKilledTabIsInterruptedThenLeavesOnce(t *testing.T) {
+	t.Parallel()
+	admin, guest, _ := meet(t, serve(t).url)
+	// The log folds equal notices into one, so they are counted as they come.
+	admin.run(`window.left = 0;
+		new MutationObserver((changes) => {
+			left += changes.flatMap((change) => [...change.addedNodes]).filter((line) => line.textContent.endsWith(" left.")).length;
+		}).observe(document.querySelector("#log"), {childList: true});`)
+	guest.run("setTimeout(() => { for (;;); }, 100)")
+	admin.await(`document.querySelector("#roster").innerText.includes("interrupted")`)
+	guest.crash()
+	admin.until("s.players === 1 && s.peers.length === 0")
+	admin.say("Anyone there?")
+	admin.await(`document.querySelector(".said")`)
+	if left := read[int](admin.page, "left"); left != 1 {
+		t.Errorf("the player left %d times", left)
 	}
 }
 

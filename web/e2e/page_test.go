@@ -83,6 +83,13 @@ func (p page) click(names ...string) {
 	}
 }
 
+// clickIfThere is for a control that may go away by itself. It looks and clicks
+// in one turn of the page.
+func (p page) clickIfThere(name string) {
+	p.tb.Helper()
+	p.run(control(name) + "?.click()")
+}
+
 // set picks an option of a list by its text, or moves a slider.
 func (p page) set(name, value string) {
 	p.tb.Helper()

@@ -52,10 +52,7 @@ func back(returned, other *tab, seat int) {
 	returned.tb.Helper()
 	testenv.Eventually(returned.tb, "the match to go on", func() bool {
 		for _, p := range []*tab{returned, other} {
-			if read[bool](p.page, "Boolean("+control("Resume")+")") {
-				p.press("KeyP")
-				break
-			}
+			p.clickIfThere("Resume")
 		}
 		s := returned.status()
 		return s.Phase == ui.Playing && s.Seat == seat && s.Players == 2

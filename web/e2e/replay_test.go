@@ -78,7 +78,7 @@ func TestReplayIsSavedAndPlayed(t *testing.T) {
 	position := control("Position") + ".valueAsNumber"
 	player.watch(saved.file)
 	player.await(position + " > 10")
-	player.click("Pause")
+	player.clickIfThere("Pause")
 	player.set("Position", "200")
 	player.awaitText("0:03 /")
 	player.awaitPicture()

@@ -50,12 +50,12 @@ func TestTwoPagesShareTheTable(t *testing.T) {
 	layout := mouse.arena()
 
 	t.Log("both drag one piece; the admin's grab is the first to reach the admin")
-	finger.worsen(400, 0)
+	finger.run(`document.querySelector("#lag").max = 1200`) // the presses must land within half of it
+	finger.worsen(1200, 0)
 	mouse.until("s.peers[0].rttMs > 300")
 	well := control("Gravity well")
 	fromMouse, fromFinger := mouse.locate("a well", well), finger.locate("a well", well)
 	toMouse, toFinger := mouse.spot(0.06, 0.1), finger.spot(0.94, 0.1)
-	// Both presses are sent at once, to land well within the lag.
 	grabbed := make(chan struct{})
 	go func() {
 		defer close(grabbed)
