@@ -22,7 +22,6 @@ func Build() (web.Build, bool) {
 		return data
 	}
 	build := web.Build{
-		Title:  "Perihelion",
 		WASM:   read("game.wasm"),
 		Brotli: read("game.wasm.br"),
 		Exec:   read("wasm_exec.js"),

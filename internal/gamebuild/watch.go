@@ -23,7 +23,7 @@ func (g Game) Watch(ctx context.Context, report func(web.Build, error)) error {
 		return fmt.Errorf("watching %s for changes: %w", g, err)
 	}
 	defer files.Close()
-	w := watcher{files: files, embedding: map[string]bool{}}
+	w := &watcher{files: files, embedded: map[string]bool{}}
 
 	due := time.NewTimer(0)
 	defer due.Stop()
@@ -43,6 +43,7 @@ func (g Game) Watch(ctx context.Context, report func(web.Build, error)) error {
 				return fmt.Errorf("watching %s for changes: %w", g, err)
 			}
 			if build, err := g.WASM(ctx); ctx.Err() == nil {
+				w.failed = err != nil
 				report(build, err)
 			}
 		}
@@ -50,12 +51,13 @@ func (g Game) Watch(ctx context.Context, report func(web.Build, error)) error {
 }
 
 type watcher struct {
-	files     *fsnotify.Watcher
-	embedding map[string]bool // folders with files for go:embed
+	files    *fsnotify.Watcher
+	embedded map[string]bool // the files for go:embed, and their folders
+	failed   bool            // the last build did, perhaps for want of a file
 }
 
 // cover watches the folders of every package that the author can edit.
-func (w watcher) cover(ctx context.Context, g Game) error {
+func (w *watcher) cover(ctx context.Context, g Game) error {
 	packages, _ := g.packages(ctx, browser) // The build reports the same error.
 	for _, p := range packages {
 		if !p.Module.editable() {
@@ -63,8 +65,9 @@ func (w watcher) cover(ctx context.Context, g Game) error {
 		}
 		dirs := []string{p.Dir, filepath.Dir(p.Module.GoMod)}
 		for _, file := range p.EmbedFiles {
-			dir := filepath.Dir(filepath.Join(p.Dir, file))
-			dirs, w.embedding[dir] = append(dirs, dir), true
+			file = filepath.Join(p.Dir, file)
+			w.embedded[file], w.embedded[filepath.Dir(file)] = true, true
+			dirs = append(dirs, filepath.Dir(file))
 		}
 		for _, dir := range dirs {
 			_ = w.files.Add(dir) // It may be gone again, which its parent's event tells.
@@ -73,7 +76,7 @@ func (w watcher) cover(ctx context.Context, g Game) error {
 	return w.files.Add(g.dir)
 }
 
-func (w watcher) matters(event fsnotify.Event) bool {
+func (w *watcher) matters(event fsnotify.Event) bool {
 	dir, name := filepath.Dir(event.Name), filepath.Base(event.Name)
 	switch {
 	case event.Op == fsnotify.Chmod, strings.HasPrefix(name, "."), strings.HasSuffix(name, "_test.go"):
@@ -81,5 +84,6 @@ func (w watcher) matters(event fsnotify.Event) bool {
 	case name == "go.mod", name == "go.sum", name == "go.work", filepath.Ext(name) == ".go":
 		return true
 	}
-	return w.embedding[dir]
+	// Writes to any other file don't count: it may be this server's own log.
+	return w.embedded[event.Name] || event.Has(fsnotify.Create) && (w.failed || w.embedded[dir])
 }

@@ -67,7 +67,10 @@ func TestAuthorsGuide(t *testing.T) {
 	write(t, rules, bytes.Replace(source, []byte("s.Frame++"), []byte("s.Fraem++"), 1))
 	broken := tb.server.awaitEdition("the compiler's errors", func(e edition) bool { return e.Failure != "" })
 	contains(t, broken.Failure, "rules.go:", "Fraem")
+	write(t, filepath.Join(author.dir, "art.go"), []byte("package main\n\nimport _ \"embed\"\n\n//go:embed runner.png\nvar runner []byte\n"))
 	write(t, rules, bytes.Replace(source, []byte(`"Race"`), []byte(`"Sprint"`), 1))
+	tb.server.awaitEdition("the missing file", func(e edition) bool { return strings.Contains(e.Failure, "runner.png") })
+	write(t, filepath.Join(author.dir, "runner.png"), []byte("a picture"))
 	tb.server.awaitEdition("the mended game", func(e edition) bool { return e.Failure == "" && e.WASM != first.WASM })
 
 	for _, s := range results(bots) {
