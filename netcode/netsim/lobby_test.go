@@ -2,6 +2,7 @@ package netsim
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -86,6 +87,55 @@ func TestChangesWithdrawConfirmations(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestUnreadyHoldsTheMatchBack(t *testing.T) {
+	s := inLobby(t, tallyGame(0), reference, 2)
+	s.do(1, ui.Command{Do: ui.Ready})
+	s.runFor(time.Second)
+	s.do(1, ui.Command{Do: ui.Unready})
+	s.do(0, ui.Command{Do: ui.Ready}) // before the cancel has come
+	s.runFor(2 * time.Second)
+	s.everyone(0, "only the admin is ready", func(c *client) bool {
+		members := c.View().Members
+		return c.Phase() == ui.Lobby && members[0].Ready && !members[1].Ready
+	})
+	s.do(1, ui.Command{Do: ui.Ready})
+	s.playOn()
+}
+
+func TestLoserOfARaceForAPieceIsToldWhoWon(t *testing.T) {
+	s := inLobby(t, tallyGame(0), reference, 2)
+	s.do(0, ui.Command{Do: ui.Grab})
+	s.do(1, ui.Command{Do: ui.Grab})
+	s.runFor(time.Second)
+	s.do(1, ui.Command{Do: ui.Drag, X: 90, Y: 90})
+	s.do(0, ui.Command{Do: ui.Release, X: 60, Y: 60})
+	s.sameLobby()
+	if loser := s.clients[1]; noticed(loser, "Player 1 got to that piece first.") != 1 || loser.View().Dragging != -1 {
+		t.Errorf("the loser drags piece %d, and was told %v", loser.View().Dragging, loser.View().Notices)
+	}
+}
+
+func TestChatWithinItsLimitsClosesNoLink(t *testing.T) {
+	s := inLobby(t, tallyGame(0), reference, 2)
+	say := func(text string) string { return fmt.Sprint(s.clients[1].do(ui.Command{Do: ui.Say, Text: text})) }
+	answers := map[string]bool{say(strings.Repeat("é", 401)): true}
+	for range 30 {
+		for range 40 {
+			answers[say(strings.Repeat("é", 400))] = true
+		}
+		s.runFor(time.Second)
+	}
+	if got, want := slices.Sorted(maps.Keys(answers)), []string{
+		"<nil>",
+		"A line of chat can have 400 characters, and this has 401.",
+		"You are writing too fast: wait a moment.",
+		"Your last lines have not been delivered yet: wait a moment.",
+	}; !slices.Equal(got, want) {
+		t.Errorf("the answers were %q", got)
+	}
+	s.check(s.start())
 }
 
 func TestRefusedCommandsSayWhy(t *testing.T) {

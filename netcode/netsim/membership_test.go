@@ -353,6 +353,19 @@ func TestStoppingNeedsEveryone(t *testing.T) {
 	}
 }
 
+func TestRequestsToStopAndSwapCanBeTakenBack(t *testing.T) {
+	s := inMatch(t, tallyGame(0), reference, 2)
+	for _, cmd := range []ui.Command{{Do: ui.Stop, Value: 1}, {Do: ui.Swap, Value: 1}, {Do: ui.Stop}, {Do: ui.Swap, Value: -1}} {
+		s.do(0, cmd)
+		s.runFor(time.Second)
+	}
+	s.do(1, ui.Command{Do: ui.Stop, Value: 1})
+	s.do(1, ui.Command{Do: ui.Swap, Value: 0})
+	if s.playOn(); s.clients[0].Status().Seat != 0 {
+		t.Error("the players swapped")
+	}
+}
+
 func TestSwapOutlastsARejoin(t *testing.T) {
 	s := inMatch(t, tallyGame(0), reference, 3)
 	s.do(0, ui.Command{Do: ui.Swap, Value: 2})

@@ -262,3 +262,63 @@ func TestDisputedEndingIsResyncedBeforeAnyResult(t *testing.T) {
 		t.Errorf("the states that changed are %+v, want only the admin's", report.Desyncs)
 	}
 }
+
+func TestDonatedStateThatIsRefusedCallsAResync(t *testing.T) {
+	s, q := quirkyMatch(t, 2, 1<<10)
+	sound := bulkyGame(1<<10, q).Start(netcode.Setup{}).Noise[5]
+	s.stray(q, 0) // The admin wins the tie, and so is the donor.
+	q.decode = func(state *bulky) error {
+		if q.running == 1 && state.Noise[5] != sound {
+			return errors.New("no thanks")
+		}
+		return nil
+	}
+	c := s.clients[1]
+	s.within(2*time.Second, "a resync begins", func() bool { return c.Status().Resyncs > 0 })
+	if noticed(c, "Another player's copy of the match was refused") != 1 {
+		t.Errorf("the guest was told %v", c.View().Notices)
+	}
+}
+
+func TestEveryoneReloadsAtAnyPointOfAResync(t *testing.T) {
+	for after := time.Duration(0); after < 700*time.Millisecond; after += 50 * time.Millisecond {
+		s := inMatch(t, tallyGame(0), reference, 2)
+		s.runFor(5 * time.Second)
+		s.do(0, ui.Command{Do: ui.Resync})
+		s.advance(after)
+		for _, c := range s.living() {
+			s.reload(c)
+		}
+		s.runFor(5 * time.Second)
+		s.do(1, ui.Command{Do: ui.Resume})
+		s.playOn()
+	}
+}
+
+func TestUnusableCopyOnTheServerLeadsToALobby(t *testing.T) {
+	for name, spoil := range map[string]func(data []byte){
+		"another version": func(data []byte) { data[0]++ },
+		"a bad state":     func(data []byte) { data[len(data)-1] = 0xee },
+	} {
+		s, q := quirkyMatch(t, 2, 1<<10)
+		q.decode = func(state *bulky) error {
+			if state.Noise[len(state.Noise)-1] == 0xee {
+				return errors.New("no thanks")
+			}
+			return nil
+		}
+		s.server.inspect = func(msg proto.Live) {
+			if msg.Snapshot != nil {
+				spoil(msg.Snapshot.Data)
+			}
+		}
+		s.runFor(5 * time.Second)
+		for _, c := range s.living() {
+			s.reload(c)
+		}
+		s.within(10*time.Second, name+" is given up", s.allIn(ui.Lobby))
+		if c := s.clients[0]; noticed(c, "The server's copy of the match is unusable") != 1 {
+			t.Errorf("%s: the player was told %v", name, c.View().Notices)
+		}
+	}
+}

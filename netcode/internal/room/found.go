@@ -47,8 +47,8 @@ func (c *core) tryFounding() {
 	if waited < eldersWait && slices.ContainsFunc(members, func(m proto.Member) bool { return m.Online && m.ID < c.self.ID }) {
 		return
 	}
-	if snap := f.snapshot; snap != nil && last.Playing && snap.Term.Round == last.Round && snap.Term.slotOfID(c.self.ID) >= 0 && waited < patience {
-		f.term = c.soleHeir(snap.Term)
+	if c.mayContinue(f.snapshot) && waited < patience {
+		f.term = c.soleHeir(f.snapshot.Term)
 	} else if waited >= c.foundingWait(hadSeat) {
 		f.snapshot, f.term = nil, &term{Seats: []seat{seatFor(c.self.listed)}}
 	} else {
@@ -56,6 +56,13 @@ func (c *core) tryFounding() {
 	}
 	f.term.Stamp = proto.Stamp{Round: last.Round, Number: last.Number + 1, Admin: c.self.ID}
 	c.claim(f.term, nil)
+}
+
+// mayContinue reports whether a snapshot is of the server's match, with a seat for this member.
+func (c *core) mayContinue(snap *snapshot) bool {
+	last := &c.server.room.Term
+	return snap != nil && last.Playing && snap.Term.Round == last.Round &&
+		snap.Term.slotOfID(c.self.ID) >= 0 && snap.Term.Match.Seed != c.server.unusable
 }
 
 // foundingWait returns how long to wait before opening a new lobby.
@@ -100,7 +107,7 @@ func (c *core) found() {
 		order.From = f.snapshot.Frame
 		if err := c.restore(f.snapshot); err != nil {
 			c.notify("The server's copy of the match is unusable: %v.", err)
-			c.following.founding = founding{fetched: true}
+			c.following.founding, c.server.unusable = founding{}, f.snapshot.Term.Match.Seed
 			return
 		}
 	}

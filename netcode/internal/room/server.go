@@ -19,6 +19,8 @@ type server struct {
 	termSince time.Duration
 	// unopposed is when this member's term was last not outranked by the server's.
 	unopposed time.Duration
+	// unusable is the seed of a match whose snapshot on the server has failed to load.
+	unusable uint64
 
 	// reported is the term and the promise that the server has been told of, if told
 	// is set.
