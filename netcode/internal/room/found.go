@@ -47,11 +47,12 @@ func (c *core) tryFounding() {
 	if waited < eldersWait && slices.ContainsFunc(members, func(m proto.Member) bool { return m.Online && m.ID < c.self.ID }) {
 		return
 	}
-	if c.mayContinue(f.snapshot) && waited < patience {
+	switch {
+	case c.mayContinue(f.snapshot) && waited < patience:
 		f.term = c.soleHeir(f.snapshot.Term)
-	} else if waited >= c.foundingWait(hadSeat) {
+	case waited >= c.foundingWait(hadSeat):
 		f.snapshot, f.term = nil, &term{Seats: []seat{seatFor(c.self.listed)}}
-	} else {
+	default:
 		return
 	}
 	f.term.Stamp = proto.Stamp{Round: last.Round, Number: last.Number + 1, Admin: c.self.ID}
