@@ -101,10 +101,6 @@ func (d *door) identify(ctx context.Context, client *signalclient.Client) error 
 		return err
 	}
 	identity, err := client.Guest(ctx, d.opts.Name)
-	if err != nil && d.join.Again && client.Err() == nil {
-		// Someone has registered the name since. The room remembers it anyway.
-		identity, err = client.Guest(ctx, "")
-	}
 	if err == nil {
 		d.opts.Name = identity.Name
 	}
