@@ -49,6 +49,9 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 	return w.open(game.Title, room, &roomMenu{room: room, invite: invite, lobby: game.Lobby, help: opts.Help.orDefault()})
 }
 
+// showRefusal has nothing to add: the caller prints the error on the terminal.
+func showRefusal(error) {}
+
 type arguments struct {
 	headless.Entry
 	replay string

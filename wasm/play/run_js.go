@@ -2,6 +2,7 @@ package play
 
 import (
 	"fmt"
+	"syscall/js"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
@@ -13,4 +14,11 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 		canvas.report(fmt.Sprintf("This browser can't draw the game (%v). Turn on WebGL and reload, or try another browser.", err))
 	}
 	select {} // The lobby and the match need no canvas.
+}
+
+// showRefusal has the page say why the game can't run. Few would look in the console.
+func showRefusal(err error) {
+	if page := js.Global().Get("hindsightPage"); page.Truthy() {
+		page.Call("refused", err.Error())
+	}
 }

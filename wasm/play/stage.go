@@ -14,21 +14,6 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-// Run plays a game until the player quits, which in a browser is never. Call it
-// from main. It first checks the game, and names whatever can't work.
-//
-// On a desktop it reads the command line: a link to join, or a server on which
-// to create a room, after flags that -help lists.
-func Run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
-	if err := game.Validate(); err != nil {
-		return err
-	}
-	if err := opts.validate(); err != nil {
-		return err
-	}
-	return run(game.WithDefaults(), opts)
-}
-
 // A source has scenes to show: it is a room, or a replay.
 type source[S any] interface {
 	Scene(draw func(*ui.Scene[S])) bool

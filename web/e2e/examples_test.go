@@ -22,12 +22,14 @@ var (
 	secondSeat = color.RGBA{0xE6, 0x9F, 0x00, 0xFF}
 )
 
-// example returns the folder of an example, and keeps its builds out of the
-// user's cache.
+// example returns the folder of an example, ready to be built.
 func example(t *testing.T, name string) string {
-	t.Setenv("HINDSIGHT_CACHE", filepath.Join(scratch, "cache"))
+	useScratchCache(t)
 	return filepath.Join(root, "wasm", "examples", name)
 }
+
+// useScratchCache keeps the builds of games out of the user's cache.
+func useScratchCache(t *testing.T) { t.Setenv("HINDSIGHT_CACHE", filepath.Join(scratch, "cache")) }
 
 // serveSource serves a game from its source, and returns the URL once it is compiled.
 func serveSource(t *testing.T, dir string) string {

@@ -77,3 +77,11 @@ func TestPageFollowsItsBuild(t *testing.T) {
 	p.anew(func() { site.Publish(web.Build{WASM: []byte("not WebAssembly")}) })
 	p.awaitProblem("The game did not load", "reload")
 }
+
+func TestPageNamesTheGamesMistake(t *testing.T) {
+	useScratchCache(t)
+	p := newPerson(t)
+	p.expectError("Go program has already exited") // Ebitengine's listeners outlive it
+	p.visit(serveSource(t, "./testdata/float"))
+	p.awaitProblem("The game did not load", "Speed")
+}

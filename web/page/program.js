@@ -31,6 +31,7 @@ export async function startProgram(onChange) {
         attached(program);
       });
     },
+    refused: (text) => fail("load-failed", `The game has a mistake that its author must mend: ${text.replace(/\.?$/, ".")}`),
     changed: () => queueMicrotask(onChange),
     trouble: (trouble) => update({ trouble }),
   };
@@ -50,6 +51,7 @@ export async function startProgram(onChange) {
     return;
   }
   await run().catch(reportError);
+  if (state.failure?.code === "load-failed") return;
   fail("crashed", `${state.trouble || "The game stopped unexpectedly; the browser's console may say why."} Reload to carry on.`);
 }
 

@@ -180,6 +180,8 @@ export interface Program {
 /** What the page offers to the Go program. */
 export interface Listener {
   attach(program: Program): void;
+  /** In place of attach: the game can't work. */
+  refused(reason: string): void;
   /** The view may differ. */
   changed(): void;
   trouble(text: string): void;
