@@ -95,7 +95,7 @@ func TestDiffAndPartsNameWhatChanged(t *testing.T) {
 
 func TestPartsLookInsideAWrapper(t *testing.T) {
 	type wrapper struct{ inner struct{ A, B int } }
-	if parts := Parts(new(wrapper)); len(parts) != 2 || parts[1].Name != "wrapper.inner.B" {
+	if parts := Parts(&wrapper{inner: struct{ A, B int }{1, 2}}); len(parts) != 2 || parts[1].Name != "wrapper.inner.B" {
 		t.Errorf("got %v", parts)
 	}
 }

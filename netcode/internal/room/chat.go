@@ -51,10 +51,12 @@ type chatLine struct {
 
 type chatBatch struct {
 	// Offer is set on the way to the admin, and Log if this is the admin's whole log.
+	// News is set on lines that follow the log.
 	// Oldest is set if an offer starts with the oldest line that its author still has.
 	Oldest bool       `json:"oldest,omitempty"`
 	Offer  bool       `json:"offer,omitempty"`
 	Log    bool       `json:"log,omitempty"`
+	News   bool       `json:"news,omitempty"`
 	Lines  []chatLine `json:"lines"`
 }
 
@@ -147,9 +149,11 @@ func (c *core) takeChat(from *peer, batch *chatBatch) {
 		}
 		for p := range c.audience {
 			if p != c.self && len(news) > 0 {
-				c.send(p, kindChat, chatBatch{Lines: news}, nil)
+				c.send(p, kindChat, chatBatch{News: true, Lines: news}, nil)
 			}
 		}
+	case batch.News && from != c.chat.via:
+		// There may be a gap before these lines. The log, which is still to come, has them.
 	case !batch.Offer && from == c.admin():
 		for _, line := range batch.Lines {
 			c.addChat(line)
