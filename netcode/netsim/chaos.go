@@ -25,7 +25,8 @@ const (
 
 // Chaos plays a room through 20 seconds of faults. The seed picks the players, the
 // network, and which faults strike when: damaged states, crashes, reloads, frozen
-// tabs, partitions, one-way cuts, pauses, resyncs, and the loss of the server.
+// tabs, partitions, one-way cuts, pauses, resyncs, aborts, edits in the lobby, and the
+// loss of a socket or of the server.
 //
 // It returns an error, with a log of the faults, if members ever disagree unnoticed or
 // announce different results, or if once the faults stop they do not all play on
@@ -48,7 +49,7 @@ func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 
 func randomNetwork(rng *rand.Rand) Network {
 	often := func(most float64) float64 { return most * rng.Float64() * float64(rng.IntN(2)) }
-	rtt := time.Duration(rng.IntN(250)) * time.Millisecond
+	rtt := time.Duration(rng.IntN([...]int{10, 250, 250}[rng.IntN(3)])) * time.Millisecond
 	return Network{
 		RTT: rtt, Jitter: time.Duration(often(float64(rtt) / 4)).Round(time.Millisecond),
 		Loss: often(0.1), Burst: often(3), Duplicate: often(0.05), Reorder: often(0.05), Drift: often(0.02),
@@ -142,11 +143,29 @@ func (s *storm) person(c *client) {
 	case c.refusal != nil && (phase != ui.Playing || s.now > s.calm):
 		s.logf("machine %d is refused (%s), and reloads", c.machine, c.refusal.Code)
 		s.reload(c)
+	case phase == ui.Lobby && s.now < s.calm && s.dice.IntN(25) == 0:
+		s.editLobby(c)
 	case s.dice.IntN(6) > 0:
 	case phase == ui.Lobby || phase == ui.Results:
 		_ = c.do(ui.Command{Do: ui.Rematch}) // It may be too early, or too late.
 	case phase == ui.Paused:
 		_ = c.do(ui.Command{Do: ui.Resume})
+	}
+}
+
+// editLobby changes something, if the game has it. The change may cross a confirmation.
+func (s *storm) editLobby(c *client) {
+	index, value := s.dice.IntN(2), s.dice.IntN(3)
+	edits := [][]ui.Command{
+		{{Do: ui.Set, Index: index, Value: value}},
+		{{Do: ui.Rematch}, {Do: ui.Set, Index: index, Value: value}},
+		{{Do: ui.Choose, Picks: []int{value}}},
+		{{Do: ui.Unready}},
+		{{Do: ui.Grab, Index: index}},
+		{{Do: ui.Grab, Index: index}, {Do: ui.Release, X: s.dice.IntN(100), Y: 5}},
+	}
+	for _, cmd := range edits[s.dice.IntN(len(edits))] {
+		_ = c.do(cmd)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 var faults = []func(*storm, *client){
 	(*storm).damage, (*storm).crash, (*storm).crashTwo, (*storm).crashAll, (*storm).leave, (*storm).arrive,
 	(*storm).freeze, (*storm).partition, (*storm).cutOneWay, (*storm).breakPair, (*storm).stopServer,
-	(*storm).echo, (*storm).command, (*storm).chat,
+	(*storm).dropSocket, (*storm).echo, (*storm).command, (*storm).chat,
 }
 
 // schedule picks which kinds of fault this storm has, and when they strike. Some come
@@ -157,9 +157,19 @@ func (s *storm) stopServer(*client) {
 	s.after(d, s.server.start)
 }
 
+func (s *storm) dropSocket(c *client) {
+	s.logf("machine %d loses its socket", c.machine)
+	s.calm = max(s.calm, s.now+3*time.Second)
+	if k := c.socket; k != nil {
+		k.up.closed, k.down.closed = true, true
+		s.server.disconnect(k, false)
+		c.loseSocket(k)
+	}
+}
+
 func (s *storm) command(c *client) {
 	var commands []ui.Command
-	switch s.dice.IntN(5) {
+	switch s.dice.IntN(6) {
 	case 0:
 		commands = []ui.Command{{Do: ui.PauseMatch}}
 	case 1:
@@ -168,6 +178,8 @@ func (s *storm) command(c *client) {
 		commands = []ui.Command{{Do: ui.Delay, Value: s.dice.IntN(8) - 1}}
 	case 3:
 		commands = []ui.Command{{Do: ui.Swap, Value: 0}, {Do: ui.Swap, Value: 1}}
+	case 4:
+		commands = []ui.Command{{Do: ui.Abort}}
 	default:
 		commands = []ui.Command{{Do: ui.Stop, Value: 1}}
 	}
