@@ -36,7 +36,7 @@ func (c *canvas[S, I]) follow(from source[S]) {
 // blank lets go of the source.
 func (c *canvas[S, I]) blank() { c.source = nil }
 
-// run waits for start, and returns only if the browser can't draw.
+// run waits for start, and then draws. The error says why the browser can't.
 func (c *canvas[S, I]) run() error {
 	<-c.started
 	// The first request for a context settles its attributes. Ebitengine's would

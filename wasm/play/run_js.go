@@ -12,8 +12,9 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 	attachToPage(game, canvas)
 	if err := canvas.run(); err != nil {
 		canvas.report(fmt.Sprintf("This browser can't draw the game (%v). Turn on WebGL and reload, or try another browser.", err))
+		select {} // The lobby and the match need no canvas.
 	}
-	select {} // The lobby and the match need no canvas.
+	return nil
 }
 
 // showRefusal has the page say why the game can't run. Few would look in the console.

@@ -34,6 +34,24 @@ func TestHiddenTabPlaysOnWithNeutralInput(t *testing.T) {
 	}
 }
 
+// Another player's packets wake a hidden tab, and so does reading its status.
+// Here it has neither.
+func TestHiddenTabKeepsTimeByItself(t *testing.T) {
+	p := open(t, serve(t).url)
+	p.click("Play the computer")
+	p.until("s.frame > 30")
+	p.hide()
+	// Four wakings of a throttled timer take 180 frames or more, and by themselves
+	// could bring about 80.
+	if frames := read[int](p.page, `(async () => {
+		const before = hindsight.status().frame;
+		for (let i = 0; i < 4; i++) await new Promise((done) => setTimeout(done, 750));
+		return hindsight.status().frame - before;
+	})()`); frames < 120 {
+		t.Errorf("the hidden tab simulated only %d frames", frames)
+	}
+}
+
 func TestDisplayDoesNotSetTheSpeed(t *testing.T) {
 	t.Parallel()
 	p := newPerson(t)
