@@ -59,7 +59,7 @@ func (c *core) enter(t *term, seated bool) (ok bool) {
 		if seated && (c.match == nil || c.match.seed != t.Match.Seed) {
 			m, err := c.newMatch(t)
 			if err != nil {
-				c.fail("game", fmt.Sprintf("The match could not start: %v. Reload to get the current version.", err))
+				c.fail("start-failed", fmt.Sprintf("The match could not start: %v. Reload to get the current version.", err))
 				return false
 			}
 			c.match = m

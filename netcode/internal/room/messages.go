@@ -197,7 +197,7 @@ func (c *core) deliverToSelf() (delivered bool) {
 		message := c.toSelf[0]
 		c.toSelf, delivered = c.toSelf[1:], true
 		if err := c.dispatch(c.self, message); err != nil {
-			c.fail("protocol", fmt.Sprintf("The room could not go on: %v. Reload to join again.", err))
+			c.fail("room-fault", fmt.Sprintf("The room could not go on: %v. Reload to join again.", err))
 		}
 	}
 	return delivered
