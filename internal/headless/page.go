@@ -46,8 +46,10 @@ func (e Entry) page(ctx context.Context) page {
 	}
 	defer response.Body.Close()
 	html, _ := io.ReadAll(io.LimitReader(response.Body, maxPageBytes)) // The start of it may be enough.
+	return parsePage(html)
+}
 
-	var p page
+func parsePage(html []byte) (p page) {
 	if found := bootData.FindSubmatch(html); found == nil || json.Unmarshal(found[1], &p) != nil {
 		return page{}
 	}

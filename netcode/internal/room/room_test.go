@@ -60,7 +60,7 @@ func (s socket) ToServer(msg proto.Live) {
 	s.queue = append(s.queue, func() { _ = s.hub.Handle(s.now, s.self, msg) })
 }
 
-func newParlour(t *testing.T, phase ui.Phase) *parlour {
+func newParlour(t testing.TB, phase ui.Phase) *parlour {
 	t.Helper()
 	p := new(parlour)
 	p.hub = hub.New("code", "", p)
