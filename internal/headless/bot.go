@@ -68,6 +68,9 @@ type bot[S, I any] struct {
 	between bool
 	// ran is the status when the match last ran.
 	ran ui.Status
+
+	pressed   ui.Action
+	pressedAt time.Time
 }
 
 func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options Bot, p printer) error {
@@ -110,9 +113,17 @@ func (b *bot[S, I]) play(ctx context.Context) error {
 		case b.Frames > 0 && b.earlier+int(b.status.Confirmed) >= b.Frames, b.Matches > 0 && b.matches >= b.Matches:
 			return nil
 		}
-		if action := b.choose(view); action != "" {
-			_ = b.room.Do(ui.Command{Do: action}) // If the room has moved on, so will the bot.
-		}
+		b.press(b.choose(view))
+	}
+}
+
+// press gives the room time to answer before it presses a button again. Each command
+// counts as a change, so the bot would otherwise spin until the answer came.
+func (b *bot[S, I]) press(action ui.Action) {
+	const again = 200 * time.Millisecond
+	if action != "" && (action != b.pressed || time.Since(b.pressedAt) >= again) {
+		b.pressed, b.pressedAt = action, time.Now()
+		_ = b.room.Do(ui.Command{Do: action}) // If the room has moved on, so will the bot.
 	}
 }
 

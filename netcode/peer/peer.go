@@ -123,7 +123,9 @@ func (p *Peer[S, I]) Status() ui.Status {
 
 var errEnded = errors.New("You are no longer in this room. Join it again.")
 
-// Do carries out a command. The error is a sentence for the player.
+// Do carries out a command, which counts as a change for [Peer.Changed]. It refuses
+// commands that come faster than the others can take them. The error is a sentence
+// for the player.
 func (p *Peer[S, I]) Do(command ui.Command) error {
 	err := errEnded
 	p.enter(func(now time.Duration) {

@@ -145,6 +145,9 @@ func (s *soak) playMatch(fault soakFault) {
 			return over || s.host.status().Confirmed > from+60
 		})
 	}
+	if !s.steadyBot.Running() || !s.guestBot.Running() {
+		s.tb.Fatalf("%s lost a bot", what)
+	}
 	s.firefox.awaitPhase(ui.Results)
 	s.compare(what, fault, printed)
 }

@@ -9,15 +9,17 @@ import (
 	"unicode/utf8"
 
 	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
 var (
-	errNoRoom   = errors.New("you are not in a room yet")
-	errNoMatch  = errors.New("only a player can do that, during a match")
-	errNotAdmin = errors.New("only the room's admin can do that")
-	errOffline  = errors.New("that needs the server, which is out of reach: try again in a moment")
+	errNoRoom    = errors.New("you are not in a room yet")
+	errNoMatch   = errors.New("only a player can do that, during a match")
+	errNotAdmin  = errors.New("only the room's admin can do that")
+	errCongested = errors.New("the other players have yet to hear your last commands: wait a moment")
+	errOffline   = errors.New("that needs the server, which is out of reach: try again in a moment")
 )
 
 // Do carries out a player's command. The error is a sentence for the player.
@@ -44,6 +46,8 @@ func (c *core) do(cmd ui.Command, inRoom bool) error {
 		return nil
 	case !inRoom:
 		return errNoRoom
+	case cmd.Do != ui.Kick && c.congested():
+		return errCongested
 	}
 	switch cmd.Do {
 	case ui.Say:
@@ -62,6 +66,18 @@ func (c *core) do(cmd ui.Command, inRoom bool) error {
 	default:
 		return fmt.Errorf("there is no command %q", cmd.Do)
 	}
+}
+
+// congested reports whether commands come faster than a player can take them. A program
+// can do that, and would otherwise go on until the link closed.
+func (c *core) congested() bool {
+	const maxBacklog = 1024
+	for _, p := range c.players {
+		if p != c.self && c.heard(p) && p.link.Backlog(link.Control) >= maxBacklog {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *core) fixDelay(frames int) error {
