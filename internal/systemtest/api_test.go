@@ -41,32 +41,50 @@ func TestAPIOnlyGrows(t *testing.T) {
 
 func listAPI(t *testing.T) (lines []string) {
 	t.Helper()
-	sourceFiles(t)
-	out := shell{t, root, nil}.run("go", "list", "-deps", "-export", "-f", "{{.ImportPath}} {{.Name}} {{.Export}}", "./...")
-	exports := map[string]string{}
-	var public []string
-	for line := range strings.Lines(out) {
-		fields := strings.SplitN(strings.TrimSpace(line), " ", 3)
-		if len(fields) < 3 {
-			continue
-		}
-		if exports[fields[0]] = fields[2]; strings.HasPrefix(fields[0], module) && fields[1] != "main" && !strings.Contains(fields[0], "/internal") {
-			public = append(public, fields[0])
-		}
-	}
-	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
-	for _, path := range public {
-		pkg, err := packages.Import(path)
-		testenv.Check(t, err)
-		for _, name := range pkg.Scope().Names() {
-			if object := pkg.Scope().Lookup(name); object.Exported() {
-				for _, line := range describe(object) {
-					lines = append(lines, strings.ReplaceAll(path+": "+line, module+"/", ""))
-				}
-			}
+	for _, lib := range libraries(t) {
+		if !lib.internal() {
+			lines = append(lines, lib.exports()...)
 		}
 	}
 	slices.Sort(lines)
+	return lines
+}
+
+// A library is one of the module's packages that is not a program.
+type library struct {
+	*types.Package
+	imports []string
+}
+
+func libraries(t *testing.T) (all []library) {
+	t.Helper()
+	sourceFiles(t)
+	out := shell{t, root, nil}.run("go", "list", "-deps", "-export", "-f", `{{.ImportPath}}|{{.Name}}|{{join .Imports " "}}|{{.Export}}`, "./...")
+	files := map[string]string{}
+	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(files[path]) })
+	for line := range strings.Lines(out) { // Each comes after its dependencies.
+		fields := strings.SplitN(strings.TrimSpace(line), "|", 4)
+		path, name, imports, file := fields[0], fields[1], fields[2], fields[3]
+		if files[path] = file; strings.HasPrefix(path, module) && name != "main" && file != "" {
+			pkg, err := packages.Import(path)
+			testenv.Check(t, err)
+			all = append(all, library{pkg, strings.Fields(imports)})
+		}
+	}
+	return all
+}
+
+func (lib library) internal() bool { return strings.Contains(lib.Path(), "/internal") }
+
+// exports has a line for each exported name, field and method.
+func (lib library) exports() (lines []string) {
+	for _, name := range lib.Scope().Names() {
+		if object := lib.Scope().Lookup(name); object.Exported() {
+			for _, line := range describe(object) {
+				lines = append(lines, strings.ReplaceAll(lib.Path()+": "+line, module+"/", ""))
+			}
+		}
+	}
 	return lines
 }
 

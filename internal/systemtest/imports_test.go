@@ -73,21 +73,19 @@ func TestImportsPointOneWay(t *testing.T) {
 // With no public package importing them, their types can't be in a signature
 // unless a seam exports one.
 func TestPionAndWebSocketsStayBehindTheirSeams(t *testing.T) {
-	sourceFiles(t)
-	here := shell{t, root, nil}
-	for line := range strings.Lines(here.run("go", "list", "-f", `{{.ImportPath}} {{.Name}} {{join .Imports " "}}`, "./...")) {
-		fields := strings.Fields(line)
-		pkg := fields[0]
-		wraps := slices.ContainsFunc(fields[2:], func(p string) bool { return matches(p, "github.com/pion/... nhooyr.io/...") })
-		if !wraps || fields[1] == "main" {
-			continue
+	seams := slices.DeleteFunc(libraries(t), func(lib library) bool {
+		return !slices.ContainsFunc(lib.imports, func(p string) bool { return matches(p, "github.com/pion/... nhooyr.io/...") })
+	})
+	if len(seams) == 0 {
+		t.Fatal("no package imports pion or websocket")
+	}
+	for _, seam := range seams {
+		if !seam.internal() {
+			t.Errorf("the public package %s imports pion or websocket", seam.Path())
 		}
-		if !strings.Contains(pkg, "/internal/") {
-			t.Errorf("the public package %s imports pion or websocket", pkg)
-		}
-		for declaration := range strings.Lines(here.run("go", "doc", "-short", pkg)) {
-			if strings.Contains(declaration, "webrtc.") || strings.Contains(declaration, "websocket.") {
-				t.Errorf("%s exports %s", pkg, declaration)
+		for _, line := range seam.exports() {
+			if strings.Contains(line, "github.com/pion/") || strings.Contains(line, "nhooyr.io/") {
+				t.Errorf("a seam exports a type that it should hide: %s", line)
 			}
 		}
 	}
