@@ -60,13 +60,14 @@ func control(name string) string {
 }
 
 // locate waits until an element can be clicked, and returns its middle. It waits
-// out the loading of the game, whose own buttons and help move others aside.
+// for the styles, without which a script sees every screen at once, and for the
+// game, whose own buttons and help move others aside.
 func (p page) locate(what, element string) point {
 	p.tb.Helper()
 	var at *point
 	testenv.Eventually(p.tb, what, func() bool {
 		data, err := p.driver.evaluate(`((e) => {
-			if (!e || window.hindsight?.status().phase === "loading") return null;
+			if (!e || document.readyState !== "complete" || window.hindsight?.status().phase === "loading") return null;
 			e.scrollIntoView({block: "nearest"});
 			const box = e.getBoundingClientRect(), X = box.x + box.width / 2, Y = box.y + box.height / 2;
 			return e.contains(document.elementFromPoint(X, Y)) ? {X, Y} : null;
