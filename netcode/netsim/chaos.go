@@ -70,6 +70,8 @@ type storm struct {
 	said     map[*client]int
 	agreed   map[agreedKey]witnessed[uint64]
 	outcomes map[outcomeKey]witnessed[string]
+	// overtaken has when each client thaws that was frozen as the match went back.
+	overtaken map[*client]time.Duration
 	// playing is the match in which each client last agreed on a checksum.
 	playing map[*client]uint64
 	phases  map[*client]ui.Phase
@@ -111,7 +113,7 @@ func (s *storm) failf(format string, args ...any) {
 func (s *storm) play() error {
 	s.said, s.playing, s.phases = map[*client]int{}, map[*client]uint64{}, map[*client]ui.Phase{}
 	s.agreed, s.outcomes = map[agreedKey]witnessed[uint64]{}, map[outcomeKey]witnessed[string]{}
-	s.progress, s.desyncs = map[*client]netcode.Tick{}, map[*client]int{}
+	s.progress, s.desyncs, s.overtaken = map[*client]netcode.Tick{}, map[*client]int{}, map[*client]time.Duration{}
 	s.observe, s.server.inspect = s.witness, s.inspect
 	if err := s.gather(make([]guest, s.players)...); err != nil {
 		return err
@@ -194,8 +196,14 @@ func (s *storm) recovered() bool {
 
 // inspect forgets what was final when a match goes back to the server's snapshot.
 func (s *storm) inspect(msg proto.Live) {
-	if msg.Fetch && s.server.room.SnapshotBytes() > 0 {
-		s.logf("the server's snapshot is fetched")
-		clear(s.agreed)
+	if !msg.Fetch || s.server.room.SnapshotBytes() == 0 {
+		return
+	}
+	s.logf("the server's snapshot is fetched")
+	clear(s.agreed)
+	for _, c := range s.living() {
+		if c.thaw > s.now {
+			s.overtaken[c] = c.thaw
+		}
 	}
 }

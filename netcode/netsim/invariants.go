@@ -25,6 +25,9 @@ func (w *witnessed[T]) attest(c *client, value T) (rival *client) {
 
 func (s *storm) witness(c *client, match uint64, frame netcode.Tick, sum uint64) {
 	s.playing[c] = match
+	if s.now == s.overtaken[c] { // It is reading packets from before the match went back.
+		return
+	}
 	key := agreedKey{match, frame}
 	seen := s.agreed[key]
 	if rival := seen.attest(c, sum); rival != nil {
