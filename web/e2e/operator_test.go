@@ -65,6 +65,7 @@ func TestOperatorKicksBansAndCloses(t *testing.T) {
 
 	page.click("Kick "+markup, "Confirm")
 	rude.awaitEnd(t, proto.Kicked)
+	page.await("!" + control("Kick "+markup)) // The rows below move up.
 	page.click("Ban Sly Fox", "Confirm")
 	worse.awaitEnd(t, proto.Banned)
 	sit(t, options, "Sly Fox Again").awaitEnd(t, proto.Banned)
@@ -78,6 +79,7 @@ func TestOperatorKicksBansAndCloses(t *testing.T) {
 
 	page.click("Close room "+owner.room, "Cancel", "Close room "+owner.room, "Confirm")
 	owner.awaitEnd(t, proto.RoomClosed)
+	page.await("!" + control("Close room "+owner.room))
 	page.click("Log out")
 	page.await(control("Log in"))
 	for _, secret := range []string{"sesame", "castle", owner.room} {
