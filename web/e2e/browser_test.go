@@ -3,6 +3,7 @@ package e2e
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/engine"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -41,13 +42,11 @@ func TestHiddenTabKeepsTimeByItself(t *testing.T) {
 	p.click("Play the computer")
 	p.until("s.frame > 30")
 	p.hide()
-	// Four wakings of a throttled timer take 180 frames or more, and by themselves
-	// could bring about 80.
-	if frames := read[int](p.page, `(async () => {
-		const before = hindsight.status().frame;
-		for (let i = 0; i < 4; i++) await new Promise((done) => setTimeout(done, 750));
-		return hindsight.status().frame - before;
-	})()`); frames < 120 {
+	// Three seconds hold 180 frames, and a throttled timer could bring about 80.
+	// The wait is not the page's, whose timers Chromium may hold back far longer.
+	before := p.status().Frame
+	time.Sleep(3 * time.Second)
+	if frames := p.status().Frame - before; frames < 120 {
 		t.Errorf("the hidden tab simulated only %d frames", frames)
 	}
 }
