@@ -4,7 +4,7 @@ NPM_TOOLS = .tools/node_modules/.package-lock.json
 
 # The demo is compiled into bin/demo, and an overlay puts it in the folder that
 # the command embeds. So no build leaves anything in the source tree.
-PACK    = go run ./internal/demo/pack
+PACK    = go run ./cmd/hindsight/internal/demo/pack
 COMPILE = CGO_ENABLED=0 go build -trimpath -overlay bin/demo/overlay.json \
 	-ldflags "-s -w -X main.version=$(VERSION)" -o bin/hindsight ./cmd/hindsight
 
@@ -44,7 +44,7 @@ fuzz: ## Run each fuzz target in turn, for FUZZTIME (a minute by default)
 
 dist: ## Write archives for Linux, macOS and Windows to dist/
 	$(PACK) bin/demo
-	go run ./internal/dist -overlay bin/demo/overlay.json -version $(VERSION) -out dist
+	go run ./cmd/hindsight/internal/dist -overlay bin/demo/overlay.json -version $(VERSION) -out dist
 
 clean: ## Remove what the other targets wrote
 	rm -rf bin dist .tools/node_modules

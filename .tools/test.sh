@@ -31,7 +31,7 @@ go mod download || exit
 status=0
 go test $(go list ./... | grep -v /web/e2e) || status=1
 if command -v node >/dev/null 2>&1; then
-	PATH="$PATH:$(go env GOROOT)/lib/wasm" GOOS=js GOARCH=wasm go test ./netcode/internal/rtc ./internal/scram || status=1
+	PATH="$PATH:$(go env GOROOT)/lib/wasm" GOOS=js GOARCH=wasm go test ./netcode/internal/rtc ./internal/signalling/scram || status=1
 fi
 go test -count 1 -timeout 20m ./web/e2e || status=1
 

@@ -3,7 +3,7 @@ package signal
 import (
 	"crypto/sha256"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )

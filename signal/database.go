@@ -9,8 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
-	"github.com/hindsight-netplay/hindsight/internal/scram"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/scram"
 	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )

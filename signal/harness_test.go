@@ -15,9 +15,9 @@ import (
 	"go.uber.org/goleak"
 	"nhooyr.io/websocket"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
-	"github.com/hindsight-netplay/hindsight/internal/scram"
-	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/scram"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/lan"
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/platform/lan"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/turn"
 )
 

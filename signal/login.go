@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
 	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"

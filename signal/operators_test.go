@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
 )

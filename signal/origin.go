@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // origins are the sites whose pages may connect. If empty, any may: the socket

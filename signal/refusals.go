@@ -1,8 +1,8 @@
 package signal
 
 import (
-	"github.com/hindsight-netplay/hindsight/internal/hub"
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 func final(code proto.Code, text string) *proto.Error { return &proto.Error{Code: code, Text: text} }

@@ -9,8 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/hub"
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // registry holds the rooms. Its lock comes before a room's.

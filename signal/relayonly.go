@@ -3,7 +3,7 @@ package signal
 import (
 	"regexp"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 var (

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/hub"
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
-	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 

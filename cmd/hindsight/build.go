@@ -6,8 +6,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/gamebuild"
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/cmd/hindsight/internal/gamebuild"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/web"
 )
 

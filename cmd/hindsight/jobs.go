@@ -4,8 +4,8 @@ import (
 	"context"
 	"os"
 
+	"github.com/hindsight-netplay/hindsight/cmd/hindsight/internal/gamebuild"
 	"github.com/hindsight-netplay/hindsight/engine"
-	"github.com/hindsight-netplay/hindsight/internal/gamebuild"
 	"github.com/hindsight-netplay/hindsight/internal/headless"
 )
 

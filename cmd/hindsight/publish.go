@@ -5,8 +5,8 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/demo"
-	"github.com/hindsight-netplay/hindsight/internal/gamebuild"
+	"github.com/hindsight-netplay/hindsight/cmd/hindsight/internal/demo"
+	"github.com/hindsight-netplay/hindsight/cmd/hindsight/internal/gamebuild"
 	"github.com/hindsight-netplay/hindsight/web"
 )
 

@@ -11,7 +11,7 @@ import (
 	"net/netip"
 	"strings"
 
-	"github.com/hindsight-netplay/hindsight/internal/lan"
+	"github.com/hindsight-netplay/hindsight/internal/platform/lan"
 	"github.com/hindsight-netplay/hindsight/signal"
 	"github.com/hindsight-netplay/hindsight/web"
 )

@@ -15,7 +15,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/lan"
+	"github.com/hindsight-netplay/hindsight/internal/platform/lan"
 )
 
 func listen(flag, address string) (net.Listener, error) {

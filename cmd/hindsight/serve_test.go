@@ -18,8 +18,8 @@ import (
 	"github.com/alecthomas/kong"
 	"nhooyr.io/websocket"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
-	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 

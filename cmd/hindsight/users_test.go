@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 

@@ -8,7 +8,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"

@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // link returns the entry's link, or an empty one. Joining explains a bad link.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/hub"
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 const (

@@ -3,8 +3,8 @@ package peer
 import (
 	"context"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
-	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
 )
 
 // Credentials say whose account to use.

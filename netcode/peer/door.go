@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
-	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
 )
 
 // door knows the way into a room, the first time and every time after.

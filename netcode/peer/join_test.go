@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 	"github.com/hindsight-netplay/hindsight/signal"
 )

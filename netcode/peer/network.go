@@ -3,8 +3,8 @@ package peer
 import (
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
-	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rtc"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"

@@ -5,8 +5,8 @@ import (
 	"syscall/js"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
-	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
 )
 
 // accountTimeout leaves a slow phone time to hash two passwords.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
-	"github.com/hindsight-netplay/hindsight/internal/browser"
+	"github.com/hindsight-netplay/hindsight/internal/platform/browser"
 )
 
 // canvas is the game that Ebitengine runs in a browser. It starts only when

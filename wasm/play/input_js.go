@@ -3,7 +3,7 @@ package play
 import (
 	"syscall/js"
 
-	"github.com/hindsight-netplay/hindsight/internal/browser"
+	"github.com/hindsight-netplay/hindsight/internal/platform/browser"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 

@@ -3,7 +3,7 @@ package play
 import (
 	"syscall/js"
 
-	"github.com/hindsight-netplay/hindsight/internal/browser"
+	"github.com/hindsight-netplay/hindsight/internal/platform/browser"
 )
 
 // webAudio leaves the mixing to the browser's own thread. Where the browser

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/engine"
-	"github.com/hindsight-netplay/hindsight/internal/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"

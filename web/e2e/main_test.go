@@ -39,7 +39,7 @@ func buildBinary(name string, packFlags ...string) (string, error) {
 	dir := filepath.Join(scratch, name)
 	binary := filepath.Join(dir, "hindsight")
 	for _, args := range [][]string{
-		append(append([]string{"run", "./internal/demo/pack"}, packFlags...), dir),
+		append(append([]string{"run", "./cmd/hindsight/internal/demo/pack"}, packFlags...), dir),
 		{"build", "-overlay", filepath.Join(dir, "overlay.json"), "-o", binary, "./cmd/hindsight"},
 	} {
 		cmd := exec.Command("go", args...)

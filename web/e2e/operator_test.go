@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
-	"github.com/hindsight-netplay/hindsight/internal/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // rig is three meshes on a network that loses, doubles and reorders everything.

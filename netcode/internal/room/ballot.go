@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )

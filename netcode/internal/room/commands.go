@@ -8,7 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // A leader leaves out those that it does not hear. These are the reasons to leave out

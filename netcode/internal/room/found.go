@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // How long a member waits for those who had a room before it takes the room over.

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/replay"

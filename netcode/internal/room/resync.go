@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/plain"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 )

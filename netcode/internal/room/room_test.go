@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/hub"
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"

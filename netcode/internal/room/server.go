@@ -3,7 +3,7 @@ package room
 import (
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // claimEvery is how often a claim is repeated while it stands.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"syscall/js"
 
-	"github.com/hindsight-netplay/hindsight/internal/browser"
+	"github.com/hindsight-netplay/hindsight/internal/platform/browser"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 

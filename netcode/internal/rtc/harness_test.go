@@ -14,7 +14,7 @@ import (
 	"github.com/pion/turn/v2"
 	"go.uber.org/goleak"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )

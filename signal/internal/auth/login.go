@@ -11,7 +11,7 @@ import (
 
 	"github.com/xdg-go/scram"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 

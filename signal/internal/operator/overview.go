@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 

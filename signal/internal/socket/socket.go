@@ -16,7 +16,7 @@ import (
 
 	"nhooyr.io/websocket"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // Why a [Socket.Read] failed.

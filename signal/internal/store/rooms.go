@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/hindsight-netplay/hindsight/internal/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 )
 
 // Room is a stored room.

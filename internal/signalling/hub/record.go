@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // Record is what must be stored for a room and its seats to outlive the server.

@@ -7,7 +7,7 @@
 package hub
 
 import (
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // Sockets is the way out of a room. Its methods must not block or call back

@@ -31,8 +31,8 @@ func TestArchiveServesWithNothingElse(t *testing.T) {
 	sourceFiles(t)
 	maker, user := shell{t, root, nil}, emptyFolder(t)
 	demo := t.TempDir()
-	maker.run("go", "run", "./internal/demo/pack", "-quick", demo)
-	maker.run("go", "run", "./internal/dist", "-overlay", filepath.Join(demo, "overlay.json"),
+	maker.run("go", "run", "./cmd/hindsight/internal/demo/pack", "-quick", demo)
+	maker.run("go", "run", "./cmd/hindsight/internal/dist", "-overlay", filepath.Join(demo, "overlay.json"),
 		"-version", "v1.2.3", "-targets", "linux/"+runtime.GOARCH, "-out", user.dir)
 
 	folder := "hindsight-v1.2.3-linux-" + runtime.GOARCH

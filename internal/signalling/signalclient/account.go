@@ -6,8 +6,8 @@ import (
 	"errors"
 	"unicode/utf8"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
-	"github.com/hindsight-netplay/hindsight/internal/scram"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/scram"
 )
 
 // The methods in this file leave the client usable when the server refuses. Call

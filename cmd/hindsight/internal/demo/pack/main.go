@@ -52,7 +52,7 @@ func pack(dir string, quick bool) error {
 
 	replace := map[string]string{}
 	for _, file := range files {
-		replace[filepath.Join("internal", "demo", "files", filepath.Base(file))] = file
+		replace[filepath.Join("cmd", "hindsight", "internal", "demo", "files", filepath.Base(file))] = file
 	}
 	overlay, err := json.Marshal(map[string]any{"Replace": replace})
 	if err != nil {

@@ -1,6 +1,6 @@
 package signalclient
 
-import "github.com/hindsight-netplay/hindsight/internal/proto"
+import "github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 
 var (
 	errNoServer = &proto.Error{Code: proto.Unreachable,

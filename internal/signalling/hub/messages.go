@@ -3,7 +3,7 @@ package hub
 import (
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // Handle acts on a message from a member's current socket. It returns an error

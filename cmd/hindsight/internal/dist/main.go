@@ -21,7 +21,7 @@ type release struct{ overlay, version, out string }
 func main() {
 	log.SetFlags(0)
 	var r release
-	flag.StringVar(&r.overlay, "overlay", "", "the `file` that embeds the demo, from internal/demo/pack")
+	flag.StringVar(&r.overlay, "overlay", "", "the `file` that embeds the demo, from cmd/hindsight/internal/demo/pack")
 	flag.StringVar(&r.version, "version", "dev", "the release's name")
 	flag.StringVar(&r.out, "out", "dist", "the `folder` to write to")
 	targets := flag.String("targets", allTargets, "the systems to build for")

@@ -40,13 +40,13 @@ const (
 func TestImportsPointOneWay(t *testing.T) {
 	rules := []struct{ why, target, packages, except, never string }{
 		{why: "the library knows no particular game",
-			packages: "netcode/... signal/... web/... wasm/play internal/...", never: "engine/... wasm wasm/examples/..."},
+			packages: "netcode/... signal/... web/... wasm/play internal/... cmd/hindsight/internal/...", never: "engine/... wasm wasm/examples/..."},
 		{why: "only what draws needs Ebitengine",
 			packages: "...", except: drawing + " wasm/play " + gameMains, never: ebitengine},
 		{why: "the rules need no network",
 			packages: "engine/...", except: drawing, never: "net netcode/peer signal/..."},
 		{why: "the protocols have no sockets",
-			packages: "netcode/... internal/hub internal/proto", except: "netcode/peer netcode/internal/rtc", never: "net internal/browser"},
+			packages: "netcode/... internal/signalling/hub internal/signalling/proto", except: "netcode/peer netcode/internal/rtc", never: "net internal/platform/browser"},
 		{why: "the server never runs a game",
 			packages: "signal/...", never: "netcode/... wasm/..."},
 		{why: "the browser would have to download it", target: "js/wasm",

@@ -11,7 +11,7 @@ import (
 
 	"nhooyr.io/websocket"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 type nativeSocket struct {

@@ -14,7 +14,7 @@ import (
 	"go.uber.org/goleak"
 	"nhooyr.io/websocket"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // These tests are of servers that misbehave. Package signal tests the client

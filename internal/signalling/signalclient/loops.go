@@ -3,7 +3,7 @@ package signalclient
 import (
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 func (c *Client) readLoop() {

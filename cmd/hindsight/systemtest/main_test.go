@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 	_ = flag.Set("test.parallel", "6") // Matches mostly wait for the clock. The command line can override this.
 	testenv.Patience = 4 * time.Minute // A wait may include compiling with an empty cache.
 	var err error
-	if root, err = filepath.Abs("../.."); err == nil {
+	if root, err = filepath.Abs("../../.."); err == nil {
 		scratch, err = os.MkdirTemp("", "hindsight-system")
 	}
 	if err == nil {

@@ -1,6 +1,6 @@
 package hub
 
-import "github.com/hindsight-netplay/hindsight/internal/proto"
+import "github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 
 // ErrMalformed refuses a message that no client should send.
 var ErrMalformed = &proto.Error{Code: proto.BadMessage,

@@ -3,7 +3,7 @@ package signalclient
 import (
 	"sync"
 
-	"github.com/hindsight-netplay/hindsight/internal/proto"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // Relays are dropped well before the queue is full, so that they never crowd out
