@@ -1,0 +1,152 @@
+// Package term has the values that describe a room at one time: who is its admin, who
+// has a seat, and what they are doing. It holds no state and sends nothing.
+package term
+
+import (
+	"errors"
+	"hash/crc32"
+	"slices"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// Mode is what the players do during a term.
+type Mode uint8
+
+// The modes.
+const (
+	Lobby Mode = iota
+	Playing
+	Paused
+	Resyncing
+)
+
+func (m Mode) String() string { return [...]string{"lobby", "playing", "paused", "resyncing"}[m] }
+
+// Term is a stretch of a room's life with one admin and one set of players. It is
+// never changed once it has been shared.
+type Term struct {
+	proto.Stamp
+	// Seats is by slot. It keeps its length and order throughout a match.
+	Seats Seats `json:"seats"`
+	Mode  Mode  `json:"mode"`
+	// Match is nil in the lobby.
+	Match *Match `json:"match,omitempty"`
+	// Reason says why the mode is what it is.
+	Reason string `json:"reason,omitempty"`
+	// Countdown delays the first frame after a pause.
+	Countdown bool        `json:"countdown,omitempty"`
+	Outcome   *ui.Outcome `json:"outcome,omitempty"`
+	// ComputerWins is the running score of the computer players, who have no seat here.
+	ComputerWins [proto.MaxSeats]int `json:"computerWins,omitzero"`
+}
+
+// Match is all that it takes to start a match, and its record of resyncs.
+type Match struct {
+	// Seed also tells matches apart.
+	Seed uint64 `json:"seed"`
+	// Data is the lobby's, as it was confirmed.
+	Data []string `json:"data"`
+
+	// Resyncs counts them, and Strikes those that failed in a row. ResyncAt is the
+	// frame of the latest.
+	Resyncs  int        `json:"resyncs,omitempty"`
+	Strikes  int        `json:"strikes,omitempty"`
+	ResyncAt wire.Frame `json:"resyncAt,omitempty"`
+}
+
+// SlotOf returns the slot in which a life is present, or -1.
+func (t *Term) SlotOf(p proto.Peer) int {
+	return slices.IndexFunc(t.Seats, func(s Seat) bool { return s.Peer == p })
+}
+
+// Includes reports whether a life plays in the term. A nil term includes nobody.
+func (t *Term) Includes(p proto.Peer) bool { return t != nil && t.SlotOf(p) >= 0 }
+
+// HasSeatFor reports whether a member has a slot, present or not. A nil term has none.
+func (t *Term) HasSeatFor(id proto.ID) bool { return t != nil && t.Seats.Of(id) >= 0 }
+
+// InMatch reports whether there is a term, and it is part of a match.
+func (t *Term) InMatch() bool { return t != nil && t.Match != nil }
+
+// IsOfMatch reports whether there is a term, and it is part of the match with a seed.
+func (t *Term) IsOfMatch(seed uint64) bool { return t.InMatch() && t.Match.Seed == seed }
+
+// Players returns the lives that play in the term.
+func (t *Term) Players() []proto.Peer {
+	var lives []proto.Peer
+	for _, s := range t.Seats {
+		if s.Present() {
+			lives = append(lives, s.Peer)
+		}
+	}
+	return lives
+}
+
+// Present returns the slots that are played.
+func (t *Term) Present() (slots Slots) {
+	for slot, s := range t.Seats {
+		if s.Present() {
+			slots.Add(slot)
+		}
+	}
+	return slots
+}
+
+// OneLeft reports whether all but one of a match's people are away.
+func (t *Term) OneLeft() bool { return t.Match != nil && len(t.Seats) > 1 && t.Present().Count() <= 1 }
+
+// Running reports whether frames are simulated.
+func (t *Term) Running() bool { return t.Mode == Playing && !t.OneLeft() }
+
+// Epoch marks the term's input packets, so that those of no other term are taken for them.
+func (t *Term) Epoch() uint32 { return crc32.ChecksumIEEE(AppendStamp(nil, t.Stamp)) }
+
+// MemberID returns the ui.Member.ID of a slot, which may be a computer's.
+func (t *Term) MemberID(slot int) int {
+	if slot < len(t.Seats) {
+		return int(t.Seats[slot].ID)
+	}
+	return len(t.Seats) - slot - 1
+}
+
+// Summary returns what the server is told of the term.
+func (t *Term) Summary() *proto.Term {
+	s := &proto.Term{Stamp: t.Stamp, Playing: t.Match != nil}
+	for _, seat := range t.Seats {
+		s.Seats = append(s.Seats, seat.Peer)
+	}
+	return s
+}
+
+// ErrImpossible is the error for a term that no sound member makes.
+var ErrImpossible = errors.New("it described an impossible term")
+
+// WellFormed reports whether a term from a peer or the server is safe to use.
+func (t *Term) WellFormed() bool {
+	if t == nil || !t.Valid() || len(t.Seats) > proto.MaxSeats {
+		return false
+	}
+	if t.Mode > Resyncing || t.InMatch() == (t.Mode == Lobby) {
+		return false
+	}
+	for slot, s := range t.Seats {
+		if s.ID == 0 || s.ID > proto.MaxStamp || t.Seats.Of(s.ID) != slot {
+			return false
+		}
+	}
+	admin := t.Seats.Of(t.Admin)
+	return admin >= 0 && t.Seats[admin].Present()
+}
+
+// AppendStamp appends a stamp as three uvarints.
+func AppendStamp(buf []byte, s proto.Stamp) []byte {
+	return wire.AppendCount(wire.AppendCount(wire.AppendCount(buf, s.Round), s.Number), s.Admin)
+}
+
+// TakeStamp takes what AppendStamp wrote.
+func TakeStamp(r *wire.Reader) proto.Stamp {
+	return proto.Stamp{Round: uint32(r.Count(proto.MaxStamp)), Number: uint32(r.Count(proto.MaxStamp)), Admin: proto.ID(r.Count(proto.MaxStamp))}
+}
