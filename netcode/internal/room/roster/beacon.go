@@ -1,0 +1,77 @@
+package roster
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+// Beacon is where a member stands. It rides on every ping.
+//
+//	flags     byte: 1 seated, 2 held, 4 ready for a seat
+//	unheard   byte
+//	term      a stamp
+//	promised  a stamp
+type Beacon struct {
+	Term, Promised proto.Stamp
+	// Held is set from a promise to the next install, and ReadyForSeat on a follower
+	// that has caught up and wants one.
+	Seated, Held, ReadyForSeat bool
+	// Unheard has the slots of a match that the member has long failed to hear.
+	Unheard term.Slots
+	// At is when it arrived, or negative if none has.
+	At time.Duration
+}
+
+// SetBeacon sets this member's own.
+func (r *Roster) SetBeacon(b Beacon) {
+	var flags byte
+	for i, set := range [...]bool{b.Seated, b.Held, b.ReadyForSeat} {
+		if set {
+			flags |= 1 << i
+		}
+	}
+	r.beacon = term.AppendStamp(term.AppendStamp(append(r.beacon[:0], flags, byte(b.Unheard)), b.Term), b.Promised)
+	r.mesh.SetBeacon(r.beacon)
+}
+
+// parsedBeacon saves parsing a beacon again, which is read many times for each change.
+type parsedBeacon struct {
+	data  []byte
+	value Beacon
+	valid bool
+}
+
+// Beacon returns another peer's latest.
+func (p *Peer) Beacon() Beacon {
+	data, at := p.Link.Beacon()
+	b := &p.beacon
+	if !bytes.Equal(data, b.data) {
+		b.data = append(b.data[:0], data...)
+		b.value, b.valid = parseBeacon(data)
+	}
+	if !b.valid {
+		return Beacon{At: -1}
+	}
+	b.value.At = at
+	return b.value
+}
+
+func parseBeacon(data []byte) (b Beacon, valid bool) {
+	r := wire.NewReader(data)
+	flags := r.Byte()
+	b = Beacon{
+		Seated: flags&1 != 0, Held: flags&2 != 0, ReadyForSeat: flags&4 != 0,
+		Unheard: term.Slots(r.Byte()), Term: term.TakeStamp(&r), Promised: term.TakeStamp(&r),
+	}
+	return b, r.Close() == nil
+}
+
+// ActsAsAdmin reports whether another peer's beacon says that it is an admin.
+func (p *Peer) ActsAsAdmin() bool {
+	b := p.Beacon()
+	return b.Seated && b.Term.Admin == p.ID
+}

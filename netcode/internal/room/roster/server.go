@@ -1,0 +1,105 @@
+package roster
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
+)
+
+// Server is what a member knows of the signalling server.
+type Server struct {
+	roster  *Roster
+	network link.Network
+	code    string
+	// online is set from the first picture of the room on a socket until its end.
+	online    bool
+	room      proto.Room
+	termSince time.Duration
+}
+
+// SetPicture takes the server's latest picture of the room.
+func (s *Server) SetPicture(room *proto.Room) {
+	r := s.roster
+	if !s.online {
+		r.Trace.Addf("server: online as member %d", r.Self.ID)
+	}
+	if !s.online || room.Term.Stamp != s.room.Term.Stamp {
+		s.termSince = r.now
+	}
+	s.online, s.room = true, *room
+	for _, p := range r.peers {
+		p.gone, p.listed = p.gone || p.IsListed(), proto.Member{}
+	}
+	for _, m := range room.Members {
+		if m.ID != r.Self.ID || m.Life == r.Self.Life {
+			p := r.Peer(m.Peer)
+			p.gone, p.listed = false, m
+		}
+	}
+}
+
+// SetLost says that the socket has ended. The last picture stays.
+func (s *Server) SetLost() {
+	s.roster.Trace.Addf("server: lost")
+	s.online = false
+}
+
+// Send sends a message, if there is a socket.
+func (s *Server) Send(msg proto.Live) { s.network.ToServer(msg) }
+
+// Code returns the room's.
+func (s *Server) Code() string { return s.code }
+
+// Online reports whether the picture is current.
+func (s *Server) Online() bool { return s.online }
+
+// Locked reports whether the room admits nobody new.
+func (s *Server) Locked() bool { return s.room.Locked }
+
+// Members returns the server's list.
+func (s *Server) Members() []proto.Member { return s.room.Members }
+
+// Lists reports whether any member on that list matches.
+func (s *Server) Lists(match func(proto.Member) bool) bool {
+	return slices.ContainsFunc(s.room.Members, match)
+}
+
+// Knows reports whether a member is on that list.
+func (s *Server) Knows(id proto.ID) bool {
+	return s.Lists(func(m proto.Member) bool { return m.ID == id })
+}
+
+// Term returns the newest that the server has heard of or granted.
+func (s *Server) Term() *proto.Term { return &s.room.Term }
+
+// TermSince returns when that last changed, or this member came online.
+func (s *Server) TermSince() time.Duration { return s.termSince }
+
+// Agrees reports whether the server knows a term as the current one.
+func (s *Server) Agrees(stamp proto.Stamp) bool { return s.online && s.room.Term.Stamp == stamp }
+
+// Admin returns the admin of the server's term, if it is online and still a player.
+func (s *Server) Admin() *Peer {
+	if !s.online {
+		return nil
+	}
+	for _, seat := range s.room.Term.Seats {
+		if seat.ID != s.room.Term.Admin {
+			continue
+		}
+		if p := s.roster.Find(seat); p != nil && p.HoldsOnline() {
+			return p
+		}
+	}
+	return nil
+}
+
+// OtherAdmin is Admin, unless that is this member.
+func (s *Server) OtherAdmin() *Peer {
+	if p := s.Admin(); p != s.roster.Self {
+		return p
+	}
+	return nil
+}
