@@ -1,0 +1,173 @@
+package membership
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+)
+
+const (
+	// spreadTime is how long a new term may take to reach everyone.
+	spreadTime = 1500 * time.Millisecond
+	// tellAfter gives an install time to arrive before a player is told of its term.
+	tellAfter = 500 * time.Millisecond
+	// yieldAfter is how long this member may differ from the server before it yields.
+	yieldAfter = 2 * time.Second
+)
+
+// news is what the others and the server say of terms that were not installed here.
+type news struct {
+	me    *Standing
+	peers roster.Notes[peerNews]
+	// unopposed is when this member's term was last not overruled by the server's.
+	unopposed time.Duration
+}
+
+type peerNews struct {
+	// newer is a term that the peer has told of, until this member has reason to believe it.
+	newer *term.Term
+	// told is the last term that this member told the peer of.
+	told proto.Stamp
+}
+
+// alive reports whether a player of this term can play in the next.
+func (n *news) alive(p *roster.Peer) bool {
+	me := n.me
+	if p == me.roster.Self {
+		return true
+	}
+	if !me.roster.Heard(p) {
+		return false
+	}
+	b := p.Beacon()
+	if b.Term.Compare(me.term.Stamp) > 0 {
+		if newer := n.peers.Of(p).newer; newer != nil && !newer.Includes(me.roster.Self.Peer) {
+			return false // It has moved on without this member.
+		}
+	}
+	startedOver := !b.Seated && b.Promised.Compare(me.term.Stamp) < 0 && b.At > me.termSince+spreadTime
+	return !startedOver
+}
+
+// leader returns who should run ballots: the admin, or else the lowest seat alive.
+func (n *news) leader() *roster.Peer {
+	if admin := n.me.Admin(); n.alive(admin) {
+		return admin
+	}
+	for _, p := range n.me.Players {
+		if n.alive(p) {
+			return p
+		}
+	}
+	return n.me.roster.Self
+}
+
+// tell sends a peer this member's term, as a message of the given kind.
+func (n *news) tell(p *roster.Peer, k message.Kind) {
+	n.peers.Of(p).told = n.me.term.Stamp
+	n.me.Send(p, k, n.me.term, nil)
+}
+
+// tellIfBehind tells a peer of this player's term, if it still plays in an older one.
+func (n *news) tellIfBehind(p *roster.Peer) {
+	me, b := n.me, p.Beacon()
+	behind := (b.Seated || b.Held) && b.Term.Compare(me.term.Stamp) < 0
+	if !behind || !p.Link.Active() || !me.roster.Heard(p) {
+		return
+	}
+	installOnItsWay := me.term.Includes(p.Peer) && me.roster.Since(me.termSince) <= tellAfter
+	if !installOnItsWay && n.peers.Of(p).told != me.term.Stamp {
+		n.tell(p, message.Tell)
+	}
+}
+
+// takeBelieved returns the newer term that a peer has told of, once something bears it
+// out. If one member's word were enough, any player could depose the admin.
+func (n *news) takeBelieved(from *roster.Peer) *term.Term {
+	note := n.peers.Of(from)
+	t := note.newer
+	switch {
+	case t == nil:
+		return nil
+	case !n.me.Seated() || t.Compare(n.me.term.Stamp) <= 0:
+		t = nil
+	case !n.borneOut(from, t.Stamp):
+		return nil
+	}
+	note.newer = nil
+	return t
+}
+
+func (n *news) borneOut(teller *roster.Peer, stamp proto.Stamp) bool {
+	me := n.me
+	if admin := me.Admin(); teller == admin || !n.alive(admin) {
+		return true
+	}
+	if me.roster.Server.Agrees(stamp) && !n.outnumbersServersLobby() {
+		return true
+	}
+	there := 0
+	for _, p := range me.Players {
+		if me.beaconOf(p).Term.Compare(stamp) >= 0 {
+			there++
+		}
+	}
+	return 2*there > me.term.Present().Count()
+}
+
+// outnumbersServersLobby reports whether this member's match is going on with more
+// players than a lobby that the server granted to others who took it for dead. Such a
+// lobby announces no result, so the match need not yield to it.
+func (n *news) outnumbersServersLobby() bool {
+	ours, theirs := n.me.term, n.me.roster.Server.Term()
+	goingOn := ours.InMatch() && n.me.Waited() <= yieldAfter
+	if !goingOn || theirs.Playing || theirs.Round != ours.Round {
+		return false
+	}
+	lead := ours.Present().Count()
+	for _, p := range theirs.Seats {
+		if p.Life == 0 {
+			continue
+		}
+		if ours.Includes(p) {
+			return false
+		}
+		lead--
+	}
+	return lead > 0
+}
+
+// mustYield reports whether the server has long stood by a term that this member's can't
+// become. Yielding to that is how two sides of a partition become one room again.
+func (n *news) mustYield() bool {
+	if !n.me.Seated() || !n.overruledByServer() {
+		n.unopposed = n.me.roster.Now()
+	}
+	return n.me.roster.Since(n.unopposed) > yieldAfter
+}
+
+func (n *news) overruledByServer() bool {
+	ours, self, server := n.me.term, n.me.roster.Self, &n.me.roster.Server
+	theirs := server.Term()
+	order := theirs.Compare(ours.Stamp)
+	if !server.Online() || order == 0 || n.outnumbersServersLobby() {
+		return false
+	}
+	if order > 0 {
+		givenUpByAnother := ours.InMatch() && !theirs.Playing && theirs.Admin != self.ID
+		goesOnWithoutUs := server.Admin() != nil && !slices.Contains(theirs.Seats, self.Peer)
+		return theirs.Round > ours.Round || givenUpByAnother || goesOnWithoutUs
+	}
+	// The server may be behind, or just out of reach. Only a working rival counts.
+	rival := server.OtherAdmin()
+	if rival == nil {
+		return false
+	}
+	b := rival.Beacon()
+	plays := b.Seated && !b.Held && b.Term == theirs.Stamp
+	return plays && n.me.roster.Since(b.At) < roster.InterruptedAfter
+}

@@ -1,0 +1,218 @@
+package membership
+
+import (
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+)
+
+// brokenAfter is how long two players may fail to hear each other by any route.
+const brokenAfter = 2500 * time.Millisecond
+
+// Standing is where a member stands: its term, and its role there. The other parts of a
+// room read it, and only this package changes it.
+type Standing struct {
+	roster *roster.Roster
+	room   Room
+
+	// term is the newest that this member knows, or nil. players has its peers, by slot.
+	term      *term.Term
+	termSince time.Duration
+	players   [proto.MaxSeats]*roster.Peer
+	// aloneSince is when this member became the last player of its match, or negative.
+	aloneSince time.Duration
+
+	role Role
+	// heldSince is when the role last became a held one.
+	heldSince time.Duration
+	// promised is the highest ballot that this member has answered.
+	promised proto.Stamp
+	leaving  bool
+
+	// followed is the admin that a member without a seat has said hello to. welcomed is
+	// set once that admin has answered, and so serves it. Mere word of a term does not
+	// show that.
+	followed *roster.Peer
+	welcomed bool
+}
+
+func (s *Standing) become(e event) {
+	next := transitions[s.role][e]
+	if next == s.role {
+		return
+	}
+	if next.Held() && !s.role.Held() {
+		s.heldSince = s.roster.Now()
+	}
+	s.role = next
+	s.roster.Trace.Addf("role: %s", next)
+}
+
+// hold stops this member from confirming or starting anything until the next install.
+func (s *Standing) hold() {
+	if s.become(promises); s.term.InMatch() {
+		s.room.Log().Hold()
+	}
+}
+
+func (s *Standing) enter(t *term.Term) {
+	if !t.InMatch() || !s.term.IsOfMatch(t.Match.Seed) {
+		s.aloneSince = -1
+	}
+	s.term, s.termSince, s.players = t, s.roster.Now(), [proto.MaxSeats]*roster.Peer{}
+	for slot, seat := range t.Seats {
+		if seat.Present() {
+			s.players[slot] = s.roster.Peer(seat.Peer)
+		}
+	}
+	if s.roster.SetLostAfter(roster.LostInLobby); t.InMatch() {
+		s.roster.SetLostAfter(roster.LostInMatch)
+	}
+	if s.role.Seated() {
+		s.followed, s.welcomed = nil, false
+	}
+}
+
+// Role returns this member's.
+func (s *Standing) Role() Role { return s.role }
+
+// Seated reports whether this member has a seat in its term.
+func (s *Standing) Seated() bool { return s.role.Seated() }
+
+// Term returns the newest that this member knows, or nil.
+func (s *Standing) Term() *term.Term { return s.term }
+
+// Slot returns this member's place in the term, or -1.
+func (s *Standing) Slot() int {
+	if !s.Seated() {
+		return -1
+	}
+	return s.term.SlotOf(s.roster.Self.Peer)
+}
+
+// IsAdmin reports whether this member is the admin of its term.
+func (s *Standing) IsAdmin() bool { return s.Seated() && s.term.Admin == s.roster.Self.ID }
+
+// Admin returns who this member takes orders from, which may be itself, or nil.
+func (s *Standing) Admin() *roster.Peer {
+	if s.Seated() {
+		return s.players[s.term.Seats.Of(s.term.Admin)]
+	}
+	return s.followed
+}
+
+// Followed returns the admin that a member without a seat has said hello to, or nil.
+func (s *Standing) Followed() *roster.Peer { return s.followed }
+
+// Welcomed reports whether that admin has answered.
+func (s *Standing) Welcomed() bool { return s.welcomed }
+
+// Player returns who is present in a slot, or nil.
+func (s *Standing) Player(slot int) *roster.Peer { return s.players[slot] }
+
+// Players yields the slot and the peer of everyone present in the term.
+func (s *Standing) Players(yield func(int, *roster.Peer) bool) {
+	for slot, p := range &s.players {
+		if p != nil && !yield(slot, p) {
+			return
+		}
+	}
+}
+
+// Counterparts returns the slots that this player negotiates with: for the admin every
+// other, and for those the admin.
+func (s *Standing) Counterparts() (slots []int) {
+	for slot, p := range s.Players {
+		if p != s.roster.Self && (s.IsAdmin() || p == s.Admin()) {
+			slots = append(slots, slot)
+		}
+	}
+	return slots
+}
+
+// NameOf returns a member's name, or "" if it is not known.
+func (s *Standing) NameOf(id proto.ID) string {
+	if s.term.HasSeatFor(id) {
+		return s.term.Seats[s.term.Seats.Of(id)].Name
+	}
+	for _, m := range s.roster.Server.Members() {
+		if m.ID == id {
+			return m.Name
+		}
+	}
+	return "Someone"
+}
+
+// HeldFor returns for how long this member has waited for an install, if it does.
+func (s *Standing) HeldFor() time.Duration {
+	if !s.role.Held() {
+		return 0
+	}
+	return s.roster.Since(s.heldSince)
+}
+
+// Waited returns for how long this player has lacked the others that it needs to go on.
+func (s *Standing) Waited() time.Duration {
+	if s.term.OneLeft() && s.aloneSince >= 0 {
+		return s.roster.Since(s.aloneSince)
+	}
+	return s.HeldFor()
+}
+
+// AwaitsSeat reports whether this member wants a seat, and the term has one for it.
+func (s *Standing) AwaitsSeat() bool {
+	if s.role != Applicant && s.role != Candidate {
+		return false
+	}
+	return s.term.HasSeatFor(s.roster.Self.ID) || s.term.Mode == term.Lobby && len(s.term.Seats) < s.room.Capacity()
+}
+
+// ReadyForSeat reports whether it could also start to play there at once.
+func (s *Standing) ReadyForSeat() bool {
+	if !s.welcomed || s.leaving || !s.AwaitsSeat() {
+		return false
+	}
+	return !s.term.InMatch() || s.room.Log().InStep() && s.Unheard() == 0
+}
+
+// Unheard returns the slots of a match that this member has long failed to hear.
+func (s *Standing) Unheard() (slots term.Slots) {
+	self := s.roster.Self.ID
+	if !s.term.InMatch() || !s.term.HasSeatFor(self) {
+		return 0
+	}
+	for slot, p := range s.Players {
+		if p.ID != self && p.Link.Active() && p.Link.Silence() > brokenAfter {
+			slots.Add(slot)
+		}
+	}
+	return slots
+}
+
+func (s *Standing) stamp() (stamp proto.Stamp) {
+	if s.term != nil {
+		stamp = s.term.Stamp
+	}
+	return stamp
+}
+
+// beaconOf returns where a peer says that it stands, which may be this member itself.
+func (s *Standing) beaconOf(p *roster.Peer) roster.Beacon {
+	if p != s.roster.Self {
+		return p.Beacon()
+	}
+	return roster.Beacon{
+		Term: s.stamp(), Promised: s.promised, Seated: s.Seated(), Held: s.role.Held(),
+		ReadyForSeat: s.ReadyForSeat(), Unheard: s.Unheard(),
+	}
+}
+
+// Check guards against a term from a peer or the server.
+func (s *Standing) Check(t *term.Term) error {
+	if !t.WellFormed() || !s.room.Accepts(t) {
+		return term.ErrImpossible
+	}
+	return nil
+}
