@@ -1,0 +1,112 @@
+package match
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// endingTime is how long a player can keep the others from their result.
+const endingTime = 10 * time.Second
+
+// ending stops the players of one term on one frame, and makes the result of it.
+type ending struct {
+	match *Match
+	talks *negotiate.Ending
+	// ongoing is when the match was last not over.
+	ongoing time.Duration
+}
+
+func newEnding(m *Match) ending {
+	send := func(to int, msg negotiate.Message) { m.me.Send(m.me.Player(to), message.Ending, msg, nil) }
+	return ending{
+		match: m, ongoing: max(m.roster.Now(), m.startAt),
+		talks: negotiate.NewEnding(stopper{m}, m.me.IsAdmin(), m.me.Counterparts(), send),
+	}
+}
+
+// stopper is the negotiate.Match of a Match.
+type stopper struct{ match *Match }
+
+func (s stopper) Over() bool { return s.match.over() }
+
+func (s stopper) Stop() int32 {
+	session := s.match.session
+	session.Settle()
+	session.Limit(session.Confirmed())
+	return int32(session.Confirmed())
+}
+
+func (s stopper) RunTo(frames int32) (sum uint64, reached bool) {
+	session := s.match.session
+	if session.Limit(wire.Frame(frames)); session.Confirmed() < wire.Frame(frames) {
+		return 0, false
+	}
+	return session.ConfirmedSum(), true
+}
+
+func (e *ending) receive(in membership.Incoming, msg *negotiate.Message) error {
+	if wire.Frame(msg.Frames) > e.match.session.Frame()+rollback.MaxWindow {
+		return errors.New("it claimed frames that were never played")
+	}
+	return e.talks.Receive(in.Slot, *msg)
+}
+
+// run returns the lobby that follows the match, once the admin may announce it.
+func (e *ending) run() (next *term.Term) {
+	m := e.match
+	verdict := e.talks.Advance()
+	if !m.over() {
+		e.ongoing = m.roster.Now()
+	}
+	if !m.me.IsAdmin() {
+		return nil
+	}
+	if m.roster.Since(e.ongoing) > endingTime {
+		for _, slot := range e.talks.Awaited() {
+			m.members.Expel(term.Only(slot), "it is overdue with the end of the match")
+		}
+	}
+	switch world := m.session.ConfirmedWorld(); {
+	case verdict == negotiate.Undecided || m.members.Balloting():
+	case verdict == negotiate.Disputed:
+		m.callResync("The players' games ended differently.", true)
+	case world.Over == rollback.Crashed:
+		m.members.ChangeMode(membership.ModeChange{Mode: term.Lobby, Reason: fmt.Sprintf("The match was stopped: the game crashed in frame %d (%.200s).", world.OverAt, world.Panic)})
+	default:
+		return e.lobbyAfter(world)
+	}
+	return nil
+}
+
+func (e *ending) lobbyAfter(world *rollback.World) *term.Term {
+	m, t := e.match, e.match.me.Term()
+	next := *t
+	next.Mode, next.Match, next.Reason, next.Seats = term.Lobby, nil, "", slices.Clone(t.Seats)
+	next.Outcome = &ui.Outcome{
+		Match: int(t.Round), Frames: netcode.Tick(world.OverAt), Checksum: rollback.FormatSum(m.session.ConfirmedSum()),
+		Stopped: world.Over == rollback.ByAgreement, Players: make([]ui.Standing, len(m.setup.Players)),
+	}
+	for slot, p := range m.setup.Players {
+		seat := world.SeatOf[slot]
+		standing := ui.Standing{Member: t.MemberID(slot), Name: p.Name, Won: world.Winners>>seat&1 != 0, Score: int(world.Scores[seat])}
+		switch next.Outcome.Players[seat] = standing; {
+		case !standing.Won:
+		case p.Computer:
+			next.ComputerWins[slot-len(next.Seats)]++
+		default:
+			next.Seats[slot].Wins++
+		}
+	}
+	return &next
+}

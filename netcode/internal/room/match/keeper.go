@@ -1,0 +1,224 @@
+package match
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+// Keeper holds a member's current match, or else its latest.
+type Keeper struct {
+	member
+	game  Game
+	match *Match
+	// fixedDelay is the player's choice of input delay, or -1.
+	fixedDelay int
+	damageAt   []wire.Frame
+}
+
+// NewKeeper returns a keeper with no match. Each match that it plays is damaged on purpose
+// at the given frames.
+func NewKeeper(ro *roster.Roster, members *membership.Membership, game Game, damageAt []wire.Frame) *Keeper {
+	return &Keeper{member: member{ro, members.Standing(), members}, game: game, fixedDelay: -1, damageAt: damageAt}
+}
+
+// Latest returns the current match or else the last, or nil.
+func (k *Keeper) Latest() *Match { return k.match }
+
+// Holds reports whether that is the match of a term, up to date or not.
+func (k *Keeper) Holds(t *term.Term) bool { return k.match != nil && t.IsOfMatch(k.match.Seed()) }
+
+// InStep reports whether it is the current term's match, and keeps up with it.
+func (k *Keeper) InStep() bool { return k.Holds(k.me.Term()) && !k.match.stale }
+
+// Accepts rejects a term that would change the data of a match in the middle of it.
+func (k *Keeper) Accepts(t *term.Term) bool {
+	return !k.Holds(t) || slices.Equal(k.match.info.Data, t.Match.Data)
+}
+
+// ErrBehind is the error for a term whose start this member's match has not reached.
+var ErrBehind = errors.New("the frames before the term are missing")
+
+// Changed makes the match fit a change of term. Any error but ErrBehind is the game's
+// reason not to start.
+func (k *Keeper) Changed(c membership.Change) error {
+	t := k.me.Term()
+	switch {
+	case c.StartOver && k.match != nil:
+		k.match.stale = true
+		return nil
+	case k.Finished(c):
+		k.match.finish()
+		return nil
+	case c.StartOver || !t.InMatch():
+		return nil
+	}
+	if k.me.Seated() && !k.Holds(t) {
+		m, err := k.newMatch(t)
+		if err != nil {
+			return err
+		}
+		k.match = m
+	}
+	if k.InStep() {
+		k.match.info = t.Match
+	}
+	if c.Start != nil && !k.match.begin(c.Old, c.Start, k.damageAt) {
+		return ErrBehind
+	}
+	return nil
+}
+
+// Finished reports whether a change of term brings the result of this member's match.
+func (k *Keeper) Finished(c membership.Change) bool {
+	t := k.me.Term()
+	if !k.Holds(c.Old) || t.InMatch() {
+		return false
+	}
+	return t.Outcome != nil && t.Outcome.Match == int(c.Old.Round)
+}
+
+func (k *Keeper) newMatch(t *term.Term) (*Match, error) {
+	m, err := newMatch(k.member, &k.game, t)
+	if err == nil {
+		m.session.FixDelay(k.fixedDelay)
+	}
+	return m, err
+}
+
+// Restore replaces the match with one that starts at a snapshot, and follows its admin.
+// On an error it changes nothing.
+func (k *Keeper) Restore(snap *Snapshot) error {
+	m, err := k.newMatch(snap.Term)
+	if err != nil {
+		return err
+	}
+	if k.Holds(snap.Term) {
+		m.inherit(k.match, snap.Frame)
+	}
+	if err := m.session.Enter(snap.Saved); err != nil {
+		return err
+	}
+	m.feeder = snap.Term.Seats.Of(snap.Term.Admin)
+	m.session.Begin(rollback.Term{From: snap.Frame, Local: rollback.Follower, Players: uint8(term.Only(m.feeder))})
+	k.match = m
+	k.roster.Trace.Addf("match: restored at frame %d, from %d bytes", snap.Frame, len(snap.Data))
+	return nil
+}
+
+// Running reports whether time moves the match on.
+func (k *Keeper) Running() bool {
+	if !k.InStep() || k.members.Halted() || !k.me.Term().Running() {
+		return false
+	}
+	return !k.me.Seated() || k.match.begun == k.me.Term().Stamp
+}
+
+// Advance simulates the frames of a Running match that are due, and returns when the next is.
+func (k *Keeper) Advance() (next time.Duration) { return k.match.input.advance() }
+
+// ReceiveInput takes an input packet. The link says who sent it, and so whose input it is.
+func (k *Keeper) ReceiveInput(from proto.Peer, packet []byte) error {
+	if !k.me.Seated() || !k.Running() {
+		return nil
+	}
+	if slot := k.me.Term().SlotOf(from); slot >= 0 {
+		if err := k.match.session.Receive(k.roster.Now(), slot, packet); !errors.Is(err, rollback.ErrStale) {
+			return err
+		}
+	}
+	return nil
+}
+
+// Run does a Player's part in repairs and in the ending. For the admin it returns the
+// lobby to go on to, once all players agree on the result.
+func (k *Keeper) Run() (next *term.Term) {
+	t := k.me.Term()
+	if !t.InMatch() {
+		return nil
+	}
+	k.match.repair.run()
+	switch {
+	case t.Mode == term.Resyncing:
+		k.match.resync.run()
+	case t.Mode == term.Playing && !k.members.ChangingMode():
+		return k.match.ending.run()
+	}
+	return nil
+}
+
+// Receive takes a message whose topic is the match.
+func (k *Keeper) Receive(in membership.Incoming) error {
+	switch m := k.match; in.Kind {
+	case message.Request:
+		return membership.Decode(in, k.onRequest)
+	case message.Ending:
+		return membership.Decode(in, m.ending.receive)
+	case message.Recheck:
+		return membership.Decode(in, m.repair.onRecheck)
+	case message.Vote:
+		return membership.Decode(in, m.repair.onVote)
+	case message.Donate:
+		return membership.Decode(in, m.repair.onDonate)
+	case message.State:
+		return membership.Decode(in, m.repair.onState)
+	case message.Loaded:
+		return membership.Decode(in, m.repair.onLoaded)
+	case message.Finding:
+		return membership.Decode(in, m.onFinding)
+	case message.DeepCheck:
+		return membership.Decode(in, m.resync.onDeepCheck)
+	case message.Answer:
+		return membership.Decode(in, m.resync.onAnswer)
+	default:
+		k.LoadShared(in.Blob)
+		return nil
+	}
+}
+
+// LoadShared takes a resync's snapshot, whichever way it came.
+func (k *Keeper) LoadShared(data []byte) {
+	if k.me.Role() == membership.Player && k.me.Term().Mode == term.Resyncing {
+		k.match.resync.load(k.ParseSnapshot(data))
+	}
+}
+
+// SeatOf returns the seat that a slot plays now. Outside a match they are the same.
+func (k *Keeper) SeatOf(slot int) int {
+	if !k.InStep() {
+		return slot
+	}
+	return k.match.seatOf(slot)
+}
+
+// FixedDelay returns the input delay that the player chose, or -1 if it adapts.
+func (k *Keeper) FixedDelay() int { return k.fixedDelay }
+
+// FixDelay sets that.
+func (k *Keeper) FixDelay(frames int) error {
+	if frames < -1 || frames > rollback.MaxDelay {
+		return fmt.Errorf("the input delay can be from 0 to %d frames", rollback.MaxDelay)
+	}
+	if k.fixedDelay = frames; k.match != nil {
+		k.match.session.FixDelay(frames)
+	}
+	return nil
+}
+
+// Damage changes this member's state, to show recovery.
+func (k *Keeper) Damage() {
+	if k.InStep() {
+		k.roster.Trace.Addf("match: damaged on purpose at frame %d", k.match.Confirmed())
+		k.match.session.Settle()
+		k.match.session.Damage(k.me.Term().Seats.Of(k.roster.Self.ID))
+	}
+}

@@ -1,0 +1,23 @@
+package match
+
+import (
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+// Log returns the match's frames, as ballots need them.
+func (k *Keeper) Log() membership.Log { return log{k} }
+
+type log struct{ keeper *Keeper }
+
+func (l log) InStep() bool      { return l.keeper.InStep() }
+func (l log) Current() bool     { return l.keeper.match.playedIn(l.keeper.me.Term()) }
+func (l log) Hold()             { l.keeper.match.session.Hold() }
+func (l log) Known() wire.Frame { return l.keeper.match.session.Known() }
+
+func (l log) RowsFrom(first wire.Frame) []byte {
+	s := l.keeper.match.session
+	return s.AppendRows(nil, min(max(first, s.Oldest()), s.Known()), s.Known())
+}
+
+func (l log) Extend(rows []byte) error { return l.keeper.match.session.Supply(rows, l.Current()) }

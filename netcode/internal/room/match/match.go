@@ -1,0 +1,235 @@
+// Package match runs a member's copy of a match through the terms of a room: the
+// session, its ending, quiet repair, the admin's resync, and snapshots.
+//
+// A [Keeper] holds the current [Match], and replaces it as terms and snapshots require.
+package match
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/replay"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// countdown is the time between Resume and the next frame.
+const countdown = 3 * time.Second
+
+// Game is what a match needs of a netcode.Game, with its types erased.
+type Game struct {
+	ID string
+	// Setup returns what a term's match starts from, and Machine starts it.
+	Setup   func(*term.Term) netcode.Setup
+	Machine func(netcode.Setup) (*rollback.Machine, error)
+	// Read appends the local input for one frame.
+	Read func(buf []byte, state rollback.State, seat int) []byte
+	// Observer, if set, hears of each checksum that all players have agreed on.
+	Observer func(seed uint64, frame netcode.Tick, sum uint64)
+}
+
+// member is what every type here knows of the room around it.
+type member struct {
+	roster  *roster.Roster
+	me      *membership.Standing
+	members *membership.Membership
+}
+
+// Match is a member's copy of one match.
+type Match struct {
+	member
+	game    *Game
+	info    *term.Match
+	setup   netcode.Setup
+	session *rollback.Session
+	history history
+	// loads counts the times that a peer's state has replaced this one's.
+	loads int
+
+	// begun is the last term that the session has played in. feeder is the slot that
+	// it follows instead, or -1. stale is set once it does neither.
+	begun  proto.Stamp
+	feeder int
+	stale  bool
+	// slot is the one that it has played, or -1.
+	slot    int
+	startAt time.Duration
+
+	input     input
+	repair    repair
+	resync    resync
+	ending    ending
+	snapshots snapshots
+}
+
+// history is the part of a Match that outlasts a rejoin.
+type history struct {
+	recorder *replay.Recorder
+	// played is set once this member has had a seat.
+	played   bool
+	desyncs  int
+	findings []message.FindingBody
+}
+
+func newMatch(around member, game *Game, t *term.Term) (*Match, error) {
+	setup := game.Setup(t)
+	machine, err := game.Machine(setup)
+	if err != nil {
+		return nil, err
+	}
+	m := &Match{member: around, game: game, info: t.Match, setup: setup, feeder: -1, slot: -1}
+	m.history.recorder = replay.NewRecorder(replay.Header{
+		Game: game.ID, TickRate: machine.TickRate, InputBytes: machine.InputBytes, Setup: message.JSON(setup),
+	})
+	m.session = rollback.New(rollback.Config{Machine: machine, Journal: journal{m}})
+	m.input, m.repair, m.snapshots = input{match: m}, repair{match: m}, snapshots{match: m}
+	return m, nil
+}
+
+// inherit takes over, at a frame, from this member's earlier copy of the same match.
+func (m *Match) inherit(old *Match, frame wire.Frame) {
+	agreed := min(old.session.Base().Frame, frame)
+	old.history.recorder.Seal(old.session, agreed, old.session.SumAt(agreed))
+	m.history = old.history
+}
+
+// journal is the rollback.Journal of a Match.
+type journal struct{ match *Match }
+
+func (j journal) Agreed(s *rollback.Session, frame wire.Frame, sum uint64) {
+	m := j.match
+	m.history.recorder.Agreed(s, frame, sum)
+	if m.game.Observer != nil && m.feeder < 0 {
+		m.game.Observer(m.info.Seed, netcode.Tick(frame), sum)
+	}
+}
+
+func (j journal) Loaded(s *rollback.Session, frame wire.Frame, world []byte) {
+	j.match.history.recorder.Loaded(s, frame, world)
+}
+
+// playedIn reports whether the session has been playing in a term.
+func (m *Match) playedIn(t *term.Term) bool { return t != nil && m.begun == t.Stamp && !m.stale }
+
+// begin starts the session on the term just installed, which follows old. It fails if
+// the session lacks the frames before it.
+func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.Frame) (ok bool) {
+	s, t, slot, now := m.session, m.me.Term(), m.me.Slot(), m.roster.Now()
+	if s.Hold(); m.stale {
+		return false
+	}
+	if len(start.Rows) > 0 && s.Supply(start.Rows, m.playedIn(old)) != nil || s.Known() != start.From {
+		return false
+	}
+	if m.begun == (proto.Stamp{}) {
+		s.DamageAt(slices.DeleteFunc(slices.Clone(damageAt), func(f wire.Frame) bool { return f <= start.From }))
+	}
+	s.Begin(rollback.Term{
+		Epoch: t.Epoch(), From: start.From, Local: slot, Players: uint8(t.Present()), Kept: uint8(start.Kept), Still: !t.Running(),
+	})
+	m.begun, m.feeder, m.slot, m.history.played = t.Stamp, -1, slot, true
+	if t.Countdown {
+		m.startAt = now + countdown
+	}
+	if !start.Kept.Has(slot) {
+		s.StartAt(max(m.startAt, now))
+	}
+	m.repair, m.resync, m.ending = repair{match: m, repairedAt: m.repair.repairedAt}, resync{match: m}, newEnding(m)
+	return true
+}
+
+// finish leaves the session on the match's last frame.
+func (m *Match) finish() {
+	if m.feeder >= 0 {
+		m.session.CatchUp(0)
+	} else if !m.stale && m.over() {
+		m.history.recorder.Seal(m.session, m.session.Confirmed(), m.session.ConfirmedSum())
+	}
+}
+
+func (m *Match) over() bool { return m.session.ConfirmedWorld().Over != rollback.NotOver }
+
+// load replaces the confirmed past with a peer's. On an error nothing has changed.
+func (m *Match) load(saved rollback.Saved) (rollback.Change, error) {
+	m.session.Settle()
+	change, err := m.session.Load(saved)
+	if err == nil {
+		m.loads++
+	}
+	return change, err
+}
+
+// Seed tells matches apart.
+func (m *Match) Seed() uint64 { return m.info.Seed }
+
+// Stale reports whether this copy has fallen out of the match.
+func (m *Match) Stale() bool { return m.stale }
+
+// Played reports whether this member has ever had a seat in the match.
+func (m *Match) Played() bool { return m.history.played }
+
+// StartsIn returns the time until the first frame after a pause, which may be negative.
+func (m *Match) StartsIn() time.Duration { return m.startAt - m.roster.Now() }
+
+// Confirmed counts the frames that rest on no prediction.
+func (m *Match) Confirmed() wire.Frame { return m.session.Confirmed() }
+
+// Agreed counts those whose checksum every player has matched.
+func (m *Match) Agreed() wire.Frame { return m.session.Base().Frame }
+
+// Delivered counts this player's inputs that every other holds.
+func (m *Match) Delivered() wire.Frame { return m.session.Delivered() }
+
+// Stats returns the session's counters.
+func (m *Match) Stats() rollback.Stats { return m.session.Stats() }
+
+// Replay returns the match so far, as a file.
+func (m *Match) Replay() []byte { return m.history.recorder.File(m.session) }
+
+// seatOf returns the seat that a slot plays now, or -1 for that slot.
+func (m *Match) seatOf(slot int) int {
+	if slot < 0 {
+		return -1
+	}
+	return int(m.session.World().SeatOf[slot])
+}
+
+// Describe fills in the match's part of a status.
+func (m *Match) Describe(s *ui.Status) {
+	stats := m.session.Stats()
+	s.Frame, s.Confirmed = netcode.Tick(m.session.Frame()), netcode.Tick(m.session.Confirmed())
+	s.Rollbacks, s.RollbackFrames, s.Stalls = stats.Rollbacks, stats.RollbackFrames, stats.Stalls
+	s.InputDelay, s.Desyncs, s.Resyncs = m.session.Delay(), m.history.desyncs, m.info.Resyncs
+	for frame, sum := range m.session.Milestones() {
+		s.Checksums[netcode.Tick(frame)] = rollback.FormatSum(sum)
+	}
+}
+
+// FillScene overwrites a scene with what to draw at a time, and reuses its slices. Unless
+// the match is running, nothing is between two frames.
+func FillScene[S any](m *Match, now time.Duration, running bool, scene *ui.Scene[S]) {
+	s := m.session
+	*scene = ui.Scene[S]{
+		State: ValueOf[S](s.World().State), Previous: ValueOf[S](s.PreviousWorld().State),
+		Blend: 1, Frame: netcode.Tick(s.Frame()), Corrected: s.TakeCorrected(),
+		Seat: m.seatOf(m.slot), Setup: &m.setup,
+		Events: scene.Events[:0], Names: append(scene.Names[:0], make([]string, len(m.setup.Players))...),
+	}
+	if running {
+		scene.Blend = s.Blend(now)
+	}
+	for slot, p := range m.setup.Players {
+		scene.Names[m.seatOf(slot)] = p.Name
+	}
+	s.TakeEvents(func(e rollback.Event) { scene.Events = append(scene.Events, netcode.Event(e)) })
+}
+
+// ValueOf returns the game's own value in a state.
+func ValueOf[S any](s rollback.State) *S { return s.Value().(*S) } //nolint:forcetypeassert // A game has one type of state.

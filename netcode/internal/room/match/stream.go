@@ -1,0 +1,59 @@
+package match
+
+import (
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+// Cursor is how much of a match the admin has sent a follower. The zero value is nothing.
+type Cursor struct {
+	seed  uint64
+	loads int
+	frame wire.Frame
+}
+
+// Continues reports whether rows can take a follower on from a cursor. They can't once
+// the admin's own state has been replaced, or the next of them is forgotten.
+func (m *Match) Continues(c Cursor) bool {
+	return c.seed == m.Seed() && c.loads == m.loads && c.frame >= m.session.Oldest()
+}
+
+// Restart returns a message.Snapshot, and sets a cursor to its frame.
+func (m *Match) Restart(c *Cursor) (encoded []byte) {
+	snap := m.snapshots.agreed()
+	*c = Cursor{m.Seed(), m.loads, snap.frame}
+	return snap.message
+}
+
+// Unsent counts the confirmed frames past a cursor.
+func (m *Match) Unsent(c Cursor) wire.Frame { return m.Confirmed() - c.frame }
+
+// Next returns those as a message.Feed, and moves the cursor past them.
+func (m *Match) Next(c *Cursor) (body message.FeedBody, rows []byte) {
+	body.Seed = m.Seed()
+	body.SumFrame, body.Sum = m.session.Checkpoint()
+	rows, c.frame = m.session.AppendRows(nil, c.frame, m.Confirmed()), m.Confirmed()
+	return body, rows
+}
+
+// TakeFeed gives a follower's match what Next returned on the admin. If that does not
+// continue what it has, the match is stale and TakeFeed returns false.
+func (k *Keeper) TakeFeed(body *message.FeedBody, rows []byte) (ok bool) {
+	m := k.match
+	if following := m != nil && !m.stale && m.feeder >= 0; !following || m.Seed() != body.Seed {
+		return true
+	}
+	s := m.session
+	if m.stale = s.Supply(rows, false) != nil; m.stale {
+		return false
+	}
+	s.Witness(m.feeder, body.SumFrame, body.Sum)
+	switch {
+	case !k.me.Term().Running():
+		s.CatchUp(0)
+	case s.Known()-s.Frame() > 3*rollback.FollowerLag:
+		s.CatchUp(rollback.FollowerLag)
+	}
+	return true
+}
