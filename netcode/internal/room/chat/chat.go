@@ -1,0 +1,206 @@
+// Package chat is a room's chat.
+//
+// Each author numbers their lines, and sends them to the admin, who puts all lines in
+// one order and passes them on. Everyone ignores a number that they have had. So an
+// author can safely offer its lines again to a new admin, and none is lost or doubled.
+package chat
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+const (
+	maxRunes = 400
+	// maxUnsent is how many of its lines an author may have on their way.
+	maxUnsent = 32
+	// batchLines keeps a message well within its limit, however its text is escaped.
+	batchLines = 25
+	// linesAllowed is how many an author may send in ten seconds. The admin allows more,
+	// since lines can bunch up on the way.
+	linesAllowed = 60
+	// maxHeld is how many lines of one sender may wait for the end of a resync.
+	maxHeld = 4 * linesKept
+)
+
+// Chat is one member's side of it.
+type Chat struct {
+	roster *roster.Roster
+	me     *membership.Standing
+	log    log
+
+	// own has this member's lines that have not scrolled away. offered counts those sent
+	// to via, the admin whose log this member last got.
+	own              []message.ChatLine
+	written, offered int
+	via              *roster.Peer
+	pace             roster.Allowance
+
+	// paces is the admin's count of each author's lines.
+	paces roster.Notes[roster.Allowance]
+	// held has what came during a resync.
+	held []heldBatch
+}
+
+type heldBatch struct {
+	from *roster.Peer
+	*message.ChatBody
+}
+
+// New returns an empty chat.
+func New(ro *roster.Roster, me *membership.Standing) *Chat { return &Chat{roster: ro, me: me} }
+
+// Lines returns the latest, oldest first.
+func (c *Chat) Lines() []ui.Line { return c.log.view() }
+
+// Say writes a line. Run sends it.
+func (c *Chat) Say(text string) error {
+	text = strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))
+	switch n := utf8.RuneCountInString(text); {
+	case n == 0:
+		return nil
+	case n > maxRunes:
+		return fmt.Errorf("a line of chat can have %d characters, and this has %d", maxRunes, n)
+	case c.written-c.log.latest[c.roster.Self.Peer] >= maxUnsent:
+		return errors.New("your last lines have not been delivered yet: wait a moment")
+	case c.pace.Spend(c.roster.Now()) > linesAllowed:
+		return errors.New("you are writing too fast: wait a moment")
+	}
+	c.written++
+	c.own = append(c.own, message.ChatLine{Number: c.written, Text: text})
+	return nil
+}
+
+// Changed waits for a new log, if the admin or this member's place has changed.
+func (c *Chat) Changed(change membership.Change) {
+	if change.StartOver || change.Old != nil && change.Old.Admin != c.me.Term().Admin {
+		c.via = nil
+	}
+}
+
+// ServedBy reports whether this member has had an admin's log.
+func (c *Chat) ServedBy(admin *roster.Peer) bool { return c.via == admin }
+
+// SendLog has the admin send a member every line.
+func (c *Chat) SendLog(to *roster.Peer) { c.send(to, message.ChatBody{Log: true, Lines: c.log.lines}) }
+
+// locked reports whether a resync holds the chat back.
+func (c *Chat) locked() bool { return c.me.Term().InMatch() && c.me.Term().Mode == term.Resyncing }
+
+// Run takes what was held back, and offers the admin this member's new lines.
+func (c *Chat) Run() {
+	if c.locked() {
+		return
+	}
+	for _, held := range c.held {
+		c.take(held.from, held.ChatBody)
+	}
+	c.held = nil
+	if unsent := c.written - c.offered; unsent > 0 && c.via != nil && c.via == c.me.Admin() {
+		c.send(c.via, message.ChatBody{Offer: true, Oldest: c.offered == 0, Lines: c.own[max(0, len(c.own)-unsent):]})
+		c.offered = c.written
+	}
+}
+
+// send sends any number of lines.
+func (c *Chat) send(to *roster.Peer, batch message.ChatBody) {
+	for len(batch.Lines) > batchLines {
+		c.me.Send(to, message.Chat, message.ChatBody{Offer: batch.Offer, Oldest: batch.Oldest, Lines: batch.Lines[:batchLines]}, nil)
+		batch.Oldest, batch.Lines = false, batch.Lines[batchLines:]
+	}
+	c.me.Send(to, message.Chat, batch, nil)
+}
+
+// Receive takes a message whose topic is the chat.
+func (c *Chat) Receive(in membership.Incoming) error {
+	return membership.Decode(in, func(in membership.Incoming, batch *message.ChatBody) error {
+		switch {
+		case len(batch.Lines) > batchLines || slices.ContainsFunc(batch.Lines, tooLong):
+			return errors.New("it sent chat that is too long")
+		case c.floods(in.From, batch):
+			return errors.New("it flooded the chat")
+		case c.locked() && c.listensTo(in.From, batch):
+			c.held = append(c.held, heldBatch{in.From, batch})
+		default:
+			c.take(in.From, batch)
+		}
+		return nil
+	})
+}
+
+func tooLong(l message.ChatLine) bool {
+	return utf8.RuneCountInString(l.Text) > maxRunes || len(l.Name) > maxRunes
+}
+
+func (c *Chat) floods(from *roster.Peer, batch *message.ChatBody) bool {
+	offered := 0
+	for _, h := range c.held {
+		if h.from == from && h.Offer {
+			offered += max(len(h.Lines), 1)
+		}
+	}
+	asAuthor := offered > maxHeld || c.paces.Of(from).Spent() > 4*linesAllowed
+	return asAuthor || !batch.Offer && len(c.held) > 64*maxHeld
+}
+
+// listensTo reports whether a batch comes from the right side: an offer from a member
+// that this one serves, and anything else from the admin.
+func (c *Chat) listensTo(from *roster.Peer, batch *message.ChatBody) bool {
+	if batch.Offer {
+		return from.Served()
+	}
+	return from == c.me.Admin()
+}
+
+func (c *Chat) take(from *roster.Peer, batch *message.ChatBody) {
+	switch {
+	case !c.listensTo(from, batch):
+	case batch.Offer:
+		c.passOn(from, batch)
+	case batch.News && from != c.via:
+		// There may be a gap before these lines. The log, which is still to come, has them.
+	default:
+		for _, line := range batch.Lines {
+			c.add(line)
+		}
+		if batch.Log {
+			c.via, c.offered = from, 0
+		}
+	}
+}
+
+// passOn has the admin add an author's lines to its log, and send them to everyone.
+func (c *Chat) passOn(author *roster.Peer, offer *message.ChatBody) {
+	var news []message.ChatLine
+	for _, line := range offer.Lines {
+		line.Author, line.Name = author.Peer, c.me.NameOf(author.ID)
+		// After a gap, wait for the author to get the log and offer everything again.
+		if (offer.Oldest || line.Number == c.log.latest[author.Peer]+1) && c.add(line) {
+			c.paces.Of(author).Spend(c.roster.Now())
+			news = append(news, line)
+		}
+	}
+	for p := range c.roster.Audience {
+		if p != c.roster.Self && len(news) > 0 {
+			c.me.Send(p, message.Chat, message.ChatBody{News: true, Lines: news}, nil)
+		}
+	}
+}
+
+// add reports whether the line is new.
+func (c *Chat) add(line message.ChatLine) bool {
+	added, dropped := c.log.add(line)
+	if dropped.Author == c.roster.Self.Peer { // Offering it again would bring it back.
+		c.own = slices.DeleteFunc(c.own, func(l message.ChatLine) bool { return l.Number <= dropped.Number })
+	}
+	return added
+}

@@ -1,0 +1,290 @@
+// Package lobby is where the players agree on a match: its settings, each one's choices,
+// the shared table, and that they are ready. It joins packages negotiate and table to
+// the terms of a room.
+package lobby
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// Lobby is one member's part in it.
+type Lobby struct {
+	roster  *roster.Roster
+	me      *membership.Standing
+	members *membership.Membership
+	rules   *Rules
+	rng     *rand.Rand
+
+	// talks is nil unless this member is a player in a lobby's term.
+	talks  *talks
+	memory memory
+	// Table is the shared table, which does nothing if the game has none.
+	Table *Table
+	// readying is a press of Ready that waits for the table or a ballot.
+	readying bool
+	// board is the latest that the admin has sent.
+	board message.BoardBody
+}
+
+// New returns a lobby with the game's defaults. rng draws the seeds of matches and decks.
+func New(ro *roster.Roster, members *membership.Membership, rules *Rules, rng *rand.Rand) *Lobby {
+	me := members.Standing()
+	return &Lobby{
+		roster: ro, me: me, members: members, rules: rules, rng: rng, memory: newMemory(rules),
+		Table: &Table{roster: ro, me: me, spec: rules.Table, rng: rng},
+	}
+}
+
+// Changed winds up the last term's negotiations, and opens any of the new one.
+func (l *Lobby) Changed(c membership.Change) {
+	if l.talks != nil {
+		if c.StartOver {
+			l.talks.keepOwn(&l.memory)
+		}
+		l.talks.close(&l.memory)
+		l.talks = nil
+	}
+	if l.me.IsAdmin() {
+		l.board = message.BoardBody{}
+	} else {
+		l.Table.authority = nil
+	}
+	switch t := l.me.Term(); {
+	case c.StartOver:
+	case t.InMatch():
+		l.readying = false
+		clear(l.memory.edits)
+		l.memory.remember(t.Seats, t.Match.Data)
+	case c.Start != nil:
+		l.board, l.Table.layout = message.BoardBody{}, nil
+		l.talks = &talks{roster: l.roster, me: l.me, rules: l.rules, term: t, slot: l.me.Slot()}
+		l.talks.open(&l.memory)
+	}
+}
+
+// Attach has the admin send a member that it has begun to serve the table and the board.
+func (l *Lobby) Attach(p *roster.Peer) {
+	l.Table.attach(p)
+	l.board = message.BoardBody{}
+}
+
+// Data returns that of the term, as this member sees it.
+func (l *Lobby) Data() []string {
+	switch t := l.me.Term(); {
+	case l.talks != nil:
+		return l.talks.Data()
+	case t.InMatch():
+		return t.Match.Data
+	default:
+		return l.memory.recall(t.Seats)
+	}
+}
+
+// Setup returns the players and the settings in that data.
+func (l *Lobby) Setup() netcode.Setup { return l.rules.setup(l.me.Term().Seats, l.Data()) }
+
+// Computers returns the number of computer players.
+func (l *Lobby) Computers() int {
+	data := l.memory.shared
+	if l.talks != nil {
+		data = l.talks.Data()
+	}
+	n, _ := strconv.Atoi(data[computersProperty]) // it is valid
+	return n
+}
+
+// Capacity returns how many people the lobby can seat.
+func (l *Lobby) Capacity() int { return l.rules.MaxPlayers - l.Computers() }
+
+// Ready reports whether the player in a slot has confirmed the data.
+func (l *Lobby) Ready(slot int) bool {
+	if l.talks != nil && slot == l.talks.slot {
+		return l.readying || l.talks.Confirmed(slot)
+	}
+	return l.board.Ready.Has(slot)
+}
+
+// Obstacle is why a match could not start even if everyone were ready. The zero value is none.
+type Obstacle struct {
+	// Away is a seat that is kept for someone.
+	Away *term.Seat
+	// Missing is how many more players the game needs.
+	Missing   int
+	PieceHeld bool
+}
+
+// Obstacle returns the first that there is.
+func (l *Lobby) Obstacle() Obstacle {
+	seats := l.me.Term().Seats
+	if away := slices.IndexFunc(seats, func(s term.Seat) bool { return !s.Present() }); away >= 0 {
+		return Obstacle{Away: &seats[away]}
+	}
+	if missing := l.rules.MinPlayers - len(seats) - l.Computers(); missing > 0 {
+		return Obstacle{Missing: missing}
+	}
+	return Obstacle{PieceHeld: l.Table.held()}
+}
+
+var errNoLobby = errors.New("only a player can do that, in the lobby")
+
+// Do carries out a player's command in the lobby or at its table, or the admin's Computers.
+func (l *Lobby) Do(cmd ui.Command) error {
+	if limit := l.rules.maxComputers(len(l.me.Term().Seats)); cmd.Do == ui.Computers && (cmd.Value < 0 || cmd.Value > limit) {
+		return fmt.Errorf("there is room for at most %d computer players", limit)
+	}
+	if l.talks == nil {
+		return errNoLobby
+	}
+	switch cmd.Do {
+	case ui.Ready, ui.Rematch:
+		l.readying = true
+		return nil
+	case ui.Unready:
+		l.readying = false
+		return l.talks.SetReady(false)
+	case ui.Computers:
+		return l.edit(computersProperty, cmd.Value)
+	case ui.Set:
+		if !l.rules.hasOption(cmd.Index, cmd.Value) {
+			return fmt.Errorf("the game has no option %d of setting %d", cmd.Value, cmd.Index)
+		}
+		return l.edit(firstSetting+cmd.Index, cmd.Value)
+	case ui.Choose:
+		return l.choose(cmd.Index, cmd.Picks)
+	default:
+		return l.Table.touch(cmd)
+	}
+}
+
+func (l *Lobby) choose(choice int, picks []int) error {
+	if !isIndex(choice, l.rules.Choices) {
+		return fmt.Errorf("the game has no choice %d", choice)
+	}
+	if err := l.rules.Choices[choice].Check(picks); err != nil {
+		return err
+	}
+	choices := parse[[][]int](l.talks.Data()[l.talks.choicesProperty()])
+	choices[choice] = picks
+	return l.edit(l.talks.choicesProperty(), choices)
+}
+
+func (l *Lobby) edit(property int, value any) error {
+	l.readying = false
+	return l.talks.Edit(property, l.talks.slot, format(value))
+}
+
+// Receive takes a message whose topic is the lobby.
+func (l *Lobby) Receive(in membership.Incoming) error {
+	switch in.Kind {
+	case message.Table:
+		return membership.Decode(in, l.Table.receive)
+	case message.Board:
+		return membership.Decode(in, l.onBoard)
+	default:
+		return membership.Decode(in, func(in membership.Incoming, m *negotiate.Message) error {
+			// The talks go on during a ballot, so that an edit made then is not lost.
+			if l.talks == nil || !l.me.FromFellowPlayer(in) {
+				return nil
+			}
+			return l.talks.Receive(in.Slot, *m)
+		})
+	}
+}
+
+// Run does a Player's part. For the admin it returns the term to go on to, once all
+// players have agreed to start.
+func (l *Lobby) Run() (next *term.Term) {
+	if l.talks == nil {
+		return nil
+	}
+	if overdue := l.talks.Tick(l.roster.Now()); overdue >= 0 {
+		l.members.Expel(term.Only(overdue), "it does not answer a reset")
+	}
+	if l.me.IsAdmin() {
+		l.recordLayout()
+		l.talks.Block(l.Obstacle() != Obstacle{} || l.members.Balloting())
+	}
+	if l.readying && l.Table.settled() {
+		l.readying = false
+		_ = l.talks.SetReady(true) // Only withdrawing can fail.
+	}
+	switch {
+	case !l.me.IsAdmin():
+	case l.talks.Started() && !l.members.Balloting():
+		return l.start()
+	default:
+		l.postBoard()
+	}
+	return nil
+}
+
+// recordLayout makes the table part of the lobby's data, so that what the players confirm
+// is the arena that they play.
+func (l *Lobby) recordLayout() {
+	pieces, by, moved := l.Table.takeLayout()
+	if !moved {
+		return
+	}
+	value, slot := format(pieces), l.talks.term.Seats.Of(by)
+	if value != l.talks.Data()[tableProperty] && l.talks.Edit(tableProperty, slot, value) == nil && by != l.roster.Self.ID {
+		l.talks.Changed(tableProperty, slot)
+	}
+}
+
+// start returns the match's first term, or a new lobby that says why there can be none.
+func (l *Lobby) start() *term.Term {
+	next := *l.me.Term()
+	next.Mode, next.Reason = term.Playing, ""
+	next.Match = &term.Match{Seed: max(l.rng.Uint64(), 1), Data: slices.Clone(l.talks.Data())}
+	if _, err := l.rules.Machine(l.rules.Setup(&next)); err != nil {
+		next.Mode, next.Match, next.Reason = term.Lobby, nil, "The match could not start: "+notice.Clip(err.Error())+"."
+	}
+	return &next
+}
+
+func (l *Lobby) postBoard() {
+	var ready term.Slots
+	for slot := range l.me.Players {
+		if l.talks.Confirmed(slot) {
+			ready.Add(slot)
+		}
+	}
+	if ready == l.board.Ready && slices.Equal(l.talks.Data(), l.board.Data) {
+		return
+	}
+	l.board = message.BoardBody{Ready: ready, Data: slices.Clone(l.talks.Data())}
+	for p := range l.roster.Audience {
+		if !p.ServedAsPlayer() {
+			l.me.Send(p, message.Board, l.board, nil)
+		} else if p != l.roster.Self {
+			l.me.Send(p, message.Board, message.BoardBody{Ready: ready}, nil)
+		}
+	}
+}
+
+func (l *Lobby) onBoard(in membership.Incoming, b *message.BoardBody) error {
+	t := l.me.Term()
+	if t == nil || in.From != l.me.Admin() || in.Stamp != t.Stamp {
+		return nil
+	}
+	if l.board = *b; !l.me.Seated() && b.Data != nil {
+		if !l.rules.validData(b.Data, len(t.Seats)) {
+			return errors.New("it sent lobby data that is not valid")
+		}
+		l.memory.remember(t.Seats, b.Data)
+	}
+	return nil
+}
