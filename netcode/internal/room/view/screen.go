@@ -1,0 +1,153 @@
+// Package view shows a room to its player, as a ui.Phase, a ui.Status and a ui.View. It
+// reads the other parts and changes none. Every sentence that tells of the room's state
+// is made here, in words.go, from the codes that they give.
+package view
+
+import (
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/chat"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/lobby"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/match"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// stuckAfter is how long a ballot may take before the player is told of it.
+const stuckAfter = time.Second
+
+// Parts is what a Screen shows.
+type Parts struct {
+	Roster  *roster.Roster
+	Me      *membership.Standing
+	Matches *match.Keeper
+	Lobby   *lobby.Lobby
+	Rules   *lobby.Rules
+	Chat    *chat.Chat
+}
+
+// Screen is what one player looks at.
+type Screen struct {
+	Parts
+	showResults bool
+	problem     *ui.Problem
+}
+
+// Changed tells the player how a term differs from the last.
+func (s *Screen) Changed(c membership.Change) {
+	if c.StartOver {
+		return
+	}
+	t := s.Me.Term()
+	s.showResults = s.Matches.Finished(c) || s.showResults && t.Outcome != nil && !t.InMatch()
+	if c.Old != nil {
+		s.announce(c.Old, t)
+	}
+}
+
+func (s *Screen) announce(old, t *term.Term) {
+	add := func(kind notice.Kind, name string) { s.Roster.Notices.Add(notice.Notice{Kind: kind, Name: name}) }
+	for _, seat := range old.Seats {
+		stays := t.HasSeatFor(seat.ID) && t.Seats[t.Seats.Of(seat.ID)].Present()
+		if seat.Present() && !stays && seat.ID != s.Roster.Self.ID {
+			add(notice.Left, seat.Name)
+		}
+	}
+	for _, seat := range t.Seats {
+		switch slot := old.Seats.Of(seat.ID); {
+		case seat.ID == s.Roster.Self.ID:
+		case slot < 0:
+			add(notice.Joined, seat.Name)
+		case seat.Present() && old.Seats[slot].Life != seat.Life:
+			add(notice.Back, seat.Name)
+		}
+	}
+	if t.Admin != old.Admin {
+		add(notice.NewAdmin, s.Me.NameOf(t.Admin))
+	}
+	newLobby := t.Mode == term.Lobby && (old.InMatch() || t.Round != old.Round)
+	if newLobby && t.Reason != "" {
+		s.Roster.Notices.Add(notice.Notice{Kind: notice.Ended, Reason: t.Reason})
+	}
+}
+
+// LeaveResults goes on to the lobby.
+func (s *Screen) LeaveResults() { s.showResults = false }
+
+// Failure is a ui.Problem's code.
+type Failure string
+
+// The ways in which a room itself can end a member's stay.
+const (
+	StartFailed Failure = "start-failed"
+	LinkClosed  Failure = "link-closed"
+	RoomFault   Failure = "room-fault"
+)
+
+// Fail shows the first failure for good.
+func (s *Screen) Fail(f Failure, cause error) {
+	if s.problem == nil {
+		s.Roster.Trace.Addf("failed: %s", f)
+		s.problem = &ui.Problem{Code: string(f), Text: failureText(f, cause)}
+	}
+}
+
+// Failed reports whether there has been one.
+func (s *Screen) Failed() bool { return s.problem != nil }
+
+// Phase returns the screen that the player is on.
+func (s *Screen) Phase() ui.Phase {
+	switch me := s.Me; {
+	case s.problem != nil:
+		return ui.Failed
+	case me.Term() == nil:
+		return ui.Loading
+	case me.Term().InMatch():
+		return s.matchPhase()
+	case s.showResults:
+		return ui.Results
+	case !me.Seated() && !me.Welcomed() || me.AwaitsSeat():
+		return ui.Loading
+	default:
+		return ui.Lobby
+	}
+}
+
+func (s *Screen) matchPhase() ui.Phase {
+	switch m, t := s.Matches.Latest(), s.Me.Term(); {
+	case !s.Matches.Holds(t) || s.Me.AwaitsSeat() && !m.Played():
+		return ui.Loading
+	case s.cutOff() || s.stuck():
+		return ui.Paused
+	case !t.Running() || m.StartsIn() > 0:
+		return ui.Paused
+	default:
+		return ui.Playing
+	}
+}
+
+// cutOff reports whether this member has fallen out of the match, and is on its way back.
+func (s *Screen) cutOff() bool { return s.Matches.Latest().Stale() || s.Me.AwaitsSeat() }
+
+// stuck reports whether this player has waited noticeably for the others.
+func (s *Screen) stuck() bool { return s.Me.Seated() && s.Me.Waited() > stuckAfter }
+
+// ShowsMatch reports whether there is a match to draw.
+func (s *Screen) ShowsMatch() bool {
+	phase := s.Phase()
+	return phase == ui.Playing || phase == ui.Paused || phase == ui.Results
+}
+
+// unreachable returns a peer whose silence keeps this member from a seat, or nil.
+func (s *Screen) unreachable() *roster.Peer {
+	if admin := s.Roster.Server.OtherAdmin(); admin != nil && admin.Link.Silence() > roster.LostInLobby {
+		return admin
+	}
+	if slots := s.Me.Unheard(); slots != 0 && s.Me.Welcomed() {
+		return s.Me.Player(slots.Lowest())
+	}
+	return nil
+}

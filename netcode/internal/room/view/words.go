@@ -1,0 +1,135 @@
+package view
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+const (
+	waitingToHear    = "Waiting to hear from the other players, or from the server."
+	waitingForReturn = "Waiting for the other players to come back."
+)
+
+func noticeText(n notice.Notice, lobby *netcode.Lobby) string {
+	switch n.Kind {
+	case notice.Joined:
+		return n.Name + " joined."
+	case notice.Left:
+		return n.Name + " left."
+	case notice.Back:
+		return n.Name + " is back."
+	case notice.NewAdmin:
+		return n.Name + " is now the admin."
+	case notice.Ended:
+		return n.Reason
+	case notice.ComputersSet:
+		return fmt.Sprintf("%s set the number of computer players to %d.", n.Name, n.Value)
+	case notice.TableChanged:
+		return n.Name + " rearranged the table."
+	case notice.ChoicesChanged:
+		if len(lobby.Choices) == 1 {
+			return n.Name + " changed their " + lobby.Choices[0].Label + "."
+		}
+		return n.Name + " changed their choices."
+	case notice.SettingSet:
+		setting := lobby.Settings[n.Index]
+		return n.Name + " set " + setting.Label + " to " + setting.Options[n.Value] + "."
+	case notice.PieceLost:
+		return n.Name + " got to that piece first."
+	case notice.StopWaitsForResume:
+		return "The match stops once everyone has asked for that, and it is resumed."
+	case notice.LinkClosed:
+		return "The link to " + n.Name + " was closed: " + n.Detail + "."
+	case notice.ServerCopyRefused:
+		return "The server's copy of the match is unusable: " + n.Detail + "."
+	case notice.AdminCopyRefused:
+		return "The admin's copy of the match is unusable: " + n.Detail + "."
+	case notice.DonorCopyRefused:
+		return "Another player's copy of the match was refused: " + n.Detail + "."
+	case notice.ResyncCopyRefused:
+		return "The resync's copy of the match was refused: " + n.Detail + "."
+	default:
+		return n.Detail
+	}
+}
+
+func failureText(f Failure, cause error) string {
+	switch f {
+	case StartFailed:
+		return fmt.Sprintf("The match could not start: %v. Reload to get the current version.", cause)
+	case LinkClosed:
+		return fmt.Sprintf("The link to the room's admin was closed (%v). Reload to join again.", cause)
+	default:
+		return fmt.Sprintf("The room could not go on: %v. Reload to join again.", cause)
+	}
+}
+
+// loadingText says what keeps this member from getting in.
+func (s *Screen) loadingText() string {
+	switch server, follows := &s.Roster.Server, s.Me.Followed() != nil; {
+	case s.unreachable() != nil:
+		return s.noRouteText(s.unreachable())
+	case follows && s.Me.Term().InMatch():
+		return "Catching up with the match."
+	case follows || !server.Online() || server.Admin() != nil:
+		return "Joining the room."
+	case server.Term().Playing:
+		return "Waiting for the players of this room's match to come back."
+	default:
+		return "Waiting for the room's players."
+	}
+}
+
+func (s *Screen) noRouteText(to *roster.Peer) string {
+	return "There is no route to " + s.Me.NameOf(to.ID) +
+		", directly or through the server. Check your network and theirs: you get in as soon as there is one."
+}
+
+// lobbyText says what keeps a match from starting.
+func (s *Screen) lobbyText() string {
+	switch o := s.Lobby.Obstacle(); {
+	case s.Me.HeldFor() > stuckAfter:
+		return waitingToHear
+	case o.Away != nil:
+		return "Waiting for " + o.Away.Name + " to come back."
+	case o.Missing == 1:
+		return "Waiting for another player."
+	case o.Missing > 1:
+		return fmt.Sprintf("Waiting for %d more players.", o.Missing)
+	case o.PieceHeld:
+		return "Waiting for a piece to be put down."
+	default:
+		return ""
+	}
+}
+
+// pause says why a match stands still.
+func (s *Screen) pause() *ui.Pause {
+	seconds := func(d time.Duration) int { return int(max(d+time.Second-1, time.Second) / time.Second) }
+	t, seated := s.Me.Term(), s.Me.Seated()
+	switch untilGivenUp := seconds(membership.GiveUpAfter - s.Me.Waited()); {
+	case !seated && s.unreachable() != nil:
+		return &ui.Pause{Text: s.noRouteText(s.unreachable())}
+	case !seated && s.cutOff():
+		return &ui.Pause{Text: "The connection was lost. Getting back into the match."}
+	case t.OneLeft() && !seated:
+		return &ui.Pause{Text: waitingForReturn}
+	case t.OneLeft():
+		return &ui.Pause{Text: waitingForReturn, Seconds: untilGivenUp}
+	case s.stuck():
+		return &ui.Pause{Text: waitingToHear, Seconds: untilGivenUp}
+	case t.Mode == term.Resyncing:
+		return &ui.Pause{Text: t.Reason + " Getting everyone back in step."}
+	case t.Mode == term.Paused:
+		return &ui.Pause{Text: t.Reason, CanResume: seated}
+	default:
+		return &ui.Pause{Text: "Get ready.", Seconds: seconds(s.Matches.Latest().StartsIn())}
+	}
+}
