@@ -16,8 +16,8 @@ var plant = flag.Bool("plant", false, "make TestPlantedBugsAreCaught run the cha
 // plantedBugs prove that the chaos test can fail. Each replaces one piece of source.
 var plantedBugs = []struct{ name, file, sound, broken, symptom string }{
 	{
-		"inputs of an old term get through the lock", "../internal/room/term.go",
-		"return crc32.ChecksumIEEE(appendStamp(nil, t.Stamp))", "return crc32.ChecksumIEEE(nil)",
+		"inputs of an old term get through the lock", "../internal/room/term/term.go",
+		"return crc32.ChecksumIEEE(AppendStamp(nil, t.Stamp))", "return crc32.ChecksumIEEE(nil)",
 		"saw a desync|different states",
 	},
 	{
@@ -26,7 +26,7 @@ var plantedBugs = []struct{ name, file, sound, broken, symptom string }{
 		"saw a desync|different states|not recovered",
 	},
 	{
-		"half of the players count as a majority", "../internal/room/ballot.go",
+		"half of the players count as a majority", "../internal/room/membership/ballot.go",
 		"return lead > 0", "return lead >= 0",
 		"different states|different results",
 	},
@@ -36,8 +36,8 @@ var plantedBugs = []struct{ name, file, sound, broken, symptom string }{
 		"replay of machine \\d+ is wrong|different states",
 	},
 	{
-		"chat is not offered again to a new admin", "../internal/room/chat.go",
-		"c.chat.via, c.chat.offered = from, 0", "c.chat.via = from",
+		"chat is not offered again to a new admin", "../internal/room/chat/chat.go",
+		"c.via, c.offered = from, 0", "c.via = from",
 		"of the \\d+ lines",
 	},
 }

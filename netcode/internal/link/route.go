@@ -77,6 +77,14 @@ func (l *Link) best() route {
 // Direct reports whether packets go over the pair's own WebRTC link.
 func (l *Link) Direct() bool { return l.best() == direct }
 
+// Way names the route that packets take, or says that there is none.
+func (l *Link) Way() string {
+	if l.closed {
+		return "closed"
+	}
+	return [...]string{direct: "WebRTC", relay: "through the server", third: "through a player", routes: "unknown"}[l.best()]
+}
+
 // send uses the best route, or every route while none is known to work.
 func (l *Link) send(packet []byte, reliable bool) {
 	l.mesh.packet = packet

@@ -6,38 +6,40 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/match"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-// forge sends a message from one member to the others.
-func (p *parlour) forge(from int, message []byte) {
-	for _, to := range p.members[from].peers {
-		to.link.Send(link.Control, message)
-	}
-}
+// The third member is the rogue, or else a fourth that joins.
+const thirdID, fourthID proto.ID = 3, 4
 
-// usurpations are messages by which the last member would act as admin.
+// usurpations are messages by which the third member would act as admin.
 func (p *parlour) usurpations() map[string][]byte {
-	rogue := p.members[2]
-	stamp, own, next := rogue.term.Stamp, *rogue.term, *rogue.term
-	own.Admin, own.Number = rogue.self.ID, own.Number+1
-	next.Round, next.Match, next.Mode = next.Round+1, nil, inLobby
-	forged := rogue.match.session.Save()
+	current := p.members[2].me.Term()
+	stamp, own, next := current.Stamp, *current, *current
+	own.Admin, own.Number = thirdID, own.Number+1
+	next.Round, next.Match, next.Mode = next.Round+1, nil, term.Lobby
+	_, forged := p.snapshot(2)
 	forged.Data[len(forged.Data)-1]++
+	line := message.ChatLine{Author: p.members[0].roster.Self.Peer, Number: 1, Text: "x"}
 	return map[string][]byte{
-		"install":          encodeMessage(kindInstall, own.Stamp, installation{Term: &own}, nil),
-		"install as admin": encodeMessage(kindInstall, next.Stamp, installation{Term: &next}, nil),
-		"propose":          encodeMessage(kindPropose, own.Stamp, proposal{Base: rogue.term, Next: &own}, nil),
-		"tell":             encodeMessage(kindTell, stamp, &next, nil),
-		"recheck":          encodeMessage(kindRecheck, stamp, 10, nil),
-		"donate":           encodeMessage(kindDonate, stamp, donation{From: 2, To: 3}, nil),
-		"state":            encodeMessage(kindState, stamp, gift{Frame: forged.Frame}, append([]byte{0}, forged.Data...)),
-		"snapshot":         encodeMessage(kindSnapshot, stamp, nil, encodeSnapshot(&own, forged)),
-		"shared":           encodeMessage(kindShared, stamp, nil, encodeSnapshot(rogue.term, forged)),
-		"chat":             encodeMessage(kindChat, stamp, chatBatch{Lines: []chatLine{{Author: p.members[0].self.Peer, Number: 1, Text: "x"}}}, nil),
+		"install":          message.Encode(message.Install, own.Stamp, message.InstallBody{Term: &own}, nil),
+		"install as admin": message.Encode(message.Install, next.Stamp, message.InstallBody{Term: &next}, nil),
+		"propose":          message.Encode(message.Propose, own.Stamp, message.ProposeBody{Base: current, Next: &own}, nil),
+		"tell":             message.Encode(message.Tell, stamp, &next, nil),
+		"recheck":          message.Encode(message.Recheck, stamp, 10, nil),
+		"donate":           message.Encode(message.Donate, stamp, message.DonateBody{From: 2, To: 3}, nil),
+		"state":            message.Encode(message.State, stamp, message.StateBody{Frame: forged.Frame}, wire.Pack(forged.Data)),
+		"snapshot":         message.Encode(message.Snapshot, stamp, nil, match.EncodeSnapshot(&own, forged.Saved)),
+		"shared":           message.Encode(message.Shared, stamp, nil, match.EncodeSnapshot(current, forged.Saved)),
+		"chat":             message.Encode(message.Chat, stamp, message.ChatBody{Lines: []message.ChatLine{line}}, nil),
 	}
 }
 
@@ -47,7 +49,9 @@ func TestGuestCannotActAsAdmin(t *testing.T) {
 		p.forge(2, p.usurpations()[name])
 		p.run(3 * time.Second)
 		for i, m := range p.members[:2] {
-			if s := m.Status(); s.Phase != ui.Playing || s.Admin != (i == 0) || s.Desyncs > 0 || len(m.View().Chat) > 0 || m.match.session.Base().Frame < 60 {
+			s := m.Status()
+			undisturbed := s.Phase == ui.Playing && s.Desyncs == 0 && m.matches.Latest().Agreed() >= 60
+			if !undisturbed || s.Admin != (i == 0) || len(m.View().Chat) > 0 {
 				t.Errorf("after a forged %s, member %d has %+v", name, i, s)
 			}
 		}
@@ -55,10 +59,10 @@ func TestGuestCannotActAsAdmin(t *testing.T) {
 }
 
 func TestMalformedMessageClosesOnlyThatLink(t *testing.T) {
+	const secondPlayersChoices = 5
 	p := newParlour(t, ui.Lobby)
 	rogue := p.members[2]
-	change := negotiate.Message{Kind: negotiate.KindUpdate, Property: rogue.game.firstChoice() + 1, Value: "[[1]]"}
-	rogue.send(rogue.admin(), kindLobby, change, nil)
+	rogue.me.Send(rogue.me.Admin(), message.Lobby, negotiate.Message{Kind: negotiate.KindUpdate, Property: secondPlayersChoices, Value: "[[1]]"}, nil)
 	p.run(8 * time.Second)
 	if view := p.members[1].View(); view.Members[1].Choices[0][0] != 0 || p.members[1].Status().Players != 2 {
 		t.Errorf("the room is %+v", view.Members)
@@ -70,17 +74,16 @@ func TestMalformedMessageClosesOnlyThatLink(t *testing.T) {
 
 func TestPromiseCannotInventFrames(t *testing.T) {
 	p := newParlour(t, ui.Playing)
-	admin, rogue := p.members[0], p.members[2]
-	known, ballot := rogue.match.session.Known(), admin.term.Stamp
-	ballot.Number++
+	known := p.members[2].matches.Log().Known()
 	rows := wire.Shape{Slots: 3, CellBytes: 2}.AppendRows(nil, 0, known+500, func(wire.Frame) []byte { return []byte{1, 7, 1, 7, 1, 7} })
-	rogue.election.promised = ballot // so that it makes no honest promise
-	rogue.send(rogue.admin(), kindRequest, request{Do: ui.PauseMatch, Seed: rogue.match.seed}, nil)
-	rogue.post(rogue.admin(), encodeMessage(kindPromise, ballot, promise{Known: known + 500, Current: true}, rows))
+	p.rewrite(thirdID, message.Promise, func(m message.Message) []byte {
+		return message.Encode(m.Kind, m.Stamp, message.PromiseBody{Known: known + 500, Current: true}, rows)
+	})
+	p.everyone(ui.Command{Do: ui.PauseMatch})
 	p.run(200 * time.Millisecond)
 	for i, m := range p.members[:2] {
-		if s := m.Status(); s.Phase != ui.Paused || s.Confirmed > tick(known)+20 {
-			t.Errorf("member %d is %s on frame %d, and the match had got to %d", i, s.Phase, s.Confirmed, known)
+		if s := m.Status(); s.Phase != ui.Paused || s.Players != 2 || s.Confirmed > netcode.Tick(known)+20 {
+			t.Errorf("member %d is %s with %d players on frame %d, and the match had got to %d", i, s.Phase, s.Players, s.Confirmed, known)
 		}
 	}
 }
@@ -88,32 +91,34 @@ func TestPromiseCannotInventFrames(t *testing.T) {
 // The guest first withholds its checksums, until nobody else has a recent agreed state.
 func TestOneGuestCannotOutvoteTheRest(t *testing.T) {
 	p := newParlour(t, ui.Playing)
-	rogue := p.members[2].match
-	send := rogue.send
-	rogue.send = func(slot int, data []byte) {
-		var packet wire.Input
-		_ = packet.Parse(data)
-		packet.Sum = 0
-		send(slot, packet.Append(nil))
+	p.tamper = func(from, _ proto.ID, packet []byte) []byte {
+		var input wire.Input
+		if from != thirdID || packet[0]&15 != linkDatagram || input.Parse(packet[linkHeader+1:]) != nil {
+			return packet
+		}
+		input.Sum = 0
+		return input.Append(packet[: linkHeader+1 : linkHeader+1])
 	}
-	p.run(14 * time.Second)
-	saved := rogue.session.Save()
-	saved.Data[len(saved.Data)-4] = 99
-	if _, err := p.members[2].loadWorld(saved); err != nil {
-		t.Fatal(err)
+	if p.run(14 * time.Second); p.members[0].matches.Latest().Agreed() > 60 {
+		t.Fatal("the checksums got through")
 	}
-	rogue.send = send
+	_, forged := p.snapshot(2)
+	forged.Data[len(forged.Data)-4] = 99
+	p.hand(2, message.Donate, message.DonateBody{From: 0, To: term.Only(2)}, nil)
+	p.hand(2, message.State, message.StateBody{Frame: forged.Frame}, wire.Pack(forged.Data))
+	p.tamper = nil
 	p.run(2 * time.Second)
 	for i, m := range p.members {
-		if state := valueOf[[4]int32](m.match.session.ConfirmedWorld().State); state[3] != 0 || m.Status().Desyncs == 0 {
-			t.Errorf("member %d has the state %v", i, *state)
+		var state [4]int32
+		if m.Scene(p.now, func(s *ui.Scene[[4]int32]) { state = *s.State }); state[0] == 0 || state[3] != 0 || m.Status().Desyncs == 0 {
+			t.Errorf("member %d has the state %v", i, state)
 		}
 	}
 }
 
 func TestGuestsWithNoRouteDoNotStallTheMatch(t *testing.T) {
 	p := newParlour(t, ui.Playing)
-	p.members[2].post(p.members[2].find(p.members[1].self.Peer), []byte{255})
+	p.link(2, 1).Send(link.Control, []byte{255})
 	p.run(5 * time.Second)
 	before := p.members[0].Status()
 	p.run(20 * time.Second)
@@ -126,34 +131,29 @@ func TestGuestsWithNoRouteDoNotStallTheMatch(t *testing.T) {
 }
 
 func TestGuestCannotWithholdTheResult(t *testing.T) {
-	for _, lies := range []bool{false, true} {
+	lie := func(m message.Message) []byte {
+		return message.Encode(m.Kind, m.Stamp, negotiate.Message{Kind: negotiate.KindReady, Frames: int32(wire.MaxFrame)}, nil)
+	}
+	for name, instead := range map[string]func(message.Message) []byte{"silence": nothing, "a lie": lie} {
 		p := newParlour(t, ui.Playing)
-		rogue := p.members[2]
-		rogue.match.ending = negotiate.NewEnding(rogue.match, false, []int{0}, func(to int, m negotiate.Message) {
-			if m.Frames = int32(wire.MaxFrame); lies {
-				rogue.sendToSlot(to, kindEnding, m)
-			}
-		})
-		for _, m := range p.members {
-			_ = m.Do(p.now, ui.Command{Do: ui.Stop, Value: 1})
+		p.rewrite(thirdID, message.Ending, instead)
+		p.everyone(ui.Command{Do: ui.Stop, Value: 1})
+		if p.run(time.Second); p.members[1].Phase() == ui.Results && name == "silence" {
+			t.Fatal("it was not waited for")
 		}
-		if p.run(endingTime + 2*time.Second); p.members[1].Phase() != ui.Results {
-			t.Errorf("lies %t: the others are %s", lies, p.members[1].Phase())
+		if p.run(11 * time.Second); p.members[1].Phase() != ui.Results {
+			t.Errorf("after %s the others are %s", name, p.members[1].Phase())
 		}
 	}
 }
 
 func TestNewcomerWhoNeverPromisesDoesNotHoldTheLobby(t *testing.T) {
 	p := newParlour(t, ui.Lobby)
-	rogue := p.members[2]
-	rogue.standAside()
-	for !rogue.following.welcomed {
-		p.run(20 * time.Millisecond)
-		rogue.wantsSeat = false
+	p.rewrite(fourthID, message.Promise, nothing)
+	if p.join(false); p.members[0].me.Role() != membership.Voter {
+		t.Fatal("the admin holds no ballot for it")
 	}
-	rogue.wantsSeat, rogue.election.promised = true, proto.Stamp{Round: 9}
-	p.run(newcomerPromiseTime + time.Second)
-	if !p.members[0].inOffice() {
+	if p.run(3 * time.Second); p.members[0].me.Role() != membership.Player {
 		t.Error("the admin still waits for it")
 	}
 }
@@ -162,7 +162,7 @@ func TestChatFloodClosesOnlyTheFloodersLink(t *testing.T) {
 	p := newParlour(t, ui.Lobby)
 	rogue := p.members[2]
 	for n := range 1000 {
-		rogue.send(rogue.admin(), kindChat, chatBatch{Offer: true, Lines: []chatLine{{Number: n + 1, Text: "spam"}}}, nil)
+		rogue.me.Send(rogue.me.Admin(), message.Chat, message.ChatBody{Offer: true, Lines: []message.ChatLine{{Number: n + 1, Text: "spam"}}}, nil)
 	}
 	p.run(10 * time.Second)
 	if rogue.Phase() != ui.Failed || p.members[1].Phase() != ui.Lobby {
@@ -170,17 +170,10 @@ func TestChatFloodClosesOnlyTheFloodersLink(t *testing.T) {
 	}
 }
 
-func TestReadThatPanicsPressesNothing(t *testing.T) {
-	if got := readSafely(func(s *[]int, _ int) int { return 1 + (*s)[0] }, new([]int), 0); got != 0 {
-		t.Errorf("got %d", got)
-	}
-}
-
 func TestMalformedDatagramIsOnlyCounted(t *testing.T) {
 	p := newParlour(t, ui.Playing)
-	toAdmin := p.members[2].admin().link
-	for _, data := range [][]byte{{}, {datagramInput, 1}, {datagramPointer, 200}, {99}} {
-		toAdmin.Datagram(data)
+	for _, data := range [][]byte{{}, {message.InputDatagram, 1}, {message.PointerDatagram, 200}, {99}} {
+		p.link(2, 0).Datagram(data)
 	}
 	p.run(3 * time.Second)
 	if s := p.members[0].Status(); s.Malformed != 4 || s.Players != 3 || s.Stalls > 0 {
@@ -190,49 +183,57 @@ func TestMalformedDatagramIsOnlyCounted(t *testing.T) {
 
 func TestGuestWhoNeverAnswersAResetLosesItsSeat(t *testing.T) {
 	p := newParlour(t, ui.Lobby)
-	admin, rogue := p.members[0], p.members[2]
-	rogue.lobby.talks, rogue.wantsSeat = nil, false
-	admin.lobby.talks = negotiate.NewAdmin(p.now, lobbyHost{admin}, 0, []int{1, 2}, admin.lobbyData())
-	if p.run(negotiate.ResetTimeout - time.Second); admin.Status().Players != 3 {
+	p.rewrite(fourthID, message.Lobby, nothing)
+	p.join(false)
+	if p.run(negotiate.ResetTimeout - time.Second); p.members[0].Status().Players != 4 {
 		t.Fatal("it was dropped early")
 	}
-	if p.run(2 * time.Second); admin.Status().Players != 2 {
+	p.rewrite(fourthID, message.Hello, nothing) // so that it stays out
+	if p.run(2 * time.Second); p.members[0].Status().Players != 3 {
 		t.Error("the admin still waits for it")
 	}
 }
 
-func withSpectator(t *testing.T) (p *parlour, admin, watcher *core) {
+func withSpectator(t *testing.T) *parlour {
 	t.Helper()
-	p = newParlour(t, ui.Playing)
-	admin, watcher = p.members[0], p.members[2]
-	watcher.wantsSeat = false
-	watcher.standAside()
+	p := newParlour(t, ui.Playing)
+	p.join(true)
 	p.run(5 * time.Second)
-	return p, admin, watcher
+	return p
+}
+
+// lose drops the spectator's packets that match.
+func (p *parlour) lose(match func(packet []byte) bool) {
+	p.tamper = func(from, _ proto.ID, packet []byte) []byte {
+		if from == fourthID && match(packet) {
+			return nil
+		}
+		return packet
+	}
 }
 
 func TestSilentSpectatorIsNoLongerFed(t *testing.T) {
-	p, admin, watcher := withSpectator(t)
-	p.lose = func(from proto.ID, _ []byte) bool { return from == watcher.self.ID }
-	p.run(viewerLost + time.Second)
-	toWatcher := admin.find(watcher.self.Peer).link
-	queued := toWatcher.Backlog(link.Bulk)
-	if p.run(time.Minute); queued == 0 || toWatcher.Backlog(link.Bulk) > queued {
-		t.Errorf("its queue went from %d chunks to %d", queued, toWatcher.Backlog(link.Bulk))
+	p := withSpectator(t)
+	p.lose(func([]byte) bool { return true })
+	p.run(9 * time.Second)
+	queued := p.link(0, 3).Backlog(link.Bulk)
+	if p.run(time.Minute); queued == 0 || p.link(0, 3).Backlog(link.Bulk) > queued {
+		t.Errorf("its queue went from %d chunks to %d", queued, p.link(0, 3).Backlog(link.Bulk))
 	}
 }
 
 // It goes on pinging, so the admin does not take it for gone.
 func TestSpectatorThatAcknowledgesNothingHasABoundedQueue(t *testing.T) {
-	const linkAck = 3 // the kind of packet
-	p, admin, watcher := withSpectator(t)
+	const maxBacklog = 400
+	p := withSpectator(t)
+	admin, watcher := p.members[0], p.members[3]
 	stalls := admin.Status().Stalls
-	p.lose = func(from proto.ID, packet []byte) bool { return from == watcher.self.ID && packet[0]&15 == linkAck }
+	p.lose(func(packet []byte) bool { return packet[0]&15 == linkAck })
 	p.run(time.Minute)
-	if queued := admin.find(watcher.self.Peer).link.Backlog(link.Bulk); queued != maxFeedBacklog || admin.Status().Stalls > stalls {
+	if queued := p.link(0, 3).Backlog(link.Bulk); queued != maxBacklog || admin.Status().Stalls > stalls {
 		t.Errorf("%d chunks are queued, and the admin has stalled %d times", queued, admin.Status().Stalls-stalls)
 	}
-	p.lose = nil
+	p.tamper = nil
 	p.run(5 * time.Second)
 	if behind := admin.Status().Frame - watcher.Status().Frame; behind > 60 {
 		t.Errorf("the spectator is still %d frames behind", behind)

@@ -5,10 +5,8 @@ import (
 	"hash/crc32"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
 )
-
-// protocolVersion changes whenever members of two builds could not play together.
-const protocolVersion = 1
 
 // GameKey returns what two members' games must share: the value of proto.Join.Game.
 // The server keeps members with different keys apart, so no message carries a version.
@@ -18,7 +16,7 @@ func GameKey[S, I any](g netcode.Game[S, I]) (string, error) {
 		return "", err
 	}
 	g = g.WithDefaults()
-	return fmt.Sprintf("%s p%d %dHz %d-%d i%d s%d l%08x", g.ID, protocolVersion, g.TickRate, g.MinPlayers, g.MaxPlayers,
+	return fmt.Sprintf("%s p%d %dHz %d-%d i%d s%d l%08x", g.ID, message.Version, g.TickRate, g.MinPlayers, g.MaxPlayers,
 		rules.Input.Size(), rules.StateBytes, lobbySum(g.Lobby, g.Computer != nil)), nil
 }
 

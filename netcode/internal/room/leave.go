@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
 
@@ -21,49 +22,38 @@ type departure struct {
 }
 
 // Leave starts to leave the room for good. Keep calling Tick until Done.
-func (c *core) Leave(now time.Duration) {
-	joined := c.setTime(now)
-	if c.departure.leaving {
+func (r *Room) Leave(now time.Duration) {
+	joined := r.roster.SetTime(now)
+	if r.departure.leaving {
 		return
 	}
-	c.departure = departure{leaving: true, done: !joined, deadline: c.now + lingerTime}
-	if c.hasMatch() {
-		c.departure.owed = c.match.session.Confirmed()
+	r.departure = departure{leaving: true, done: !joined, deadline: r.roster.Now() + lingerTime}
+	if r.members.Withdraw(); r.matches.InStep() {
+		r.departure.owed = r.matches.Latest().Confirmed()
 	}
 	if joined {
-		c.react()
+		r.react()
 	}
 }
 
 // Done reports whether the member has left.
-func (c *core) Done() bool { return c.departure.done }
+func (r *Room) Done() bool { return r.departure.done }
 
-func (c *core) depart() {
-	d := &c.departure
+func (r *Room) depart() {
+	d, now := &r.departure, r.roster.Now()
 	if !d.leaving || d.done {
 		return
 	}
 	if !d.saidBye {
-		if c.seated && c.simulating() && c.match.session.Delivered() < d.owed && c.now < d.deadline {
+		owesInput := r.me.Seated() && r.simulating() && r.matches.Latest().Delivered() < d.owed
+		if owesInput && now < d.deadline {
 			return
 		}
-		d.saidBye, d.deadline = true, c.now+lingerTime
-		for _, p := range c.peers {
-			if p.link.Active() {
-				c.send(p, kindBye, c.side(), nil)
-			}
-		}
+		d.saidBye, d.deadline = true, now+lingerTime
+		r.members.SayBye()
 	}
-	for _, p := range c.peers {
-		if p.link.Backlog(link.Control) > 0 && c.heard(p) && c.now < d.deadline {
-			return
-		}
+	unheard := func(p *roster.Peer) bool { return p.Link.Backlog(link.Control) > 0 && r.roster.Heard(p) }
+	if d.done = now >= d.deadline || !slices.ContainsFunc(r.roster.Others(), unheard); d.done {
+		r.roster.Server.Send(proto.Live{Leave: true})
 	}
-	d.done = true
-	c.network.ToServer(proto.Live{Leave: true})
-}
-
-func (c *core) onBye(in incoming, side *[]proto.ID) error {
-	in.from.left, in.from.abstains = true, slices.Contains(*side, c.self.ID)
-	return nil
 }

@@ -10,6 +10,10 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/bridge"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/lobby"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/match"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -36,19 +40,8 @@ type Config[S, I any] struct {
 // Member is one member of a room. It is not safe for concurrent use, and every now
 // is a reading of one monotonic clock.
 type Member[S, I any] struct {
-	*core
+	*Room
 	scene ui.Scene[S]
-}
-
-// game is a netcode.Game with its types erased.
-type game struct {
-	id                     string
-	minPlayers, maxPlayers int
-	hasComputer            bool
-	lobby                  netcode.Lobby
-	machine                func(netcode.Setup) (*rollback.Machine, error)
-	checkPieces            func([]netcode.Piece) error
-	read                   func(buf []byte, state rollback.State, seat int) []byte
 }
 
 func compile[S, I any](g netcode.Game[S, I]) (*bridge.Rules[I, netcode.Setup, netcode.Piece], error) {
@@ -59,32 +52,33 @@ func compile[S, I any](g netcode.Game[S, I]) (*bridge.Rules[I, netcode.Setup, ne
 
 // New returns a member that waits for the server to say that it has joined.
 func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
-	rules, err := compile(cfg.Game)
+	compiled, err := compile(cfg.Game)
 	if err != nil {
 		return nil, err
 	}
 	g := cfg.Game.WithDefaults()
+	rules := &lobby.Rules{
+		Lobby: g.Lobby, MinPlayers: g.MinPlayers, MaxPlayers: g.MaxPlayers, HasComputer: g.Computer != nil,
+		CheckPieces: compiled.CheckPieces, Machine: compiled.Machine,
+	}
 	var input I
-	c := &core{
-		game: game{
-			id: g.ID, minPlayers: g.MinPlayers, maxPlayers: g.MaxPlayers,
-			hasComputer: g.Computer != nil, lobby: g.Lobby, machine: rules.Machine, checkPieces: rules.CheckPieces,
-			read: func(buf []byte, state rollback.State, seat int) []byte {
-				input = readSafely(cfg.Read, valueOf[S](state), seat)
-				return rules.Input.Append(buf, &input)
-			},
+	game := match.Game{
+		ID: g.ID, Setup: rules.Setup, Machine: compiled.Machine, Observer: cfg.Observer,
+		Read: func(buf []byte, state rollback.State, seat int) []byte {
+			input = readSafely(cfg.Read, match.ValueOf[S](state), seat)
+			return compiled.Input.Append(buf, &input)
 		},
-		network: cfg.Network, observer: cfg.Observer,
-		self: &peer{Peer: proto.Peer{Life: cfg.Life}}, secret: cfg.Seed,
-		rng:        rand.New(rand.NewChaCha8([32]byte(fmt.Appendf(nil, "%032x", cfg.Seed)))),
-		wantsSeat:  !cfg.Spectate,
-		fixedDelay: -1,
 	}
-	c.lobby.memory = newMemory(&c.game)
+	var damageAt []wire.Frame
 	for _, frame := range cfg.CorruptAt {
-		c.corruptAt = append(c.corruptAt, rollback.Frame(frame))
+		damageAt = append(damageAt, wire.Frame(frame))
 	}
-	return &Member[S, I]{core: c}, nil
+	r := &Room{roster: roster.New(cfg.Life, cfg.Network), rules: rules, secret: cfg.Seed}
+	r.assemble(game, damageAt, rand.New(rand.NewChaCha8([32]byte(fmt.Appendf(nil, "%032x", cfg.Seed)))))
+	if !cfg.Spectate {
+		r.members.Sit()
+	}
+	return &Member[S, I]{Room: r}, nil
 }
 
 // readSafely presses nothing if read panics. A bot reads by looking at the state, which
@@ -97,27 +91,12 @@ func readSafely[S, I any](read func(*S, int) I, state *S, seat int) (input I) {
 	return input
 }
 
-func valueOf[S any](s rollback.State) *S { return s.Value().(*S) } //nolint:forcetypeassert // A game has one type of state.
-
 // Scene calls draw with what to show now. It returns false if there is no match.
 func (m *Member[S, I]) Scene(now time.Duration, draw func(*ui.Scene[S])) bool {
-	if !m.showsMatch() {
+	if !m.screen.ShowsMatch() {
 		return false
 	}
-	session, scene := m.match.session, &m.scene
-	*scene = ui.Scene[S]{
-		State: valueOf[S](session.World().State), Previous: valueOf[S](session.PreviousWorld().State),
-		Blend: 1, Frame: netcode.Tick(session.Frame()), Corrected: session.TakeCorrected(),
-		Seat: m.match.seat(), Setup: &m.match.setup,
-		Events: scene.Events[:0], Names: append(scene.Names[:0], make([]string, len(m.match.setup.Players))...),
-	}
-	if m.simulating() {
-		scene.Blend = session.Blend(now)
-	}
-	for slot, p := range m.match.setup.Players {
-		scene.Names[session.World().SeatOf[slot]] = p.Name
-	}
-	session.TakeEvents(func(e rollback.Event) { scene.Events = append(scene.Events, netcode.Event(e)) })
-	draw(scene)
+	match.FillScene(m.matches.Latest(), now, m.simulating(), &m.scene)
+	draw(&m.scene)
 	return true
 }

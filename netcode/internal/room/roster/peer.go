@@ -14,6 +14,8 @@ type Peer struct {
 	proto.Peer
 	Link   *link.Link
 	webRTC ui.Route
+	// traced is the way that the trace last named.
+	traced string
 
 	// listed is the peer's entry in the server's latest list. gone is set once the
 	// list has lost it, left once it has said goodbye, and forgotten once the roster
@@ -58,6 +60,18 @@ func (p *Peer) Route() ui.Route {
 		return p.webRTC
 	}
 	return ui.Relay
+}
+
+// way names that route for the trace, more exactly. It is empty for a link that is not in use.
+func (p *Peer) way() string {
+	switch {
+	case !p.Linked():
+		return ""
+	case p.Link.Direct():
+		return string(p.webRTC)
+	default:
+		return p.Link.Way()
+	}
 }
 
 // Service is what an admin does for a member. Package feed sets it, and the parts below

@@ -3,6 +3,7 @@
 package roster
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -72,6 +73,17 @@ func (r *Roster) SetTime(now time.Duration) (joined bool) {
 		r.mesh.SetTime(r.now)
 	}
 	return r.mesh != nil
+}
+
+// Tick sends the pings and the repeats that are due, and traces changes of route.
+func (r *Roster) Tick() {
+	r.mesh.Tick()
+	for _, p := range r.peers {
+		if way := p.way(); way != p.traced {
+			p.traced = way
+			r.Trace.Addf("member %d: route %s, round trip %d ms", p.ID, cmp.Or(way, "not needed"), p.Link.RTT().Milliseconds())
+		}
+	}
 }
 
 // Others returns every peer but Self.

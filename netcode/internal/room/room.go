@@ -1,0 +1,136 @@
+package room
+
+import (
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/chat"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/feed"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/lobby"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/match"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/view"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+// idleTick is how often a member needs Tick when no frame is due.
+const idleTick = 40 * time.Millisecond
+
+// Room is the part of a Member that does not depend on the game's types.
+type Room struct {
+	rules  *lobby.Rules
+	secret uint64
+
+	// The parts, lowest first.
+	roster   *roster.Roster
+	members  *membership.Membership
+	me       *membership.Standing
+	matches  *match.Keeper
+	lobby    *lobby.Lobby
+	chat     *chat.Chat
+	audience *feed.Audience
+	follower *feed.Follower
+	screen   *view.Screen
+
+	departure departure
+}
+
+func (r *Room) assemble(game match.Game, damageAt []wire.Frame, rng *rand.Rand) {
+	r.members = membership.New(r.roster, host{r})
+	r.me = r.members.Standing()
+	r.matches = match.NewKeeper(r.roster, r.members, game, damageAt)
+	r.lobby = lobby.New(r.roster, r.members, r.rules, rng)
+	r.chat = chat.New(r.roster, r.me)
+	r.audience = feed.NewAudience(r.roster, r.members, r.matches, r.lobby, r.chat)
+	r.follower = feed.NewFollower(r.roster, r.members, r.matches)
+	r.screen = &view.Screen{Parts: view.Parts{Roster: r.roster, Me: r.me, Matches: r.matches, Lobby: r.lobby, Rules: r.rules, Chat: r.chat}}
+}
+
+// host is the membership.Room of a Room.
+type host struct{ room *Room }
+
+func (h host) Accepts(t *term.Term) bool        { return h.room.rules.Accepts(t) && h.room.matches.Accepts(t) }
+func (h host) Capacity() int                    { return h.room.lobby.Capacity() }
+func (h host) ServedBy(admin *roster.Peer) bool { return h.room.chat.ServedBy(admin) }
+func (h host) Log() membership.Log              { return h.room.matches.Log() }
+
+// Changed passes a change of term to every part. The audience comes last, as it sends
+// what the others now hold.
+func (h host) Changed(c membership.Change) bool {
+	r := h.room
+	r.screen.Changed(c)
+	r.lobby.Changed(c)
+	r.chat.Changed(c)
+	err := r.matches.Changed(c)
+	if err == nil {
+		r.audience.Changed(c)
+	} else if !errors.Is(err, match.ErrBehind) {
+		r.screen.Fail(view.StartFailed, err)
+	}
+	return err == nil
+}
+
+// Tick simulates the frames that are due and runs the timers. It returns when to
+// call it next. A late call catches up.
+func (r *Room) Tick(now time.Duration) (next time.Duration) {
+	next = now + idleTick
+	if !r.roster.SetTime(now) {
+		return next
+	}
+	if r.roster.Tick(); r.simulating() {
+		next = min(next, r.matches.Advance())
+	}
+	r.react()
+	return next
+}
+
+// react does whatever the member's state now calls for.
+func (r *Room) react() {
+	r.depart()
+	for again := true; again && r.active(); again = r.receiveOwn() {
+		if r.members.Review(); r.me.Seated() {
+			r.members.Lead()
+		} else if err := r.follower.Run(); err != nil {
+			r.screen.Fail(view.LinkClosed, err)
+		}
+		if r.members.Vote(); r.me.Role() == membership.Player {
+			r.play()
+		}
+		r.chat.Run()
+		r.members.Report()
+	}
+	if r.screen.Failed() { // The others and the server need not wait for this member.
+		r.members.StartOver()
+		r.members.Report()
+	}
+	r.members.Announce()
+}
+
+// play does the part of a player whose term is not about to end.
+func (r *Room) play() {
+	if next := r.lobby.Run(); next != nil {
+		r.members.NextRound(*next)
+	}
+	if r.me.Role() != membership.Player { // The game may have refused to start.
+		return
+	}
+	if next := r.matches.Run(); next != nil {
+		r.audience.Flush()
+		r.members.NextRound(*next)
+	}
+	if !r.me.IsAdmin() {
+		return
+	}
+	if r.audience.Serve(); r.me.Term().InMatch() {
+		r.matches.Latest().StoreSnapshot()
+	}
+}
+
+// active reports whether the member still takes part in the room.
+func (r *Room) active() bool { return !r.screen.Failed() && !r.departure.saidBye }
+
+// simulating reports whether time moves a match on.
+func (r *Room) simulating() bool { return r.active() && r.matches.Running() }

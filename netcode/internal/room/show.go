@@ -1,0 +1,52 @@
+package room
+
+import (
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// Phase returns the screen that the player is on.
+func (r *Room) Phase() ui.Phase { return r.screen.Phase() }
+
+// Status returns the member's state in numbers.
+func (r *Room) Status() ui.Status { return r.screen.Status() }
+
+// View returns what the room's menus show.
+func (r *Room) View() ui.View { return r.screen.View() }
+
+// Notify adds a sentence to the notices in the View.
+func (r *Room) Notify(text string) {
+	r.roster.Notices.Add(notice.Notice{Kind: notice.Text, Detail: text})
+}
+
+// Links returns the peers to hold WebRTC links to.
+func (r *Room) Links() []proto.Peer { return r.roster.Links() }
+
+// Trace returns the latest lines of the room's log, oldest first.
+func (r *Room) Trace() []string { return r.roster.Trace.Lines() }
+
+// Replay returns a replay of the current or latest match, or nil.
+func (r *Room) Replay() []byte {
+	if m := r.matches.Latest(); m != nil {
+		return m.Replay()
+	}
+	return nil
+}
+
+// DesyncReport returns, as JSON, what is known of that match's desyncs, or nil.
+func (r *Room) DesyncReport() []byte {
+	if m := r.matches.Latest(); m != nil {
+		return m.DesyncReport()
+	}
+	return nil
+}
+
+// Stats returns the counters of that match.
+func (r *Room) Stats() rollback.Stats {
+	if m := r.matches.Latest(); m != nil {
+		return m.Stats()
+	}
+	return rollback.Stats{}
+}
