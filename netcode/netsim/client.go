@@ -91,14 +91,13 @@ func (c *client) do(cmd ui.Command) error { return c.Do(c.now(), cmd) }
 
 // ToServer implements room.Network.
 func (c *client) ToServer(msg proto.Live) {
-	if c.digestLive(msg); c.socket != nil {
+	if c.socket != nil {
 		c.world.server.receive(c.socket, msg)
 	}
 }
 
 // ToPeer implements room.Network.
 func (c *client) ToPeer(to proto.Peer, data []byte, reliable bool) {
-	c.digest(map[bool]string{true: "reliable"}[reliable], nil, append([]byte{byte(to.ID)}, data...))
 	ch := c.links[to]
 	if ch == nil || !ch.open {
 		return

@@ -2,7 +2,6 @@ package netsim
 
 import (
 	"fmt"
-	"hash"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -21,7 +20,6 @@ const pollEvery = 50 * time.Millisecond
 type world struct {
 	fabric
 	gameKey string
-	digest  hash.Hash64
 	server  *server
 	// clients has the latest life on each machine, and lives all that still matter.
 	clients, lives []*client
@@ -51,9 +49,6 @@ func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read
 		return nil, err
 	}
 	w := &world{gameKey: key}
-	if newDigest != nil {
-		w.digest = newDigest(g.ID, seed)
-	}
 	w.fabric = fabric{Network: network, rng: rand.New(rand.NewPCG(seed, 1)), paths: map[[2]int]*path{}}
 	w.server = newServer(&w.fabric, key)
 	w.newMember = func(c *client, as guest) member {
@@ -150,7 +145,6 @@ func (w *world) poll() {
 			continue
 		}
 		c.keepLinks()
-		c.digestScreen()
 		if w.act != nil {
 			w.act(c)
 		}
