@@ -247,10 +247,10 @@ func (l *Lobby) recordLayout() {
 // start returns the match's first term, or a new lobby that says why there can be none.
 func (l *Lobby) start() *term.Term {
 	next := *l.me.Term()
-	next.Mode, next.Reason = term.Playing, ""
+	next.Mode, next.Reason = term.Playing, term.Reason{}
 	next.Match = &term.Match{Seed: max(l.rng.Uint64(), 1), Data: slices.Clone(l.talks.Data())}
 	if _, err := l.rules.Machine(l.rules.Setup(&next)); err != nil {
-		next.Mode, next.Match, next.Reason = term.Lobby, nil, "The match could not start: "+notice.Clip(err.Error())+"."
+		next.Mode, next.Match, next.Reason = term.Lobby, nil, term.Reason{Code: term.StartFailed, Detail: notice.Clip(err.Error())}
 	}
 	return &next
 }

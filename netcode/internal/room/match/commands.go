@@ -22,10 +22,10 @@ func (k *Keeper) Do(cmd ui.Command) error {
 	case ui.Stop:
 		k.askToStop(cmd.Value != 0)
 	case ui.Abort:
-		k.members.ChangeMode(membership.ModeChange{Mode: term.Lobby, Reason: name + " ended the match."})
+		k.changeMode(term.Lobby, term.Reason{Code: term.AbortedBy, Name: name})
 	case ui.Resync:
 		if k.me.Term().Mode != term.Resyncing {
-			m.callResync(name+" asked for a resync.", false)
+			m.callResync(term.Reason{Code: term.ResyncAsked, Name: name})
 		}
 	default:
 		k.me.Send(k.me.Admin(), message.Request, message.RequestBody{Do: cmd.Do, Seed: m.Seed()}, nil)
@@ -38,7 +38,7 @@ func (k *Keeper) askToStop(stop bool) {
 	case !stop:
 		in.control &^= rollback.WantsStop
 	case t.OneLeft(): // No frame is played that could carry the request.
-		k.members.ChangeMode(membership.ModeChange{Mode: term.Lobby, Reason: k.me.NameOf(k.roster.Self.ID) + " stopped the match."})
+		k.changeMode(term.Lobby, term.Reason{Code: term.StoppedBy, Name: k.me.NameOf(k.roster.Self.ID)})
 	default:
 		if in.control |= rollback.WantsStop; t.Mode == term.Paused {
 			k.roster.Notices.Add(notice.Notice{Kind: notice.StopWaitsForResume})
@@ -53,9 +53,9 @@ func (k *Keeper) onRequest(in membership.Incoming, r *message.RequestBody) error
 	}
 	switch mode := k.me.Term().Mode; {
 	case r.Do == ui.PauseMatch && mode == term.Playing:
-		k.members.ChangeMode(membership.ModeChange{Mode: term.Paused, Reason: k.me.NameOf(in.From.ID) + " paused the match."})
+		k.changeMode(term.Paused, term.Reason{Code: term.PausedBy, Name: k.me.NameOf(in.From.ID)})
 	case r.Do == ui.Resume && mode == term.Paused:
-		k.members.ChangeMode(membership.ModeChange{Mode: term.Playing})
+		k.changeMode(term.Playing, term.Reason{})
 	}
 	return nil
 }

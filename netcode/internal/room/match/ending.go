@@ -2,7 +2,6 @@ package match
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -80,9 +80,9 @@ func (e *ending) run() (next *term.Term) {
 	switch world := m.session.ConfirmedWorld(); {
 	case verdict == negotiate.Undecided || m.members.Balloting():
 	case verdict == negotiate.Disputed:
-		m.callResync("The players' games ended differently.", true)
+		m.callResync(term.Reason{Code: term.EndingDisputed})
 	case world.Over == rollback.Crashed:
-		m.members.ChangeMode(membership.ModeChange{Mode: term.Lobby, Reason: fmt.Sprintf("The match was stopped: the game crashed in frame %d (%.200s).", world.OverAt, world.Panic)})
+		m.changeMode(term.Lobby, term.Reason{Code: term.Crashed, Frame: world.OverAt, Detail: notice.Clip(world.Panic)})
 	default:
 		return e.lobbyAfter(world)
 	}
@@ -92,7 +92,7 @@ func (e *ending) run() (next *term.Term) {
 func (e *ending) lobbyAfter(world *rollback.World) *term.Term {
 	m, t := e.match, e.match.me.Term()
 	next := *t
-	next.Mode, next.Match, next.Reason, next.Seats = term.Lobby, nil, "", slices.Clone(t.Seats)
+	next.Mode, next.Match, next.Reason, next.Seats = term.Lobby, nil, term.Reason{}, slices.Clone(t.Seats)
 	next.Outcome = &ui.Outcome{
 		Match: int(t.Round), Frames: netcode.Tick(world.OverAt), Checksum: rollback.FormatSum(m.session.ConfirmedSum()),
 		Stopped: world.Over == rollback.ByAgreement, Players: make([]ui.Standing, len(m.setup.Players)),

@@ -42,6 +42,11 @@ type member struct {
 	members *membership.Membership
 }
 
+// changeMode has the admin hold a ballot for another mode.
+func (m member) changeMode(mode term.Mode, reason term.Reason) {
+	m.members.ChangeMode(membership.ModeChange{Mode: mode, Reason: reason})
+}
+
 // Match is a member's copy of one match.
 type Match struct {
 	member

@@ -217,7 +217,7 @@ func (r *repair) onLoaded(in membership.Incoming, l *message.LoadedBody) error {
 func (r *repair) conclude(p *poll) {
 	m := r.match
 	if !p.complete() || p.refused {
-		m.callResync("A player's game fell out of step, and could not be repaired quietly.", true)
+		m.callResync(term.Reason{Code: term.RepairFailed})
 		return
 	}
 	m.roster.Trace.Addf("repair: done, for slots %08b", p.damaged)
@@ -226,7 +226,7 @@ func (r *repair) conclude(p *poll) {
 			continue
 		}
 		if last := r.repairedAt[slot]; last != 0 && m.roster.Since(last) < relapseTime {
-			m.callResync(m.me.NameOf(player.ID)+"'s game fell out of step twice.", true)
+			m.callResync(term.Reason{Code: term.Relapsed, Name: m.me.NameOf(player.ID)})
 		}
 		r.repairedAt[slot] = m.roster.Now()
 	}

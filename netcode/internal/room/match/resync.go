@@ -1,7 +1,6 @@
 package match
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -59,19 +58,20 @@ type resync struct {
 	// unsent has the slots that have not had the snapshot over their link, and
 	// unanswered those that have not answered the deep check.
 	unsent, unanswered term.Slots
-	objections         []string
+	objections         []term.Objection
 }
 
-// callResync is for the admin. forced is set if a desync, or a failed resync, calls for it.
-func (m *Match) callResync(reason string, forced bool) {
+// callResync is for the admin. One that is needed soon after the last shows that that failed.
+func (m *Match) callResync(reason term.Reason) {
 	info, frame := *m.me.Term().Match, m.Confirmed()
-	if forced && info.Resyncs > 0 && frame-info.ResyncAt < holdFrames {
+	if soon := info.Resyncs > 0 && frame-info.ResyncAt < holdFrames; soon && reason.Code != term.ResyncAsked {
 		info.Strikes++
 	} else {
 		info.Strikes = 0
 	}
 	if info.Strikes >= maxStrikes {
-		m.members.ChangeMode(membership.ModeChange{Mode: term.Lobby, Reason: fmt.Sprintf("The match was stopped after %d failed resyncs. %s", maxStrikes, reason)})
+		reason.Failures = info.Strikes
+		m.changeMode(term.Lobby, reason)
 		return
 	}
 	info.Resyncs, info.ResyncAt = info.Resyncs+1, frame
@@ -138,10 +138,10 @@ func (r *resync) awaitAnswers() {
 			m.members.Expel(r.unanswered, "its answer to the deep check is overdue")
 		}
 	case len(r.objections) > 0:
-		m.callResync(strings.Join(r.objections, " "), true)
+		m.callResync(term.Reason{Code: term.StillDiffers, Objections: r.objections})
 	default:
 		m.repair.forgive()
-		m.members.ChangeMode(membership.ModeChange{Mode: term.Paused, Reason: m.me.Term().Reason + " Everyone is back in step."})
+		m.changeMode(term.Paused, m.me.Term().Reason)
 	}
 }
 
@@ -195,12 +195,11 @@ func (r *resync) onAnswer(in membership.Incoming, a *message.AnswerBody) error {
 		return nil
 	}
 	r.unanswered.Remove(in.Slot)
-	r.match.roster.Trace.Addf("resync: slot %d answers (agrees %t)", in.Slot, a.Error == "" && len(a.Parts) == 0)
-	switch name := r.match.me.NameOf(in.From.ID); {
-	case a.Error != "":
-		r.objections = append(r.objections, name+" could not load the saved game: "+notice.Clip(a.Error)+".")
-	case len(a.Parts) > 0:
-		r.objections = append(r.objections, name+"'s game still differs in "+notice.Clip(strings.Join(a.Parts, ", "))+".")
+	agrees := a.Error == "" && len(a.Parts) == 0
+	if r.match.roster.Trace.Addf("resync: slot %d answers (agrees %t)", in.Slot, agrees); !agrees {
+		r.objections = append(r.objections, term.Objection{
+			Name: r.match.me.NameOf(in.From.ID), Error: notice.Clip(a.Error), Parts: notice.Clip(strings.Join(a.Parts, ", ")),
+		})
 	}
 	return nil
 }

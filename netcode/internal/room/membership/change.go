@@ -176,7 +176,11 @@ func (m *Membership) traceTerm(start *Start) {
 	if start != nil {
 		how = fmt.Sprint("installed at frame ", start.From)
 	}
-	m.roster.Trace.Addf("term %s: %s, %s, members%s", stampText(t.Stamp), how, t.Mode, &seats)
+	mode := t.Mode.String()
+	if t.Reason.Code != "" {
+		mode += " (" + string(t.Reason.Code) + ")"
+	}
+	m.roster.Trace.Addf("term %s: %s, %s, members%s", stampText(t.Stamp), how, mode, &seats)
 }
 
 func stampText(s proto.Stamp) string {

@@ -20,7 +20,7 @@ const (
 // ModeChange is what an admin wants of the next term, besides the right players.
 type ModeChange struct {
 	Mode   term.Mode
-	Reason string
+	Reason term.Reason
 	// Match, if set, replaces the term's record of its match.
 	Match *term.Match
 }
@@ -53,7 +53,7 @@ func (l *leader) step() *installation {
 	}
 	ending := l.wanted != nil && l.wanted.Mode == term.Lobby
 	if me.term.InMatch() && me.Waited() >= GiveUpAfter && !ending {
-		l.wanted = &ModeChange{Mode: term.Lobby, Reason: "The match was given up: its other players did not come back."}
+		l.wanted = &ModeChange{Mode: term.Lobby, Reason: term.Reason{Code: term.GivenUp}}
 	}
 	l.seating.expelFromBrokenPairs()
 	switch seats := l.seating.draft(); {

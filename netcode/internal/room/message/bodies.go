@@ -21,7 +21,7 @@ type PromiseBody struct {
 	Known wire.Frame `json:"known"`
 	// Current is set if the sender has been playing in the proposal's base.
 	Current bool         `json:"current"`
-	Open    []OpenBallot `json:"doubts"`
+	Open    []OpenBallot `json:"open"`
 	// Served is set if the sender has had from this leader all that a newcomer is sent.
 	Served bool `json:"served"`
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Version changes whenever members of two builds could not play together.
-const Version = 1
+const Version = 2
 
 // Kind is the first byte of a message.
 type Kind byte

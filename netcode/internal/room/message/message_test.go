@@ -19,7 +19,10 @@ func TestProtocolPageHasEveryKindAndField(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows := map[string]any{"A term": term.Term{}, "A seat": term.Seat{}, "A match": term.Match{}, "A negotiation": negotiate.Message{}}
+	rows := map[string]any{
+		"A term": term.Term{}, "A seat": term.Seat{}, "A match": term.Match{},
+		"A reason": term.Reason{}, "An objection": term.Objection{}, "A negotiation": negotiate.Message{},
+	}
 	for k, body := range [Kinds]any{
 		Propose: ProposeBody{}, Promise: PromiseBody{}, Install: InstallBody{}, Feed: FeedBody{},
 		Chat: ChatBody{}, Table: TableBody{}, Board: BoardBody{}, Request: RequestBody{},
@@ -27,6 +30,11 @@ func TestProtocolPageHasEveryKindAndField(t *testing.T) {
 		DeepCheck: DeepCheckBody{}, Answer: AnswerBody{},
 	} {
 		rows[fmt.Sprint(k, " | ", Kind(k))] = body
+	}
+	for _, code := range term.Codes {
+		if !strings.Contains(string(page), "`"+string(code)+"`") {
+			t.Errorf("the page lacks the reason %s", code)
+		}
 	}
 	for start, body := range rows {
 		_, rest, found := strings.Cut(string(page), "\n| "+start+" |")

@@ -2,6 +2,8 @@
 // is a kind and its arguments. Package view puts it into words.
 package notice
 
+import "github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+
 // Kind says what has happened.
 type Kind uint8
 
@@ -39,7 +41,7 @@ type Notice struct {
 	Number       int
 	Name, Detail string
 	Index, Value int
-	Reason       string
+	Reason       term.Reason
 }
 
 const kept = 20

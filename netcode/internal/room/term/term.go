@@ -33,9 +33,8 @@ type Term struct {
 	Seats Seats `json:"seats"`
 	Mode  Mode  `json:"mode"`
 	// Match is nil in the lobby.
-	Match *Match `json:"match,omitempty"`
-	// Reason says why the mode is what it is.
-	Reason string `json:"reason,omitempty"`
+	Match  *Match `json:"match,omitempty"`
+	Reason Reason `json:"reason,omitzero"`
 	// Countdown delays the first frame after a pause.
 	Countdown bool        `json:"countdown,omitempty"`
 	Outcome   *ui.Outcome `json:"outcome,omitempty"`
@@ -129,7 +128,7 @@ func (t *Term) WellFormed() bool {
 	if t == nil || !t.Valid() || len(t.Seats) > proto.MaxSeats {
 		return false
 	}
-	if t.Mode > Resyncing || t.InMatch() == (t.Mode == Lobby) {
+	if t.Mode > Resyncing || t.InMatch() == (t.Mode == Lobby) || !t.Reason.wellFormed() {
 		return false
 	}
 	for slot, s := range t.Seats {

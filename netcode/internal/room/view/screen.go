@@ -69,7 +69,7 @@ func (s *Screen) announce(old, t *term.Term) {
 		add(notice.NewAdmin, s.Me.NameOf(t.Admin))
 	}
 	newLobby := t.Mode == term.Lobby && (old.InMatch() || t.Round != old.Round)
-	if newLobby && t.Reason != "" {
+	if newLobby && t.Reason.Code != "" {
 		s.Roster.Notices.Add(notice.Notice{Kind: notice.Ended, Reason: t.Reason})
 	}
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
@@ -28,7 +29,7 @@ func noticeText(n notice.Notice, lobby *netcode.Lobby) string {
 	case notice.NewAdmin:
 		return n.Name + " is now the admin."
 	case notice.Ended:
-		return n.Reason
+		return reasonText(n.Reason)
 	case notice.ComputersSet:
 		return fmt.Sprintf("%s set the number of computer players to %d.", n.Name, n.Value)
 	case notice.TableChanged:
@@ -58,6 +59,51 @@ func noticeText(n notice.Notice, lobby *netcode.Lobby) string {
 	default:
 		return n.Detail
 	}
+}
+
+func reasonText(r term.Reason) string {
+	if failures := r.Failures; failures > 0 {
+		r.Failures = 0
+		return fmt.Sprintf("The match was stopped after %d failed resyncs. %s", failures, reasonText(r))
+	}
+	switch r.Code {
+	case term.PausedBy:
+		return r.Name + " paused the match."
+	case term.AbortedBy:
+		return r.Name + " ended the match."
+	case term.StoppedBy:
+		return r.Name + " stopped the match."
+	case term.GivenUp:
+		return "The match was given up: its other players did not come back."
+	case term.Crashed:
+		return fmt.Sprintf("The match was stopped: the game crashed in frame %d (%s).", r.Frame, r.Detail)
+	case term.StartFailed:
+		return "The match could not start: " + r.Detail + "."
+	case term.ResyncAsked:
+		return r.Name + " asked for a resync."
+	case term.RepairFailed:
+		return "A player's game fell out of step, and could not be repaired quietly."
+	case term.Relapsed:
+		return r.Name + "'s game fell out of step twice."
+	case term.EndingDisputed:
+		return "The players' games ended differently."
+	case term.StillDiffers:
+		return objectionsText(r.Objections)
+	default:
+		return ""
+	}
+}
+
+func objectionsText(objections []term.Objection) string {
+	var sentences []string
+	for _, o := range objections {
+		if o.Error != "" {
+			sentences = append(sentences, o.Name+" could not load the saved game: "+o.Error+".")
+		} else {
+			sentences = append(sentences, o.Name+"'s game still differs in "+o.Parts+".")
+		}
+	}
+	return strings.Join(sentences, " ")
 }
 
 func failureText(f Failure, cause error) string {
@@ -126,9 +172,11 @@ func (s *Screen) pause() *ui.Pause {
 	case s.stuck():
 		return &ui.Pause{Text: waitingToHear, Seconds: untilGivenUp}
 	case t.Mode == term.Resyncing:
-		return &ui.Pause{Text: t.Reason + " Getting everyone back in step."}
+		return &ui.Pause{Text: reasonText(t.Reason) + " Getting everyone back in step."}
+	case t.Mode == term.Paused && t.Reason.Code == term.PausedBy:
+		return &ui.Pause{Text: reasonText(t.Reason), CanResume: seated}
 	case t.Mode == term.Paused:
-		return &ui.Pause{Text: t.Reason, CanResume: seated}
+		return &ui.Pause{Text: reasonText(t.Reason) + " Everyone is back in step.", CanResume: seated}
 	default:
 		return &ui.Pause{Text: "Get ready.", Seconds: seconds(s.Matches.Latest().StartsIn())}
 	}
