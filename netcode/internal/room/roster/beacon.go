@@ -26,15 +26,19 @@ type Beacon struct {
 	At time.Duration
 }
 
-// SetBeacon sets this member's own.
-func (r *Roster) SetBeacon(b Beacon) {
+func (b Beacon) append(buf []byte) []byte {
 	var flags byte
 	for i, set := range [...]bool{b.Seated, b.Held, b.ReadyForSeat} {
 		if set {
 			flags |= 1 << i
 		}
 	}
-	r.beacon = term.AppendStamp(term.AppendStamp(append(r.beacon[:0], flags, byte(b.Unheard)), b.Term), b.Promised)
+	return term.AppendStamp(term.AppendStamp(append(buf, flags, byte(b.Unheard)), b.Term), b.Promised)
+}
+
+// SetBeacon sets this member's own.
+func (r *Roster) SetBeacon(b Beacon) {
+	r.beacon = b.append(r.beacon[:0])
 	r.mesh.SetBeacon(r.beacon)
 }
 
