@@ -34,6 +34,7 @@ type member interface {
 	Stats() rollback.Stats
 	Replay() []byte
 	DesyncReport() []byte
+	Trace() []string
 }
 
 // client is one life of a member, and does for it what netcode/peer does in the field.

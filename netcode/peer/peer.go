@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/binary"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
@@ -158,6 +159,15 @@ func (p *Peer[S, I]) DesyncReport() []byte {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.member.DesyncReport()
+}
+
+// Trace returns the latest 1,000 lines of the room's log, oldest first: this member's
+// roles, terms, routes and repairs. Each line starts with its number and its time. The
+// rest is for people to read, and may change. It has no name, chat, token or address.
+func (p *Peer[S, I]) Trace() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.Clone(p.member.Trace())
 }
 
 // Corrupt damages the local state on purpose, to see the room recover.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strings"
 	"sync"
 	"syscall/js"
 	"time"
@@ -105,6 +106,7 @@ func (b *bridge[S, I]) roomMethods() map[string]method {
 		"frameTime": func([]js.Value) any { return b.room.FrameTime().Seconds() * 1000 },
 		"replay":    func([]js.Value) any { return toBytes(b.room.Replay()) },
 		"report":    func([]js.Value) any { return toBytes(b.room.DesyncReport()) },
+		"trace":     func([]js.Value) any { return toBytes([]byte(strings.Join(b.room.Trace(), "\n") + "\n")) },
 		"wake":      action(func([]js.Value) { b.room.Wake() }),
 		"corrupt":   action(func([]js.Value) { b.room.Corrupt() }),
 		"degrade": action(func(args []js.Value) {

@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
@@ -33,6 +34,13 @@ func TestRepairThenAdminResync(t *testing.T) {
 	testenv.Check(t, json.Unmarshal(report, &found))
 	if len(found.Desyncs) != 1 || found.Desyncs[0].FirstFrame == 0 || len(found.Desyncs[0].Fields) == 0 {
 		t.Errorf("the report does not name a frame and a field: %.600s", report)
+	}
+	trace, err := os.ReadFile(guest.download("Save connection log"))
+	testenv.Check(t, err)
+	for _, want := range []string{"role: player", "route direct", "repair: voted"} {
+		if !strings.Contains(string(trace), want) {
+			t.Errorf("the connection log lacks %q:\n%s", want, trace)
+		}
 	}
 	guest.click("Close")
 

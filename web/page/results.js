@@ -1,7 +1,6 @@
-// The results of a match, and the files that can be saved from one.
+// The results of a match.
 /** @import {Outcome} from "./types.js" */
-import { all, byId, clock, h, icon, redraw, setText, show } from "./dom.js";
-import { saveFile, toast } from "./popups.js";
+import { byId, clock, h, icon, redraw, setText, show } from "./dom.js";
 import { send } from "./room.js";
 import { badge } from "./roster.js";
 import { currentScreen, me, member, state, subscribe } from "./store.js";
@@ -32,8 +31,6 @@ function drawStandings({ players }) {
 
 function render() {
   const { view, about } = state;
-  for (const button of all(".save-replay")) show(button, view?.hasReplay);
-  for (const button of all(".save-report")) show(button, view?.hasReport);
   if (!view?.outcome || !about || currentScreen() !== "results") return;
   setText(byId("verdict"), verdict(view.outcome));
   setText(byId("duration"), `After ${clock(view.outcome.frames / about.tickRate)}`);
@@ -41,19 +38,8 @@ function render() {
   show(byId("rematch"), (me()?.seat ?? -1) >= 0);
 }
 
-/** @param {Uint8Array<ArrayBuffer> | null | undefined} data @param {string} ending */
-function save(data, ending) {
-  if (!data) return toast("There is nothing to save yet.", "problem");
-  const game = (state.about?.id ?? "").split("/")[0].replace(/[^\w-]+/g, "-");
-  const now = new Date();
-  const local = new Date(now.getTime() - 60_000 * now.getTimezoneOffset());
-  saveFile(`${game}-${local.toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "")}${ending}`, data);
-}
-
 export function setUpResults() {
   subscribe(render);
   byId("rematch").onclick = () => send({ do: "rematch" });
   byId("to-lobby").onclick = () => send({ do: "lobby" });
-  for (const button of all(".save-replay")) button.onclick = () => save(state.program?.replay(), ".replay");
-  for (const button of all(".save-report")) button.onclick = () => save(state.program?.report(), "-desync.json");
 }

@@ -165,6 +165,8 @@ export interface Program {
   wake(): void;
   replay(): Uint8Array<ArrayBuffer> | null;
   report(): Uint8Array<ArrayBuffer> | null;
+  /** Games built on the first release have none. */
+  trace?(): Uint8Array<ArrayBuffer> | null;
 
   watch(replay: Uint8Array): string;
   playback(): string | null;

@@ -31,5 +31,6 @@ func (l *Log) Addf(format string, args ...any) {
 	l.lines = append(l.lines[max(0, len(l.lines)-Kept+1):], line)
 }
 
-// Lines returns the lines, oldest first. Each starts with its number, from 1, and its time.
-func (l *Log) Lines() []string { return l.lines[:len(l.lines):len(l.lines)] }
+// Lines returns the lines, oldest first, not to be changed. Each starts with its number, from
+// 1, and its time.
+func (l *Log) Lines() []string { return l.lines }
