@@ -17,14 +17,15 @@ const (
 	stormTime = 20 * time.Second
 	// recoveryTime covers the longest wait in a room, for players who never come back.
 	recoveryTime = 150 * time.Second
-	// repairTime is how long a spectator takes to conclude that the damage is its own.
-	repairTime = 5 * time.Second
+	// A spectator takes repairTime and repairFrames to conclude that the damage is its own.
+	repairTime   = 3 * time.Second
+	repairFrames = 150
 	// proofFrames is how far everyone must play on together after the faults.
 	proofFrames = 120
 )
 
 // Chaos plays a room through 20 seconds of faults. The seed picks the players, the
-// network, and which faults strike when: damaged states, crashes, reloads, frozen
+// network, how often inputs change, and which faults strike when: damaged states, crashes, reloads, frozen
 // tabs, partitions, one-way cuts, pauses, resyncs, aborts, edits in the lobby, and the
 // loss of a socket or of the server.
 //
@@ -34,12 +35,12 @@ const (
 func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 	g = g.WithDefaults()
 	rng := rand.New(rand.NewPCG(seed, 0))
-	w, err := newWorld(g, seed, randomNetwork(rng), mash[S, I])
+	w, err := newWorld(g, seed, randomNetwork(rng), [...]reader[S, I]{mash[S, I], mash[S, I], noise[S, I]}[rng.IntN(3)])
 	if err != nil {
 		return err
 	}
 	least := max(g.MinPlayers, min(2, g.MaxPlayers))
-	s := &storm{world: w, dice: rng, players: least + rng.IntN(g.MaxPlayers-least+1), least: least}
+	s := &storm{world: w, dice: rng, players: least + rng.IntN(g.MaxPlayers-least+1), least: least, tick: time.Second / time.Duration(g.TickRate)}
 	s.verify = func(c *client) error { return verify(g, c) }
 	if err := s.play(); err != nil {
 		return fmt.Errorf("%w\nseed %d, %d players, %+v\n%s", err, seed, s.players, w.Network, strings.Join(s.log, "\n"))
@@ -61,6 +62,7 @@ type storm struct {
 	*world
 	dice           *rand.Rand
 	players, least int
+	tick           time.Duration
 	verify         func(*client) error
 
 	// calm is when the last fault ends. damaged is set once a state has been.
@@ -121,11 +123,11 @@ func (s *storm) play() error {
 	s.act = s.person
 	s.schedule()
 	s.runUntil(stormTime, func() bool { return s.failure != nil })
-	s.runUntil(recoveryTime, func() bool { return s.failure != nil || s.now > s.calm })
+	s.runUntil(time.Hour, func() bool { return s.failure != nil || s.now > s.calm })
 	for len(s.living()) < s.least {
 		s.join(guest{})
 	}
-	if !s.runUntil(recoveryTime, func() bool { return s.failure != nil || s.recovered() }) {
+	if !s.runUntil(recoveryTime+4*proofFrames*s.tick, func() bool { return s.failure != nil || s.recovered() }) {
 		return s.stuck("the room had not recovered")
 	}
 	for _, c := range s.living() {

@@ -2,6 +2,7 @@ package netsim
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -62,9 +63,18 @@ func (s *storm) spell() time.Duration {
 }
 
 func (s *storm) damage(c *client) {
-	s.logf("machine %d is damaged", c.machine)
-	s.damaged, s.calm = true, max(s.calm, c.thaw+repairTime, s.now+repairTime)
-	c.run(func() { c.Corrupt(c.now()) })
+	s.damaged, s.calm = true, max(s.calm, max(c.thaw, s.now)+repairTime+repairFrames*s.tick)
+	c.run(func() {
+		if !playsAlone(c.View()) { // Nobody could correct it.
+			s.logf("machine %d is damaged", c.machine)
+			c.Corrupt(c.now())
+		}
+	})
+}
+
+// playsAlone reports whether a member is the only person with a seat, present or not.
+func playsAlone(v ui.View) bool {
+	return !slices.ContainsFunc(v.Members, func(m ui.Member) bool { return m.Seat >= 0 && !m.Computer && m.ID != v.Me })
 }
 
 func (s *storm) crash(c *client) {

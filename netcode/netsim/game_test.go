@@ -1,6 +1,8 @@
 package netsim
 
 import (
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
 
@@ -43,5 +45,18 @@ func stepTally(s *tally, f *netcode.Frame[buttons]) {
 	}
 	if f.Number+1 == s.Length {
 		f.End(netcode.Result{Winners: netcode.SeatsOf(int(s.Hash >> 32 % uint64(len(f.Inputs)))), Scores: s.Totals})
+	}
+}
+
+// wideGame has the largest input, and every byte of it leaves a lasting mark.
+func wideGame() netcode.Game[uint64, [netcode.MaxInputBytes]byte] {
+	return netcode.Game[uint64, [netcode.MaxInputBytes]byte]{
+		ID:    "wide/1",
+		Start: func(s netcode.Setup) uint64 { return s.Seed },
+		Step: func(sum *uint64, f *netcode.Frame[[netcode.MaxInputBytes]byte]) {
+			for _, in := range f.Inputs {
+				*sum = (*sum^xxhash.Sum64(in[:]))*0x100000001b3 + uint64(f.Present)
+			}
+		},
 	}
 }

@@ -9,9 +9,10 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 )
 
-var plant = flag.Bool("plant", false, "make TestPlantedBugsAreCaught run the chaos test on each bug")
+var plant = flag.Bool("plant", false, "make TestPlantedBugsAreCaught try every bug, not only today's")
 
 // plantedBugs prove that the chaos test can fail. Each replaces one piece of source.
 var plantedBugs = []struct{ name, file, sound, broken, symptom string }{
@@ -42,16 +43,16 @@ var plantedBugs = []struct{ name, file, sound, broken, symptom string }{
 	},
 }
 
-// Without -plant this only checks that the bugs still fit the source.
+// Each bug takes a build and some hundred seeds, so without -plant they take turns by the day.
 func TestPlantedBugsAreCaught(t *testing.T) {
-	for _, bug := range plantedBugs {
+	for i, bug := range plantedBugs {
 		t.Run(bug.name, func(t *testing.T) {
 			file, _ := filepath.Abs(bug.file)
 			source, err := os.ReadFile(file)
 			if err != nil || strings.Count(string(source), bug.sound) != 1 {
 				t.Fatalf("%s must have %q once (%v)", bug.file, bug.sound, err)
 			}
-			if !*plant {
+			if !*plant && i != time.Now().YearDay()%len(plantedBugs) {
 				return
 			}
 			dir := t.TempDir()
@@ -62,7 +63,7 @@ func TestPlantedBugsAreCaught(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			out, _ := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-run", "^TestChaos$", ".").CombinedOutput()
+			out, _ := exec.CommandContext(t.Context(), "go", "test", "-overlay", overlay, "-run", "^TestChaos$", ".", "-seeds", "2000", "-failures", "1").CombinedOutput()
 			caught := regexp.MustCompile("with seed .*(" + bug.symptom + ").*").Find(out)
 			if t.Logf("%s", caught); caught == nil {
 				t.Errorf("the chaos test did not catch it:\n%.2000s", out)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
-	"github.com/hindsight-netplay/hindsight/netcode/internal/plain"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -37,9 +36,6 @@ type guest struct {
 	corruptAt []netcode.Tick
 }
 
-// reader returns the input source of a machine.
-type reader[S, I any] func(machine int, rng *rand.Rand) func(*S, int) I
-
 func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read reader[S, I]) (*world, error) {
 	key, err := room.GameKey(g)
 	if err == nil {
@@ -67,26 +63,6 @@ func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read
 		return m
 	}
 	return w, nil
-}
-
-// mash is the reference workload: an input that changes every 6 to 10 frames.
-func mash[S, I any](_ int, rng *rand.Rand) func(*S, int) I {
-	layout, _ := plain.NewLayout[I]() // newWorld has validated the game
-	var input I
-	held, data := 0, make([]byte, layout.Size())
-	return func(*S, int) I {
-		if held--; held > 0 || len(data) == 0 {
-			return input
-		}
-		held = 6 + rng.IntN(5)
-		for before := layout.Append(nil, &input); slices.Equal(before, layout.Append(nil, &input)); {
-			for i := range data {
-				data[i] = byte(rng.Uint32() * uint32(min(rng.IntN(3), 1)))
-			}
-			_ = layout.Decode(data, &input) // it has the layout's size
-		}
-		return input
-	}
 }
 
 // join starts a member on a new machine.
