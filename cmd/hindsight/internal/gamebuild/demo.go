@@ -44,7 +44,7 @@ func isSource(dir string) bool {
 // compiledFrom gives no real folder after a build with -trimpath.
 func compiledFrom() string {
 	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(file, "..", "..", "..")
+	return strings.TrimSuffix(file, "/cmd/hindsight/internal/gamebuild/demo.go")
 }
 
 func inModuleCache(ctx context.Context) string {
