@@ -73,7 +73,7 @@ func must[T any](value T, err error) T {
 
 // boot is what index.html tells the page's script. Its twin is in types.d.ts.
 // Bots and desktop windows, of any release, read the URLs from it too: see
-// internal/headless.
+// wasm/internal/entry.
 type boot struct {
 	Title     string `json:"title"`
 	WASM      string `json:"wasm"`

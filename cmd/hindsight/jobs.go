@@ -6,7 +6,8 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/cmd/hindsight/internal/gamebuild"
 	"github.com/hindsight-netplay/hindsight/engine"
-	"github.com/hindsight-netplay/hindsight/internal/headless"
+	"github.com/hindsight-netplay/hindsight/internal/job"
+	"github.com/hindsight-netplay/hindsight/wasm/headless"
 )
 
 // jobFlags are shared by the commands that run a game without a display.
@@ -15,10 +16,14 @@ type jobFlags struct {
 	JSON bool   `help:"Print one JSON object a line, the result last."`
 }
 
-func (f jobFlags) run(ctx context.Context, job headless.Job) error {
-	job.JSON = f.JSON
+func (f jobFlags) run(ctx context.Context, j job.Job) error {
+	j.JSON = f.JSON
+	if err := j.HandOver(); err != nil {
+		return err
+	}
 	if f.Game == "" {
-		return headless.Run(ctx, engine.Game(), job, os.Stdout, os.Stderr)
+		headless.Serve(ctx, engine.Game()) // It exits when the job is done.
+		return nil
 	}
 	game, err := gamebuild.Find(f.Game)
 	if err != nil {
@@ -30,36 +35,32 @@ func (f jobFlags) run(ctx context.Context, job headless.Job) error {
 	if err != nil {
 		return err
 	}
-	variable, err := job.Variable()
-	if err != nil {
-		return err
-	}
-	return become(program, append(os.Environ(), variable))
+	return become(program, os.Environ())
 }
 
 type botCmd struct {
-	headless.Bot
+	job.Bot
 	jobFlags
 }
 
-func (c *botCmd) Run(ctx context.Context) error { return c.run(ctx, headless.Job{Bot: &c.Bot}) }
+func (c *botCmd) Run(ctx context.Context) error { return c.run(ctx, job.Job{Bot: &c.Bot}) }
 
 type simCmd struct {
-	headless.Sim
+	job.Sim
 	jobFlags
 }
 
-func (c *simCmd) Run(ctx context.Context) error { return c.run(ctx, headless.Job{Sim: &c.Sim}) }
+func (c *simCmd) Run(ctx context.Context) error { return c.run(ctx, job.Job{Sim: &c.Sim}) }
 
 type replayCmd struct {
 	Verify verifyCmd `cmd:"" help:"Simulate a replay again, and compare its checksums."`
 }
 
 type verifyCmd struct {
-	headless.Verify
+	job.Verify
 	jobFlags
 }
 
 func (c *verifyCmd) Run(ctx context.Context) error {
-	return c.run(ctx, headless.Job{Verify: &c.Verify})
+	return c.run(ctx, job.Job{Verify: &c.Verify})
 }

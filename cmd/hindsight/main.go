@@ -15,7 +15,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/hindsight-netplay/hindsight/internal/headless"
+	"github.com/hindsight-netplay/hindsight/internal/job"
 )
 
 // commands is the command line. A command's Run method may take a
@@ -34,7 +34,7 @@ type commands struct {
 // version is set by the linker in a release.
 var version string
 
-func main() { headless.Exit(run(os.Args[1:])) }
+func main() { job.Exit(run(os.Args[1:])) }
 
 func run(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -13,9 +13,11 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/hindsight-netplay/hindsight/internal/headless"
+	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
+	"github.com/hindsight-netplay/hindsight/wasm/headless"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/entry"
 )
 
 // localServer is where `hindsight serve` listens by default.
@@ -25,7 +27,7 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second interrupt kills.
-	headless.ServeCommand(ctx, game)
+	headless.Serve(ctx, game)
 
 	args, err := parseArgs(os.Args)
 	if errors.Is(err, flag.ErrHelp) {
@@ -39,12 +41,12 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 	if args.replay != "" {
 		return w.watch(game, args.replay)
 	}
-	room, err := headless.Join(ctx, game, args.Entry, func(*S, int) I { return opts.Read(w.controls.read()) }, peer.Options{})
+	room, err := entry.Join(ctx, game, args.Entry, func(*S, int) I { return opts.Read(w.controls.read()) }, peer.Options{})
 	if err != nil {
 		return err
 	}
 	defer room.Leave()
-	invite := args.InviteForFriends(ctx, room.Status().Room)
+	invite := entry.InviteForFriends(ctx, args.Entry, room.Status().Room)
 	fmt.Println("Invite:", invite)
 	return w.open(game.Title, room, &roomMenu{room: room, invite: invite, lobby: game.Lobby, help: opts.Help.orDefault()})
 }
@@ -53,7 +55,7 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 func showRefusal(error) {}
 
 type arguments struct {
-	headless.Entry
+	job.Entry
 	replay string
 }
 

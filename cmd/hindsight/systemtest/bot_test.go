@@ -251,6 +251,7 @@ func TestMistakesGetOneLineThatNamesThem(t *testing.T) {
 		"bot URL --game ./nowhere":                    "no folder",
 		"sim --players 9":                             "players",
 		"sim --loss 5":                                "0.05",
+		"sim --loss NaN":                              "give it a number",
 		"sim --rtt 100":                               "--rtt",
 		"replay verify missing.replay":                "missing.replay",
 		"build . --out site --server gopher://x":      "--server",

@@ -40,7 +40,9 @@ const (
 func TestImportsPointOneWay(t *testing.T) {
 	rules := []struct{ why, target, packages, except, never string }{
 		{why: "the library knows no particular game",
-			packages: "netcode/... signal/... web/... wasm/play internal/... cmd/hindsight/internal/...", never: "engine/... wasm wasm/examples/..."},
+			packages: "netcode/... signal/... web/... wasm/play wasm/headless wasm/internal/... internal/... cmd/hindsight/internal/...", never: "engine/... wasm wasm/examples/..."},
+		{why: "internal lies below the public trees",
+			packages: "internal/...", never: "cmd/... engine/... netcode/... signal/... wasm/... web/..."},
 		{why: "only what draws needs Ebitengine",
 			packages: "...", except: drawing + " wasm/play " + gameMains, never: ebitengine},
 		{why: "the rules need no network",
@@ -50,7 +52,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		{why: "the server never runs a game",
 			packages: "signal/...", never: "netcode/... wasm/..."},
 		{why: "the browser would have to download it", target: "js/wasm",
-			packages: "wasm/... netcode/peer", never: "github.com/pion/... nhooyr.io/... net/http github.com/hajimehoshi/ebiten/v2/text/..."},
+			packages: "wasm/... netcode/peer", except: "wasm/headless wasm/internal/entry", never: "github.com/pion/... nhooyr.io/... net/http github.com/hajimehoshi/ebiten/v2/text/..."},
 	}
 	for _, target := range []string{"linux/amd64", "js/wasm"} {
 		all := dependencies(t, target)

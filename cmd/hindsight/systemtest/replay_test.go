@@ -67,3 +67,12 @@ func TestSimIsRepeatableAndItsReplayVerifies(t *testing.T) {
 		t.Errorf("the verdict is %+v", v)
 	}
 }
+
+func TestGameThatCannotBeDrawnTakesJobsButMakesNoSite(t *testing.T) {
+	program, user := hindsight(t), emptyFolder(t)
+	t.Parallel()
+	game := filepath.Join(root, "cmd", "hindsight", "systemtest", "testdata", "undrawn")
+	user.run(program, "sim", "--game", game, "--frames", "120", "--record", "match")
+	contains(t, user.run(program, "replay", "verify", "--game", game, "match"), "Verified", "undrawn/1")
+	contains(t, user.refuse(program, "build", game, "--out", "site", "--server", "http://localhost"), "not a game")
+}

@@ -23,13 +23,14 @@ import (
 )
 
 const (
-	modulePath = "github.com/hindsight-netplay/hindsight"
-	playPath   = modulePath + "/wasm/play"
+	modulePath   = "github.com/hindsight-netplay/hindsight"
+	playPath     = modulePath + "/wasm/play"
+	headlessPath = modulePath + "/wasm/headless"
 )
 
 var errNoGo = errors.New("compiling a game needs Go, which is not on the PATH: install it from https://go.dev/dl")
 
-// Game is a main package that calls play.Run.
+// Game is a main package that calls play.Run, or for jobs alone headless.Serve.
 type Game struct {
 	dir     string // where the go command runs
 	pattern string
@@ -130,11 +131,15 @@ func (g Game) check(ctx context.Context, t target) error {
 	if err != nil {
 		return err
 	}
+	// A game on the first release has no package headless, and takes jobs through play.
+	runsGames := func(p pkg) bool {
+		return p.ImportPath == playPath || p.ImportPath == headlessPath && slices.Equal(t, native)
+	}
 	switch main := packages[len(packages)-1]; {
 	case main.Error != nil: // The compiler says it better.
 	case main.Name != "main":
 		return fmt.Errorf("%s is package %s: name the game's main package, which calls play.Run", g, main.Name)
-	case !slices.ContainsFunc(packages, func(p pkg) bool { return p.ImportPath == playPath || p.Error != nil }):
+	case !slices.ContainsFunc(packages, func(p pkg) bool { return runsGames(p) || p.Error != nil }):
 		return fmt.Errorf("%s is not a game: its main function must call Run from %s", g, playPath)
 	}
 	return nil

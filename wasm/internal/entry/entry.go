@@ -1,4 +1,6 @@
-package headless
+// Package entry gets a program into a room by the flags of a [job.Entry]. Bots and
+// desktop windows share it.
+package entry
 
 import (
 	"context"
@@ -8,45 +10,33 @@ import (
 	"os"
 	"strings"
 
+	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-// Entry is how a program gets into a room: a bot, or a desktop window.
-type Entry struct {
-	URL       string `arg:"" help:"An invite, or a server on which to create a room."`
-	Secret    string `env:"HINDSIGHT_SECRET" placeholder:"S" help:"The server's secret."`
-	Name      string `placeholder:"NAME" help:"The name to play under."`
-	Password  string `env:"HINDSIGHT_PASSWORD" placeholder:"P" help:"Log in to the account --name."`
-	Register  bool   `help:"Make that account first."`
-	Resume    string `placeholder:"FILE" help:"Keep a token in this file, to get the same seat back after a crash."`
-	Quick     bool   `help:"Look for a stranger to play, instead of creating a room."`
-	Spectate  bool   `help:"Watch without taking a seat."`
-	RelayOnly bool   `help:"Hide this machine's address from the other players."`
-}
-
 // Join is [peer.Join] by way of an entry, which fills in the options that it covers.
-func Join[S, I any](ctx context.Context, game netcode.Game[S, I], e Entry, read func(*S, int) I, opts peer.Options) (*peer.Peer[S, I], error) {
+func Join[S, I any](ctx context.Context, game netcode.Game[S, I], e job.Entry, read func(*S, int) I, opts peer.Options) (*peer.Peer[S, I], error) {
 	p, err := join(ctx, game, e, read, opts)
 	if codeOf(err) == proto.Unreachable {
-		if server := e.page(ctx).Server; server != "" { // The link is to a static site.
-			e.URL = proto.Link{Server: server, Room: e.link().Room}.String()
+		if server := readPage(ctx, Link(e).Server).Server; server != "" { // The link is to a static site.
+			e.URL = proto.Link{Server: server, Room: Link(e).Room}.String()
 			p, err = join(ctx, game, e, read, opts)
 		}
 	}
 	return p, withFlags(err)
 }
 
-func join[S, I any](ctx context.Context, game netcode.Game[S, I], e Entry, read func(*S, int) I, opts peer.Options) (*peer.Peer[S, I], error) {
+func join[S, I any](ctx context.Context, game netcode.Game[S, I], e job.Entry, read func(*S, int) I, opts peer.Options) (*peer.Peer[S, I], error) {
 	opts.Name, opts.Secret, opts.Quick, opts.Spectate, opts.RelayOnly = e.Name, e.Secret, e.Quick, e.Spectate, e.RelayOnly
-	link, token, err := e.recall()
+	link, token, err := recall(e)
 	if err != nil {
 		return nil, err
 	}
 	opts.ResumeToken = token
-	if opts.AccountToken, err = e.login(ctx); err != nil {
+	if opts.AccountToken, err = login(ctx, e); err != nil {
 		return nil, err
 	}
 	p, err := peer.Join(ctx, game, link, read, opts)
@@ -56,11 +46,17 @@ func join[S, I any](ctx context.Context, game netcode.Game[S, I], e Entry, read 
 	if err != nil || e.Resume == "" {
 		return p, err
 	}
-	if err := writeFile(e.Resume, []byte(p.Link()+"\n"+p.ResumeToken()+"\n"), 0o600); err != nil {
+	if err := job.WriteFile(e.Resume, []byte(p.Link()+"\n"+p.ResumeToken()+"\n"), 0o600); err != nil {
 		p.Leave()
 		return nil, err
 	}
 	return p, nil
+}
+
+// Link returns the entry's link, or an empty one. Joining explains a bad link.
+func Link(e job.Entry) proto.Link {
+	link, _ := proto.ParseLink(e.URL)
+	return link
 }
 
 // withFlags adds to a refusal the flags that answer it.
@@ -81,7 +77,7 @@ func codeOf(err error) proto.Code {
 	return ""
 }
 
-func (e Entry) login(ctx context.Context) (token string, err error) {
+func login(ctx context.Context, e job.Entry) (token string, err error) {
 	switch {
 	case e.Password == "" && !e.Register:
 		return "", nil
@@ -96,11 +92,11 @@ func (e Entry) login(ctx context.Context) (token string, err error) {
 // recall returns the link to join, and the token of an earlier stay there. The
 // file has a link and a token, a line each. A bare server URL leads back to the
 // room in the file, so that the same command line can be run again.
-func (e Entry) recall() (link, token string, err error) {
+func recall(e job.Entry) (link, token string, err error) {
 	if e.Resume == "" {
 		return e.URL, "", nil
 	}
-	if err := checkDestination(e.Resume); err != nil {
+	if err := job.CheckDestination(e.Resume); err != nil {
 		return "", "", err
 	}
 	data, err := os.ReadFile(e.Resume)
@@ -115,7 +111,7 @@ func (e Entry) recall() (link, token string, err error) {
 	if err != nil || len(words) != 2 || earlier.Room == "" {
 		return "", "", fmt.Errorf("%s holds something other than a resume token: name another file", e.Resume)
 	}
-	if wanted := e.link(); wanted.Server != earlier.Server || wanted.Room != "" && wanted.Room != earlier.Room {
+	if wanted := Link(e); wanted.Server != earlier.Server || wanted.Room != "" && wanted.Room != earlier.Room {
 		return e.URL, "", nil
 	}
 	return earlier.String(), words[1], nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
@@ -42,7 +43,7 @@ func TestStoppedMatchIsNoDraw(t *testing.T) {
 
 	for want, json := range map[string]bool{"agreed to stop": false, `"finished":true,"stopped":true,"winners":[]`: true} {
 		var out strings.Builder
-		testenv.Check(t, Run(t.Context(), endless, Job{Verify: &Verify{File: file}, JSON: json}, &out, io.Discard))
+		testenv.Check(t, run(t.Context(), endless, job.Job{Verify: &job.Verify{File: file}, JSON: json}, &out, io.Discard))
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("%q lacks %q", &out, want)
 		}

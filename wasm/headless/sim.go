@@ -5,28 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/netsim"
 )
 
-// Sim is a match in virtual time.
-type Sim struct {
-	Players  int           `default:"2" placeholder:"N" help:"How many play. Default ${default}."`
-	Frames   int           `default:"3600" placeholder:"N" help:"Stop here, if the match has not ended. Default ${default}."`
-	RTT      time.Duration `default:"100ms" placeholder:"D" help:"The mean round trip. Default ${default}."`
-	Jitter   time.Duration `placeholder:"D" help:"Move each packet's trip by up to this much, either way."`
-	Loss     float64       `placeholder:"FRACTION" help:"Lose this fraction of the packets."`
-	Burst    float64       `placeholder:"N" help:"Lose this many in a row, on average."`
-	Drift    float64       `placeholder:"FRACTION" help:"Let the fastest clock outrun the slowest by this much."`
-	Seed     uint64        `default:"1" placeholder:"N" help:"The same seed gives the same result. Default ${default}."`
-	Computer bool          `help:"Let the game's computer player play, instead of pressing at random."`
-	Record   string        `placeholder:"FILE" help:"Save the match as a replay."`
-}
-
-func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s Sim, p printer) error {
-	if err := cmp.Or(checkLoss(s.Loss), checkDestination(s.Record)); err != nil {
+func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s job.Sim, p printer) error {
+	if err := cmp.Or(checkLoss(s.Loss), job.CheckDestination(s.Record)); err != nil {
 		return err
 	}
 	var report netsim.Report
@@ -56,7 +42,7 @@ func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s Sim, p pri
 	p.result(report, fmt.Sprintf(reportFormat, report.Agreed, report.Frames, report.Stalls, report.InputDelay,
 		report.RollbackMean, report.RollbackMax, report.WireBytesPerSecond))
 	if s.Record != "" {
-		if err := writeFile(s.Record, report.Replay, 0o644); err != nil {
+		if err := job.WriteFile(s.Record, report.Replay, 0o644); err != nil {
 			return err
 		}
 	}

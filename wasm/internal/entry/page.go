@@ -1,4 +1,4 @@
-package headless
+package entry
 
 import (
 	"cmp"
@@ -9,20 +9,15 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
-// link returns the entry's link, or an empty one. Joining explains a bad link.
-func (e Entry) link() proto.Link {
-	link, _ := proto.ParseLink(e.URL)
-	return link
-}
-
 // InviteForFriends returns the invite that the entry's page would offer for a
 // room: at the public address, or at the LAN's in place of localhost.
-func (e Entry) InviteForFriends(ctx context.Context, room string) string {
-	page := e.page(ctx)
-	return proto.Link{Server: cmp.Or(page.PublicURL, page.LANURL, e.link().Server), Room: room}.String()
+func InviteForFriends(ctx context.Context, e job.Entry, room string) string {
+	page := readPage(ctx, Link(e).Server)
+	return proto.Link{Server: cmp.Or(page.PublicURL, page.LANURL, Link(e).Server), Room: room}.String()
 }
 
 // page is what a game's page tells its script.
@@ -30,13 +25,13 @@ type page struct{ Server, PublicURL, LANURL string }
 
 var bootData = regexp.MustCompile(`(?s)<script[^>]* id="boot">(.*?)</script>`)
 
-// page reads the page at the entry's link. It is empty if there is none.
-func (e Entry) page(ctx context.Context) page {
+// readPage reads the page in a folder. It is empty if there is none.
+func readPage(ctx context.Context, folder string) page {
 	const timeout, maxPageBytes = 5 * time.Second, 1 << 20
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	// Not every static host serves a folder's index.
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, e.link().Server+"index.html", nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, folder+"index.html", nil)
 	if err != nil {
 		return page{}
 	}

@@ -1,4 +1,4 @@
-package headless
+package entry
 
 import (
 	"encoding/json"

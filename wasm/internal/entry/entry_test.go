@@ -1,4 +1,4 @@
-package headless
+package entry
 
 import (
 	"net/http"
@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/web"
 )
 
@@ -22,7 +23,7 @@ func TestInviteIsOneThatFriendsCanOpen(t *testing.T) {
 			t.Fatal(err)
 		}
 		server := httptest.NewServer(site)
-		if got := (Entry{URL: server.URL}).InviteForFriends(t.Context(), code); got != want+code {
+		if got := InviteForFriends(t.Context(), job.Entry{URL: server.URL}, code); got != want+code {
 			t.Errorf("got %s, want %s", got, want+code)
 		}
 		server.Close()
@@ -30,7 +31,7 @@ func TestInviteIsOneThatFriendsCanOpen(t *testing.T) {
 
 	noPage := httptest.NewServer(http.NotFoundHandler())
 	defer noPage.Close()
-	if got := (Entry{URL: noPage.URL}).InviteForFriends(t.Context(), code); got != noPage.URL+"/#"+code {
+	if got := InviteForFriends(t.Context(), job.Entry{URL: noPage.URL}, code); got != noPage.URL+"/#"+code {
 		t.Errorf("a server with no page gave %s", got)
 	}
 }
@@ -47,7 +48,7 @@ func TestResumeFileServesOnlyItsOwnRoom(t *testing.T) {
 		{server + "#3467-9ACF-HJKM", server + "#3467-9ACF-HJKM", ""},
 		{"http://example.org/#" + code, "http://example.org/#" + code, ""},
 	} {
-		if link, token, err := (Entry{URL: c.url, Resume: file}).recall(); link != c.link || token != c.token || err != nil {
+		if link, token, err := recall(job.Entry{URL: c.url, Resume: file}); link != c.link || token != c.token || err != nil {
 			t.Errorf("%s gave %s, %q, %v", c.url, link, token, err)
 		}
 	}
@@ -62,8 +63,8 @@ func FuzzResumeFile(f *testing.F) {
 		if err := os.WriteFile(file, []byte(contents), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		link, token, err := Entry{URL: server, Resume: file}.recall()
-		if err == nil && (Entry{URL: link}.link().Server != server || (token == "") != (link == server)) {
+		link, token, err := recall(job.Entry{URL: server, Resume: file})
+		if err == nil && (Link(job.Entry{URL: link}).Server != server || (token == "") != (link == server)) {
 			t.Errorf("%q led to %s with the token %q", contents, link, token)
 		}
 	})

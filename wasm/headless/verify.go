@@ -6,13 +6,9 @@ import (
 	"os"
 	"strings"
 
+	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
-
-// Verify is the checking of a replay.
-type Verify struct {
-	File string `arg:"" help:"The replay."`
-}
 
 // maxReplayBytes is well above what a recorder writes.
 const maxReplayBytes = 128 << 20
@@ -32,7 +28,7 @@ type verdict struct {
 	Winners  []string `json:"winners"`
 }
 
-func runVerify[S, I any](game netcode.Game[S, I], v Verify, p printer) error {
+func runVerify[S, I any](game netcode.Game[S, I], v job.Verify, p printer) error {
 	data, err := readReplay(v.File)
 	if err != nil {
 		return fmt.Errorf("%w: name a replay that was saved from a match", err)

@@ -1,4 +1,4 @@
-package headless
+package job
 
 import (
 	"errors"
@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 )
 
-// checkDestination spares a match whose file could not be saved. It also keeps
-// writeFile from replacing a device, such as /dev/null.
-func checkDestination(path string) error {
+// CheckDestination spares a match whose file could not be saved. It also keeps
+// WriteFile from replacing a device, such as /dev/null.
+func CheckDestination(path string) error {
 	if path == "" {
 		return nil
 	}
@@ -23,8 +23,8 @@ func checkDestination(path string) error {
 	return errors.Join(trial.Close(), os.Remove(trial.Name()))
 }
 
-// writeFile replaces a file all at once, so that a crash leaves the old one.
-func writeFile(path string, data []byte, mode os.FileMode) error {
+// WriteFile replaces a file all at once, so that a crash leaves the old one.
+func WriteFile(path string, data []byte, mode os.FileMode) error {
 	scratch := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s.%d", filepath.Base(path), os.Getpid()))
 	defer os.Remove(scratch)
 	err := os.WriteFile(scratch, data, mode)

@@ -7,27 +7,14 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/entry"
 )
 
-// Bot is a player without a person.
-type Bot struct {
-	Entry `embed:""`
-
-	Players   int            `placeholder:"N" help:"Wait for this many players before the first match."`
-	Frames    int            `placeholder:"N" help:"Leave once this many frames are confirmed, over all matches."`
-	Matches   int            `placeholder:"N" help:"Leave after this many matches."`
-	Record    string         `placeholder:"FILE" help:"Save the last match as a replay."`
-	Report    string         `placeholder:"FILE" help:"Save the last desync report, if there is one."`
-	CorruptAt []netcode.Tick `placeholder:"F" help:"Damage the bot's own state at these frames, to show recovery."`
-	NoWebRTC  bool           `name:"no-webrtc" help:"Send everything through the server's WebSocket."`
-	Lag       time.Duration  `placeholder:"D" help:"Add this much to the round trip."`
-	Loss      float64        `placeholder:"FRACTION" help:"Drop this fraction of the packets, each way."`
-}
-
-func (b Bot) check(maxPlayers int) error {
+func checkBot(b job.Bot, maxPlayers int) error {
 	switch {
 	case b.Players < 0 || b.Players > maxPlayers:
 		return fmt.Errorf("--players is %d, and this game seats from 1 to %d", b.Players, maxPlayers)
@@ -41,7 +28,7 @@ func (b Bot) check(maxPlayers int) error {
 			return fmt.Errorf("--corrupt-at has the frame %d, and frames start at 0", frame)
 		}
 	}
-	return cmp.Or(checkLoss(b.Loss), checkDestination(b.Record), checkDestination(b.Report))
+	return cmp.Or(checkLoss(b.Loss), job.CheckDestination(b.Record), job.CheckDestination(b.Report))
 }
 
 func checkLoss(loss float64) error {
@@ -51,9 +38,9 @@ func checkLoss(loss float64) error {
 	return fmt.Errorf("--loss is %g, and must be a fraction below 1: write 5%% as 0.05", loss)
 }
 
-// bot is a [Bot] at work.
+// bot is a [job.Bot] at work.
 type bot[S, I any] struct {
-	Bot
+	job.Bot
 	printer
 	room *peer.Peer[S, I]
 
@@ -73,16 +60,20 @@ type bot[S, I any] struct {
 	pressedAt time.Time
 }
 
-func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options Bot, p printer) error {
-	if err := options.check(game.MaxPlayers); err != nil {
+func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options job.Bot, p printer) error {
+	if err := checkBot(options, game.MaxPlayers); err != nil {
 		return err
 	}
-	room, err := Join(ctx, game, options.Entry, game.Computer, peer.Options{NoWebRTC: options.NoWebRTC, CorruptAt: options.CorruptAt})
+	opts := peer.Options{NoWebRTC: options.NoWebRTC}
+	for _, frame := range options.CorruptAt {
+		opts.CorruptAt = append(opts.CorruptAt, netcode.Tick(frame))
+	}
+	room, err := entry.Join(ctx, game, options.Entry, game.Computer, opts)
 	if err != nil {
 		return err
 	}
 	room.Degrade(options.Lag, options.Loss)
-	if link := options.link(); link.Room == "" {
+	if link := entry.Link(options.Entry); link.Room == "" {
 		link.Room = room.Status().Room
 		p.object(map[string]string{"link": link.String()})
 	}
@@ -191,7 +182,7 @@ func (b *bot[S, I]) save() error {
 			continue
 		}
 		if data := contents(); data != nil {
-			if err := writeFile(path, data, 0o644); err != nil {
+			if err := job.WriteFile(path, data, 0o644); err != nil {
 				return err
 			}
 		}

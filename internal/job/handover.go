@@ -1,0 +1,54 @@
+package job
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+)
+
+const (
+	variable = "HINDSIGHT_JOB"
+	version  = "1:"
+)
+
+var errOtherVersion = errors.New("the game is built on an older Hindsight than this command, and can't do all that was asked: update it in the game's go.mod")
+
+// HandOver puts the job in the environment, for this process and any that it starts.
+func (j Job) HandOver() error {
+	text, err := j.text()
+	if err != nil {
+		return err
+	}
+	return os.Setenv(variable, text)
+}
+
+// Received returns the job that this process was handed, or nil if there is none.
+func Received() (*Job, error) {
+	text, ok := os.LookupEnv(variable)
+	if !ok {
+		return nil, nil
+	}
+	return parse(text)
+}
+
+func (j Job) text() (string, error) {
+	data, err := json.Marshal(j)
+	if bad, ok := errors.AsType[*json.UnsupportedValueError](err); ok {
+		return "", fmt.Errorf("a flag has the value %s: give it a number (see --help)", bad.Str)
+	}
+	return version + string(data), err
+}
+
+// parse refuses a flag that this release does not know, rather than ignore it.
+func parse(text string) (*Job, error) {
+	data, ok := strings.CutPrefix(text, version)
+	decoder := json.NewDecoder(strings.NewReader(data))
+	decoder.DisallowUnknownFields()
+	var j Job
+	if !ok || decoder.Decode(&j) != nil || j.Bot == nil && j.Sim == nil && j.Verify == nil {
+		return nil, errOtherVersion
+	}
+	return &j, nil
+}

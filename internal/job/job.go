@@ -1,0 +1,19 @@
+// Package job describes what the hindsight command asks of a game with no
+// display: a bot, a simulation or the checking of a replay.
+//
+// The command hands a [Job] over in the environment, where wasm/headless finds it:
+// in the command's own process for the demo, and in the game's compiled program
+// for any other. The struct tags are the command's flags.
+package job
+
+// Job is one piece of work. Exactly one of its pointers is set.
+//
+// A game may be built on an older release than the command. So the names of the
+// fields here and below never change, and a new one is tagged `json:",omitzero"`.
+type Job struct {
+	Bot    *Bot
+	Sim    *Sim
+	Verify *Verify
+	// JSON has the job print one object a line, the result last.
+	JSON bool
+}
