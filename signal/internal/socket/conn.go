@@ -1,60 +1,45 @@
 package socket
 
 import (
+	"bufio"
 	"errors"
 	"io"
 	"net"
-	"sync"
+	"net/http"
 	"sync/atomic"
 	"syscall"
 	"time"
 )
 
-// MaxBacklog is how many bytes may wait for a client before it is cut off.
-const MaxBacklog = 1 << 20
+// closeTimeout is how long a client has to take its last messages and close.
+const closeTimeout = time.Second
 
-var errBacklog = errors.New("the client does not read")
-
-// queuedConn is a connection whose Write does not block. What the kernel can't
-// take at once is queued for a goroutine, which exists only while there is a queue.
-type queuedConn struct {
+// conn is the connection under the library. It mends how the library ends one.
+type conn struct {
 	net.Conn
-	direct  *direct // nil if there is no such shortcut
-	backlog atomic.Int32
-
-	// The reader's own.
-	early   []byte // what net/http had read past the handshake
-	readErr error
-
-	mu          sync.Mutex
-	idle        sync.Cond // signalled when draining ends
-	queue       []byte
-	draining    bool
-	held        bool
-	closing     bool
-	saidGoodbye bool
-	writeErr    error
+	// closing says that the next write is the close frame, and closed that it has left.
+	closing, closed atomic.Bool
 }
 
-func newQueuedConn(conn net.Conn, early []byte) *queuedConn {
-	c := &queuedConn{Conn: conn, direct: newDirect(conn), early: early}
-	c.idle.L = &c.mu
-	return c
+// hijacker hands the library a conn, and a smaller write buffer than net/http's.
+type hijacker struct {
+	http.ResponseWriter
+	conn *conn
 }
 
-func (c *queuedConn) Read(p []byte) (int, error) {
-	if n := copy(p, c.early); n > 0 {
-		c.early = c.early[n:]
-		return n, nil
-	}
-	var source io.Reader = c.Conn
-	if c.direct != nil {
-		source = c.direct
-	}
-	n, err := source.Read(p)
+func (h *hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	raw, buffers, err := http.NewResponseController(h.ResponseWriter).Hijack()
 	if err != nil {
-		c.readErr = err
+		return nil, nil, err
 	}
+	h.conn = &conn{Conn: raw}
+	const writeBytes = 512 // room for a game packet
+	buffers.Writer = bufio.NewWriterSize(h.conn, writeBytes)
+	return h.conn, buffers, nil
+}
+
+func (c *conn) Read(p []byte) (int, error) {
+	n, err := c.Conn.Read(p)
 	if errors.Is(err, io.EOF) {
 		// The library would take io.EOF for the end of a half-sent message.
 		err = io.ErrUnexpectedEOF
@@ -62,124 +47,34 @@ func (c *queuedConn) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// hungUp reports whether reading ended by the far end's FIN or reset.
-func (c *queuedConn) hungUp() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return errors.Is(c.readErr, io.EOF) || errors.Is(c.readErr, io.ErrUnexpectedEOF) ||
-		isReset(c.readErr) || isReset(c.writeErr)
-}
-
-// Write takes one whole frame.
-func (c *queuedConn) Write(p []byte) (int, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	// Nothing may follow a close frame. The library would send a second one, which
-	// browsers report as an error.
-	if c.saidGoodbye {
+// Write sends nothing after the close frame. The library would answer the client's
+// answer with a second one, which browsers report as an error.
+func (c *conn) Write(p []byte) (int, error) {
+	if c.closing.Load() && c.closed.Swap(true) {
 		return len(p), nil
 	}
-	c.saidGoodbye = p[0] == finalClose
-	if int(c.backlog.Load())+len(p) > MaxBacklog {
-		c.fail(errBacklog)
-	}
-	sent := 0
-	if c.direct != nil && c.writeErr == nil && !c.draining && !c.held {
-		var err error
-		if sent, err = c.direct.writeNow(p); err != nil {
-			c.fail(err)
-		}
-	}
-	if c.writeErr != nil {
-		return 0, c.writeErr
-	}
-	c.queue = append(c.queue, p[sent:]...)
-	c.backlog.Add(int32(len(p) - sent))
-	c.startDraining()
-	return len(p), nil
+	return c.Conn.Write(p)
 }
 
-func (c *queuedConn) startDraining() {
-	if !c.draining && !c.held && len(c.queue) > 0 {
-		c.draining = true
-		go c.drain()
+// Close reads until the client closes too, since unread bytes would cause a reset,
+// which can destroy the last message sent.
+func (c *conn) Close() error {
+	if !c.closing.Load() {
+		_ = c.SetDeadline(time.Now().Add(closeTimeout)) // It fails only on a closed connection.
 	}
-}
-
-func (c *queuedConn) drain() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	for len(c.queue) > 0 && !c.held {
-		batch := c.queue
-		c.queue = nil
-		c.mu.Unlock()
-		_, err := c.Conn.Write(batch)
-		c.mu.Lock()
-		c.backlog.Add(-int32(len(batch)))
-		if err != nil {
-			c.fail(err)
-		}
-	}
-	c.draining = false
-	c.idle.Broadcast()
-}
-
-// fail gives up on writing. After a reset the reader goes on, because the
-// client's last messages may still be there to read.
-func (c *queuedConn) fail(err error) {
-	if c.writeErr == nil {
-		c.writeErr, c.queue = err, nil
-		if !isReset(err) {
-			_ = c.SetDeadline(time.Now()) // It fails only on a closed connection.
-		}
-	}
-}
-
-func (c *queuedConn) hold() (release func()) {
-	set := func(held bool) {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.held = held
-		c.startDraining()
-	}
-	set(true)
-	return func() { set(false) }
-}
-
-func (c *queuedConn) interrupt() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if !c.closing {
-		_ = c.SetReadDeadline(time.Now())
-	}
-}
-
-// closeBy bounds all further reading and writing. Only the first call counts.
-func (c *queuedConn) closeBy(deadline time.Time) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if !c.closing && c.writeErr == nil {
-		_ = c.SetDeadline(deadline)
-	}
-	c.closing = true
-}
-
-// Close sends the queue first. Then it reads until the client closes too, since
-// unread bytes would cause a reset, which can destroy the last message sent.
-func (c *queuedConn) Close() error {
-	c.closeBy(time.Now().Add(time.Second))
-	c.mu.Lock()
-	for c.draining {
-		c.idle.Wait()
-	}
-	c.mu.Unlock()
 	if half, ok := c.Conn.(interface{ CloseWrite() error }); ok && half.CloseWrite() == nil {
 		_, _ = io.Copy(io.Discard, c.Conn)
 	}
 	return c.Conn.Close()
 }
 
-func isReset(err error) bool {
+// isHangUp reports whether an error is the far end's FIN or reset.
+func isHangUp(err error) bool {
 	const windowsReset = syscall.Errno(10054)
-	return errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE) || errors.Is(err, windowsReset)
+	for _, cause := range []error{io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.EPIPE, windowsReset} {
+		if errors.Is(err, cause) {
+			return true
+		}
+	}
+	return false
 }

@@ -1,10 +1,9 @@
 // Package socket is the server's end of a WebSocket, and its only use of the
 // WebSocket library. Writing never waits for the network, so a client that stops
-// reading holds up nobody, and an idle socket has no large buffer.
+// reading holds up nobody.
 package socket
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -32,18 +31,19 @@ var (
 
 // Socket is an open WebSocket. One goroutine reads and closes it. Its other
 // methods are safe from any.
+//
+// Waits end by the connection's deadlines. On a context's end the library would
+// drop the connection, before the client has been told why.
 type Socket struct {
-	ws          *websocket.Conn
-	conn        *queuedConn
-	reader      *bufio.Reader  // shared with ws
-	lent        *messageBuffer // holds the latest message
+	ws     *websocket.Conn
+	conn   *conn
+	outbox outbox
+
+	interrupt   sync.Once
 	interrupted atomic.Bool
+	// broken is set if the client or the network ended the reading.
+	broken bool
 }
-
-// One spare byte shows that a message is too large.
-type messageBuffer [proto.MaxMessageBytes + 1]byte
-
-var messageBuffers = sync.Pool{New: func() any { return new(messageBuffer) }}
 
 // Accept upgrades a request from any origin, or else answers it with an error.
 // The handler may then return, which frees all that net/http holds.
@@ -54,81 +54,37 @@ func Accept(w http.ResponseWriter, r *http.Request) (*Socket, error) {
 		return nil, err
 	}
 	ws.SetReadLimit(-1) // Read has its own, so that the client can be told why.
-	return &Socket{ws: ws, conn: h.conn, reader: h.reader}, nil
+	s := &Socket{ws: ws, conn: h.conn}
+	s.outbox.send = s.send
+	return s, nil
 }
 
-// hijacker hands the library a queuedConn, and smaller buffers than net/http's.
-type hijacker struct {
-	http.ResponseWriter
-	conn   *queuedConn
-	reader *bufio.Reader
-}
-
-func (h *hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	// Room for a game packet, and for the longest control frame: that must be
-	// written in one piece, since Socket.Write may come between two.
-	const readBytes, writeBytes = 384, 128
-	conn, buffered, err := http.NewResponseController(h.ResponseWriter).Hijack()
-	if err != nil {
-		return nil, nil, err
-	}
-	early, _ := buffered.Peek(buffered.Reader.Buffered()) // It can't fail.
-	h.conn = newQueuedConn(conn, append([]byte(nil), early...))
-	h.reader = bufio.NewReaderSize(h.conn, readBytes)
-	return h.conn, bufio.NewReadWriter(h.reader, bufio.NewWriterSize(h.conn, writeBytes)), nil
-}
-
-// Read waits for a message of at most limit bytes. The data is valid until the
-// next call.
+// Read waits for a message of at most limit bytes.
 func (s *Socket) Read(limit int) (data []byte, isBinary bool, err error) {
-	s.giveBack()
 	if s.interrupted.Load() {
 		return nil, false, ErrLost
 	}
-	if _, err := s.reader.Peek(1); err != nil {
-		return nil, false, s.classify(err)
-	}
-	packet, ok := takePacket(s.reader)
-	switch {
-	case !ok:
-		return s.readAny(limit)
-	case len(packet) > limit:
-		return nil, false, ErrTooLarge
-	}
-	return packet, true, nil
-}
-
-func (s *Socket) readAny(limit int) (data []byte, isBinary bool, err error) {
 	kind, r, err := s.ws.Reader(context.Background())
-	if err != nil {
-		return nil, false, s.classify(err)
+	if err == nil {
+		data, err = io.ReadAll(io.LimitReader(r, int64(limit)+1))
 	}
-	s.lent = messageBuffers.Get().(*messageBuffer)
-	for n := 0; n <= limit; {
-		more, err := r.Read(s.lent[n : limit+1])
-		n += more
-		if errors.Is(err, io.EOF) && n <= limit {
-			return s.lent[:n], kind == websocket.MessageBinary, nil
-		}
-		if err != nil && n <= limit {
-			return nil, false, s.classify(err)
-		}
+	switch {
+	case len(data) > limit:
+		return nil, false, ErrTooLarge
+	case err == nil:
+		return data, kind == websocket.MessageBinary, nil
+	case s.interrupted.Load():
+		return nil, false, ErrLost
 	}
-	return nil, false, ErrTooLarge
+	s.broken = true
+	return nil, false, classify(err)
 }
 
-func (s *Socket) giveBack() {
-	if s.lent != nil {
-		messageBuffers.Put(s.lent)
-		s.lent = nil
-	}
-}
-
-func (s *Socket) classify(err error) error {
+func classify(err error) error {
 	switch status := websocket.CloseStatus(err); {
-	case s.interrupted.Load(), status == proto.CloseToReconnect:
+	case status == proto.CloseToReconnect:
 		return ErrLost
-	case status != -1, s.conn.hungUp():
+	case status != -1, isHangUp(err):
 		return ErrHungUp
 	}
 	return ErrLost
@@ -136,28 +92,55 @@ func (s *Socket) classify(err error) error {
 
 // Write queues a message. If that makes the backlog too long, the socket ends.
 func (s *Socket) Write(m *proto.Message) {
-	buf := messageBuffers.Get().(*messageBuffer)
-	defer messageBuffers.Put(buf)
-	_, _ = s.conn.Write(frame(m.Append(buf[:headerRoom]))) // A failure reaches the reader too.
+	data, isBinary := m.Append(nil)
+	if !s.outbox.add(message{data, isBinary}) {
+		s.Interrupt()
+	}
+}
+
+func (s *Socket) send(m message) bool {
+	kind := websocket.MessageText
+	if m.isBinary {
+		kind = websocket.MessageBinary
+	}
+	err := s.ws.Write(context.Background(), kind, m.data)
+	// If the client has closed, the reader goes on: to its last messages, and to
+	// learn how it closed.
+	if err != nil && !isHangUp(err) && !errors.Is(err, net.ErrClosed) {
+		s.Interrupt()
+	}
+	return err == nil
 }
 
 // Backlog returns how many bytes wait for the client to read.
-func (s *Socket) Backlog() int { return int(s.conn.backlog.Load()) }
+func (s *Socket) Backlog() int { return int(s.outbox.backlog.Load()) }
 
 // Hold keeps what is written from leaving, until release is called.
-func (s *Socket) Hold() (release func()) { return s.conn.hold() }
+func (s *Socket) Hold() (release func()) {
+	s.outbox.hold(true)
+	return func() { s.outbox.hold(false) }
+}
 
 // Interrupt makes Read fail.
 func (s *Socket) Interrupt() {
-	if !s.interrupted.Swap(true) {
-		s.conn.interrupt()
-	}
+	s.interrupt.Do(func() {
+		s.interrupted.Store(true)
+		// These fail only on a closed connection. Read may be writing a pong.
+		_ = s.conn.SetReadDeadline(time.Now())
+		_ = s.conn.SetWriteDeadline(time.Now().Add(closeTimeout))
+	})
 }
 
 // Close sends the backlog and a close frame. It waits a second at most.
 func (s *Socket) Close() {
-	s.giveBack()
-	s.interrupted.Store(true)
-	s.conn.closeBy(time.Now().Add(time.Second))
+	s.Interrupt() // so that no later one moves the deadline
+	_ = s.conn.SetDeadline(time.Now().Add(closeTimeout))
+	if s.broken { // The library has sent any close frame that was due.
+		_ = s.ws.CloseNow()
+		s.outbox.flush()
+		return
+	}
+	s.outbox.flush()
+	s.conn.closing.Store(true)
 	_ = s.ws.Close(websocket.StatusNormalClosure, "") // The client may be long gone.
 }

@@ -1,7 +1,6 @@
 package socket
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -15,11 +14,12 @@ import (
 	"nhooyr.io/websocket"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// bothWays runs a test on bare TCP, and on TLS, where every write is queued.
+// bothWays runs a test on bare TCP, and on TLS.
 func bothWays(t *testing.T, test func(*testing.T, *Socket, *websocket.Conn)) {
 	for name, serve := range map[string]func(http.Handler) *httptest.Server{"TCP": httptest.NewServer, "TLS": httptest.NewTLSServer} {
 		t.Run(name, func(t *testing.T) {
@@ -64,7 +64,7 @@ func TestMessagesOfEveryLengthEncoding(t *testing.T) {
 	})
 }
 
-func TestFragmentsAndPingsGoThroughTheLibrary(t *testing.T) {
+func TestFragmentsAndPings(t *testing.T) {
 	bothWays(t, func(t *testing.T, s *Socket, client *websocket.Conn) {
 		client.CloseRead(t.Context())
 		go func() {
@@ -127,79 +127,112 @@ func TestHeldMessagesWait(t *testing.T) {
 	})
 }
 
-func TestOneCloseFrameWhoeverClosesFirst(t *testing.T) {
-	for _, clientFirst := range []bool{true, false} {
-		web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			s, _ := Accept(w, r)
-			if clientFirst {
-				_, _, _ = s.Read(100)
-			}
-			s.Close()
-		}))
-		conn, err := net.Dial("tcp", web.Listener.Addr().String())
-		if err != nil {
-			t.Fatal(err)
-		}
-		_ = handshake().Write(conn)
-		_, _ = io.WriteString(conn, "\x88\x82\x00\x00\x00\x00\x03\xe8")
-		all, _ := io.ReadAll(conn)
-		if _, frames, _ := strings.Cut(string(all), "\r\n\r\n"); frames != "\x88\x02\x03\xe8" {
-			t.Errorf("the server sent %q", frames)
-		}
-		_ = conn.Close()
-		web.Close()
-	}
-}
-
-func handshake() *http.Request {
+// bare returns a socket whose client speaks TCP, and has sent these bytes after its
+// handshake. Its frames have a mask of zeros.
+func bare(tb testing.TB, sent string) (*Socket, *net.TCPConn) {
+	accepted := make(chan *Socket, 1)
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s, _ := Accept(w, r)
+		accepted <- s
+	}))
+	tb.Cleanup(web.Close)
+	conn, err := net.Dial("tcp", web.Listener.Addr().String())
+	testenv.Check(tb, err)
+	tb.Cleanup(func() { _ = conn.Close() })
 	request := httptest.NewRequest(http.MethodGet, "/", nil)
 	request.Header = http.Header{
 		"Connection": {"Upgrade"}, "Upgrade": {"websocket"},
 		"Sec-Websocket-Version": {"13"}, "Sec-Websocket-Key": {"AAAAAAAAAAAAAAAAAAAAAA=="},
 	}
-	return request
+	testenv.Check(tb, request.Write(conn))
+	_, err = io.WriteString(conn, sent)
+	testenv.Check(tb, err)
+	return <-accepted, conn.(*net.TCPConn)
 }
 
-// recording is a connection that plays back what a client sent.
-type recording struct {
-	*httptest.ResponseRecorder
-	net.Conn
-	io.Reader
+const (
+	zeroMask    = "\x00\x00\x00\x00"
+	normalClose = "\x88\x82" + zeroMask + "\x03\xe8"
+)
+
+// framesAtClose closes a socket, and returns all that its client got after the handshake.
+func framesAtClose(s *Socket, client *net.TCPConn) string {
+	_ = client.CloseWrite()
+	s.Close()
+	all, _ := io.ReadAll(client)
+	_, frames, _ := strings.Cut(string(all), "\r\n\r\n")
+	return frames
 }
 
-func (r recording) Read(p []byte) (int, error)  { return r.Reader.Read(p) }
-func (r recording) Write(p []byte) (int, error) { return len(p), nil }
-func (r recording) Close() error                { return nil }
-
-func (r recording) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	return r, bufio.NewReadWriter(bufio.NewReader(r), bufio.NewWriter(r)), nil
+func TestOneCloseFrameWhoeverClosesFirst(t *testing.T) {
+	for _, clientFirst := range []bool{true, false} {
+		s, client := bare(t, normalClose)
+		if clientFirst {
+			_, _, _ = s.Read(100)
+		}
+		if frames := framesAtClose(s, client); frames != "\x88\x02\x03\xe8" {
+			t.Errorf("the server sent %q", frames)
+		}
+	}
 }
 
-// FuzzTakePacket holds the shortcut to the library: it may take only what the
-// library reads the same.
-func FuzzTakePacket(f *testing.F) {
-	f.Add([]byte("\x82\x85\x37\xfa\x21\x3d\x7f\x9f\x4d\x51\x58more"))
-	f.Add([]byte("\x82\xfe\x00\x7emask" + strings.Repeat("x", 126)))
-	f.Add([]byte("\x82\x05Hello, unmasked"))
-	f.Fuzz(func(t *testing.T, sent []byte) {
-		r := bufio.NewReader(bytes.NewReader(sent))
-		_, _ = r.Peek(1)
-		buffered := r.Buffered()
-		packet, ok := takePacket(r)
-		if !ok {
-			if r.Buffered() != buffered {
-				t.Error("it took bytes, but no packet")
-			}
-			return
+func TestOneCloseFrameForABadFrame(t *testing.T) {
+	s, client := bare(t, "\x83\x80"+zeroMask)
+	_, _, _ = s.Read(100)
+	if frames := framesAtClose(s, client); !strings.HasPrefix(frames, "\x88") || len(frames) != 2+int(frames[1]) {
+		t.Errorf("the server sent %q", frames)
+	}
+}
+
+func TestLastMessageOutlivesAnInterrupt(t *testing.T) {
+	s, client := bare(t, "\x82\x85"+zeroMask+"he")
+	s.Write(&proto.Message{Welcome: true})
+	go s.Interrupt()
+	if _, _, err := s.Read(100); !errors.Is(err, ErrLost) {
+		t.Errorf("got %v", err)
+	}
+	if frames := framesAtClose(s, client); frames != "\x81\x10"+`{"welcome":true}`+"\x88\x02\x03\xe8" {
+		t.Errorf("the server sent %q", frames)
+	}
+}
+
+// The room goes on at once without a member who hung up, and waits for one who is lost.
+func TestReadTellsHowTheClientWent(t *testing.T) {
+	for name, c := range map[string]struct {
+		sent  string
+		reset bool
+		want  error
+	}{
+		"a close frame":            {sent: normalClose, want: ErrHungUp},
+		"a close to reconnect":     {sent: "\x88\x82" + zeroMask + "\x0f\xa0", want: ErrLost},
+		"a FIN":                    {want: ErrHungUp},
+		"a FIN after a header":     {sent: "\x82\x85" + zeroMask, want: ErrHungUp},
+		"a FIN after one fragment": {sent: "\x02\x81" + zeroMask + "a", want: ErrHungUp},
+		"a reset":                  {reset: true, want: ErrHungUp},
+		"a frame with no mask":     {sent: "\x82\x01a", want: ErrLost},
+	} {
+		s, client := bare(t, c.sent)
+		if c.reset {
+			testenv.Check(t, errors.Join(client.SetLinger(0), client.Close()))
+		} else {
+			testenv.Check(t, client.CloseWrite())
 		}
-		taken := bytes.NewReader(sent[:buffered-r.Buffered()])
-		ws, err := websocket.Accept(recording{ResponseRecorder: httptest.NewRecorder(), Reader: taken}, handshake(), nil)
-		if err != nil {
-			t.Fatal(err)
+		s.Write(&proto.Message{Ping: true})
+		if data, _, err := s.Read(100); !errors.Is(err, c.want) {
+			t.Errorf("%s gave %q, %v", name, data, err)
 		}
-		defer func() { _ = ws.CloseNow() }()
-		if kind, want, err := ws.Read(t.Context()); err != nil || kind != websocket.MessageBinary || !bytes.Equal(packet, want) {
-			t.Errorf("took %q; the library reads %q, %v", packet, want, err)
-		}
-	})
+		s.Close()
+	}
+}
+
+func TestTinyMessagesAreBoundedToo(t *testing.T) {
+	s, client := bare(t, "")
+	release := s.Hold()
+	for range MaxBacklog / 32 {
+		s.Write(&proto.Message{Pong: true})
+	}
+	release()
+	if frames := framesAtClose(s, client); frames != "\x88\x02\x03\xe8" {
+		t.Errorf("the client was not cut off, and got %d bytes", len(frames))
+	}
 }
