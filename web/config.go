@@ -1,10 +1,13 @@
 package web
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // Config says where a site is and who may embed it. The zero value works.
@@ -62,6 +65,11 @@ func parseURL(text string) (*url.URL, error) {
 }
 
 func origin(u *url.URL) string { return u.Scheme + "://" + strings.ToLower(u.Host) }
+
+// siteFile returns the contents of [proto.SiteFile].
+func (c Config) siteFile() []byte {
+	return must(json.Marshal(proto.Site{Version: proto.SiteVersion, Server: c.Server, PublicURL: c.PublicURL, LANURL: c.LANURL}))
+}
 
 // policy returns the Content-Security-Policy for a page at the given host,
 // without frame-ancestors, which only a header can carry.

@@ -72,8 +72,8 @@ func must[T any](value T, err error) T {
 }
 
 // boot is what index.html tells the page's script. Its twin is in types.d.ts.
-// Bots and desktop windows, of any release, read the URLs from it too: see
-// wasm/internal/entry.
+// Bots and desktop windows of the first release read the URLs from it too, so
+// those fields and the element's id stay as they are.
 type boot struct {
 	Title     string `json:"title"`
 	WASM      string `json:"wasm"`

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"strings"
 	"sync"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // Site serves the page for one game. It is safe for concurrent use.
@@ -60,9 +62,9 @@ func (s *Site) Fail(text string) {
 	s.current.failure = text
 }
 
-// ServeHTTP serves /, /embed.js and /embed.d.ts. The page uses other paths as
-// well, which may change, so give the site all of its folder. Under a sub-path,
-// strip the prefix, and have the page's URL end with a slash.
+// ServeHTTP serves /, /embed.js, /embed.d.ts and /hindsight.json. The page uses
+// other paths as well, which may change, so give the site all of its folder. Under
+// a sub-path, strip the prefix, and have the page's URL end with a slash.
 func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		w.Header().Set("Allow", "GET, HEAD")
@@ -81,6 +83,9 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case name == "" || name == "index.html":
 		s.serveIndex(w, r, current.boot)
+	case name == proto.SiteFile:
+		h.Set("Content-Type", "application/json")
+		w.Write(s.configFor(r).siteFile())
 	case name == "build":
 		h.Set("Content-Type", "application/json")
 		w.Write(must(json.Marshal(map[string]string{"wasm": current.boot.WASM, "failure": current.failure})))
@@ -96,11 +101,17 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *Site) serveIndex(w http.ResponseWriter, r *http.Request, start boot) {
+// configFor returns the config as one visitor may see it.
+func (s *Site) configFor(r *http.Request) Config {
 	config := s.config
 	if !onLoopback(r.Host) {
 		config.LANURL = "" // of no use to this visitor, and none of their business
 	}
+	return config
+}
+
+func (s *Site) serveIndex(w http.ResponseWriter, r *http.Request, start boot) {
+	config := s.configFor(r)
 	policy := config.policy(r.Host)
 	if len(config.Embedders) > 0 {
 		policy += "; frame-ancestors 'self' " + strings.Join(config.Embedders, " ")

@@ -162,6 +162,9 @@ func TestLANAddressIsToldOnlyToLocalVisitors(t *testing.T) {
 		if start, _ := named(t, get(site, "http://"+host+"/").Body.String()); start.LANURL != want {
 			t.Errorf("%s is told %q, want %q", host, start.LANURL, want)
 		}
+		if got := get(site, "http://"+host+"/hindsight.json").Body.String(); got != `{"version":1,"server":"","publicURL":"","lanURL":"`+want+`"}` {
+			t.Errorf("a program at %s is told %s", host, got)
+		}
 	}
 }
 
@@ -215,5 +218,9 @@ func TestStaticSiteIsWhole(t *testing.T) {
 	}
 	if start.Server != "https://signal.example/" || !bytes.Contains(index, []byte("wss://signal.example")) {
 		t.Errorf("the page or its policy lacks the server: %+v", start)
+	}
+	const want = `{"version":1,"server":"https://signal.example/","publicURL":"","lanURL":""}`
+	if got, err := os.ReadFile(filepath.Join(dir, "hindsight.json")); string(got) != want {
+		t.Errorf("hindsight.json is %q, %v", got, err)
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // WriteStatic writes a site to dir, which it creates if needed. Any file server
@@ -23,7 +25,7 @@ func WriteStatic(dir string, build Build, config Config) error {
 	shell := loadShell()
 
 	// Few static hosts compress WebAssembly, so the page unpacks it itself.
-	out := map[string][]byte{start.Exec: build.Exec, start.WASM + ".gz": files[start.WASM].gzip()}
+	out := map[string][]byte{start.Exec: build.Exec, start.WASM + ".gz": files[start.WASM].gzip(), proto.SiteFile: config.siteFile()}
 	start.WASM += ".gz"
 	for name, file := range shell.files {
 		out[name] = file.data

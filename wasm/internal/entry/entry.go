@@ -21,7 +21,7 @@ import (
 func Join[S, I any](ctx context.Context, game netcode.Game[S, I], e job.Entry, read func(*S, int) I, opts peer.Options) (*peer.Peer[S, I], error) {
 	p, err := join(ctx, game, e, read, opts)
 	if codeOf(err) == proto.Unreachable {
-		if server := readPage(ctx, Link(e).Server).Server; server != "" { // The link is to a static site.
+		if server := readSite(ctx, Link(e).Server).Server; server != "" { // The link is to a static site.
 			e.URL = proto.Link{Server: server, Room: Link(e).Room}.String()
 			p, err = join(ctx, game, e, read, opts)
 		}
