@@ -122,6 +122,9 @@ func FuzzDecode(f *testing.F) {
 	for data := range encodings {
 		f.Add([]byte(data), data[0] != '{')
 	}
+	for _, old := range firstRelease(f) {
+		f.Add(old.data, old.isBinary)
+	}
 	f.Fuzz(func(t *testing.T, data []byte, isBinary bool) {
 		m, err := Decode(data, isBinary)
 		if err != nil {
