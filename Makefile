@@ -23,7 +23,7 @@ build: ## Write bin/hindsight, static and self-contained
 	$(PACK) bin/demo
 	$(COMPILE)
 
-test: ## Run every test
+test: ## Run every test but the long ones, with the race detector
 	@sh .tools/test.sh
 
 lint: $(NPM_TOOLS) ## Check the Go, for both targets, and the JavaScript
@@ -35,7 +35,8 @@ lint: $(NPM_TOOLS) ## Check the Go, for both targets, and the JavaScript
 bench: ## Run the benchmarks, one package at a time
 	go test -p 1 -run '^$$' -bench . -benchmem -timeout 0 ./...
 
-soak: ## Run the chaos simulation on 10,000 seeds, and on planted bugs
+soak: ## Run the long tests: the first release, the download, chaos, planted bugs
+	@sh .tools/soak.sh
 	go test ./netcode/netsim -run Chaos -seeds 10000 -timeout 0
 	go test ./netcode/netsim -run PlantedBugs -plant -v -timeout 0
 

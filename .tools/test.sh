@@ -1,6 +1,6 @@
 #!/bin/sh
 # `make test`: fetches what the browser tests need where it can, runs every
-# test, and says what had to be left out.
+# test but the long ones of `make soak`, and says what had to be left out.
 set -u
 
 have_chromium() {
@@ -27,14 +27,28 @@ fi
 # Tests that use the network run where the module proxy is out of reach.
 go mod download || exit
 
-# The browsers play in real time, so they get the machine to themselves.
+# The race detector needs cgo. As with a missing program, CI does not do without.
+race=-race
+[ "$(go env CGO_ENABLED)" = 1 ] || [ "${CI:-}" = true ] || race=
+
+# Each package runs once. These have no goroutines, or only start other programs,
+# and the race detector would slow them for nothing. Any other package gets it.
+plain=$(go list ./engine/... ./netcode ./netcode/internal/... ./netcode/netsim ./netcode/ui \
+	./internal/signalling/hub ./internal/signalling/proto ./internal/signalling/scram \
+	./wasm/examples/... ./cmd/hindsight/systemtest | grep -v /rtc$) || exit
+concurrent=$(go list ./... | grep -vxF "$plain" | grep -v /web/e2e$) || exit
+
 status=0
-go test $(go list ./... | grep -v /web/e2e) || status=1
+go test $plain || status=1
+# A server that a test starts must die of a race, or nobody would hear of it.
+GORACE="halt_on_error=1 atexit_sleep_ms=0" go test $race $concurrent || status=1
 if command -v node >/dev/null 2>&1; then
 	PATH="$PATH:$(go env GOROOT)/lib/wasm" GOOS=js GOARCH=wasm go test ./netcode/internal/rtc ./internal/signalling/scram || status=1
 fi
+# The browsers play in real time, so they get the machine to themselves.
 go test -count 1 -timeout 20m ./web/e2e || status=1
 
+[ -n "$race" ] || echo "LEFT OUT: the race detector. Install a C compiler."
 if ! have_chromium; then
 	echo "LEFT OUT: the browser tests. Install Chromium or Chrome, or set CHROMIUM to its path."
 elif [ ! -d .tools/node_modules ]; then

@@ -122,6 +122,16 @@ func TestEncodingFollowsTheClient(t *testing.T) {
 	}
 }
 
+func TestBuildBringsItsOwnBrotli(t *testing.T) {
+	build := sample
+	build.Brotli = []byte("compressed at leisure")
+	site := published(t, Config{}, build)
+	start, _ := named(t, get(site, "/").Body.String())
+	if got := get(site, "/"+start.WASM, "Accept-Encoding", "br").Body.String(); got != string(build.Brotli) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestPolicy(t *testing.T) {
 	config := Config{Server: " HTTPS://Signal.example:8443/a ", Embedders: []string{"https://blog.example/post", "https://*.games.example"}}
 	policy := get(published(t, config, sample), "/").Header().Get("Content-Security-Policy")

@@ -25,9 +25,10 @@ func TestPrivateNetworkHasNoWayOut(t *testing.T) {
 
 type verdict struct {
 	testing.TB
-	first string
+	name, first string
 }
 
+func (v *verdict) Name() string          { return v.name }
 func (v *verdict) Fatalf(string, ...any) { v.record("failed") }
 func (v *verdict) Skipf(string, ...any)  { v.record("skipped") }
 
@@ -44,6 +45,21 @@ func TestMissingProgramSkipsExceptInCI(t *testing.T) {
 		Need(v, "no-such-program", "install it")
 		if v.first != want {
 			t.Errorf("with CI=%q the test was %q, want %q", ci, v.first, want)
+		}
+	}
+}
+
+func TestLongTestWaitsForMakeSoakEvenInCI(t *testing.T) {
+	t.Setenv("CI", "true")
+	for _, c := range []struct{ name, soak, want string }{
+		{"TestSoakLong", "", "skipped"},
+		{"TestSoakLong", "true", ""},
+		{"TestLong", "", "failed"},
+	} {
+		t.Setenv("SOAK", c.soak)
+		v := &verdict{TB: t, name: c.name}
+		if Soak(v); v.first != c.want {
+			t.Errorf("with SOAK=%q, %s was %q, want %q", c.soak, c.name, v.first, c.want)
 		}
 	}
 }

@@ -26,11 +26,25 @@ func (m meter) Write(data []byte) (int, error) {
 
 func (m meter) Unwrap() http.ResponseWriter { return m.ResponseWriter }
 
-func TestDownloadIsWithinBudget(t *testing.T) {
+// downloadBudget is for a release, in bytes.
+const downloadBudget = 3_000_000
+
+func TestSoakDownloadIsWithinBudget(t *testing.T) {
+	testenv.Soak(t)
+	checkDownload(t, downloadBudget, "release")
+}
+
+// Brotli's level 5 takes a second, where a release's takes minutes. It makes the
+// download a fifth larger. The budget here grows by less, so this test fails first.
+func TestLightlyCompressedDownloadIsWithinBudget(t *testing.T) {
 	t.Parallel()
-	const budget = 3_000_000
+	checkDownload(t, downloadBudget*115/100, "light", "-level", "5")
+}
+
+// checkDownload builds the command, and counts what a browser takes from it to play.
+func checkDownload(t *testing.T, budget int64, name string, packFlags ...string) {
 	needChromium(t)
-	binary, err := buildBinary("release")
+	binary, err := buildBinary(name, packFlags...)
 	testenv.Check(t, err)
 	upstream, err := url.Parse(serveWith(t, binary).url)
 	testenv.Check(t, err)

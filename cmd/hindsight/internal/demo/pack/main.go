@@ -21,16 +21,17 @@ import (
 func main() {
 	log.SetFlags(0)
 	quick := flag.Bool("quick", false, "leave compression to the server, which is quicker and less thorough")
+	level := flag.Int("level", brotli.BestCompression, "Brotli's level; a test has no time for the best")
 	flag.Parse()
 	if flag.NArg() != 1 {
-		log.Fatal("usage: pack [-quick] DIR")
+		log.Fatal("usage: pack [-quick | -level N] DIR")
 	}
-	if err := pack(flag.Arg(0), *quick); err != nil {
+	if err := pack(flag.Arg(0), *quick, *level); err != nil {
 		log.Fatalf("pack: %v", err)
 	}
 }
 
-func pack(dir string, quick bool) error {
+func pack(dir string, quick bool, level int) error {
 	wasm := filepath.Join(dir, "game.wasm")
 	compile := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags", "-s -w", "-o", wasm, "./wasm")
 	compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
@@ -44,7 +45,7 @@ func pack(dir string, quick bool) error {
 	}
 	files := []string{wasm, filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js")}
 	if !quick {
-		if err := compress(wasm, wasm+".br"); err != nil {
+		if err := compress(wasm, wasm+".br", level); err != nil {
 			return err
 		}
 		files = append(files, wasm+".br")
@@ -61,9 +62,8 @@ func pack(dir string, quick bool) error {
 	return os.WriteFile(filepath.Join(dir, "overlay.json"), overlay, 0o644)
 }
 
-// compress writes src to dst at Brotli's best and slowest level, unless dst
-// already holds it.
-func compress(src, dst string) error {
+// compress writes src to dst with Brotli, unless dst already holds it.
+func compress(src, dst string, level int) error {
 	data, err := os.ReadFile(src)
 	if err != nil {
 		return err
@@ -75,7 +75,7 @@ func compress(src, dst string) error {
 	}
 	log.Print("Compressing the game, which takes about a minute.")
 	var out bytes.Buffer
-	w := brotli.NewWriterOptions(&out, brotli.WriterOptions{Quality: brotli.BestCompression, LGWin: 24})
+	w := brotli.NewWriterOptions(&out, brotli.WriterOptions{Quality: level, LGWin: 24})
 	_, err = w.Write(data)
 	if err := errors.Join(err, w.Close()); err != nil {
 		return err
