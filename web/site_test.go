@@ -122,6 +122,16 @@ func TestEncodingFollowsTheClient(t *testing.T) {
 	}
 }
 
+func TestBuildBringsItsOwnBrotli(t *testing.T) {
+	build := sample
+	build.Brotli = []byte("compressed at leisure")
+	site := published(t, Config{}, build)
+	start, _ := named(t, get(site, "/").Body.String())
+	if got := get(site, "/"+start.WASM, "Accept-Encoding", "br").Body.String(); got != string(build.Brotli) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestPolicy(t *testing.T) {
 	config := Config{Server: " HTTPS://Signal.example:8443/a ", Embedders: []string{"https://blog.example/post", "https://*.games.example"}}
 	policy := get(published(t, config, sample), "/").Header().Get("Content-Security-Policy")
@@ -161,6 +171,9 @@ func TestLANAddressIsToldOnlyToLocalVisitors(t *testing.T) {
 	for host, want := range map[string]string{"localhost:8080": "http://192.0.2.7:8080/", "[::1]:8080": "http://192.0.2.7:8080/", "example.com": ""} {
 		if start, _ := named(t, get(site, "http://"+host+"/").Body.String()); start.LANURL != want {
 			t.Errorf("%s is told %q, want %q", host, start.LANURL, want)
+		}
+		if got := get(site, "http://"+host+"/hindsight.json").Body.String(); got != `{"version":1,"server":"","publicURL":"","lanURL":"`+want+`"}` {
+			t.Errorf("a program at %s is told %s", host, got)
 		}
 	}
 }
@@ -215,5 +228,9 @@ func TestStaticSiteIsWhole(t *testing.T) {
 	}
 	if start.Server != "https://signal.example/" || !bytes.Contains(index, []byte("wss://signal.example")) {
 		t.Errorf("the page or its policy lacks the server: %+v", start)
+	}
+	const want = `{"version":1,"server":"https://signal.example/","publicURL":"","lanURL":""}`
+	if got, err := os.ReadFile(filepath.Join(dir, "hindsight.json")); string(got) != want {
+		t.Errorf("hindsight.json is %q, %v", got, err)
 	}
 }
