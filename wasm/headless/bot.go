@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/job"
@@ -46,7 +48,8 @@ type bot[S, I any] struct {
 
 	status   ui.Status
 	reported time.Time
-	noticed  int // the number of the last notice printed
+	// noticed and traced are the numbers of the last notice and line of the trace printed.
+	noticed, traced int
 	// finished is the last match that was counted in matches.
 	finished, matches int
 	// earlier counts the confirmed frames of past matches.
@@ -81,6 +84,7 @@ func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options job.
 	err = errors.Join(b.play(ctx), b.save())
 	b.linger(ctx)
 	room.Leave()
+	b.printTrace()
 	p.object(b.status)
 	return err
 }
@@ -94,6 +98,7 @@ func (b *bot[S, I]) play(ctx context.Context) error {
 			return nil
 		case <-b.room.Changed():
 		}
+		b.printTrace()
 		view := b.room.View()
 		if err := b.observe(view, b.room.Status()); err != nil {
 			return err
@@ -133,14 +138,14 @@ func (b *bot[S, I]) observe(view ui.View, status ui.Status) error {
 	for _, notice := range view.Notices {
 		if notice.Number > b.noticed {
 			b.noticed = notice.Number
-			b.notice(notice.Text)
+			b.aside("notice", notice.Text)
 		}
 	}
 	if changed := status.Phase != before.Phase; b.json && (changed || time.Since(b.reported) >= time.Second) {
 		b.reported = time.Now()
 		b.object(map[string]ui.Status{"progress": status})
 	} else if changed {
-		b.notice("Phase: " + string(status.Phase))
+		b.aside("notice", "Phase: "+string(status.Phase))
 	}
 	if view.Phase != ui.Results || view.Outcome == nil || view.Outcome.Match == b.finished {
 		return nil
@@ -151,6 +156,19 @@ func (b *bot[S, I]) observe(view ui.View, status ui.Status) error {
 		b.object(map[string]*ui.Outcome{"outcome": view.Outcome})
 	}
 	return b.save()
+}
+
+func (b *bot[S, I]) printTrace() {
+	if !b.Verbose {
+		return
+	}
+	for _, line := range b.room.Trace() {
+		first, _, _ := strings.Cut(line, " ")
+		if number, _ := strconv.Atoi(first); number > b.traced {
+			b.traced = number
+			b.aside("trace", line)
+		}
+	}
 }
 
 // choose returns the button to press, if any.

@@ -27,9 +27,10 @@ func (p printer) result(v any, text string) {
 	_, _ = fmt.Fprintln(p.out, text)
 }
 
-func (p printer) notice(text string) {
+// aside prints what is not the result: for programs under a key, or else in the log.
+func (p printer) aside(key, text string) {
 	if p.json {
-		p.object(map[string]string{"notice": text})
+		p.object(map[string]string{key: text})
 		return
 	}
 	_, _ = fmt.Fprintln(p.log, text)

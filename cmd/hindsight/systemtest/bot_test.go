@@ -146,11 +146,14 @@ func TestBotsAgree(t *testing.T) {
 
 func TestCorruptionIsRepairedQuietly(t *testing.T) {
 	tb := newTable(t)
-	bots, _ := tb.match("--frames 300", "--frames 300 --corrupt-at 100 --report desync.json --record match.replay")
+	bots, _ := tb.match("--frames 300", "--frames 300 --corrupt-at 100 --report desync.json --record match.replay --verbose")
 	statuses := results(bots)
 	agree(t, 240, statuses...)
 	if s := statuses[1]; s.Desyncs != 1 || s.Resyncs != 0 || strings.Contains(bots[0].Stdout.String(), `"paused"`) {
 		t.Errorf("the match paused, or the damaged bot ended with %+v", s)
+	}
+	if said := bots[1].Stdout.String(); strings.Count(said, "repair: voted") != 1 || strings.Contains(bots[0].Stdout.String(), `"trace"`) {
+		t.Errorf("the trace should have one vote, and come only with --verbose:\n%s", said)
 	}
 	if report := read(t, tb.dir, "desync.json"); !json.Valid(report) {
 		t.Errorf("the report is %q", report)

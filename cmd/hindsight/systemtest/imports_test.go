@@ -2,6 +2,8 @@ package systemtest
 
 import (
 	"maps"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -68,6 +70,56 @@ func TestImportsPointOneWay(t *testing.T) {
 					t.Errorf("for %s, %s depends on %s, but %s", target, pkg, deps[i], rule.why)
 				}
 			}
+		}
+	}
+}
+
+// roomParts are those of docs/architecture.md, lowest first. Those on one line know nothing
+// of each other.
+var roomParts = []string{"term trace", "message notice", "roster", "membership", "match lobby chat", "feed view"}
+
+func TestNoPartOfTheRoomCallsUpward(t *testing.T) {
+	const room = "netcode/internal/room/"
+	level := func(pkg string) int {
+		return slices.IndexFunc(roomParts, func(line string) bool { return matches(strings.TrimPrefix(pkg, room), line) })
+	}
+	all := dependencies(t, "linux/amd64")
+	for pkg, deps := range all {
+		if !strings.HasPrefix(pkg, room) {
+			continue
+		}
+		if level(pkg) < 0 {
+			t.Errorf("%s has no place among the room's parts", pkg)
+		}
+		for _, dep := range deps {
+			if strings.HasPrefix(dep, room) && level(dep) >= level(pkg) {
+				t.Errorf("%s depends on %s, which is not below it", pkg, dep)
+			}
+		}
+	}
+	imports := shell{t, root, nil}.run("go", "list", "-f", `{{join .Imports " "}}`, "./"+room+"membership")
+	for pkg := range strings.FieldsSeq(strings.ReplaceAll(imports, module+"/", "")) {
+		if matches(pkg, "netcode netcode/ui netcode/internal/rollback netcode/internal/negotiate netcode/internal/table") {
+			t.Errorf("membership imports %s, but should know nothing of games or lobbies", pkg)
+		}
+	}
+}
+
+func TestNoTypeOfTheRoomOutgrowsFiftyMethods(t *testing.T) {
+	methods, receiver := map[string]int{}, regexp.MustCompile(`(?m)^func \((?:\w+ )?\*?(\w+)`)
+	for _, file := range sourceFiles(t) {
+		if strings.HasPrefix(file, "netcode/internal/room/") && !strings.HasSuffix(file, "_test.go") {
+			for _, found := range receiver.FindAllSubmatch(read(t, root, file), -1) {
+				methods[path.Dir(file)+"."+string(found[1])]++
+			}
+		}
+	}
+	if methods["netcode/internal/room.Room"] == 0 {
+		t.Fatal("no methods were found")
+	}
+	for name, count := range methods {
+		if count > 50 {
+			t.Errorf("%s has %d methods: give a part of it a type of its own", name, count)
 		}
 	}
 }

@@ -11,7 +11,7 @@
 //     that each lacks. So nothing that any of them has confirmed is undone.
 //
 // The package knows nothing of games, chat or lobbies. It asks what it must of a [Room],
-// and tells it of each new term by one call. docs/architecture.md argues why two sides
+// and tells it of each new term by one call. docs/terms.md argues why two sides
 // of a split never both play on.
 //
 // Each type inside has its own state, and uses only those listed before it:

@@ -192,7 +192,8 @@ func (m *Membership) keepLinks() {
 		switch {
 		case me.Seated():
 		case me.followed != nil:
-			wanted = wanted || p == me.followed || theirSeat && ready
+			futureFellow := theirSeat && ready
+			wanted = wanted || p == me.followed || futureFellow
 		default: // Any of them may turn out to be the admin.
 			wanted = wanted || theirSeat || p.HoldsOnline()
 		}

@@ -44,7 +44,7 @@ func TestOnlyAnInstallMakesAPlayer(t *testing.T) {
 	}
 }
 
-// docs/architecture.md works this ballot through.
+// docs/terms.md works this ballot through.
 func TestSurvivorsStartFromTheMostThatAnyKnows(t *testing.T) {
 	c := inMatch(t, 3)
 	c.nodes[0].known, c.nodes[1].known, c.nodes[2].known = 106, 100, 104

@@ -42,7 +42,8 @@ func (s *Screen) Changed(c membership.Change) {
 		return
 	}
 	t := s.Me.Term()
-	s.showResults = s.Matches.Finished(c) || s.showResults && t.Outcome != nil && !t.InMatch()
+	hasResults := t.Outcome != nil && !t.InMatch()
+	s.showResults = s.Matches.Finished(c) || s.showResults && hasResults
 	if c.Old != nil {
 		s.announce(c.Old, t)
 	}
