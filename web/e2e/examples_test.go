@@ -29,7 +29,7 @@ func example(t *testing.T, name string) string {
 }
 
 // useScratchCache keeps the builds of games out of the user's cache.
-func useScratchCache(t *testing.T) { t.Setenv("HINDSIGHT_CACHE", filepath.Join(scratch, "cache")) }
+func useScratchCache(tb testing.TB) { tb.Setenv("HINDSIGHT_CACHE", filepath.Join(scratch, "cache")) }
 
 // serveSource serves a game from its source, and returns the URL once it is compiled.
 func serveSource(t *testing.T, dir string) string {

@@ -15,7 +15,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-var soakSeed = flag.Uint64("seed", 1, "picks the order and size of the soak's faults, and its key presses")
+var seed = flag.Uint64("seed", 1, "picks the soak's faults and key presses, and a line's losses and inputs")
 
 // BenchmarkSoak plays one match after another in one room, with a fault in each,
 // for as long as -benchtime says. It fails if the room gets stuck, if members differ,
@@ -56,7 +56,7 @@ type soak struct {
 const soakPlayers = 5
 
 func newSoak(tb testing.TB) *soak {
-	s := &soak{tb: tb, rng: rand.New(rand.NewPCG(*soakSeed, 0)), server: serve(tb), host: newPerson(tb)}
+	s := &soak{tb: tb, rng: rand.New(rand.NewPCG(*seed, 0)), server: serve(tb), host: newPerson(tb)}
 	s.host.prepare(exposeGoMemory)
 	s.host.visit(s.server.url)
 	s.invite = s.host.createRoom()
@@ -124,7 +124,7 @@ func (s *soak) freeze(p *testenv.Process) {
 
 func (s *soak) playMatch(fault soakFault) {
 	s.matches++
-	what := fmt.Sprintf("match %d of seed %d, with %s,", s.matches, *soakSeed, fault.name)
+	what := fmt.Sprintf("match %d of seed %d, with %s,", s.matches, *seed, fault.name)
 	// Bots are always ready, so nobody else is until all five are back.
 	testenv.Eventually(s.tb, what+" to have its players", func() bool {
 		pressWhereShown("Back to lobby", s.pages()...)
