@@ -8,10 +8,10 @@ PACK    = go run ./cmd/hindsight/internal/demo/pack
 COMPILE = CGO_ENABLED=0 go build -trimpath -overlay bin/demo/overlay.json \
 	-ldflags "-s -w -X main.version=$(VERSION)" -o bin/hindsight ./cmd/hindsight
 
-.PHONY: help run build test lint bench soak fuzz dist clean
+.PHONY: help run build test lint bench compare soak fuzz dist clean
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-6s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-7s %s\n", $$1, $$2 }' Makefile
 
 run: ## Build, serve and print the link; ARGS="--listen :9000" passes flags
 	@echo "Building Hindsight. The first time takes a minute or two."
@@ -31,9 +31,13 @@ lint: $(NPM_TOOLS) ## Check the Go, for both targets, and the JavaScript
 	GOOS=js GOARCH=wasm $(GOLANGCI) run $$(GOOS=js GOARCH=wasm go list -deps ./wasm/... | sed -n "s|^$$(go list -m)/|./|p")
 	.tools/node_modules/.bin/eslint -c .tools/eslint.config.js .
 	.tools/node_modules/.bin/tsc -p .tools
+	.tools/node_modules/.bin/tsc -p .tools/compare
 
 bench: ## Run the benchmarks, one package at a time
 	go test -p 1 -run '^$$' -bench . -benchmem -timeout 0 ./...
+
+compare: $(NPM_TOOLS) ## Run npm's rollback-netcode beside Hindsight, on simulated lines
+	go test -C netcode/netsim -run '^TestCompare$$' -compare
 
 soak: ## Run the chaos simulation on 10,000 seeds, and on planted bugs
 	go test ./netcode/netsim -run Chaos -seeds 10000 -timeout 0
