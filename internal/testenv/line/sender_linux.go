@@ -31,8 +31,8 @@ func sender(flow Flow) int {
 func socketsOf(fs procfs.FS, flow Flow) map[string]bool {
 	var v4, v6 procfs.NetUDP // A socket of IPv6 can send IPv4 too.
 	if flow.TCP {
-		tcp4, _ := fs.NetTCP()
-		tcp6, _ := fs.NetTCP6()
+		tcp4, _ := fs.NetTCP()  //nolint:staticcheck // Its successor is for hosts with very many sockets.
+		tcp6, _ := fs.NetTCP6() //nolint:staticcheck // The same.
 		v4, v6 = procfs.NetUDP(tcp4), procfs.NetUDP(tcp6)
 	} else {
 		v4, _ = fs.NetUDP()
