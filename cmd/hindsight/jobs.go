@@ -47,10 +47,14 @@ func (c *botCmd) Run(ctx context.Context) error { return c.run(ctx, job.Job{Bot:
 
 type simCmd struct {
 	job.Sim
+	Bandwidth byteSize `placeholder:"SIZE" help:"Limit each member's uplink to this many bytes a second."`
 	jobFlags
 }
 
-func (c *simCmd) Run(ctx context.Context) error { return c.run(ctx, job.Job{Sim: &c.Sim}) }
+func (c *simCmd) Run(ctx context.Context) error {
+	c.Sim.Bandwidth = int(c.Bandwidth)
+	return c.run(ctx, job.Job{Sim: &c.Sim})
+}
 
 type replayCmd struct {
 	Verify verifyCmd `cmd:"" help:"Simulate a replay again, and compare its checksums."`

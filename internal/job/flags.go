@@ -33,16 +33,18 @@ type Bot struct {
 
 // Sim is a match in virtual time.
 type Sim struct {
-	Players  int           `default:"2" placeholder:"N" help:"How many play. Default ${default}."`
-	Frames   int           `default:"3600" placeholder:"N" help:"Stop here, if the match has not ended. Default ${default}."`
-	RTT      time.Duration `default:"100ms" placeholder:"D" help:"The mean round trip. Default ${default}."`
-	Jitter   time.Duration `placeholder:"D" help:"Move each packet's trip by up to this much, either way."`
-	Loss     float64       `placeholder:"FRACTION" help:"Lose this fraction of the packets."`
-	Burst    float64       `placeholder:"N" help:"Lose this many in a row, on average."`
-	Drift    float64       `placeholder:"FRACTION" help:"Let the fastest clock outrun the slowest by this much."`
-	Seed     uint64        `default:"1" placeholder:"N" help:"The same seed gives the same result. Default ${default}."`
-	Computer bool          `help:"Let the game's computer player play, instead of pressing at random."`
-	Record   string        `placeholder:"FILE" help:"Save the match as a replay."`
+	Players   int           `default:"2" placeholder:"N" help:"How many play. Default ${default}."`
+	Frames    int           `default:"3600" placeholder:"N" help:"Stop here, if the match has not ended. Default ${default}."`
+	RTT       time.Duration `default:"100ms" placeholder:"D" help:"The mean round trip. Default ${default}."`
+	Jitter    time.Duration `placeholder:"D" help:"Move each packet's trip by up to this much, either way."`
+	Loss      float64       `placeholder:"FRACTION" help:"Lose this fraction of the packets."`
+	Burst     float64       `placeholder:"N" help:"Lose this many in a row, on average."`
+	Drift     float64       `placeholder:"FRACTION" help:"Let the fastest clock outrun the slowest by this much."`
+	Bandwidth int           `json:",omitzero" kong:"-"` // The command parses it as a size.
+	Seed      uint64        `default:"1" placeholder:"N" help:"The same seed gives the same result. Default ${default}."`
+	Computer  bool          `help:"Let the game's computer player play, instead of pressing at random."`
+	Analog    bool          `json:",omitzero" help:"Move the input's axes a little on every frame, as a mouse does."`
+	Record    string        `placeholder:"FILE" help:"Save the match as a replay."`
 }
 
 // Verify is the checking of a replay.

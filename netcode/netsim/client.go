@@ -9,12 +9,8 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-const (
-	// channelRepeat is pion's shortest wait before it sends a lost message again.
-	channelRepeat = time.Second
-	// linkTimeout is when ICE gives a silent link up.
-	linkTimeout = 5 * time.Second
-)
+// linkTimeout is when ICE gives a silent link up.
+const linkTimeout = 5 * time.Second
 
 // member is a room.Member of any game.
 type member interface {
@@ -63,9 +59,9 @@ type client struct {
 
 // channel is one direction of a WebRTC link.
 type channel struct {
-	to       *client
-	open     bool
-	reliable stream
+	*association
+	to   *client
+	open bool
 }
 
 func (c *client) now() time.Duration { return time.Duration(float64(c.world.now-c.born) * c.rate) }
@@ -105,12 +101,7 @@ func (c *client) ToPeer(to proto.Peer, data []byte, reliable bool) {
 	}
 	data = slices.Clone(data)
 	receive := func() { ch.to.FromPeer(ch.to.now(), c.peer, data) }
-	deliver := func() { ch.to.run(receive) }
-	if ch.reliable.path.bytes += len(data) + messageOverhead; reliable {
-		ch.reliable.send(deliver)
-	} else {
-		c.world.datagram(ch.reliable.path, deliver)
-	}
+	ch.send(len(data), reliable, func() { ch.to.run(receive) })
 }
 
 func (c *client) fromServer(k *socket, msg proto.Live) {
@@ -172,7 +163,7 @@ func (c *client) keepLinks() {
 func (c *client) openLink(to *client) {
 	const handshakeTrips = 3
 	w := c.world
-	ch := &channel{to: to, reliable: stream{net: &w.fabric, path: w.path(c.machine, to.machine), repeat: channelRepeat}}
+	ch := &channel{to: to, association: newAssociation(w.fabric, c.machine, to.machine)}
 	c.links[to.peer] = ch
 	w.after(handshakeTrips*w.RTT, func() {
 		if c.links[to.peer] == ch {
@@ -184,7 +175,7 @@ func (c *client) openLink(to *client) {
 
 func (c *client) closeLink(to *client) {
 	if ch := c.links[to.peer]; ch != nil {
-		ch.reliable.closed = true
+		ch.closed = true
 		delete(c.links, to.peer)
 		c.SetRoute(to.peer, ui.Relay)
 	}
@@ -200,7 +191,7 @@ func (c *client) kill(hangUp bool) {
 	switch {
 	case k == nil:
 	case hangUp:
-		k.up.send(func() { w.server.disconnect(k, true) })
+		k.up.send(0, func() { w.server.disconnect(k, true) })
 	default:
 		w.after(socketTimeout, func() { w.server.disconnect(k, false) })
 	}

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
-	"github.com/hindsight-netplay/hindsight/internal/testenv/workload"
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
 
@@ -54,13 +53,8 @@ func TestCompare(t *testing.T) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	printRow(table, "Line\tWorkload\tLibrary\tB/s\tStalled\tStuck\tMean rollback\tTraffic ratio\tStall ratio")
 	compareOn(t, table, "buttons", mash[uint64, buttons])
-	compareOn(t, table, "analog", analogAxes)
+	compareOn(t, table, "analog", analog[uint64, [2]int16])
 	testenv.Check(t, table.Flush())
-}
-
-func analogAxes(_ int, rng *rand.Rand) func(*uint64, int) [2]int16 {
-	read := workload.Analog(rng)
-	return func(*uint64, int) [2]int16 { return read() }
 }
 
 func compareOn[I any](t *testing.T, table io.Writer, name string, read reader[uint64, I]) {

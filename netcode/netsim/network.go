@@ -21,7 +21,13 @@ type Network struct {
 	Duplicate, Reorder float64
 	// Drift is by what fraction the fastest player's clock outruns the slowest's.
 	Drift float64
+	// Bandwidth limits each member's uplink, in bytes a second with IP's headers. A packet
+	// that would wait over 200 ms for it is lost. The default is no limit.
+	Bandwidth int
 }
+
+// minBandwidth is too little for any match.
+const minBandwidth = 1000
 
 func (n Network) validate() error {
 	switch {
@@ -31,14 +37,30 @@ func (n Network) validate() error {
 		return errors.New("loss, duplication and reordering are fractions from 0 to below 1, such as 0.05")
 	case !(n.Drift >= 0 && n.Drift <= 0.1):
 		return errors.New("drift is a fraction from 0 to 0.1")
+	case n.Bandwidth != 0 && n.Bandwidth < minBandwidth:
+		return errors.New("the bandwidth is in bytes a second, and must be at least 1,000")
 	}
 	return nil
 }
 
 func fraction(f float64) bool { return f >= 0 && f < 1 }
 
+// line is one machine's way to the network.
+type line struct {
+	// limited is set if the network's Bandwidth applies, and busyUntil is when the uplink
+	// will have sent what it has.
+	limited   bool
+	busyUntil time.Duration
+	// lag is added to every trip, in and out.
+	lag time.Duration
+}
+
+// longestQueue is how long a packet may wait for an uplink.
+const longestQueue = 200 * time.Millisecond
+
 // path is one direction between two machines.
 type path struct {
+	from, to *line
 	// cuts counts the outages in force, and cutSince is when the first began.
 	cuts     int
 	cutSince time.Duration
@@ -64,74 +86,57 @@ func (p *path) lose(n *Network, rng *rand.Rand) bool {
 	return p.losing
 }
 
-// trip draws the time that one packet takes.
-func (n *Network) trip(rng *rand.Rand) time.Duration {
-	d := n.RTT / 2
-	if n.Jitter > 0 {
-		d += time.Duration(rng.Int64N(int64(2*n.Jitter))) - n.Jitter
-	}
-	if n.Reorder > 0 && rng.Float64() < n.Reorder {
-		d += n.RTT
-	}
-	return max(d, 50*time.Microsecond)
-}
-
-// stream is one direction of a socket or of a reliable channel. What is lost comes
-// late, and holds up all that follows.
-type stream struct {
-	net  *fabric
-	path *path
-	// repeat is how long it takes to make good a loss.
-	repeat  time.Duration
-	queue   []event
-	pumping bool
-	closed  bool
-}
-
-func (s *stream) send(deliver func()) {
-	if s.closed {
-		return
-	}
-	at := s.net.now + s.net.trip(s.net.rng)
-	for s.path.lose(&s.net.Network, s.net.rng) {
-		at += s.repeat
-	}
-	s.queue = append(s.queue, event{at: at, run: deliver})
-	if !s.pumping {
-		s.pumping = true
-		s.net.after(at-s.net.now, s.pump)
-	}
-}
-
-func (s *stream) pump() {
-	for len(s.queue) > 0 && !s.closed {
-		next := s.queue[0]
-		if s.path.cuts > 0 {
-			s.net.after(s.repeat, s.pump)
-			return
-		}
-		if next.at > s.net.now {
-			s.net.after(next.at-s.net.now, s.pump)
-			return
-		}
-		s.queue = s.queue[1:]
-		next.run()
-	}
-	s.pumping = false
-}
-
 // fabric is the simulated network and its time.
 type fabric struct {
 	clock
 	Network
 	rng   *rand.Rand
 	paths map[[2]int]*path
+	lines map[int]*line
+}
+
+func newFabric(n Network, seed uint64) *fabric {
+	return &fabric{Network: n, rng: rand.New(rand.NewPCG(seed, 1)), paths: map[[2]int]*path{}, lines: map[int]*line{}}
+}
+
+func (f *fabric) line(machine int) *line {
+	if f.lines[machine] == nil {
+		f.lines[machine] = &line{limited: machine != Server}
+	}
+	return f.lines[machine]
+}
+
+// upload takes the sender's uplink for a packet, and returns how long it is until that has
+// left. It fails if the queue is full.
+func (f *fabric) upload(p *path, bytes int) (wait time.Duration, ok bool) {
+	l := p.from
+	if f.Bandwidth == 0 || !l.limited {
+		return 0, true
+	}
+	if wait = max(l.busyUntil-f.now, 0); wait > longestQueue {
+		return 0, false
+	}
+	wait += time.Duration(bytes) * time.Second / time.Duration(f.Bandwidth)
+	l.busyUntil = f.now + wait
+	return wait, true
+}
+
+// trip draws the time that one packet takes.
+func (f *fabric) trip(p *path) time.Duration {
+	d := f.RTT/2 + p.from.lag + p.to.lag
+	if f.Jitter > 0 {
+		d += time.Duration(f.rng.Int64N(int64(2*f.Jitter))) - f.Jitter
+	}
+	if f.Reorder > 0 && f.rng.Float64() < f.Reorder {
+		d += f.RTT
+	}
+	return max(d, 50*time.Microsecond)
 }
 
 func (f *fabric) path(from, to int) *path {
 	p := f.paths[[2]int{from, to}]
 	if p == nil {
-		p = new(path)
+		p = &path{from: f.line(from), to: f.line(to)}
 		f.paths[[2]int{from, to}] = p
 	}
 	return p
@@ -160,16 +165,17 @@ func (f *fabric) outage(a, b int) time.Duration {
 
 const longestEcho = 4 * time.Second
 
-// datagram sends one unreliable packet.
-func (f *fabric) datagram(p *path, deliver func()) {
-	if p.cuts > 0 || p.lose(&f.Network, f.rng) {
+// datagram sends one IP packet.
+func (f *fabric) datagram(p *path, bytes int, deliver func()) {
+	wait, ok := f.upload(p, bytes)
+	if !ok || p.cuts > 0 || p.lose(&f.Network, f.rng) {
 		return
 	}
-	f.after(f.trip(f.rng), deliver)
+	f.after(wait+f.trip(p), deliver)
 	if f.now < p.echoUntil {
 		f.after(time.Duration(f.rng.Int64N(int64(longestEcho))), deliver)
 	}
 	if f.Duplicate > 0 && f.rng.Float64() < f.Duplicate {
-		f.after(f.trip(f.rng), deliver)
+		f.after(wait+f.trip(p), deliver)
 	}
 }

@@ -14,25 +14,6 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
-// rivalLink is one direction of a link between two of the rival's players. It is all
-// that they use of the simulated network.
-type rivalLink struct {
-	net      *fabric
-	reliable stream
-}
-
-func newRivalLink(net *fabric, from, to int) *rivalLink {
-	return &rivalLink{net, stream{net: net, path: net.path(from, to), repeat: channelRepeat}}
-}
-
-func (l *rivalLink) send(data []byte, reliable bool, deliver func()) {
-	if l.reliable.path.bytes += len(data) + messageOverhead; reliable {
-		l.reliable.send(deliver)
-	} else {
-		l.net.datagram(l.reliable.path, deliver)
-	}
-}
-
 // rivalTick and rivalAnswer are the lines that .tools/compare/rival.js reads and writes.
 type (
 	rivalTick struct {
@@ -89,7 +70,7 @@ func runRival[I any](t *testing.T, network Network, seed uint64, redundancy int,
 
 	var players [2]rivalPlayer
 	for seat := range players {
-		p, other, link := &players[seat], &players[1-seat], newRivalLink(&w.fabric, seat, 1-seat)
+		p, other, link := &players[seat], &players[1-seat], newAssociation(w.fabric, seat, 1-seat)
 		p.next.Seat = seat
 		var tick func()
 		tick = func() {
@@ -100,7 +81,7 @@ func runRival[I any](t *testing.T, network Network, seed uint64, redundancy int,
 			answer := run(p.next)
 			p.count(answer, w.now > warmUp)
 			for _, m := range answer.Sent {
-				link.send(m.Data, m.Reliable, func() { other.next.Received = append(other.next.Received, m.Data) })
+				link.send(len(m.Data), m.Reliable, func() { other.next.Received = append(other.next.Received, m.Data) })
 			}
 			w.after(time.Second/60, tick)
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/plain"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -22,6 +23,9 @@ type Config struct {
 	// Computer has the game's Computer choose each player's input. Otherwise that
 	// changes at random every 6 to 10 frames.
 	Computer bool
+	// Analog moves each of the input's axes a little on every frame, as a mouse or a stick
+	// does. An axis is an integer that is signed, or has 16 bits or more.
+	Analog bool
 }
 
 // Server stands for the signalling server in an [Outage].
@@ -75,6 +79,12 @@ func Run[S, I any](g netcode.Game[S, I], cfg Config) (Report, error) {
 		return Report{}, errors.New("an outage must be between seats of the match, or the server")
 	case cfg.Computer && g.Computer == nil:
 		return Report{}, fmt.Errorf("%s has no computer player", g.Title)
+	case cfg.Computer && cfg.Analog:
+		return Report{}, errors.New("the input can be the computer's or analog, but not both")
+	case cfg.Analog && !slices.ContainsFunc(plain.Fields[I](), isAxis):
+		return Report{}, fmt.Errorf("the input of %s has no axis to move: that is a signed integer, or one of 16 bits or more", g.Title)
+	case cfg.Analog:
+		read = analog[S, I]
 	case cfg.Computer:
 		read = func(int, *rand.Rand) func(*S, int) I { return g.Computer }
 	}

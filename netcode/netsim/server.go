@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// socketRepeat is TCP's shortest wait before it sends a lost segment again.
-	socketRepeat = 200 * time.Millisecond
 	// socketTimeout is when heartbeats give a silent socket up.
 	socketTimeout  = 10 * time.Second
 	reconnectAfter = 500 * time.Millisecond
@@ -55,7 +53,7 @@ func (s *server) crash(clients []*client) {
 	for _, c := range clients {
 		if k := c.socket; k != nil {
 			k.up.closed = true
-			k.down.send(func() { c.loseSocket(k) })
+			k.down.send(0, func() { c.loseSocket(k) })
 		}
 	}
 }
@@ -73,7 +71,7 @@ func (s *server) housekeeping() {
 // Send implements hub.Sockets.
 func (s *server) Send(to proto.Peer, msg proto.Live) {
 	if k := s.sockets[to]; k != nil {
-		k.down.send(func() { k.client.fromServer(k, msg) })
+		k.down.send(0, func() { k.client.fromServer(k, msg) })
 	}
 }
 
@@ -87,7 +85,7 @@ func (s *server) Close(to proto.Peer, reason *proto.Error) {
 
 func (k *socket) refuse(reason *proto.Error) {
 	k.up.closed = true
-	k.down.send(func() {
+	k.down.send(0, func() {
 		if k.client.socket == k && reason != nil {
 			k.client.refusal = reason
 		}
@@ -98,9 +96,9 @@ func (k *socket) refuse(reason *proto.Error) {
 // dial opens a socket, and joins the room through it.
 func (s *server) dial(c *client, join proto.Join) *socket {
 	k := &socket{client: c}
-	k.up = stream{net: s.net, path: s.net.path(c.machine, Server), repeat: socketRepeat}
-	k.down = stream{net: s.net, path: s.net.path(Server, c.machine), repeat: socketRepeat}
-	k.up.send(func() {
+	k.up = stream{net: s.net, path: s.net.path(c.machine, Server)}
+	k.down = stream{net: s.net, path: s.net.path(Server, c.machine)}
+	k.up.send(0, func() {
 		peer, refusal := s.room.Join(hub.User{Name: fmt.Sprint("Player ", c.machine+1)}, join)
 		if refusal != nil {
 			k.refuse(refusal)
@@ -116,7 +114,7 @@ func (s *server) receive(k *socket, msg proto.Live) {
 	if msg.Relay != nil {
 		msg.Relay = &proto.Relay{Peer: msg.Relay.Peer, Data: slices.Clone(msg.Relay.Data)}
 	}
-	k.up.send(func() {
+	k.up.send(sizeOf(msg), func() {
 		if s.sockets[k.peer] != k {
 			return
 		}
@@ -134,5 +132,17 @@ func (s *server) disconnect(k *socket, hungUp bool) {
 	if s.sockets[k.peer] == k {
 		delete(s.sockets, k.peer)
 		s.room.Disconnect(s.net.now, k.peer, hungUp)
+	}
+}
+
+// sizeOf returns about how many bytes a member's message takes.
+func sizeOf(msg proto.Live) int {
+	switch {
+	case msg.Relay != nil:
+		return len(msg.Relay.Data)
+	case msg.Snapshot != nil:
+		return len(msg.Snapshot.Data)
+	default:
+		return 200
 	}
 }

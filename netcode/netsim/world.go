@@ -17,7 +17,7 @@ const pollEvery = 50 * time.Millisecond
 
 // world is one room: a server, and machines that run members.
 type world struct {
-	fabric
+	*fabric
 	gameKey string
 	server  *server
 	// clients has the latest life on each machine, and lives all that still matter.
@@ -44,9 +44,8 @@ func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read
 	if err != nil {
 		return nil, err
 	}
-	w := &world{gameKey: key}
-	w.fabric = fabric{Network: network, rng: rand.New(rand.NewPCG(seed, 1)), paths: map[[2]int]*path{}}
-	w.server = newServer(&w.fabric, key)
+	w := &world{fabric: newFabric(network, seed), gameKey: key}
+	w.server = newServer(w.fabric, key)
 	w.newMember = func(c *client, as guest) member {
 		m, err := room.New(room.Config[S, I]{
 			Game: g, Life: c.peer.Life, Seed: w.rng.Uint64(), Network: c, Spectate: as.spectate, CorruptAt: as.corruptAt,

@@ -22,8 +22,8 @@ func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s job.Sim, p
 	go func() {
 		var err error
 		report, err = netsim.Run(game, netsim.Config{
-			Players: s.Players, Frames: s.Frames, Seed: s.Seed, Computer: s.Computer,
-			Network: netsim.Network{RTT: s.RTT, Jitter: s.Jitter, Loss: s.Loss, Burst: s.Burst, Drift: s.Drift},
+			Players: s.Players, Frames: s.Frames, Seed: s.Seed, Computer: s.Computer, Analog: s.Analog,
+			Network: netsim.Network{RTT: s.RTT, Jitter: s.Jitter, Loss: s.Loss, Burst: s.Burst, Drift: s.Drift, Bandwidth: s.Bandwidth},
 		})
 		if err != nil || !report.Agreed {
 			fault = netcode.SyncTest(game, netcode.SyncOptions{Frames: max(s.Frames, 0), Seed: s.Seed})

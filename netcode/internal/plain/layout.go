@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 )
 
@@ -110,6 +111,31 @@ func extend(spans []span, s span) []span {
 		return spans
 	}
 	return append(spans, s)
+}
+
+// Field is one integer or boolean in an encoding.
+type Field struct {
+	Bytes  int
+	Signed bool
+}
+
+// Fields returns those of T, in order. It is for small types, such as an input.
+func Fields[T any]() []Field { return appendFields(nil, reflect.TypeFor[T]()) }
+
+func appendFields(fields []Field, t reflect.Type) []Field {
+	switch t.Kind() {
+	case reflect.Array:
+		return append(fields, slices.Repeat(appendFields(nil, t.Elem()), t.Len())...)
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if field.Name != "_" {
+				fields = appendFields(fields, field.Type)
+			}
+		}
+		return fields
+	default:
+		return append(fields, Field{int(t.Size()), t.Kind() >= reflect.Int && t.Kind() <= reflect.Int64})
+	}
 }
 
 // Size returns the length of every encoding.

@@ -7,7 +7,7 @@ import (
 	"log"
 	"math/rand/v2"
 
-	"github.com/hindsight-netplay/hindsight/internal/testenv/workload"
+	"github.com/hindsight-netplay/hindsight/internal/workload"
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
 

@@ -1,4 +1,4 @@
-// Package workload makes up the inputs of benchmarks. Each reader is called once a tick.
+// Package workload makes up the inputs of benchmarks and simulations. Each reader is called once a tick.
 package workload
 
 import (
@@ -23,8 +23,8 @@ func Buttons(rng *rand.Rand) func() [2]uint8 {
 
 // Analog returns a reader of two axes that move on every tick, as under a hand.
 func Analog(rng *rand.Rand) func() [2]int16 {
-	var x, y axis
-	return func() [2]int16 { return [2]int16{x.move(rng), y.move(rng)} }
+	var x, y Axis
+	return func() [2]int16 { return [2]int16{x.Move(rng), y.Move(rng)} }
 }
 
 const (
@@ -34,10 +34,11 @@ const (
 	reach = 20_000
 )
 
-// An axis eases towards a speed that changes every 10 to 30 ticks.
-type axis struct{ position, speed, wanted, ticksLeft int }
+// An Axis eases towards a speed that changes every 10 to 30 ticks.
+type Axis struct{ position, speed, wanted, ticksLeft int }
 
-func (a *axis) move(rng *rand.Rand) int16 {
+// Move returns where the axis is a tick later.
+func (a *Axis) Move(rng *rand.Rand) int16 {
 	if a.ticksLeft--; a.ticksLeft <= 0 {
 		a.ticksLeft, a.wanted = 10+rng.IntN(21), rng.IntN(2*topSpeed+1)-topSpeed
 	}
