@@ -49,6 +49,12 @@ type Game[S, I any] struct {
 	// runs inside the simulation on every peer, and must not change the state.
 	Computer func(state *S, seat int) I
 
+	// Predict, if set, guesses the input that follows a player's last two, while theirs has
+	// yet to arrive. For later frames it is given its own guesses. The default is that the
+	// last one repeats. A guess never changes the outcome: a better one means fewer and
+	// smaller corrections. So carry a moving stick on, or clear a "just pressed" bit.
+	Predict func(beforeLast, last I) I
+
 	// Lobby declares what players agree on before a match.
 	Lobby Lobby
 }

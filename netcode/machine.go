@@ -3,6 +3,7 @@ package netcode
 import (
 	"fmt"
 
+	"github.com/hindsight-netplay/hindsight/netcode/internal/plain"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 )
 
@@ -30,10 +31,17 @@ func (r *rules[S, I]) machine(setup Setup) (_ *rollback.Machine, err error) {
 	}
 	start := &state[S, I]{match: m, value: r.Start(setup)}
 	m.newState().CopyFrom(start) // A state that can't be saved fails here, not in the match.
-	return &rollback.Machine{
+	machine := &rollback.Machine{
 		Slots: len(setup.Players), InputBytes: r.input.Size(), TickRate: r.TickRate,
 		Start: start, New: m.newState,
-	}, nil
+	}
+	for _, field := range plain.Fields[I]() {
+		machine.InputFields = append(machine.InputFields, field.Bytes)
+	}
+	if r.Predict != nil {
+		machine.Predict = m.predict
+	}
+	return machine, nil
 }
 
 // match is what the states of one match share.
@@ -44,6 +52,16 @@ type match[S, I any] struct {
 	frame   Frame[I]
 	inputs  []I
 	scratch []byte
+	// guess holds the arguments and the result of Predict.
+	guess [3]I
+}
+
+// predict leaves next as it is if Predict panics. A guess is never worth a match.
+func (m *match[S, I]) predict(next, beforeLast, last []byte) {
+	defer func() { _ = recover() }()
+	_, _ = m.input.Decode(beforeLast, &m.guess[0]), m.input.Decode(last, &m.guess[1]) // cells have the layout's size
+	m.guess[2] = m.Predict(m.guess[0], m.guess[1])
+	m.input.Append(next[:0], &m.guess[2])
 }
 
 func (m *match[S, I]) newState() rollback.State { return &state[S, I]{match: m} }

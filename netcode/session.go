@@ -22,7 +22,7 @@ type SessionConfig[I any] struct {
 	Send func(seat int, packet []byte)
 
 	// Window is the most frames that may rest on predictions, up to 64. Past it
-	// the session stalls. The default is 16.
+	// the session stalls. The default is 16, or above 60 Hz as many as last that long.
 	Window int
 }
 
@@ -34,7 +34,7 @@ type SessionConfig[I any] struct {
 // need a room: see the package netcode/peer.
 type Session[S, I any] struct {
 	core   *rollback.Session
-	send   func(int, []byte)
+	send   rollback.Send
 	read   func([]byte) []byte
 	seats  int
 	events []Event
@@ -72,8 +72,12 @@ func NewSession[S, I any](g Game[S, I], cfg SessionConfig[I]) (*Session[S, I], e
 	}
 	var input I
 	s := &Session[S, I]{
-		core: rollback.New(rollback.Config{Machine: machine, Window: cfg.Window}),
-		send: cfg.Send, seats: machine.Slots,
+		core:  rollback.New(rollback.Config{Machine: machine, Window: cfg.Window}),
+		seats: machine.Slots,
+		send: func(seat int, packet []byte) bool {
+			cfg.Send(seat, packet)
+			return true
+		},
 		read: func(buf []byte) []byte {
 			input = cfg.Read()
 			return r.input.Append(buf, &input)
@@ -118,7 +122,7 @@ func (s *Session[S, I]) Confirmed() (*S, Tick) {
 }
 
 // Events returns those emitted since the last call, leaving out any that have
-// waited for over 30 frames. The slice is valid until the next call.
+// waited for over 30 frames, or half a second if that is more. The slice is valid until the next call.
 func (s *Session[S, I]) Events() []Event {
 	s.events = s.events[:0]
 	s.core.TakeEvents(func(e rollback.Event) { s.events = append(s.events, Event(e)) })

@@ -63,6 +63,11 @@ func (m *member) handle(now time.Time, msg *proto.Message) (refusal *proto.Error
 		if msg.Snapshot, refusal = m.assemble(now, msg.Chunk); msg.Snapshot == nil {
 			return refusal
 		}
+	case msg.Journal != nil:
+		defer r.settle()
+		if !m.mayStore(now, len(msg.Journal.Data)) {
+			return nil
+		}
 	case msg.Relay != nil:
 		if !m.mayRelay(now, len(msg.Relay.Data)) {
 			m.shed(now, errRelayRate)
@@ -108,19 +113,28 @@ func (m *member) assemble(now time.Time, chunk *proto.Chunk) (*proto.Snapshot, *
 }
 
 func (m *member) mayUpload(now time.Time, first *proto.Chunk) bool {
-	r, size := m.room, int(first.Total)
 	switch {
-	case r.hub.Picture().Term.Admin != m.peer.ID:
+	case !m.isAdmin():
 	case first.Share && !m.snapshots.AllowN(now, 1):
 		m.shed(now, errSnapshotRate)
-	case r.server.meters.snapshots.Take(r.owner, size) != limits.Granted:
-		m.shed(now, errSnapshotStorage)
-	default:
-		r.charged += size
-		m.uploading = size
+	case m.mayStore(now, int(first.Total)):
+		m.uploading = int(first.Total)
 		return true
 	}
 	return false
+}
+
+func (m *member) isAdmin() bool { return m.room.hub.Picture().Term.Admin == m.peer.ID }
+
+// mayStore charges the room's owner for memory, until the room is next settled.
+func (m *member) mayStore(now time.Time, size int) bool {
+	r := m.room
+	if r.server.meters.snapshots.Take(r.owner, size) != limits.Granted {
+		m.shed(now, errSnapshotStorage)
+		return false
+	}
+	r.charged += size
+	return true
 }
 
 // shed counts something of this member's that a limit dropped, and says so now

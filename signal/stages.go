@@ -28,7 +28,7 @@ func (c *client) handleConnecting(now time.Time, m *proto.Message) *proto.Error 
 		challenge.salt = auth.Salt()
 		c.pending = challenge
 		c.send(&proto.Message{Challenge: &proto.Challenge{
-			Salt: challenge.salt, HeartbeatMS: int(config.tuning.heartbeat.Milliseconds()),
+			Salt: challenge.salt, HeartbeatMS: int(config.tuning.heartbeat.Milliseconds()), Journals: true,
 			Policy: proto.Policy{
 				Secret: config.Secret != "", Guests: !config.NoGuests,
 				Registration: !config.NoRegistration, RelayOnly: config.RelayOnly,

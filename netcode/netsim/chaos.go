@@ -20,13 +20,14 @@ const (
 	// A spectator takes repairTime and repairFrames to conclude that the damage is its own.
 	repairTime   = 3 * time.Second
 	repairFrames = 150
+	chatTime     = 10 * time.Second
 	// proofFrames is how far everyone must play on together after the faults.
 	proofFrames = 120
 )
 
 // Chaos plays a room through 20 seconds of faults. The seed picks the players, the
 // network, how often inputs change, and which faults strike when: damaged states, crashes, reloads, frozen
-// tabs, partitions, one-way cuts, pauses, resyncs, aborts, edits in the lobby, and the
+// tabs, slow machines and lines, partitions, one-way cuts, pauses, resyncs, aborts, edits in the lobby, and the
 // loss of a socket or of the server.
 //
 // It returns an error, with a log of the faults, if members ever disagree unnoticed or
@@ -35,7 +36,7 @@ const (
 func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 	g = g.WithDefaults()
 	rng := rand.New(rand.NewPCG(seed, 0))
-	w, err := newWorld(g, seed, randomNetwork(rng), [...]reader[S, I]{mash[S, I], mash[S, I], noise[S, I]}[rng.IntN(3)])
+	w, err := newWorld(g, seed, randomNetwork(rng), [...]reader[S, I]{mash[S, I], mash[S, I], analog[S, I], noise[S, I]}[rng.IntN(4)])
 	if err != nil {
 		return err
 	}
@@ -54,6 +55,7 @@ func randomNetwork(rng *rand.Rand) Network {
 	return Network{
 		RTT: rtt, Jitter: time.Duration(often(float64(rtt) / 4)).Round(time.Millisecond),
 		Loss: often(0.1), Burst: often(3), Duplicate: often(0.05), Reorder: often(0.05), Drift: often(0.02),
+		Bandwidth: [...]int{0, 0, 125_000, 1_000_000}[rng.IntN(4)],
 	}
 }
 
@@ -130,6 +132,9 @@ func (s *storm) play() error {
 	if !s.runUntil(recoveryTime+4*proofFrames*s.tick, func() bool { return s.failure != nil || s.recovered() }) {
 		return s.stuck("the room had not recovered")
 	}
+	// A line of chat may still be on its way.
+	s.act = nil
+	s.runUntil(chatTime, func() bool { return s.all(func(c *client) bool { return s.checkChat(c) == nil }) })
 	for _, c := range s.living() {
 		s.checkEnd(c)
 	}

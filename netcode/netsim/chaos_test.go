@@ -55,11 +55,12 @@ func forPlayers(least, most int) func(*netcode.Game[tally, buttons]) {
 var chaosGames = []func(seed uint64) error{
 	chaosOf(tallyGame(240)), chaosOf(tallyGame(240)),
 	chaosOf(tallyGame(600)), chaosOf(tallyGame(600)),
-	chaosOf(tallyGame(0)), chaosOf(tallyGame(0)),
+	chaosOf(tallyGame(0)),
 	chaosOf(engine.Game()),
 	chaosOf(bulkyGame(200, new(quirks))), // with Encode
 	chaosOf(bulkyGame(40<<10, new(quirks))),
-	chaosOf(wideGame()),
+	chaosOf(sumGame[[netcode.MaxInputBytes]byte]()),
+	chaosOf(sumGame[mouse]()),
 	chaosOf(tallyGame(0), atRate(1)),
 	chaosOf(tallyGame(240), atRate(20)),
 	chaosOf(tallyGame(2400), atRate(240)),

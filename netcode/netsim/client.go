@@ -84,6 +84,17 @@ func (c *client) tick() {
 	})
 }
 
+// stutter freezes the client for the first part of each second, for a while.
+func (c *client) stutter(frozen, d time.Duration) {
+	for at := time.Duration(0); at < d; at += time.Second {
+		c.world.after(at, func() {
+			if !c.dead {
+				c.thaw = max(c.thaw, c.world.now+frozen)
+			}
+		})
+	}
+}
+
 func (c *client) do(cmd ui.Command) error { return c.Do(c.now(), cmd) }
 
 // ToServer implements room.Network.
@@ -102,6 +113,14 @@ func (c *client) ToPeer(to proto.Peer, data []byte, reliable bool) {
 	data = slices.Clone(data)
 	receive := func() { ch.to.FromPeer(ch.to.now(), c.peer, data) }
 	ch.send(len(data), reliable, func() { ch.to.run(receive) })
+}
+
+// Queued implements room.Network.
+func (c *client) Queued(to proto.Peer) int {
+	if ch := c.links[to]; ch != nil {
+		return ch.queued
+	}
+	return 0
 }
 
 func (c *client) fromServer(k *socket, msg proto.Live) {

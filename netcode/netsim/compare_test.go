@@ -1,10 +1,8 @@
 package netsim
 
 import (
-	"encoding/binary"
 	"flag"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -13,7 +11,6 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
-	"github.com/hindsight-netplay/hindsight/netcode"
 )
 
 var compare = flag.Bool("compare", false, "make TestCompare run npm's rollback-netcode beside Hindsight")
@@ -53,7 +50,7 @@ func TestCompare(t *testing.T) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	printRow(table, "Line\tWorkload\tLibrary\tB/s\tStalled\tStuck\tMean rollback\tTraffic ratio\tStall ratio")
 	compareOn(t, table, "buttons", mash[uint64, buttons])
-	compareOn(t, table, "analog", analog[uint64, [2]int16])
+	compareOn(t, table, "analog", analog[uint64, mouse])
 	testenv.Check(t, table.Flush())
 }
 
@@ -71,18 +68,6 @@ func compareOn[I any](t *testing.T, table io.Writer, name string, read reader[ui
 			printRow(table, "%s\trollback-netcode x%d\t%v\t%s\t%s", label, redundancy, theirs,
 				ratio(theirs.bytesPerSecond, ours.bytesPerSecond), ratio(theirs.stalled, ours.stalled))
 		}
-	}
-}
-
-// sumGame never ends, and its state depends on every input.
-func sumGame[I any]() netcode.Game[uint64, I] {
-	return netcode.Game[uint64, I]{
-		ID:    "sum/1",
-		Start: func(netcode.Setup) uint64 { return 0 },
-		Step: func(sum *uint64, f *netcode.Frame[I]) {
-			data, _ := binary.Append(nil, binary.LittleEndian, f.Inputs) // Inputs are plain.
-			*sum = *sum*31 + uint64(crc32.ChecksumIEEE(data))
-		},
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 var faults = []func(*storm, *client){
 	(*storm).damage, (*storm).crash, (*storm).crashTwo, (*storm).crashAll, (*storm).leave, (*storm).arrive,
 	(*storm).freeze, (*storm).partition, (*storm).cutOneWay, (*storm).breakPair, (*storm).stopServer,
-	(*storm).dropSocket, (*storm).echo, (*storm).command, (*storm).chat,
+	(*storm).dropSocket, (*storm).echo, (*storm).command, (*storm).chat, (*storm).stutter, (*storm).slowLine,
 }
 
 // schedule picks which kinds of fault this storm has, and when they strike. Some come
@@ -119,6 +119,21 @@ func (s *storm) freeze(c *client) {
 	d := s.spell() / 3
 	s.logf("machine %d freezes for %v", c.machine, d)
 	c.thaw = max(c.thaw, s.now+d)
+}
+
+func (s *storm) stutter(c *client) {
+	d, frozen := 2*s.spell(), 250*time.Millisecond+s.upTo(500*time.Millisecond)
+	s.logf("machine %d freezes for %v of each second, for %v", c.machine, frozen, d)
+	s.calm = max(s.calm, s.now+d+time.Second)
+	c.stutter(frozen, d)
+}
+
+func (s *storm) slowLine(c *client) {
+	d, lag := s.spell(), s.upTo(700*time.Millisecond)
+	s.logf("machine %d has %v more lag each way, for %v", c.machine, lag, d)
+	l := s.line(c.machine)
+	l.lag += lag
+	s.after(d, func() { l.lag -= lag })
 }
 
 func (s *storm) partition(c *client) {

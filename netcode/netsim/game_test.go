@@ -1,7 +1,8 @@
 package netsim
 
 import (
-	"github.com/cespare/xxhash/v2"
+	"encoding/binary"
+	"hash/crc32"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
@@ -15,7 +16,10 @@ type tally struct {
 	Absences [netcode.MaxPlayers]int32
 }
 
-type buttons struct{ A, B uint8 }
+type (
+	buttons struct{ A, B uint8 }
+	mouse   struct{ X, Y int16 }
+)
 
 // tallyGame returns a game that ends after so many frames, or never if that is 0.
 func tallyGame(length netcode.Tick) netcode.Game[tally, buttons] {
@@ -48,15 +52,14 @@ func stepTally(s *tally, f *netcode.Frame[buttons]) {
 	}
 }
 
-// wideGame has the largest input, and every byte of it leaves a lasting mark.
-func wideGame() netcode.Game[uint64, [netcode.MaxInputBytes]byte] {
-	return netcode.Game[uint64, [netcode.MaxInputBytes]byte]{
-		ID:    "wide/1",
-		Start: func(s netcode.Setup) uint64 { return s.Seed },
-		Step: func(sum *uint64, f *netcode.Frame[[netcode.MaxInputBytes]byte]) {
-			for _, in := range f.Inputs {
-				*sum = (*sum^xxhash.Sum64(in[:]))*0x100000001b3 + uint64(f.Present)
-			}
+// sumGame never ends, and its state depends on every input.
+func sumGame[I any]() netcode.Game[uint64, I] {
+	return netcode.Game[uint64, I]{
+		ID:    "sum/1",
+		Start: func(netcode.Setup) uint64 { return 0 },
+		Step: func(sum *uint64, f *netcode.Frame[I]) {
+			data, _ := binary.Append(nil, binary.LittleEndian, f.Inputs) // Inputs are plain.
+			*sum = *sum*31 + uint64(crc32.ChecksumIEEE(data)) + uint64(f.Present)
 		},
 	}
 }

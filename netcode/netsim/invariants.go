@@ -69,18 +69,25 @@ func (s *storm) checkEnd(c *client) {
 	if err := s.verify(c); err != nil {
 		s.failf("the replay of machine %d is wrong: %w", c.machine, err)
 	}
+	if err := s.checkChat(c); err != nil {
+		s.failf("%w", err)
+	}
+}
+
+func (s *storm) checkChat(c *client) error {
 	heard := map[string]int{}
 	for _, line := range c.View().Chat {
 		author, number, _ := strings.Cut(line.Text, " ")
 		n, _ := strconv.Atoi(number)
 		if last, ok := heard[author]; ok && n != last+1 {
-			s.failf("machine %d has line %d of %s after line %d", c.machine, n, author, last)
+			return fmt.Errorf("machine %d has line %d of %s after line %d", c.machine, n, author, last)
 		}
 		heard[author] = n
 	}
 	for _, author := range s.living() {
 		if got := heard[fmt.Sprint(author.peer.Life)]; got != s.said[author] {
-			s.failf("machine %d has %d of the %d lines of machine %d", c.machine, got, s.said[author], author.machine)
+			return fmt.Errorf("machine %d has %d of the %d lines of machine %d", c.machine, got, s.said[author], author.machine)
 		}
 	}
+	return nil
 }

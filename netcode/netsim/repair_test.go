@@ -154,8 +154,8 @@ func TestEveryFrameMispredictedRaisesNoAlarm(t *testing.T) {
 	s.check(w.start())
 	s.runFor(20 * time.Second)
 	s.playOn()
-	if status := s.clients[0].Status(); status.Desyncs != 0 || status.Rollbacks < 1000 {
-		t.Errorf("%d desyncs in %d rollbacks", status.Desyncs, status.Rollbacks)
+	if status := s.clients[0].Status(); status.Desyncs != 0 || status.RollbackFrames < 3*int(status.Frame) {
+		t.Errorf("%d desyncs, with %d frames simulated again in %d", status.Desyncs, status.RollbackFrames, status.Frame)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/flow"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -183,7 +184,7 @@ func (m choked) FromServer(now time.Duration, msg proto.Live) {
 }
 
 func (m choked) FromPeer(now time.Duration, from proto.Peer, data []byte) {
-	if !m.links || len(data) < 2000 {
+	if !m.links || len(data) < flow.LeastChunk {
 		m.member.FromPeer(now, from, data)
 	}
 }

@@ -23,7 +23,12 @@ type scene struct {
 // inLobby returns a room whose players are on machines 0 and up, in that seat order.
 func inLobby[S, I any](t testing.TB, g netcode.Game[S, I], network Network, players int) *scene {
 	t.Helper()
-	w, err := newWorld(g, 1, network, mash[S, I])
+	return inLobbyWith(t, g, network, players, mash[S, I])
+}
+
+func inLobbyWith[S, I any](t testing.TB, g netcode.Game[S, I], network Network, players int, read reader[S, I]) *scene {
+	t.Helper()
+	w, err := newWorld(g, 1, network, read)
 	s := &scene{w, t, func(c *client) error { return verify(g, c) }}
 	s.check(err)
 	s.check(w.gather(make([]guest, players)...))
@@ -34,7 +39,11 @@ func inLobby[S, I any](t testing.TB, g netcode.Game[S, I], network Network, play
 // inMatch returns a room that has been playing for two seconds.
 func inMatch[S, I any](t testing.TB, g netcode.Game[S, I], network Network, players int) *scene {
 	t.Helper()
-	s := inLobby(t, g, network, players)
+	return inLobby(t, g, network, players).begun()
+}
+
+func (s *scene) begun() *scene {
+	s.t.Helper()
 	s.check(s.start())
 	s.runFor(warmUp)
 	return s

@@ -173,7 +173,7 @@ func (a *association) forwardAbandoned() {
 		through = c.number
 	}
 	if through > 0 && a.net.now >= a.forwardDue {
-		a.forwardDue = a.net.now + min(a.net.RTT, ackDelay)
+		a.forwardDue = a.net.now + min(a.roundTrip(), ackDelay)
 		a.net.datagram(a.path, controlBytes, func() { a.receiver.skipThrough(through) })
 	}
 }
@@ -231,11 +231,15 @@ func (a *association) miss(c *chunk) {
 	}
 }
 
-// firstTimeout takes the round trip from the network, where SCTP would measure it.
-func (a *association) firstTimeout() time.Duration {
+// roundTrip comes from the network, where SCTP would measure it.
+func (a *association) roundTrip() time.Duration {
 	there, back := a.path.from, a.path.to
 	queues := max(there.busyUntil-a.net.now, 0) + max(back.busyUntil-a.net.now, 0)
-	return max(a.net.RTT+2*(there.lag+back.lag)+queues+timeoutMargin, leastTimeout)
+	return max(a.net.RTT+2*(there.lag+back.lag)+queues, 10*time.Millisecond)
+}
+
+func (a *association) firstTimeout() time.Duration {
+	return max(a.roundTrip()+timeoutMargin, leastTimeout)
 }
 
 func (a *association) restartTimer() {

@@ -32,6 +32,9 @@ type socket struct {
 	client   *client
 	peer     proto.Peer
 	up, down stream
+	// Snapshots go up in chunks, and share the uplink with all else.
+	uploader  proto.Uploader
+	assembler proto.Assembler
 }
 
 func newServer(net *fabric, game string) *server {
@@ -111,21 +114,46 @@ func (s *server) dial(c *client, join proto.Join) *socket {
 }
 
 func (s *server) receive(k *socket, msg proto.Live) {
+	if msg.Snapshot != nil {
+		k.uploader.Add(msg.Snapshot)
+		s.upload(k)
+		return
+	}
 	if msg.Relay != nil {
 		msg.Relay = &proto.Relay{Peer: msg.Relay.Peer, Data: slices.Clone(msg.Relay.Data)}
 	}
-	k.up.send(sizeOf(msg), func() {
-		if s.sockets[k.peer] != k {
-			return
-		}
-		if s.inspect != nil {
-			s.inspect(msg)
-		}
-		if refusal := s.room.Handle(s.net.now, k.peer, msg); refusal != nil {
-			s.disconnect(k, false)
-			k.refuse(refusal)
-		}
-	})
+	k.up.send(sizeOf(msg), func() { s.handle(k, msg) })
+}
+
+func (s *server) upload(k *socket) {
+	acked := func() {
+		k.uploader.Ack(s.net.now)
+		s.upload(k)
+	}
+	for chunk := k.uploader.Next(s.net.now); chunk != nil; chunk = k.uploader.Next(s.net.now) {
+		k.up.send(len(chunk.Data), func() {
+			snapshot, err := k.assembler.Add(chunk, true)
+			if err != nil {
+				panic(err) // The stream keeps order.
+			}
+			if k.down.send(0, func() { k.client.run(acked) }); snapshot != nil {
+				s.handle(k, proto.Live{Snapshot: snapshot})
+			}
+		})
+	}
+}
+
+func (s *server) handle(k *socket, msg proto.Live) {
+	if s.sockets[k.peer] != k {
+		return
+	}
+	if s.inspect != nil {
+		s.inspect(msg)
+	}
+	if refusal := s.room.Handle(s.net.now, k.peer, msg); refusal != nil {
+		s.disconnect(k, false)
+		k.refuse(refusal)
+	}
 }
 
 func (s *server) disconnect(k *socket, hungUp bool) {
@@ -140,8 +168,8 @@ func sizeOf(msg proto.Live) int {
 	switch {
 	case msg.Relay != nil:
 		return len(msg.Relay.Data)
-	case msg.Snapshot != nil:
-		return len(msg.Snapshot.Data)
+	case msg.Journal != nil:
+		return len(msg.Journal.Data)
 	default:
 		return 200
 	}

@@ -39,6 +39,9 @@ func (n *network) ToPeer(to proto.Peer, data []byte, reliable bool) {
 	n.mesh.Send(to, data, reliable)
 }
 
+// Queued implements room.Network.
+func (n *network) Queued(to proto.Peer) int { return n.mesh.Queued(to) }
+
 // ToServer implements room.Network.
 func (n *network) ToServer(msg proto.Live) {
 	if msg.Relay == nil || !n.impairment.active() {

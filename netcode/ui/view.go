@@ -18,6 +18,12 @@ type View struct {
 	// Waiting says what the room waits for: in the Loading phase to get in, and
 	// in the lobby to start.
 	Waiting string `json:"waiting"`
+	// Progress, if not 0, is the fraction that has come of a large state that this
+	// member waits for.
+	Progress float64 `json:"progress"`
+	// Warning, in the Playing phase, says whose machine or connection keeps stalling
+	// the match.
+	Warning string `json:"warning"`
 
 	// Settings has the chosen option of each of the game's settings.
 	Settings []int `json:"settings"`

@@ -8,7 +8,7 @@ import (
 
 // Handle acts on a message from a member's current socket. It returns an error
 // for a message that no client should send; the caller then closes the socket
-// and calls Disconnect. The room keeps the data of a Snapshot.
+// and calls Disconnect. The room keeps the data of a Snapshot or a Journal.
 func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto.Error {
 	m := r.online(from)
 	if m == nil {
@@ -32,10 +32,10 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 	case msg.Claim != nil:
 		return r.claim(now, m, msg.Claim)
 	case msg.Fetch:
-		r.sockets.Send(m.Peer, proto.Live{Snapshot: &proto.Snapshot{Data: r.snapshot}})
+		r.sockets.Send(m.Peer, proto.Live{Snapshot: &proto.Snapshot{Data: r.saved.whole()}})
 	case msg.Leave:
 		r.remove(m, nil)
-	case msg.Snapshot == nil && msg.Lock == nil && msg.Kick == 0:
+	case !isCommand(msg):
 		return ErrMalformed
 	case admin: // From anyone else these are ignored: a deposed admin learns of it late.
 		r.command(m, msg)
@@ -43,14 +43,25 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 	return nil
 }
 
+func isCommand(msg proto.Live) bool {
+	saves := msg.Snapshot != nil || msg.Journal != nil
+	return saves || msg.Lock != nil || msg.Kick != 0
+}
+
 func (r *Room) command(admin *member, msg proto.Live) {
 	switch {
 	case msg.Snapshot != nil:
 		if r.term.Playing {
-			r.snapshot = msg.Snapshot.Data
+			r.saved.snapshot = msg.Snapshot.Data
 		}
 		if msg.Snapshot.Share {
 			r.broadcast(msg)
+		} else if r.term.Playing {
+			r.sockets.Send(admin.Peer, proto.Live{Stored: proto.SnapshotSum(msg.Snapshot.Data)})
+		}
+	case msg.Journal != nil:
+		if r.term.Playing {
+			r.saved.add(msg.Journal)
 		}
 	case msg.Lock != nil:
 		r.locked, r.unsaved = *msg.Lock, true
@@ -59,10 +70,3 @@ func (r *Room) command(admin *member, msg proto.Live) {
 		r.Kick(msg.Kick, errKicked)
 	}
 }
-
-// SnapshotBytes returns the size of the snapshot that the room holds.
-func (r *Room) SnapshotBytes() int { return len(r.snapshot) }
-
-// DropSnapshot frees the snapshot. The match loses only its way back from every
-// player reloading at once.
-func (r *Room) DropSnapshot() { r.snapshot = nil }

@@ -32,9 +32,9 @@ type Room struct {
 	locked  bool
 	kicked  []string // hashes of tokens
 
-	term     proto.Term
-	snapshot []byte
-	probe    probe
+	term  proto.Term
+	saved saved
+	probe probe
 	// departed has the latest lives that were seen to end, with their sides.
 	departed []departure
 

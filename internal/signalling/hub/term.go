@@ -104,7 +104,7 @@ func (r *Room) outnumbered(stamp proto.Stamp) bool {
 
 func (r *Room) setTerm(term proto.Term) {
 	if !term.Playing || term.Round != r.term.Round {
-		r.snapshot = nil
+		r.DropSnapshot()
 	}
 	r.term, r.probe, r.unsaved = term, probe{}, true
 }

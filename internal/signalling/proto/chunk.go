@@ -3,6 +3,9 @@ package proto
 import (
 	"errors"
 	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/flow"
 )
 
 const (
@@ -44,11 +47,18 @@ func (s *Splitter) Ack() { s.inFlight = max(s.inFlight-1, 0) }
 
 // Next returns the next chunk to send, or nil if there is none for now.
 func (s *Splitter) Next() *Chunk {
-	if len(s.queue) == 0 || s.inFlight == ChunkWindow {
+	if s.inFlight >= ChunkWindow {
+		return nil
+	}
+	return s.cut(ChunkBytes)
+}
+
+func (s *Splitter) cut(size int) *Chunk {
+	if len(s.queue) == 0 {
 		return nil
 	}
 	whole := s.queue[0]
-	end := min(s.offset+ChunkBytes, len(whole.Data))
+	end := min(s.offset+size, len(whole.Data))
 	chunk := &Chunk{
 		Share: whole.Share,
 		Total: uint32(len(whole.Data)), Offset: uint32(s.offset),
@@ -60,6 +70,56 @@ func (s *Splitter) Next() *Chunk {
 		s.queue, s.offset = slices.Delete(s.queue, 0, 1), 0
 	}
 	return chunk
+}
+
+// Uploader is a Splitter for a client, whose uplink may be slow and also carries its inputs.
+// It takes only what they leave of it.
+type Uploader struct {
+	splitter Splitter
+	window   flow.Window
+	// flying has the chunks that await their Ack, which hold so many bytes.
+	flying []sentChunk
+	bytes  int
+	// FullChunks is for a server that is not [Challenge.Journals], and takes no others.
+	FullChunks bool
+}
+
+type sentChunk struct {
+	bytes int
+	at    time.Duration
+}
+
+// Add is as for a Splitter.
+func (u *Uploader) Add(snapshot *Snapshot) {
+	if len(u.splitter.queue) == 0 && len(u.flying) == 0 {
+		u.window = flow.NewWindow(flow.Background)
+	}
+	u.splitter.Add(snapshot)
+}
+
+// Next returns the next chunk to send, or nil if there is none for now.
+func (u *Uploader) Next(now time.Duration) *Chunk {
+	size := u.window.Chunk()
+	if u.FullChunks {
+		size = ChunkBytes
+	}
+	if u.bytes >= u.window.Size() {
+		return nil
+	}
+	chunk := u.splitter.cut(size)
+	if chunk != nil {
+		u.flying, u.bytes = append(u.flying, sentChunk{len(chunk.Data), now}), u.bytes+len(chunk.Data)
+	}
+	return chunk
+}
+
+// Ack records the arrival of an Ack.
+func (u *Uploader) Ack(now time.Duration) {
+	if len(u.flying) > 0 {
+		first := u.flying[0]
+		u.window.Acked(first.bytes, now-first.at, u.bytes >= u.window.Size())
+		u.flying, u.bytes = u.flying[1:], u.bytes-first.bytes
+	}
 }
 
 // Assembler is the receiving end of snapshots. The zero value is ready for use.
@@ -77,16 +137,17 @@ var (
 // Add takes the next chunk, and returns the snapshot that it completes, if any.
 // If keep is false for a chunk, its whole snapshot is discarded.
 func (a *Assembler) Add(c *Chunk, keep bool) (*Snapshot, error) {
-	if c.Total > MaxSnapshotBytes {
+	if c.Total > MaxSnapshotBytes+MaxJournalBytes {
 		return nil, errSnapshotSize
 	}
 	if a.received == 0 {
 		a.total = c.Total
 	}
-	if c.Total != a.total || c.Offset != a.received || len(c.Data) != int(min(ChunkBytes, c.Total-c.Offset)) {
+	left, size := a.total-a.received, uint32(len(c.Data))
+	if fits := size <= left && size >= min(left, flow.LeastChunk); !fits || c.Total != a.total || c.Offset != a.received {
 		return nil, errChunkOrder
 	}
-	a.received = min(a.received+ChunkBytes, a.total)
+	a.received += size
 	if a.skipping = a.skipping || !keep; a.skipping {
 		a.data = nil
 	} else {

@@ -29,6 +29,9 @@ type Challenge struct {
 	Policy Policy `json:"policy"`
 	// HeartbeatMS is the longest that the server stays silent.
 	HeartbeatMS int `json:"heartbeatMs"`
+	// Journals is set if the server takes a Journal, and chunks of less than ChunkBytes.
+	// One of the first release does not.
+	Journals bool `json:"journals,omitempty"`
 }
 
 // Policy is what the host has decided.

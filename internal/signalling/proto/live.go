@@ -1,6 +1,9 @@
 package proto
 
-import "cmp"
+import (
+	"cmp"
+	"hash/crc32"
+)
 
 // ID names a member of a room. IDs start at 1 and are not reused.
 type ID uint32
@@ -24,7 +27,10 @@ type Live struct {
 	// Lock and Kick are for the admin.
 	Lock *bool `json:"lock,omitempty"`
 	Kick ID    `json:"kick,omitempty"`
-	// Fetch asks for the room's latest snapshot. The answer is empty if there is none.
+	// Journal is for the admin too. It travels as a binary message.
+	Journal *Journal `json:"-"`
+	// Fetch asks for the room's latest snapshot, followed by the data of its journal. The
+	// answer is empty if there is no snapshot.
 	Fetch bool `json:"fetch,omitempty"`
 	// Leave gives up the membership for good.
 	Leave bool `json:"leave,omitempty"`
@@ -33,6 +39,9 @@ type Live struct {
 	Joined *Joined `json:"joined,omitempty"`
 	Room   *Room   `json:"room,omitempty"`
 	Grant  *Stamp  `json:"grant,omitempty"`
+	// Stored tells the admin that the server now keeps its snapshot with this SnapshotSum,
+	// which was not to be shared.
+	Stored uint32 `json:"stored,omitempty"`
 	// Probe asks for a Report, as a sign of life.
 	Probe bool `json:"probe,omitempty"`
 	// ICE replaces the servers to use for new links. It precedes Joined, and
@@ -167,6 +176,18 @@ type Snapshot struct {
 	Data  []byte
 }
 
+// SnapshotSum tells snapshots apart. It is never 0.
+func SnapshotSum(data []byte) uint32 { return max(crc32.ChecksumIEEE(data), 1) }
+
+// Journal is an entry in the record of what has happened since a snapshot, so that a large
+// state need not be sent often. Its data is opaque to the server.
+type Journal struct {
+	// End counts the frames up to the end of the entry. The server forgets the entries whose
+	// End is at most Covered, which are before the snapshot that it has.
+	End, Covered uint32
+	Data         []byte
+}
+
 // Bounds on live messages.
 const (
 	// MaxSeats bounds Term.Seats.
@@ -176,4 +197,7 @@ const (
 	// MaxSnapshotBytes bounds Snapshot.Data: a 4 MiB state that does not
 	// compress, and its match's description.
 	MaxSnapshotBytes = 4<<20 + 64<<10
+	// MaxEntryBytes bounds Journal.Data, and MaxJournalBytes all that a room keeps of those.
+	MaxEntryBytes   = 16 << 10
+	MaxJournalBytes = 256 << 10
 )

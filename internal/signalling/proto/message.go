@@ -38,14 +38,16 @@ type Message struct {
 
 // The first byte of a binary message, and what follows it. Numbers are big-endian.
 const (
-	kindPing  = iota
-	kindPong  //
-	kindRelay // member: 4 bytes; data
-	kindChunk // share: 1 byte; total: 4 bytes; offset: 4 bytes; data
-	kindAck   //
+	kindPing    = iota
+	kindPong    //
+	kindRelay   // member: 4 bytes; data
+	kindChunk   // share: 1 byte; total: 4 bytes; offset: 4 bytes; data
+	kindAck     //
+	kindJournal // end: 4 bytes; covered: 4 bytes; data
 
-	relayHeader = 1 + 4
-	chunkHeader = 1 + 1 + 4 + 4
+	relayHeader   = 1 + 4
+	chunkHeader   = 1 + 1 + 4 + 4
+	journalHeader = 1 + 4 + 4
 )
 
 var errBinary = errors.New("malformed binary message")
@@ -65,6 +67,9 @@ func (m *Message) Append(buf []byte) (data []byte, isBinary bool) {
 		buf = binary.BigEndian.AppendUint32(buf, m.Chunk.Total)
 		buf = binary.BigEndian.AppendUint32(buf, m.Chunk.Offset)
 		return append(buf, m.Chunk.Data...), true
+	case m.Journal != nil:
+		buf = binary.BigEndian.AppendUint32(append(buf, kindJournal), m.Journal.End)
+		return append(binary.BigEndian.AppendUint32(buf, m.Journal.Covered), m.Journal.Data...), true
 	case m.Ping:
 		return append(buf, kindPing), true
 	case m.Pong:
@@ -79,7 +84,7 @@ func (m *Message) Append(buf []byte) (data []byte, isBinary bool) {
 	return append(buf, text...), false
 }
 
-// Decode parses a message. The data of a Relay or a Chunk is part of data.
+// Decode parses a message. The data of a Relay, a Chunk or a Journal is part of data.
 func Decode(data []byte, isBinary bool) (Message, error) {
 	if isBinary {
 		return decodeBinary(data)
@@ -100,6 +105,8 @@ func decodeBinary(data []byte) (m Message, err error) {
 			Offset: binary.BigEndian.Uint32(data[6:]),
 			Data:   data[chunkHeader:],
 		}
+	case n >= journalHeader && n <= journalHeader+MaxEntryBytes && data[0] == kindJournal:
+		m.Journal = &Journal{End: binary.BigEndian.Uint32(data[1:]), Covered: binary.BigEndian.Uint32(data[5:]), Data: data[journalHeader:]}
 	case n == 1 && data[0] == kindPing:
 		m.Ping = true
 	case n == 1 && data[0] == kindPong:

@@ -30,8 +30,8 @@ const (
 // it, and no other test would notice a change, since both ends share this package.
 var encodings = map[string]Message{
 	`{"hello":{"app":1212763716,"version":1}}`: {Hello: &Hello{App, Version}},
-	`{"challenge":{"salt":"AQ==","policy":{"secret":true,"guests":true,"registration":true,"relayOnly":true},"heartbeatMs":5}}`: {
-		Challenge: &Challenge{one, Policy{true, true, true, true}, 5},
+	`{"challenge":{"salt":"AQ==","policy":{"secret":true,"guests":true,"registration":true,"relayOnly":true},"heartbeatMs":5,"journals":true}}`: {
+		Challenge: &Challenge{one, Policy{true, true, true, true}, 5, true},
 	},
 	`{"answer":{"salt":"AQ==","proof":"Ag=="}}`: {Answer: &Answer{one, []byte{2}}},
 	`{"welcome":true}`:                          {Welcome: true},
@@ -57,6 +57,8 @@ var encodings = map[string]Message{
 	`{"claim":{"base":` + stampJSON + `,"term":` + termJSON + `,"electorates":[[` + peerJSON + `]]}}`: {
 		Live: Live{Claim: &Claim{stamp, term, [][]Peer{{peer}}}},
 	},
+	`{"stored":7}`: {Live: Live{Stored: 7}},
+	"\x05\x00\x00\x01\x02\x00\x00\x00\x03rows":        {Live: Live{Journal: &Journal{258, 3, []byte("rows")}}},
 	`{"grant":` + stampJSON + `}`:                     {Live: Live{Grant: &stamp}},
 	`{"signal":{"peer":` + peerJSON + `,"data":"d"}}`: {Live: Live{Signal: &Signal{peer, "d"}}},
 

@@ -49,10 +49,11 @@ type Options struct {
 
 // Client is a connection to the server. It is safe for concurrent use.
 type Client struct {
-	socket socket
-	warn   func(*proto.Error)
-	policy proto.Policy
-	name   string // once logged in
+	socket   socket
+	warn     func(*proto.Error)
+	policy   proto.Policy
+	journals bool
+	name     string // once logged in
 
 	outbox  *outbox
 	inbox   chan proto.Live
@@ -121,7 +122,7 @@ func (c *Client) handshake(ctx context.Context, secret string) error {
 	if challenge == nil || challenge.HeartbeatMS <= 0 {
 		return errGarbled
 	}
-	c.policy = challenge.Policy
+	c.policy, c.journals = challenge.Policy, challenge.Journals
 	if !c.policy.Secret {
 		secret = "" // One that is left over from another server does no harm.
 	} else if strings.TrimSpace(secret) == "" {
@@ -171,14 +172,16 @@ func (c *Client) Policy() proto.Policy { return c.policy }
 // Send queues a message and reports whether it did. It never blocks. When the
 // queue is long a Relay is dropped; any other message that does not fit ends the
 // client. Send keeps the data of a Snapshot, which leaves behind other traffic.
+// A Journal is dropped if the server would not take it.
 func (c *Client) Send(msg proto.Live) bool {
 	switch {
 	case c.Err() != nil,
+		msg.Journal != nil && !c.journals,
 		msg.Relay != nil && len(msg.Relay.Data) > proto.MaxRelayBytes,
 		msg.Snapshot != nil && len(msg.Snapshot.Data) > proto.MaxSnapshotBytes:
 		return false
 	case msg.Snapshot != nil:
-		c.outbox.addSnapshot(msg.Snapshot)
+		c.outbox.addSnapshot(msg.Snapshot, !c.journals)
 		return true
 	}
 	return c.post(&proto.Message{Live: msg})

@@ -2,6 +2,7 @@ package signalclient
 
 import (
 	"sync"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
@@ -28,7 +29,8 @@ type outbox struct {
 	mu        sync.Mutex
 	frames    []frame
 	bytes     int
-	snapshots proto.Splitter
+	snapshots proto.Uploader
+	opened    time.Time
 	finishing bool
 
 	changed  chan struct{}
@@ -36,7 +38,7 @@ type outbox struct {
 }
 
 func newOutbox() *outbox {
-	return &outbox{changed: make(chan struct{}, 1), finished: make(chan struct{})}
+	return &outbox{opened: time.Now(), changed: make(chan struct{}, 1), finished: make(chan struct{})}
 }
 
 func (o *outbox) change(do func()) {
@@ -63,9 +65,14 @@ func (o *outbox) add(m *proto.Message) (fits bool) {
 	return fits
 }
 
-func (o *outbox) addSnapshot(s *proto.Snapshot) { o.change(func() { o.snapshots.Add(s) }) }
+func (o *outbox) addSnapshot(s *proto.Snapshot, fullChunks bool) {
+	o.change(func() {
+		o.snapshots.FullChunks = fullChunks
+		o.snapshots.Add(s)
+	})
+}
 
-func (o *outbox) ack() { o.change(o.snapshots.Ack) }
+func (o *outbox) ack() { o.change(func() { o.snapshots.Ack(time.Since(o.opened)) }) }
 
 func (o *outbox) finish() { o.change(func() { o.finishing = true }) }
 
@@ -92,7 +99,7 @@ func (o *outbox) pop() (f frame, finishing bool) {
 		o.frames = o.frames[1:]
 		o.bytes -= len(f.data)
 	} else if !o.finishing {
-		if chunk := o.snapshots.Next(); chunk != nil {
+		if chunk := o.snapshots.Next(time.Since(o.opened)); chunk != nil {
 			f = encode(&proto.Message{Chunk: chunk})
 		}
 	}

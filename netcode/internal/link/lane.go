@@ -1,11 +1,10 @@
 package link
 
 import (
-	"errors"
-	"math"
 	"slices"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/flow"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
@@ -22,121 +21,166 @@ const (
 )
 
 const (
-	// chunkBytes leaves room for the headers in 16 KiB. A larger message would hold up
-	// the other channel (RFC 8831, section 6.6).
-	chunkBytes = 16<<10 - 64
-	// windowBytes and windowChunks bound what is sent but not acknowledged.
-	windowBytes  = 128 << 10
+	// windowChunks bounds what is sent but not acknowledged, besides the window's bytes.
 	windowChunks = 64
 	// A link whose queue outgrows these is closed.
-	maxQueuedBytes  = 3 * proto.MaxSnapshotBytes
-	maxQueuedChunks = 8192
+	maxQueuedBytes    = 3 * proto.MaxSnapshotBytes
+	maxQueuedMessages = 8192
 
-	// A data channel takes a second or more to repeat a lost message. So a chunk
-	// that fits in one packet is repeated sooner, as an unreliable message. Larger
-	// ones are repeated only if a route looks to have lost them for good.
-	smallChunk  = 960
-	repeatSlack = 40 * time.Millisecond
-	repeatLarge = 1500 * time.Millisecond
-	repeatBurst = 8
+	// controlChunk is the size of a chunk on the control lane.
+	controlChunk = 960
+
+	// A data channel takes a second or more to repeat a lost message. So chunks that fit in
+	// a packet are repeated sooner, as unreliable messages: repeatSlack after they are due,
+	// and repeatBytes of them at a time.
+	repeatSlack   = 40 * time.Millisecond
+	repeatBytes   = 2*flow.LeastChunk + chunkOverhead
+	chunkOverhead = 200
+	// After restartAfter a route looks to have lost all for good. That doubles each time, up
+	// to mostRestarts times.
+	restartAfter = 1500 * time.Millisecond
+	mostRestarts = 3
 )
 
-var (
-	laneChunkBytes  = [lanes]int{Control: smallChunk, Bulk: chunkBytes}
-	maxMessageBytes = [lanes]int{Control: 256 << 10, Bulk: proto.MaxSnapshotBytes + 16<<10}
-)
-
-// lane is both directions of a Lane. A chunk's packet is:
+// lane is the sending end of a Lane. A chunk's packet is:
 //
-//	lane    byte, times two, plus one if the chunk ends its message
+//	lane    byte
 //	number  uvarint
+//	length  uvarint, that of the message, in its first chunk only
 //	data    the rest
 type lane struct {
-	// queue holds the chunks not yet acknowledged. The first has the number acked,
-	// and the first inFlight of them have been sent.
-	queue                    []chunk
-	acked, inFlight          int
-	queuedBytes, flightBytes int
-	// progress is when a chunk was last acknowledged or repeated, or the lane
-	// stopped being idle. route is the one in use then.
-	progress time.Duration
-	route    route
+	// waiting has the messages that are not all in chunks yet, and cut is how much of
+	// the first one is.
+	waiting [][]byte
+	cut     int
+	// chunks has those not yet acknowledged. The first has the number acked. The first
+	// inFlight are on their way, and any others are to be repeated.
+	chunks          []chunk
+	acked, inFlight int
+	// messages and queuedBytes count what the peer does not have in full.
+	messages, queuedBytes, flightBytes int
 
-	received int
-	early    map[int]chunk
-	partial  []byte
+	window flow.Window
+	// progress is when a chunk was last acknowledged, or the lane restarted or stopped being
+	// idle. route is the one in use then, and restarts counts them since the last ack.
+	progress, repeated time.Duration
+	route              route
+	restarts           int
 }
 
 type chunk struct {
 	data []byte
-	last bool
+	// length is that of the message if the chunk starts one, and last is set if it ends one.
+	length int
+	last   bool
+	// sends counts its transmissions. The latest was at sentAt, by route.
+	sends  int
+	sentAt time.Duration
+	route  route
 }
 
-// Send queues a message, and keeps the slice until the peer has it.
+// Send queues a message that is not empty, and keeps the slice until the peer has it.
 func (l *Link) Send(on Lane, message []byte) {
 	ln := &l.lanes[on]
-	if ln.queuedBytes > maxQueuedBytes || len(ln.queue) > maxQueuedChunks {
+	if ln.queuedBytes > maxQueuedBytes || ln.messages > maxQueuedMessages {
 		l.Close("it stopped taking messages")
 	}
 	if l.closed {
 		return
 	}
-	for data := range slices.Chunk(message, laneChunkBytes[on]) {
-		ln.queue = append(ln.queue, chunk{data: data})
+	if ln.messages == 0 || len(message) > ln.queuedBytes+flow.MostWindow {
+		ln.window = flow.NewWindow(flow.Foreground) // What the line carried earlier says little now.
 	}
-	ln.queue[len(ln.queue)-1].last = true
-	ln.queuedBytes += len(message)
+	ln.waiting, ln.messages, ln.queuedBytes = append(ln.waiting, message), ln.messages+1, ln.queuedBytes+len(message)
 	ln.fill(l, on)
 }
 
-// Backlog returns the chunks on a lane that the peer has not acknowledged.
-func (l *Link) Backlog(on Lane) int { return len(l.lanes[on].queue) }
+// Backlog returns the messages on a lane that the peer has not acknowledged in full.
+func (l *Link) Backlog(on Lane) int { return l.lanes[on].messages }
 
-// QueuedBytes returns the size of those chunks.
+// QueuedBytes returns how much of those it has not.
 func (l *Link) QueuedBytes(on Lane) int { return l.lanes[on].queuedBytes }
 
 // fill sends what the window has room for.
 func (ln *lane) fill(l *Link, on Lane) {
-	if ln.inFlight == 0 {
+	if len(ln.chunks) == 0 {
 		ln.progress, ln.route = l.mesh.now, l.best()
 	}
-	for ln.inFlight < min(len(ln.queue), windowChunks) && ln.flightBytes < windowBytes {
-		ln.transmit(l, on, ln.inFlight, true)
-		if on == Control && l.Direct() { // A ballot is as slow as the unluckiest of its messages.
-			ln.transmit(l, on, ln.inFlight, false)
+	for ln.inFlight < windowChunks && ln.flightBytes < ln.window.Size() {
+		if ln.inFlight == len(ln.chunks) && !ln.cutChunk(on) {
+			return
 		}
-		ln.flightBytes += len(ln.queue[ln.inFlight].data)
+		ln.transmit(l, on, ln.inFlight)
+		ln.flightBytes += len(ln.chunks[ln.inFlight].data)
 		ln.inFlight++
 	}
 }
 
-func (ln *lane) transmit(l *Link, on Lane, index int, reliable bool) {
-	c, tag := ln.queue[index], byte(on)<<1
-	if c.last {
-		tag++
+// cutChunk makes the next chunk, and reports whether anything was waiting.
+func (ln *lane) cutChunk(on Lane) bool {
+	if len(ln.waiting) == 0 {
+		return false
 	}
-	l.send(append(wire.AppendCount(append(l.header(kindChunk), tag), ln.acked+index), c.data...), reliable)
+	message, size := ln.waiting[0], controlChunk
+	if on == Bulk {
+		size = ln.window.Chunk()
+	}
+	c := chunk{data: message[ln.cut:min(ln.cut+size, len(message))]}
+	if ln.cut == 0 {
+		c.length = len(message)
+	}
+	if ln.cut += len(c.data); ln.cut == len(message) {
+		c.last, ln.cut, ln.waiting = true, 0, slices.Delete(ln.waiting, 0, 1)
+	}
+	ln.chunks = append(ln.chunks, c)
+	return true
 }
 
+func (ln *lane) transmit(l *Link, on Lane, index int) {
+	c, best := &ln.chunks[index], l.best()
+	send := func(reliable bool) {
+		packet := wire.AppendCount(append(l.header(kindChunk), byte(on)), ln.acked+index)
+		if c.length > 0 {
+			packet = wire.AppendCount(packet, c.length)
+		}
+		l.send(append(packet, c.data...), reliable)
+	}
+	switch again := c.sends > 0 && c.route == best; {
+	case again && len(c.data) <= flow.LeastChunk && ln.restarts == 0: // The reliable channel still has its copy.
+		send(false)
+	case on == Control && best == direct: // A ballot is as slow as the unluckiest of its messages.
+		send(true)
+		send(false)
+	default:
+		send(true)
+	}
+	c.sends, c.sentAt, c.route = c.sends+1, l.mesh.now, best
+}
+
+// repeat sends again what is overdue. It is sparing, since on a line that is only slow the
+// copies would make that worse.
 func (ln *lane) repeat(l *Link, on Lane) {
-	if ln.inFlight == 0 {
+	if ln.inFlight == 0 || l.Silence() > searchTime {
 		return
 	}
-	best, patience := l.best(), l.rtt+l.rtt/4+repeatSlack
-	switch {
-	case l.Silence() > searchTime:
-		return
-	case len(ln.queue[0].data) > smallChunk && (best == ln.route || best == routes):
-		patience += repeatLarge
-	case l.rttSamples == 0:
-		patience += idlePing
+	now, best, due := l.mesh.now, l.best(), max(l.rtt, l.latestRTT)*5/4+repeatSlack
+	if l.rttSamples == 0 {
+		due += idlePing
 	}
-	if l.mesh.now-ln.progress >= patience {
-		ln.progress, ln.route = l.mesh.now, best
-		for i := range min(ln.inFlight, repeatBurst) {
-			if large := len(ln.queue[i].data) > smallChunk; !large || len(ln.queue[0].data) > smallChunk {
-				ln.transmit(l, on, i, large)
-			}
+	switch waited, moved := now-ln.progress, best != ln.route && best != routes; {
+	case waited < due:
+	case moved || waited >= due+restartAfter<<ln.restarts:
+		if ln.window.Shrink(); moved {
+			ln.window.Restart()
+		}
+		ln.progress, ln.route, ln.restarts = now, best, min(ln.restarts+1, mostRestarts)
+		ln.inFlight, ln.flightBytes = 0, 0
+		ln.fill(l, on)
+	case now-ln.repeated >= due && !l.congested():
+		ln.repeated = now
+		for i, room := 0, repeatBytes; i < ln.inFlight && len(ln.chunks[i].data) <= min(room, flow.LeastChunk); i++ {
+			ln.transmit(l, on, i)
+			room -= len(ln.chunks[i].data) + chunkOverhead
 		}
 	}
 }
@@ -144,74 +188,53 @@ func (ln *lane) repeat(l *Link, on Lane) {
 func (l *Link) receiveAck(r *wire.Reader) error {
 	var counts [lanes]int
 	for i := range counts {
-		counts[i] = r.Count(l.lanes[i].acked + l.lanes[i].inFlight)
+		counts[i] = r.Count(2*(l.lanes[i].acked+len(l.lanes[i].chunks)) + 1)
 	}
 	if err := r.Close(); err != nil {
 		return err
 	}
 	for i, count := range counts {
-		ln := &l.lanes[i]
-		if n := count - ln.acked; n > 0 {
-			for _, c := range ln.queue[:n] {
-				ln.queuedBytes -= len(c.data)
-				ln.flightBytes -= len(c.data)
-			}
-			ln.queue = slices.Delete(ln.queue, 0, n)
-			ln.acked, ln.inFlight, ln.progress = count, ln.inFlight-n, l.mesh.now
+		ln, received, gap := &l.lanes[i], count/2, count%2 == 1
+		if received > ln.acked {
+			ln.takeAck(l, received-ln.acked)
 			ln.fill(l, Lane(i))
 		}
+		// A route keeps its chunks in order. So one that others have long passed is lost.
+		if passed := gap && received == ln.acked && ln.inFlight > 0; passed && l.mesh.now-ln.chunks[0].sentAt > l.rtt {
+			ln.transmit(l, Lane(i), 0)
+		}
 	}
 	return nil
 }
 
-var (
-	errBadChunk = errors.New("it sent a malformed chunk")
-	errTooLarge = errors.New("it sent a message that is too large")
-)
-
-func (l *Link) receiveChunk(r *wire.Reader) error {
-	tag, number, data := r.Byte(), r.Count(math.MaxInt32), r.Rest()
-	on := Lane(tag >> 1)
-	if r.Err() != nil || on >= lanes || len(data) > chunkBytes || number >= l.lanes[on].received+windowChunks {
-		return errBadChunk
-	}
-	ln := &l.lanes[on]
-	if number >= ln.received {
-		if ln.early == nil {
-			ln.early = map[int]chunk{}
+// takeAck drops the first n chunks.
+func (ln *lane) takeAck(l *Link, n int) {
+	full, bytes := ln.flightBytes >= ln.window.Size(), 0
+	for i, c := range ln.chunks[:n] {
+		if bytes += len(c.data); i < ln.inFlight {
+			ln.flightBytes -= len(c.data)
 		}
-		ln.early[number] = chunk{slices.Clone(data), tag&1 != 0}
-	}
-	for c, ok := ln.early[ln.received]; ok; c, ok = ln.early[ln.received] {
-		delete(ln.early, ln.received)
-		ln.received++
-		if err := ln.deliver(l, on, c); err != nil {
-			return err
+		if c.last {
+			ln.messages--
 		}
 	}
-	if !l.closed {
-		ack := l.header(kindAck)
-		for i := range l.lanes {
-			ack = wire.AppendCount(ack, l.lanes[i].received)
-		}
-		l.send(ack, false)
+	// For a chunk that went twice, the time since the second can only be too short.
+	newest := ln.chunks[n-1]
+	rtt := l.mesh.now - newest.sentAt
+	if newest.sends > 1 {
+		rtt = max(rtt, l.rtt)
 	}
-	return nil
-}
-
-func (ln *lane) deliver(l *Link, on Lane, c chunk) error {
-	if len(ln.partial)+len(c.data) > maxMessageBytes[on] {
-		return errTooLarge
+	if newest.route != ln.route {
+		ln.window.Restart()
 	}
-	if ln.partial == nil {
-		ln.partial = c.data
-	} else {
-		ln.partial = append(ln.partial, c.data...)
+	// A chunk that waited for a lost one to be repeated says nothing of the line's queue.
+	// Pings wait for no other packet.
+	heldUp := ln.window.Queued(rtt) && !ln.window.Queued(l.latestRTT)
+	if heldUp && n > 1 {
+		rtt, heldUp = l.latestRTT, false
 	}
-	if !c.last {
-		return nil
-	}
-	message := ln.partial
-	ln.partial = nil
-	return l.mesh.handler.Message(l, message)
+	ln.window.Acked(bytes, rtt, full && !heldUp)
+	ln.chunks, ln.queuedBytes = slices.Delete(ln.chunks, 0, n), ln.queuedBytes-bytes
+	ln.acked, ln.inFlight, ln.progress, ln.restarts = ln.acked+n, max(ln.inFlight-n, 0), l.mesh.now, 0
+	ln.route = newest.route
 }

@@ -23,7 +23,7 @@ const (
 	kindDatagram  kind = iota // the handler's bytes
 	kindPing                  // see Link.ping
 	kindChunk                 // see lane
-	kindAck                   // a uvarint for each lane: the chunks received in order
+	kindAck                   // a uvarint for each lane: twice the chunks received in order, plus one if later ones have come
 	kindNak                   // the reason for closing the link
 	kindForward               // the addressee as a peer, a MAC, and a packet
 	kindForwarded             // the sender as a peer, the MAC, and the packet
@@ -31,6 +31,8 @@ const (
 
 const (
 	longAgo = time.Duration(math.MinInt64 / 2)
+	// detourAfter is how long a channel may be backed up before a match would stall.
+	detourAfter = 200 * time.Millisecond
 	// maxReasonBytes bounds the text of a NAK.
 	maxReasonBytes = 200
 )
@@ -46,7 +48,12 @@ type Link struct {
 	mesh *Mesh
 	routing
 	pinging
-	lanes [lanes]lane
+	lanes   [lanes]lane
+	inboxes [lanes]inbox
+	// sinceLatest counts the bytes given to the unreliable channel after the last Latest.
+	// That went at flowedAt.
+	sinceLatest int
+	flowedAt    time.Duration
 
 	// heard is when a packet last came, by any route.
 	heard time.Duration
@@ -80,7 +87,8 @@ func (l *Link) Loss() float64 {
 // Close ends the link for good, and tells the peer why.
 func (l *Link) Close(reason string) {
 	if !l.closed {
-		l.closed, l.reason, l.lanes = true, reason[:min(len(reason), maxReasonBytes)], [lanes]lane{}
+		l.closed, l.reason = true, reason[:min(len(reason), maxReasonBytes)]
+		l.lanes, l.inboxes = [lanes]lane{}, [lanes]inbox{}
 		l.hurry()
 	}
 }
@@ -91,10 +99,49 @@ func (l *Link) Closed() (reason string, closed bool) { return l.reason, l.closed
 // Datagram sends bytes that may be lost, doubled or reordered.
 func (l *Link) Datagram(data []byte) {
 	if !l.closed {
-		l.sent++
-		l.sentAt = l.mesh.now
-		l.send(append(l.header(kindDatagram), data...), false)
+		l.send(l.datagram(data), false)
 	}
+}
+
+func (l *Link) datagram(data []byte) []byte {
+	l.sent++
+	l.sentAt, l.mesh.packet = l.mesh.now, append(l.header(kindDatagram), data...)
+	return l.mesh.packet
+}
+
+// Latest is Datagram for bytes that make the last such useless. If those still wait in the
+// pair's channel, as when loss has shrunk its window, it sends nothing and returns false.
+// The caller then offers newer bytes soon, and none ever grows stale in a queue.
+//
+// A channel that stays backed up may be dead in the other direction, and yet let enough
+// through to seem alive. So then, unless the line itself has a queue, the bytes take the
+// other routes in turn. They take all in turn while none is known to work.
+func (l *Link) Latest(data []byte) (sent bool) {
+	best, now := l.best(), l.mesh.now
+	backedUp := l.Open && l.mesh.network.Queued(l.Peer) > l.sinceLatest
+	detours := now-l.flowedAt >= detourAfter && l.queueing() < detourAfter
+	switch {
+	case l.closed || best == direct && backedUp && !detours:
+		return false
+	case best == routes || best == direct && backedUp:
+		best = l.nextRoute(backedUp)
+	}
+	if best == routes {
+		return false
+	}
+	through := l.through
+	if best == third && through == nil {
+		through = l.nextThird()
+	}
+	if l.sendBy(best, through, l.datagram(data), false); best == direct {
+		l.sinceLatest, l.flowedAt = 0, now
+	}
+	return true
+}
+
+// congested reports whether a packet would only wait, in the channel or on the line.
+func (l *Link) congested() bool {
+	return l.queueing() >= detourAfter || l.Direct() && l.mesh.network.Queued(l.Peer) > 0
 }
 
 func (l *Link) header(k kind) []byte { return l.appendHeader(l.mesh.packet[:0], k) }

@@ -36,6 +36,8 @@ type node struct {
 	index     int
 	messages  [][]byte
 	datagrams [][]byte
+	// queued is what the node says waits in its unreliable channels.
+	queued int
 }
 
 func peerOf(index int) proto.Peer {
@@ -65,6 +67,8 @@ func (n *node) ToPeer(to proto.Peer, data []byte, _ bool) {
 		n.rig.carry(packet{from: n.index, to: int(to.ID - 1), data: data})
 	}
 }
+
+func (n *node) Queued(proto.Peer) int { return n.queued }
 
 func (n *node) ToServer(msg proto.Live) {
 	n.rig.carry(packet{from: n.index, to: int(msg.Relay.Peer - 1), relayed: true, data: msg.Relay.Data})
@@ -147,11 +151,29 @@ func TestLargeMessageWaitsForAcksAndHoldsNothingUp(t *testing.T) {
 	a, before := r.nodes[0].to(1), len(r.flight)
 	a.Send(Bulk, make([]byte, 1<<20))
 	a.Send(Control, []byte("urgent"))
-	if sent := len(r.flight) - before; sent > 2*windowBytes/chunkBytes {
+	if sent := len(r.flight) - before; sent > 16 {
 		t.Errorf("%d chunks left at once", sent)
 	}
 	if r.run(100 * time.Millisecond); len(r.nodes[1].messages) != 1 {
 		t.Errorf("%d messages have arrived, want only the urgent one", len(r.nodes[1].messages))
+	}
+}
+
+func TestLatestNeverWaitsBehindTheLast(t *testing.T) {
+	r := newRig(1)
+	r.run(time.Second)
+	a := r.nodes[0]
+	a.to(1).Latest([]byte("first"))
+	a.to(1).Datagram([]byte("a pointer"))
+	behindIt := len(r.flight[len(r.flight)-1].data)
+	if a.queued = behindIt + 1; a.to(1).Latest([]byte("second")) {
+		t.Error("it was sent while the first still waits")
+	}
+	if a.queued = behindIt; !a.to(1).Latest([]byte("third")) {
+		t.Error("it was not sent, although the first has left")
+	}
+	if r.run(time.Second); slices.ContainsFunc(r.nodes[1].datagrams, func(d []byte) bool { return string(d) == "second" }) {
+		t.Error("the second arrived")
 	}
 }
 
@@ -210,7 +232,7 @@ func TestQueueToADeadPeerIsBounded(t *testing.T) {
 		l.Send(Bulk, state)
 	}
 	if _, closed := l.Closed(); !closed || l.Backlog(Bulk) > 0 {
-		t.Errorf("%d chunks are queued", l.Backlog(Bulk))
+		t.Errorf("%d messages are queued", l.Backlog(Bulk))
 	}
 }
 

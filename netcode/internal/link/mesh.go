@@ -19,6 +19,9 @@ import (
 // Network carries packets. It may drop any of them, and copies those that it keeps.
 type Network interface {
 	ToPeer(to proto.Peer, data []byte, reliable bool)
+	// Queued returns how many bytes wait in the unreliable channel to a peer, and have not
+	// yet left this machine.
+	Queued(to proto.Peer) int
 	ToServer(proto.Live)
 }
 

@@ -30,6 +30,7 @@ const (
 	pingAsks = 1 << iota
 	pingHasEcho
 	pingHasKey
+	pingKnowsKey
 )
 
 type pinging struct {
@@ -48,8 +49,8 @@ type pinging struct {
 	theirSilence time.Duration
 	beacon       []byte
 
-	rtt        time.Duration
-	rttSamples int
+	rtt, latestRTT, leastRTT time.Duration
+	rttSamples               int
 }
 
 // Want says whether this end needs the link. It is kept alive while either does.
@@ -66,6 +67,12 @@ func (l *Link) Active() bool { return l.wanted || l.mesh.now-l.askedAt < answerT
 // RTT returns the mean round trip, or 0 before the first.
 func (l *Link) RTT() time.Duration { return l.rtt }
 
+// LeastRTT returns the shortest round trip that there has been, or 0.
+func (l *Link) LeastRTT() time.Duration { return l.leastRTT }
+
+// queueing returns by how much the latest round trip was longer than that.
+func (l *Link) queueing() time.Duration { return l.latestRTT - l.leastRTT }
+
 // Beacon returns the peer's latest beacon, and when it came.
 func (l *Link) Beacon() ([]byte, time.Duration) { return l.beacon, l.stampAt }
 
@@ -78,7 +85,8 @@ func (l *Link) pingDue() bool {
 	case !l.Active():
 		return false
 	case l.urgent > 0 || best == routes && l.Silence() < searchTime:
-		interval = searchPing
+		// A route may have failed for an overfull uplink, which a search must not add to.
+		interval = min(max(searchPing, l.queueing()), lostPing)
 	case best == routes:
 		interval = lostPing
 	case best == direct && now-l.sentAt < idlePing:
@@ -97,10 +105,11 @@ func (l *Link) ping() {
 		case r != third:
 			l.sendBy(r, nil, l.pingPacket(true), false)
 		default:
-			for _, through := range l.mesh.links {
-				if through != l && through.Player {
-					l.sendBy(r, through, l.pingPacket(false), false)
-				}
+			if l.through != nil {
+				l.sendBy(r, l.through, l.pingPacket(false), false)
+			}
+			if other := l.nextThird(); other != l.through {
+				l.sendBy(r, other, l.pingPacket(false), false)
 			}
 		}
 	}
@@ -126,8 +135,11 @@ func (l *Link) pingPacket(private bool) []byte {
 	if l.everPinged {
 		flags |= pingHasEcho
 	}
-	if private {
+	if private = private && !l.keyDelivered; private {
 		flags |= pingHasKey
+	}
+	if l.keyKnown {
+		flags |= pingKnowsKey
 	}
 	buf := binary.LittleEndian.AppendUint32(append(l.header(kindPing), flags), millis(now))
 	buf = binary.LittleEndian.AppendUint32(buf, l.stamp+millis(now-l.stampAt))
@@ -162,12 +174,15 @@ func (l *Link) receivePing(by route, r *wire.Reader) error {
 	if !l.everPinged || !l.Active() || now-l.stampAt > searchTime {
 		l.hurry()
 	}
-	if flags&pingAsks != 0 {
+	if l.keyDelivered = flags&pingKnowsKey != 0; flags&pingAsks != 0 {
 		l.askedAt = now
 	}
 	if flags&pingHasEcho != 0 && stamp != l.stamp && silence < routeExpiry {
 		sample := time.Duration(max(int32(millis(now)-echo), 0)) * time.Millisecond
-		l.rttSamples = min(l.rttSamples+1, 6)
+		if l.rttSamples == 0 || sample < l.leastRTT {
+			l.leastRTT = sample
+		}
+		l.latestRTT, l.rttSamples = sample, min(l.rttSamples+1, 6)
 		l.rtt += (min(sample, searchTime) - l.rtt) / time.Duration(l.rttSamples)
 	}
 	l.stamp, l.stampAt, l.everPinged, l.theirSilence = stamp, now, true, silence

@@ -34,12 +34,15 @@ type routing struct {
 	theyHear byte
 	// through is the third player who last forwarded a packet of the peer's.
 	through *Link
+	// tried is the last of the mesh's links that was tried as a third, and turn counts the
+	// packets that have gone by one route after another.
+	tried, turn int
 
 	// A third player could make up input for either end. So each end tells the
 	// other a key, by the other two routes only, and checks forwarded packets
 	// against it.
-	key, theirKey [keyBytes]byte
-	keyKnown      bool
+	key, theirKey          [keyBytes]byte
+	keyKnown, keyDelivered bool
 }
 
 func (l *Link) hearing() (bits byte) {
@@ -88,18 +91,47 @@ func (l *Link) Way() string {
 // send uses the best route, or every route while none is known to work.
 func (l *Link) send(packet []byte, reliable bool) {
 	l.mesh.packet = packet
-	best := l.best()
+	if best := l.best(); best != routes {
+		l.sendBy(best, l.through, packet, reliable)
+		return
+	}
 	for r := range routes {
-		if r == best || best == routes && l.usable(r) {
+		// The search adds nothing to a channel that is backed up. Pings go on trying that.
+		backedUp := r == direct && !reliable && l.mesh.network.Queued(l.Peer) > 0
+		if l.usable(r) && !backedUp {
 			l.sendBy(r, l.through, packet, reliable)
 		}
 	}
 }
 
+// nextRoute returns the usable routes in turn, or routes if there is none.
+func (l *Link) nextRoute(skipDirect bool) route {
+	for range routes {
+		l.turn++
+		if r := route(l.turn) % routes; l.usable(r) && (r != direct || !skipDirect) {
+			return r
+		}
+	}
+	return routes
+}
+
+// nextThird returns the other players in turn, as ways to the peer. It is nil if there is none.
+func (l *Link) nextThird() *Link {
+	for range l.mesh.links {
+		l.tried = (l.tried + 1) % len(l.mesh.links)
+		if other := l.mesh.links[l.tried]; other != l && other.Player && other.best() < third {
+			return other
+		}
+	}
+	return nil
+}
+
 func (l *Link) sendBy(r route, through *Link, packet []byte, reliable bool) {
 	switch m := l.mesh; {
 	case r == direct:
-		m.network.ToPeer(l.Peer, packet, reliable)
+		if m.network.ToPeer(l.Peer, packet, reliable); !reliable {
+			l.sinceLatest += len(packet)
+		}
 	case r == relay:
 		m.network.ToServer(proto.Live{Relay: &proto.Relay{Peer: l.Peer.ID, Data: packet}})
 	case through != nil:
@@ -117,7 +149,7 @@ func (l *Link) sendEnvelope(k kind, other proto.Peer, mac, packet []byte) {
 	m := l.mesh
 	m.envelope = append(append(appendPeer(l.appendHeader(m.envelope[:0], k), other), mac...), packet...)
 	if leg := l.best(); leg < third {
-		l.sendBy(leg, nil, m.envelope, len(packet) > smallChunk)
+		l.sendBy(leg, nil, m.envelope, len(packet) > controlChunk)
 	}
 }
 

@@ -3,6 +3,7 @@ package rollback
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -106,7 +107,9 @@ func (s *Session) checksum(f Frame) {
 	if f%CheckpointFrames != 0 {
 		return
 	}
-	if c.candidate.Frame == 0 && s.world(f).Over != Crashed {
+	// A follower that gets its rows in long batches hears of only some checkpoints.
+	allClaim := !slices.ContainsFunc(s.remotes, func(slot int) bool { return c.claims[slot][f/CheckpointFrames%claimsKept].frame != f })
+	if (c.candidate.Frame == 0 || allClaim) && s.world(f).Over != Crashed {
 		c.candidate, c.vouched = Saved{f, append(c.candidate.Data[:0], c.scratch...), sum}, 0
 	}
 	for slot := range s.shape.Slots {
@@ -162,8 +165,8 @@ func (s *Session) promote() {
 	if c.candidate.Frame == 0 {
 		return
 	}
-	for slot := range s.shape.Slots {
-		if s.term.remote(slot) && c.vouched>>slot&1 == 0 {
+	for _, slot := range s.remotes {
+		if c.vouched>>slot&1 == 0 {
 			return
 		}
 	}

@@ -2,20 +2,16 @@ package rollback
 
 import "slices"
 
-const (
-	// eventSlack is how many frames a correction may move an event that is still
-	// the same event.
-	eventSlack = 4
-	// eventLife is for how many frames an event waits to be taken. A hidden tab
-	// takes none, and must not play them all when it comes back.
-	eventLife = 30
-)
+// eventSlack is how many frames a correction may move an event that is still the same event.
+const eventSlack = 4
 
 // eventFilter lets each event through once, however often its frame is simulated.
 type eventFilter struct {
 	// delivered has the events that a rollback could still emit again.
 	delivered []deliveredEvent
 	pending   []pendingEvent
+	// life is for how many frames those wait.
+	life Frame
 }
 
 type deliveredEvent struct {
@@ -63,8 +59,8 @@ func (e *eventFilter) forget(confirmed Frame) {
 	if len(e.delivered) > 0 && e.delivered[0].frame < confirmed-eventSlack {
 		e.delivered = slices.DeleteFunc(e.delivered, func(d deliveredEvent) bool { return d.frame < confirmed-eventSlack })
 	}
-	if len(e.pending) > 0 && e.pending[0].queued < confirmed-eventLife {
-		e.pending = slices.DeleteFunc(e.pending, func(p pendingEvent) bool { return p.queued < confirmed-eventLife })
+	if len(e.pending) > 0 && e.pending[0].queued < confirmed-e.life {
+		e.pending = slices.DeleteFunc(e.pending, func(p pendingEvent) bool { return p.queued < confirmed-e.life })
 	}
 }
 

@@ -112,10 +112,11 @@ func (p *pair) advance(slot int) {
 	p.sessions[slot].Advance(p.now, func(buf []byte) []byte {
 		p.reads[slot]++
 		return append(buf, p.press(slot, p.reads[slot]-1), 0)
-	}, func(to int, packet []byte) {
+	}, func(to int, packet []byte) bool {
 		if trip := p.trip(slot); trip >= 0 {
 			p.flight = append(p.flight, flying{to, p.now + trip, slices.Clone(packet)})
 		}
+		return true
 	})
 }
 

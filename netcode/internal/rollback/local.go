@@ -2,34 +2,51 @@ package rollback
 
 import (
 	"bytes"
+	"math/bits"
 	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
 
 const (
-	// MaxDelay is the longest input delay, in frames.
-	MaxDelay = 15
-
-	initialDelay = 2
-	// comfortableDelay is the most that adapting picks while rollback can cover
-	// the rest of the latency.
-	comfortableDelay = 4
-	// windowMargin is the part of the window kept free for lost packets.
-	windowMargin = 6
-	// adaptAfter is for how many frames another delay must look better.
+	// adaptAfter is for how many frames a delay one frame longer or shorter must look better.
 	adaptAfter = 30
+	// steadyWait is for how many frames a change of delay waits for a steady input.
+	steadyWait = 8
+	// A field is an axis in motion if it has changed in so many of the last 8 readings.
+	movingChanges = 4
 )
 
 // localInput turns this player's input into cells.
 type localInput struct {
 	control Control
-	// delay is the number of frames between reading an input and playing it.
-	delay Frame
+	// delay is the number of frames between reading an input and playing it. It moves
+	// towards wanted, and waited counts the frames since it last could.
+	delay, wanted Frame
+	waited        int
 	// fixed is the player's own choice of delay, or -1.
 	fixed Frame
-	// pressure counts the frames for which a longer, or if negative a shorter,
-	// delay has looked better.
-	pressure int
-	cell     []byte
+	// pressure grows while a longer, or if negative a shorter, delay looks better.
+	pressure Frame
+
+	cell []byte
+	// changes has, for each field, a bit for each of the last 8 readings that changed it.
+	changes []uint8
+}
+
+// compare reports whether a cell differs from the one before, and whether it does so in a
+// button: in a field that is not in motion. A late button is felt, and a late step of
+// a motion is not.
+func (l *localInput) compare(fields wire.Fields, cell, before []byte) (changed, pressed bool) {
+	for i, size := range fields {
+		moving := bits.OnesCount8(l.changes[i]) >= movingChanges
+		if l.changes[i] <<= 1; !bytes.Equal(cell[:size], before[:size]) {
+			l.changes[i]++
+			changed, pressed = true, pressed || !moving
+		}
+		cell, before = cell[size:], before[size:]
+	}
+	return changed, pressed
 }
 
 // SetControl sets what this player asks of the referee from now on.
@@ -37,25 +54,33 @@ func (s *Session) SetControl(c Control) { s.local.control = c }
 
 // FixDelay fixes the input delay, or lets it adapt if frames is negative.
 func (s *Session) FixDelay(frames int) {
-	s.local.fixed = Frame(min(frames, MaxDelay))
-	if frames >= 0 {
-		s.local.delay = s.local.fixed
+	if s.local.fixed = Frame(min(frames, MaxDelay)); frames >= 0 {
+		s.local.wanted = s.local.fixed
 	}
 }
 
-// Delay returns the input delay in frames.
+// Delay returns the input delay in frames, as it is now.
 func (s *Session) Delay() int { return int(s.local.delay) }
 
 // sample reads the input for one tick.
 //
-// A longer delay takes one reading more, and a shorter one drops a reading. Both
-// wait for an input that equals the one before, so that a press is held for a frame
-// more or less, but never lost or doubled.
+// A longer delay takes one reading more, and a shorter one drops a reading. Both wait for
+// an input that equals the one before, so that a press is held for a frame more or less,
+// but never lost or doubled. An input that is never steady is read twice in a tick, or not
+// at all, and so every reading is still played once.
 func (s *Session) sample(read func([]byte) []byte) {
-	s.adaptDelay()
+	l := &s.local
 	ahead := s.read[s.term.Local] - s.self
-	if steady := s.take(read, ahead > s.local.delay); steady && ahead < s.local.delay {
+	switch overdue := l.waited >= steadyWait; {
+	case ahead > l.wanted && overdue:
+	case ahead >= l.wanted:
+		s.take(read, ahead > l.wanted)
+	case s.take(read, false) || overdue:
 		s.take(read, false)
+	}
+	l.delay = s.read[s.term.Local] - s.self - 1
+	if l.waited++; l.delay != ahead || l.delay == l.wanted {
+		l.waited = 0
 	}
 }
 
@@ -63,55 +88,57 @@ func (s *Session) sample(read func([]byte) []byte) {
 func (s *Session) take(read func([]byte) []byte, dropIfSteady bool) (steady bool) {
 	slot := s.term.Local
 	cell := read(append(s.local.cell[:0], byte(s.local.control|Present)))
-	steady = s.read[slot] > s.floor && bytes.Equal(cell, s.cell(s.read[slot]-1, slot))
-	if !steady {
-		s.announceChange()
+	changed, pressed := true, true
+	if s.read[slot] > s.floor {
+		changed, pressed = s.local.compare(s.fields, cell, s.cell(s.read[slot]-1, slot))
 	}
-	if !steady || !dropIfSteady {
+	if changed {
+		for _, remote := range s.remotes {
+			s.peers[remote].change(pressed)
+		}
+	}
+	if changed || !dropIfSteady {
 		s.learn(slot, cell)
 	}
-	return steady
+	return !changed
 }
 
-// padLocal fills this player's input up to end with "nothing pressed".
-func (s *Session) padLocal(end Frame) {
+// padLocal fills this player's input with "nothing pressed", up to a delay past a frame.
+func (s *Session) padLocal(frame Frame) {
 	if s.term.Kept>>s.term.Local&1 != 0 {
 		return
 	}
 	clear(s.local.cell)
-	s.local.cell[0] = byte(Present)
-	for s.read[s.term.Local] < end {
+	s.local.cell[0], s.local.delay = byte(Present), s.local.wanted
+	for s.read[s.term.Local] < frame+s.local.delay {
 		s.learn(s.term.Local, s.local.cell)
 	}
 }
 
-// adaptDelay moves the delay towards half of the worst one-way latency. The
-// other half is left to rollback.
-func (s *Session) adaptDelay() {
+// adaptDelay moves the delay towards half of the worst one-way latency, over so many
+// frames. The other half is left to rollback.
+func (s *Session) adaptDelay(frames Frame) {
 	l := &s.local
 	if l.fixed >= 0 {
 		return
 	}
 	var worst time.Duration
-	for slot := range s.shape.Slots {
-		if s.term.remote(slot) {
-			p := &s.peers[slot]
-			if p.rttSamples == 0 {
-				return
-			}
-			worst = max(worst, p.rtt/2+p.jitter)
+	for _, slot := range s.remotes {
+		p := &s.peers[slot]
+		if p.rttSamples == 0 {
+			return
 		}
+		worst = max(worst, p.rtt/2+p.jitter+time.Duration(p.held*float32(s.pace.tick)))
 	}
-	latency := Frame((worst + s.pace.tick/2) / s.pace.tick)
-	want := min(max(min(latency/2, comfortableDelay), latency+windowMargin-s.window), MaxDelay)
-	switch {
-	case want > l.delay:
-		l.pressure = max(l.pressure, 0) + 1
-	case want < l.delay:
-		l.pressure = min(l.pressure, 0) - 1
-	default:
+	latency := Frame(s.pace.frames(worst) + 0.5)
+	best := max(min(latency/2, s.machine.Frames(comfortableDelay)), latency+s.margin-s.window)
+	best = min(best, s.machine.Frames(MaxDelay))
+	if gap := best - l.wanted; gap*l.pressure >= 0 && gap != 0 {
+		l.pressure += gap * frames
+	} else {
 		l.pressure = 0
 	}
-	l.delay += Frame(l.pressure / adaptAfter)
-	l.pressure %= adaptAfter
+	if l.pressure >= adaptAfter || l.pressure <= -adaptAfter {
+		l.wanted, l.pressure = l.wanted+min(max(l.pressure, -1), 1), 0
+	}
 }

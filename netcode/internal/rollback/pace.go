@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"math"
+	"slices"
 	"time"
 )
 
@@ -16,17 +17,55 @@ const (
 	farGain    = 0.02
 	farLead    = 2.0
 	maxStretch = 0.12
+	// laggardLead is how far behind the middle of three or more is not waited for.
+	laggardLead = 2.5
 	// leadExpiry is how long an estimate outlives its peer's last packet.
 	leadExpiry = 500 * time.Millisecond
-	// FollowerLag is the number of known frames that a follower keeps in hand.
-	FollowerLag = 12
+	// syncTicks is how often the tick's length and the input delay are reconsidered.
+	syncTicks = 4
 )
 
 // pace is the session's metronome.
 type pace struct {
-	tick    time.Duration
-	next    time.Duration
-	started bool
+	// tick is the game's, and length what time sync has made of it.
+	tick, length time.Duration
+	// perNanosecond is 1/tick. finer is how many of these frames one at 60 Hz has, or 1.
+	perNanosecond, finer float64
+	next                 time.Duration
+	ticks                uint
+	started              bool
+}
+
+func newPace(tickRate int) pace {
+	tick := time.Second / time.Duration(tickRate)
+	return pace{tick: tick, length: tick, perNanosecond: 1 / float64(tick), finer: max(float64(tickRate)/60, 1)}
+}
+
+func (p *pace) frames(d time.Duration) float64 { return float64(d) * p.perNanosecond }
+
+// step ends a tick, and reports whether it is time to steer.
+func (p *pace) step() bool {
+	p.next += p.length
+	p.ticks++
+	return p.ticks%syncTicks == 0
+}
+
+// steer sets the length of the next ticks, for a lead in frames.
+func (p *pace) steer(lead float64) {
+	size := math.Abs(lead) / p.finer
+	stretch := gain*min(size, gentleLead) + farGain*max(size-farLead, 0)
+	p.length = time.Duration(float64(p.tick) * (1 + math.Copysign(min(stretch, maxStretch), lead)))
+}
+
+// clamp is min and max for numbers, without their care for NaN.
+func clamp(v, least, most float64) float64 {
+	if v < least {
+		return least
+	}
+	if v > most {
+		return most
+	}
+	return v
 }
 
 // due returns how many ticks to run now. A caller that comes late makes up at
@@ -35,8 +74,11 @@ func (p *pace) due(now time.Duration, limit int) int {
 	if !p.started {
 		p.next, p.started = now, true
 	}
-	if now < p.next {
+	switch {
+	case now < p.next:
 		return 0
+	case now < p.next+p.tick:
+		return 1
 	}
 	p.next = max(p.next, now-time.Duration(limit-1)*p.tick)
 	return int((now-p.next)/p.tick) + 1
@@ -47,33 +89,38 @@ func (s *Session) Blend(now time.Duration) float64 {
 	if s.self >= s.limit || s.self-s.other >= s.window {
 		return 1
 	}
-	return min(max(1-float64(s.pace.next-now)/float64(s.pace.tick), 0), 1)
+	return clamp(1-s.pace.frames(s.pace.next-now), 0, 1)
 }
 
 // position is this peer's place in time, in frames. Counting half of the input
 // delay in makes level peers predict equally deep, even if their delays differ.
 func (s *Session) position(now time.Duration) float64 {
-	overdue := float64(now-s.pace.next) / float64(s.pace.tick)
-	return float64(s.self) + float64(s.local.delay)/2 + min(max(overdue, -2), float64(s.window))
+	return float64(s.self) + float64(s.local.delay)/2 + clamp(s.pace.frames(now-s.pace.next), -2, float64(s.window))
 }
 
-func (s *Session) tickLength(now time.Duration) time.Duration {
-	lead := s.lead(now)
-	stretch := gain*min(math.Abs(lead), gentleLead) + farGain*max(math.Abs(lead)-farLead, 0)
-	return time.Duration(float64(s.pace.tick) * (1 + math.Copysign(min(stretch, maxStretch), lead)))
-}
-
-// lead returns how many frames this session is ahead of where it should be.
+// lead returns how many frames this session is ahead of where it should be: its mean lead
+// over the others. That leaves out any who are far behind most, so that they slow nobody.
 func (s *Session) lead(now time.Duration) float64 {
 	if s.term.Local == Follower {
 		// Rows come in batches, so the lag swings. React to a quarter of it.
-		return float64(FollowerLag-(s.complete()-s.self)) / 4
+		return float64(s.machine.Frames(followerLag)-(s.complete()-s.self)) / 4
 	}
-	var sum, n float64
-	for slot := range s.shape.Slots {
-		if p := &s.peers[slot]; s.term.remote(slot) && p.leadSamples > 0 && now-p.heard < leadExpiry {
-			sum, n = sum+p.lead, n+1
+	leads, most := make([]float64, 0, MaxSlots), 0.0
+	for _, slot := range s.remotes {
+		if p := &s.peers[slot]; p.leadSamples > 0 && now-p.heard < leadExpiry {
+			if leads = append(leads, p.lead); p.lead > most {
+				most = p.lead
+			}
 		}
 	}
-	return sum / max(n, 1)
+	if far := laggardLead * s.pace.finer; most > far && len(leads) > 1 {
+		all := append(make([]float64, 1, MaxSlots), leads...) // The first is its lead over itself.
+		slices.Sort(all)
+		leads = slices.DeleteFunc(leads, func(lead float64) bool { return lead > all[len(all)/2]+far })
+	}
+	var sum float64
+	for _, lead := range leads {
+		sum += lead
+	}
+	return sum / float64(max(len(leads), 1))
 }

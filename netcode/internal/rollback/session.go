@@ -5,20 +5,20 @@
 //
 // Three cursors move over a ring of inputs and a shorter ring of saved worlds.
 // self is how far the match is simulated. read, one for each slot, is how far that
-// slot's input is known; past it the last input is predicted to repeat. other is
+// slot's input is known; past it the input is predicted. other is
 // how far the simulation rests on known input alone.
 package rollback
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
 
 const (
-	// DefaultWindow is how many frames may rest on predictions.
-	DefaultWindow = 16
 	// MaxWindow keeps a peer's lead well inside maxAhead.
 	MaxWindow = 64
 	// Follower as Term.Local makes a session that only watches.
@@ -37,7 +37,7 @@ const (
 // Config describes a session.
 type Config struct {
 	Machine *Machine
-	// Window defaults to DefaultWindow.
+	// Window defaults to as long as DefaultWindow.
 	Window int
 	// Journal, if set, hears of the history that the peers agree on.
 	Journal Journal
@@ -61,8 +61,10 @@ type Stats struct {
 type Session struct {
 	machine *Machine
 	shape   wire.Shape
-	window  Frame
-	journal Journal
+	fields  wire.Fields
+	// margin is the part of the window that is kept free for lost packets.
+	window, margin Frame
+	journal        Journal
 
 	rows   []byte
 	worlds []*World
@@ -77,36 +79,44 @@ type Session struct {
 	// hold caps other while the membership changes. limit caps self.
 	hold, limit Frame
 
-	term  Term
-	peers [MaxSlots]peer
-	local localInput
-	pace  pace
-	sums  checksums
+	term Term
+	// remotes lists the term's slots that other peers play.
+	remotes []int
+	peers   [MaxSlots]peer
+	local   localInput
+	pace    pace
+	sums    checksums
 
 	events    eventFilter
 	corrected bool
 	damageAt  []Frame
 	stats     Stats
-	packet    []byte
-	// quietTicks is the constant of that name, except in the test that weighs its cost.
-	quietTicks int
+	late      [MaxSlots]int
+	// packet, coded and cells are scratch space.
+	packet, coded, cells []byte
+	// quietTicks is the tuning of that name, except in the test that weighs its cost.
+	quietTicks Frame
 }
 
 // New returns a session at frame 0.
 func New(cfg Config) *Session {
-	if cfg.Window == 0 {
-		cfg.Window = DefaultWindow
+	m := cfg.Machine
+	shape, window := m.Shape(), cmp.Or(Frame(cfg.Window), m.Frames(DefaultWindow))
+	sizes := m.InputFields
+	if sizes == nil {
+		sizes = slices.Repeat([]int{1}, m.InputBytes)
 	}
-	shape := cfg.Machine.Shape()
 	s := &Session{
-		machine: cfg.Machine, shape: shape, window: Frame(cfg.Window), journal: cfg.Journal,
+		machine: m, shape: shape, fields: wire.NewFields(sizes), window: window, margin: m.Frames(windowMargin), journal: cfg.Journal,
 		rows:   make([]byte, ringFrames*shape.RowBytes()),
-		worlds: make([]*World, cfg.Window+2),
-		wrong:  never, hold: never, limit: never, quietTicks: quietTicks,
-		term:  Term{Local: Follower},
-		local: localInput{fixed: -1, delay: initialDelay, cell: make([]byte, shape.CellBytes)},
-		pace:  pace{tick: time.Second / time.Duration(cfg.Machine.TickRate)},
+		worlds: make([]*World, window+2),
+		wrong:  never, hold: never, limit: never, quietTicks: m.Frames(quietTicks),
+		term:   Term{Local: Follower},
+		pace:   newPace(m.TickRate),
+		events: eventFilter{life: m.Frames(eventLife)},
 	}
+	delay := m.Frames(initialDelay)
+	s.local = localInput{fixed: -1, delay: delay, wanted: delay, cell: make([]byte, shape.CellBytes), changes: make([]uint8, len(s.fields))}
 	for i := range s.worlds {
 		s.worlds[i] = cfg.Machine.NewWorld()
 	}
@@ -126,6 +136,9 @@ func (s *Session) Stats() Stats {
 	stats.Confirmed, stats.Delay = int(s.other), s.Delay()
 	return stats
 }
+
+// Late counts, for each slot, the stalls in which its input was far behind.
+func (s *Session) Late() *[MaxSlots]int { return &s.late }
 
 // World returns the newest world. Like every world, it is valid until the next
 // call that simulates.
@@ -155,19 +168,24 @@ func (s *Session) Control(slot int) Control {
 // Advance corrects wrong predictions, simulates the frames that are due, and
 // sends what peers should hear. It returns the time of the next frame.
 //
-// read appends the local input for one frame. send must not keep the packet.
-func (s *Session) Advance(now time.Duration, read func(buf []byte) []byte, send func(slot int, packet []byte)) time.Duration {
+// read appends the local input for one frame.
+func (s *Session) Advance(now time.Duration, read func(buf []byte) []byte, send Send) time.Duration {
 	s.Settle()
 	for range s.pace.due(now, int(s.window)) {
 		s.tick(read)
-		s.pace.next += s.tickLength(now)
+		if s.pace.step() {
+			s.adaptDelay(syncTicks)
+			s.pace.steer(s.lead(now))
+		}
 	}
 	s.flush(now, send)
 	return s.pace.next
 }
 
 func (s *Session) tick(read func([]byte) []byte) {
-	s.agePeers()
+	for _, slot := range s.remotes {
+		s.peers[slot].age()
+	}
 	switch {
 	case s.self >= s.limit:
 	case s.term.Local == Follower:
@@ -177,6 +195,11 @@ func (s *Session) tick(read func([]byte) []byte) {
 	case s.self-s.other >= s.window:
 		s.stats.Ticks++
 		s.stats.Stalls++
+		for _, slot := range s.remotes {
+			if s.read[slot] < s.self-s.window/2 {
+				s.late[slot]++
+			}
+		}
 	default:
 		s.stats.Ticks++
 		s.stats.Predicted += int(s.self - s.other)
@@ -221,25 +244,30 @@ func (s *Session) simulate() {
 }
 
 func (s *Session) predictRow(f Frame) {
-	for slot := range s.shape.Slots {
-		if f >= s.read[slot] {
-			s.predict(f, slot)
+	size, row := s.shape.CellBytes, s.row(f)
+	last, beforeLast := s.pastRow(f-1), s.pastRow(f-2)
+	for slot, at := 0, 0; at < len(row); slot, at = slot+1, at+size {
+		switch cell := row[at : at+size]; {
+		case f < s.read[slot]:
+		case !s.term.has(slot):
+			clear(cell)
+		default:
+			copy(cell, last[at:])
+			if cell[0] |= byte(Present); s.machine.Predict != nil {
+				s.machine.Predict(cell[1:], beforeLast[at+1:at+size], last[at+1:at+size])
+			}
 		}
 	}
 }
 
-func (s *Session) predict(f Frame, slot int) {
-	cell := s.cell(f, slot)
-	if !s.term.has(slot) {
-		clear(cell)
-		return
+// noRow is what came before the first frame that a session knows of.
+var noRow [MaxSlots * (1 + MaxInputBytes)]byte
+
+func (s *Session) pastRow(f Frame) []byte {
+	if f < s.floor {
+		return noRow[:]
 	}
-	if last := s.read[slot] - 1; last >= s.floor {
-		copy(cell, s.cell(last, slot))
-	} else {
-		clear(cell)
-	}
-	cell[0] |= byte(Present)
+	return s.row(f)
 }
 
 // learn stores the next cell of a slot.

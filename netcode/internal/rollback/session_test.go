@@ -63,18 +63,23 @@ func TestBacklogIsSplitIntoSmallPackets(t *testing.T) {
 		sessions[slot].FixDelay(MaxDelay)
 		sessions[slot].Begin(Term{Epoch: 1, Local: slot, Players: 3})
 	}
-	largest := 0
+	largest, noise := 0, rand.NewChaCha8([32]byte{})
 	for n := range 240 {
 		now := time.Duration(n) * tick
 		for slot, s := range sessions {
-			read := func(buf []byte) []byte { return append(buf, slices.Repeat([]byte{byte(n)}, inputBytes)...) }
-			s.Advance(now, read, func(to int, packet []byte) {
+			read := func(buf []byte) []byte {
+				var input [inputBytes]byte
+				_, _ = noise.Read(input[:])
+				return append(buf, input[:]...)
+			}
+			s.Advance(now, read, func(to int, packet []byte) bool {
 				if largest = max(largest, len(packet)); slot == 0 && n/60 == 1 {
-					return
+					return true
 				}
 				if err := sessions[to].Receive(now, slot, packet); err != nil {
 					t.Fatal(err)
 				}
+				return true
 			})
 		}
 	}
@@ -107,7 +112,7 @@ func TestLateStartEvensOutGently(t *testing.T) {
 
 func TestGoingQuietCostsNoRollbackDepth(t *testing.T) {
 	for _, loss := range []float64{0, 0.05} {
-		depth := func(quiet int) float64 {
+		depth := func(quiet Frame) float64 {
 			p, rng := newPair(t, 0, nil), rand.New(rand.NewPCG(1, 1))
 			p.mash(1)
 			p.trip = func(int) time.Duration {
@@ -191,14 +196,14 @@ func TestPeerCannotRewriteOrRunAhead(t *testing.T) {
 		packet wire.Input
 		want   error
 	}{
-		"old input again":  {1, wire.Input{Epoch: 1, Runs: wire.AppendRun(nil, s.read[1], cell)}, nil},
-		"another term":     {1, wire.Input{Epoch: 2, First: s.read[1], Runs: wire.AppendRun(nil, 1, cell)}, ErrStale},
-		"this peer's slot": {0, wire.Input{Epoch: 1, First: s.read[0], Runs: wire.AppendRun(nil, 1, cell)}, ErrStale},
-		"a gap":            {1, wire.Input{Epoch: 1, First: s.read[1] + 1, Runs: wire.AppendRun(nil, 1, cell)}, wire.ErrMalformed},
-		"past the ring":    {1, wire.Input{Epoch: 1, First: s.read[1], Runs: wire.AppendRun(nil, ringFrames, cell)}, wire.ErrMalformed},
+		"old input again":  {1, wire.Input{Epoch: 1, Cells: wire.AppendRun(nil, s.read[1], cell)}, nil},
+		"another term":     {1, wire.Input{Epoch: 2, First: s.read[1], Cells: wire.AppendRun(nil, 1, cell)}, ErrStale},
+		"this peer's slot": {0, wire.Input{Epoch: 1, First: s.read[0], Cells: wire.AppendRun(nil, 1, cell)}, ErrStale},
+		"a gap":            {1, wire.Input{Epoch: 1, First: s.read[1] + 1, Cells: wire.AppendRun(nil, 1, cell)}, wire.ErrMalformed},
+		"past the ring":    {1, wire.Input{Epoch: 1, First: s.read[1], Cells: wire.AppendRun(nil, ringFrames, cell)}, wire.ErrMalformed},
 		"an early ack":     {1, wire.Input{Epoch: 1, Ack: s.read[0] + 1}, wire.ErrMalformed},
-		"an absent cell":   {1, wire.Input{Epoch: 1, First: s.read[1], Runs: wire.AppendRun(nil, 1, make([]byte, 3))}, wire.ErrMalformed},
-		"half a run":       {1, wire.Input{Epoch: 1, First: s.read[1], Runs: append(wire.AppendRun(nil, 1, cell), 1, 1)}, wire.ErrMalformed},
+		"an absent cell":   {1, wire.Input{Epoch: 1, First: s.read[1], Cells: wire.AppendRun(nil, 1, make([]byte, 3))}, wire.ErrMalformed},
+		"half a run":       {1, wire.Input{Epoch: 1, First: s.read[1], Cells: append(wire.AppendRun(nil, 1, cell), 1, 1)}, wire.ErrMalformed},
 	} {
 		if err := s.Receive(p.now, test.slot, test.packet.Append(nil)); !errors.Is(err, test.want) {
 			t.Errorf("%s: got %v, want %v", name, err, test.want)

@@ -94,6 +94,13 @@ func (s *Session) CatchUp(lag Frame) {
 	}
 }
 
+// KeepUp has a follower that has fallen far behind its rows catch up.
+func (s *Session) KeepUp() {
+	if lag := s.machine.Frames(followerLag); s.complete()-s.self > 3*lag {
+		s.CatchUp(lag)
+	}
+}
+
 // Begin starts a term. Known must be t.From, except in a new session.
 func (s *Session) Begin(t Term) {
 	s.hold, s.limit = t.From, never
@@ -110,7 +117,12 @@ func (s *Session) Begin(t Term) {
 		s.peers[slot].begin(t.From, t.Kept>>slot&1 != 0)
 	}
 	end := s.self
-	s.term, s.hold = t, never
+	s.term, s.hold, s.remotes = t, never, s.remotes[:0]
+	for slot := range s.shape.Slots {
+		if t.remote(slot) {
+			s.remotes = append(s.remotes, slot)
+		}
+	}
 	s.sums.begin()
 	s.rewind(t.From)
 	if t.Local == Follower || t.Still {
@@ -123,7 +135,7 @@ func (s *Session) Begin(t Term) {
 			end += s.window / 2
 		}
 	}
-	s.padLocal(end + s.local.delay)
+	s.padLocal(end)
 	s.simulateTo(end)
 	s.confirm()
 }

@@ -13,6 +13,8 @@ type Frame = wire.Frame
 const (
 	// MaxSlots is the most players in a match.
 	MaxSlots = 8
+	// MaxInputBytes bounds an input.
+	MaxInputBytes = 32
 	// MaxStateBytes bounds a game's encoded state.
 	MaxStateBytes = 4 << 20
 	// MaxWorldBytes bounds what World.Append writes.
@@ -26,7 +28,12 @@ const (
 type Machine struct {
 	Slots      int
 	InputBytes int
-	TickRate   int
+	// InputFields has the size of each integer in an input. The default is single bytes.
+	InputFields []int
+	TickRate    int
+	// Predict, if set, writes the input that is likely to follow two others. The default is
+	// that the last one repeats.
+	Predict func(next, beforeLast, last []byte)
 	// Start is the state before frame 0. It is only ever copied.
 	Start State
 	// New returns a state to copy or decode into.

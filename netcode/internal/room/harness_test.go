@@ -54,6 +54,8 @@ func (s socket) ToPeer(to proto.Peer, data []byte, _ bool) {
 	s.members[to.ID-1].FromPeer(s.now, s.self, data)
 }
 
+func (socket) Queued(proto.Peer) int { return 0 }
+
 func (s socket) ToServer(msg proto.Live) {
 	if msg.Relay != nil {
 		msg.Relay = &proto.Relay{Peer: msg.Relay.Peer, Data: slices.Clone(msg.Relay.Data)}
@@ -162,9 +164,10 @@ func (p *parlour) rewrite(of proto.ID, k message.Kind, with func(message.Message
 		r := wire.NewReader(packet[linkHeader:])
 		r.Byte()  // the lane
 		r.Frame() // the chunk's number
-		data := r.Rest()
+		head := packet[:len(packet)-r.Len()]
+		data := r.Blob()
 		if m, err := message.Parse(data); from == of && packet[0]&15 == linkChunk && err == nil && m.Kind == k {
-			return slices.Concat(packet[:len(packet)-len(data)], with(m))
+			return wire.AppendBlob(slices.Clip(head), with(m))
 		}
 		return packet
 	}

@@ -34,8 +34,10 @@ func (r *Room) FromServer(now time.Duration, msg proto.Live) {
 	case !r.roster.SetTime(now):
 		return
 	case msg.Relay != nil:
-		r.roster.Mesh().FromRelay(msg.Relay.Peer, msg.Relay.Data)
+		r.roster.FromRelay(msg.Relay)
 		return
+	case msg.Stored != 0:
+		r.matches.Stored(msg.Stored)
 	case msg.Snapshot == nil:
 		r.members.FromServer(msg, r.audience.Dismiss)
 	case r.members.Fetching():
@@ -61,7 +63,7 @@ func (r *Room) savedMatch(data []byte) *membership.Saved {
 	if !usable(err) {
 		return nil
 	}
-	return &membership.Saved{Term: snap.Term, Frame: snap.Frame, Load: func() bool { return usable(r.matches.Restore(snap)) }}
+	return &membership.Saved{Term: snap.Term, Load: func() bool { return usable(r.matches.Restore(snap)) }}
 }
 
 // ServerLost says that the socket has ended.

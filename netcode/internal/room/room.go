@@ -125,7 +125,7 @@ func (r *Room) play() {
 		return
 	}
 	if r.audience.Serve(); r.me.Term().InMatch() {
-		r.matches.Latest().StoreSnapshot()
+		r.matches.Latest().BackUp()
 	}
 }
 

@@ -51,7 +51,7 @@ func FuzzSnapshot(f *testing.F) {
 		}
 		before := keeper.Latest()
 		err = keeper.Restore(snap)
-		if after := keeper.Latest(); (err == nil) != (after != before) || err == nil && after.Confirmed() != snap.Frame {
+		if after := keeper.Latest(); (err == nil) != (after != before) || err == nil && after.Confirmed() < snap.Frame {
 			t.Errorf("restoring frame %d gave %v and the match %+v", snap.Frame, err, after)
 		}
 	})

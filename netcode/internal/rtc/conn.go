@@ -7,8 +7,8 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-// conn is one peer connection with its two channels. Only send may be called
-// at the same time as another method.
+// conn is one peer connection with its two channels. Only send and queued may be
+// called at the same time as another method.
 type conn interface {
 	// offer, answer and accept exchange session descriptions. They return
 	// before candidates are gathered.
@@ -23,6 +23,8 @@ type conn interface {
 	route(ctx context.Context) ui.Route
 	// send does not block or keep data. It drops what its channel has no room for.
 	send(data []byte, reliable bool)
+	// queued returns how many bytes of the unreliable channel are known not to have left.
+	queued() int
 	// close does not block.
 	close()
 }

@@ -177,6 +177,8 @@ func (c *browserConn) send(data []byte, reliable bool) {
 	_ = browser.Try(func() { channel.Call("send", message) }) // A failure is a lost message, and shows in state.
 }
 
+func (c *browserConn) queued() int { return c.unreliable.Get("bufferedAmount").Int() }
+
 func (c *browserConn) close() {
 	c.isClosed = true
 	c.listeners.Release()

@@ -161,6 +161,10 @@ func (c *pionConn) send(data []byte, reliable bool) {
 	}
 }
 
+// pion's BufferedAmount also counts what has left and is not yet acknowledged. Its window is
+// not public, so a queue shows only in the round trip, by which inputs are paced too.
+func (c *pionConn) queued() int { return 0 }
+
 func (c *pionConn) close() {
 	// Closing waits for a TURN server that may never answer.
 	go func() { _ = c.pc.Close() }()

@@ -126,15 +126,31 @@ func (m *Mesh) Signalled(from proto.Peer, data string) {
 // Send sends a message if the link is open and has room for it. It does not
 // keep data.
 func (m *Mesh) Send(to proto.Peer, data []byte, reliable bool) {
+	if c := m.open(to); c != nil {
+		c.send(data, reliable)
+	}
+}
+
+// Queued returns how many bytes wait in the unreliable channel to a peer.
+func (m *Mesh) Queued(to proto.Peer) int {
+	if c := m.open(to); c != nil {
+		return c.queued()
+	}
+	return 0
+}
+
+// open returns the connection to a peer, or nil unless it is open.
+func (m *Mesh) open(to proto.Peer) conn {
 	m.mu.Lock()
 	l := m.links[to]
 	m.mu.Unlock()
 	if l == nil {
-		return
+		return nil
 	}
 	if a := l.opened.Load(); a != nil {
-		a.conn.send(data, reliable)
+		return a.conn
 	}
+	return nil
 }
 
 // Close ends every link.

@@ -5,6 +5,9 @@ import "encoding/binary"
 // MaxInputPacket bounds an input packet, so that it is never fragmented.
 const MaxInputPacket = 960
 
+// MaxCellBytes is how much of that is sure to be left for Input.Cells.
+const MaxCellBytes = MaxInputPacket - 32
+
 // PositionScale is the number of steps into which Input.Position divides a frame.
 const PositionScale = 16
 
@@ -18,11 +21,11 @@ const PositionScale = 16
 //	echo      uint16
 //	sum frame varint, less first
 //	sum       uint32
-//	runs      to the end of the packet
+//	cells     to the end of the packet
 type Input struct {
 	// Epoch names the match and the term. Packets of another are stale.
 	Epoch uint32
-	// First is the frame at which Runs begins.
+	// First is the frame at which Cells begins.
 	First Frame
 	// Ack counts the addressee's inputs that the sender holds.
 	Ack Frame
@@ -34,9 +37,9 @@ type Input struct {
 	// Sum is the low half of the sender's checksum after SumFrame frames.
 	SumFrame Frame
 	Sum      uint32
-	// Runs holds every input that the addressee has not acknowledged: pairs of a
-	// uvarint count and one cell that repeats for that many frames.
-	Runs []byte
+	// Cells holds every input that the addressee has not acknowledged: as differences, or
+	// as runs, which are pairs of a uvarint count and one cell that repeats for so many frames.
+	Cells []byte
 }
 
 // Append appends the packet.
@@ -49,10 +52,10 @@ func (p *Input) Append(buf []byte) []byte {
 	buf = binary.LittleEndian.AppendUint16(buf, p.Echo)
 	buf = AppendInt(buf, p.SumFrame-p.First)
 	buf = binary.LittleEndian.AppendUint32(buf, p.Sum)
-	return append(buf, p.Runs...)
+	return append(buf, p.Cells...)
 }
 
-// Parse reads a packet. Runs points into data.
+// Parse reads a packet. Cells points into data.
 func (p *Input) Parse(data []byte) error {
 	r := NewReader(data)
 	p.Epoch = r.Uint32()
@@ -62,7 +65,7 @@ func (p *Input) Parse(data []byte) error {
 	p.Stamp, p.Echo = r.Uint16(), r.Uint16()
 	p.SumFrame = p.First + Frame(r.Int())
 	p.Sum = r.Uint32()
-	p.Runs = r.Rest()
+	p.Cells = r.Rest()
 	if len(data) > MaxInputPacket || p.Ack < 0 || p.SumFrame < 0 {
 		r.Fail()
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	samplePacket = Input{Epoch: 7, First: 1000, Ack: 990, Position: 16050, Stamp: 9, Echo: 65535, SumFrame: 980, Sum: 0xdeadbeef, Runs: []byte{3, 1, 2}}
+	samplePacket = Input{Epoch: 7, First: 1000, Ack: 990, Position: 16050, Stamp: 9, Echo: 65535, SumFrame: 980, Sum: 0xdeadbeef, Cells: []byte{3, 1, 2}}
 	sampleShape  = Shape{Slots: 3, CellBytes: 2}
 )
 
@@ -22,7 +22,7 @@ func TestInputLayout(t *testing.T) {
 	if data := samplePacket.Append(nil); !bytes.Equal(data, want) || got.Parse(data) != nil || !reflect.DeepEqual(got, samplePacket) {
 		t.Errorf("wrote %v, and read %+v", data, got)
 	}
-	for n := range len(want) - len(samplePacket.Runs) {
+	for n := range len(want) - len(samplePacket.Cells) {
 		if got.Parse(want[:n]) == nil {
 			t.Errorf("the first %d bytes were taken", n)
 		}

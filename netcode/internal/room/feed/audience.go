@@ -18,10 +18,12 @@ import (
 const (
 	// followerLost is how long the admin serves a silent follower.
 	followerLost = 8 * time.Second
-	// batchFrames is the size of a batch of rows.
+	// batchFrames is the size of a batch of rows, at 60 Hz. Those that would only wait behind
+	// a snapshot go in batches of longBatch.
 	batchFrames = 6
-	// maxBacklog is in chunks, and has room for the largest snapshot. A follower
-	// that is further behind gets nothing until it has caught up.
+	longBatch   = 60
+	// maxBacklog is in messages. A follower that is further behind gets nothing until it
+	// has caught up.
 	maxBacklog = 400
 	// sendingBytes is how much may be on its way to followers before another spectator
 	// gets a snapshot. The players' inputs share the admin's uplink.
@@ -137,8 +139,11 @@ func (a *Audience) feed(p *roster.Peer, flush bool) {
 		}
 		a.roster.Post(p, m.Restart(sent))
 	}
-	unsent := m.Unsent(*sent)
-	if due := unsent >= batchFrames || flush && unsent > 0; due && backlog < maxBacklog {
+	unsent, batch := m.Unsent(*sent), m.Frames(batchFrames)
+	if p.Link.QueuedBytes(link.Bulk) > sendingBytes/4 {
+		batch = longBatch
+	}
+	if due := unsent >= batch || flush && unsent > 0; due && backlog < maxBacklog {
 		body, rows := m.Next(sent)
 		a.me.Send(p, message.Feed, body, rows)
 	}

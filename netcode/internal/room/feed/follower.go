@@ -90,7 +90,7 @@ func (f *Follower) outOfStep() bool {
 		return true
 	}
 	m := f.matches.Latest()
-	return f.matches.InStep() && m.Confirmed()-m.Agreed() > strayFrames && f.roster.Since(f.greeted) > helloAgain
+	return f.matches.InStep() && m.Confirmed()-m.Agreed() > m.Frames(strayFrames) && f.roster.Since(f.greeted) > helloAgain
 }
 
 // Receive takes a message that an admin sends its followers.

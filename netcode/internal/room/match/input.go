@@ -23,7 +23,9 @@ func (in *input) advance() (next time.Duration) {
 		in.control &= rollback.WantsStop // The swap has been made.
 	}
 	m.session.SetControl(in.control)
-	return m.session.Advance(m.roster.Now(), in.read, in.send)
+	next = m.session.Advance(m.roster.Now(), in.read, in.send)
+	m.lateness.count(m.roster.Now(), time.Second/time.Duration(m.machine.TickRate), m.session.Late())
+	return next
 }
 
 func (in *input) read(buf []byte) []byte {
@@ -31,9 +33,9 @@ func (in *input) read(buf []byte) []byte {
 	return m.game.Read(buf, m.session.World().State, m.seatOf(m.slot))
 }
 
-func (in *input) send(slot int, packet []byte) {
+func (in *input) send(slot int, packet []byte) (sent bool) {
 	in.datagram = append(append(in.datagram[:0], message.InputDatagram), packet...)
-	in.match.me.Player(slot).Link.Datagram(in.datagram)
+	return in.match.me.Player(slot).Link.Latest(in.datagram)
 }
 
 func (in *input) confirmedSeat() int {

@@ -95,23 +95,29 @@ func (k *Keeper) newMatch(t *term.Term) (*Match, error) {
 	return m, err
 }
 
-// Restore replaces the match with one that starts at a snapshot, and follows its admin.
+// Restore replaces the match with one that starts where a snapshot and its journal end, and follows its admin.
 // On an error it changes nothing.
 func (k *Keeper) Restore(snap *Snapshot) error {
 	m, err := k.newMatch(snap.Term)
 	if err != nil {
 		return err
 	}
-	if k.Holds(snap.Term) {
-		m.inherit(k.match, snap.Frame)
+	saved := snap.Saved
+	if len(saved.Data) == 0 || len(snap.journal) > 0 {
+		if saved, err = m.machine.Replay(saved, snap.journal); err != nil {
+			return err
+		}
 	}
-	if err := m.session.Enter(snap.Saved); err != nil {
+	if k.Holds(snap.Term) {
+		m.inherit(k.match, saved.Frame)
+	}
+	if err := m.session.Enter(saved); err != nil {
 		return err
 	}
 	m.feeder = snap.Term.Seats.Of(snap.Term.Admin)
-	m.session.Begin(rollback.Term{From: snap.Frame, Local: rollback.Follower, Players: uint8(term.Only(m.feeder))})
+	m.session.Begin(rollback.Term{From: saved.Frame, Local: rollback.Follower, Players: uint8(term.Only(m.feeder))})
 	k.match = m
-	k.roster.Trace.Addf("match: restored at frame %d, from %d bytes", snap.Frame, len(snap.Data))
+	k.roster.Trace.Addf("match: restored at frame %d, from %d bytes", saved.Frame, len(snap.Data))
 	return nil
 }
 

@@ -2,6 +2,7 @@ package match
 
 import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
 
@@ -14,6 +15,8 @@ func (l log) InStep() bool      { return l.keeper.InStep() }
 func (l log) Current() bool     { return l.keeper.match.playedIn(l.keeper.me.Term()) }
 func (l log) Hold()             { l.keeper.match.session.Hold() }
 func (l log) Known() wire.Frame { return l.keeper.match.session.Known() }
+
+func (l log) Late() term.Slots { return l.keeper.match.lateness.late(l.keeper.roster.Now()) }
 
 func (l log) RowsFrom(first wire.Frame) []byte {
 	s := l.keeper.match.session

@@ -53,6 +53,7 @@ type Match struct {
 	game    *Game
 	info    *term.Match
 	setup   netcode.Setup
+	machine *rollback.Machine
 	session *rollback.Session
 	history history
 	// loads counts the times that a peer's state has replaced this one's.
@@ -67,11 +68,13 @@ type Match struct {
 	slot    int
 	startAt time.Duration
 
-	input     input
-	repair    repair
-	resync    resync
-	ending    ending
-	snapshots snapshots
+	input    input
+	repair   repair
+	resync   resync
+	ending   ending
+	lateness lateness
+	cached   cachedSnapshot
+	backup   backup
 }
 
 // history is the part of a Match that outlasts a rejoin.
@@ -89,12 +92,12 @@ func newMatch(around member, game *Game, t *term.Term) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Match{member: around, game: game, info: t.Match, setup: setup, feeder: -1, slot: -1}
+	m := &Match{member: around, game: game, info: t.Match, setup: setup, machine: machine, feeder: -1, slot: -1}
 	m.history.recorder = replay.NewRecorder(replay.Header{
 		Game: game.ID, TickRate: machine.TickRate, InputBytes: machine.InputBytes, Setup: message.JSON(setup),
 	})
 	m.session = rollback.New(rollback.Config{Machine: machine, Journal: journal{m}})
-	m.input, m.repair, m.snapshots = input{match: m}, repair{match: m}, snapshots{match: m}
+	m.input, m.repair, m.backup = input{match: m}, repair{match: m}, backup{match: m}
 	return m, nil
 }
 
@@ -140,8 +143,13 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 		Epoch: t.Epoch(), From: start.From, Local: slot, Players: uint8(t.Present()), Kept: uint8(start.Kept), Still: !t.Running(),
 	})
 	m.begun, m.feeder, m.slot, m.history.played = t.Stamp, -1, slot, true
-	if t.Countdown {
+	if m.lateness.forget(t.Present()); t.Countdown {
 		m.startAt = now + countdown
+	}
+	for other, p := range m.me.Players {
+		if other != slot {
+			s.KnowRTT(other, p.Link.LeastRTT())
+		}
 	}
 	if !start.Kept.Has(slot) {
 		s.StartAt(max(m.startAt, now))
@@ -191,6 +199,9 @@ func (m *Match) Agreed() wire.Frame { return m.session.Base().Frame }
 
 // Delivered counts this player's inputs that every other holds.
 func (m *Match) Delivered() wire.Frame { return m.session.Delivered() }
+
+// Frames returns how many of the match's frames stand for so many at 60 Hz.
+func (m *Match) Frames(at60Hz wire.Frame) wire.Frame { return m.machine.Frames(at60Hz) }
 
 // Stats returns the session's counters.
 func (m *Match) Stats() rollback.Stats { return m.session.Stats() }

@@ -15,7 +15,7 @@ const (
 	// repairTime is how long a repair or a step of a resync may take, besides the
 	// time to move a state at slowBytesPerSecond.
 	repairTime         = 5 * time.Second
-	slowBytesPerSecond = 128 << 10
+	slowBytesPerSecond = 32 << 10
 	// relapseTime is how soon a second desync of one player calls for a resync.
 	relapseTime = 10 * time.Second
 	// comparedSums is how many checksums go with a state, to find where a desync began.

@@ -19,8 +19,9 @@ const (
 	maxStrikes = 3
 	// holdFrames is how long play must stay in step for a resync to have succeeded.
 	holdFrames = 600
-	// serverTime is how long the server has to pass a snapshot on, besides the time to
-	// move it at serverBytesPerSecond. After that it goes over the links.
+	// serverTime is how long the server has to pass a snapshot on, besides the time to move
+	// it: up at slowBytesPerSecond, and down at serverBytesPerSecond. After that it goes over
+	// the links.
 	serverTime           = 1500 * time.Millisecond
 	serverBytesPerSecond = 1 << 20
 )
@@ -46,8 +47,9 @@ const (
 type resync struct {
 	match *Match
 	// loaded is set once the shared snapshot has come, and failure if it was refused.
-	loaded  bool
-	failure string
+	loaded   bool
+	loadedAt time.Duration
+	failure  string
 	// check waits for the snapshot.
 	check *message.DeepCheckBody
 
@@ -64,7 +66,7 @@ type resync struct {
 // callResync is for the admin. One that is needed soon after the last shows that that failed.
 func (m *Match) callResync(reason term.Reason) {
 	info, frame := *m.me.Term().Match, m.Confirmed()
-	if soon := info.Resyncs > 0 && frame-info.ResyncAt < holdFrames; soon && reason.Code != term.ResyncAsked {
+	if soon := info.Resyncs > 0 && frame-info.ResyncAt < m.Frames(holdFrames); soon && reason.Code != term.ResyncAsked {
 		info.Strikes++
 	} else {
 		info.Strikes = 0
@@ -120,7 +122,13 @@ func (r *resync) upload() {
 // shareOverLinks sends the snapshot to players that the server does not reach.
 func (r *resync) shareOverLinks() {
 	m := r.match
-	late := m.roster.Since(r.since) > serverTime+time.Duration(len(r.snapshot))*time.Second/serverBytesPerSecond
+	overdue := func(since time.Duration, bytesPerSecond time.Duration) bool {
+		return m.roster.Since(since) > serverTime+time.Duration(len(r.snapshot))*time.Second/bytesPerSecond
+	}
+	late := overdue(r.since, slowBytesPerSecond)
+	if r.loaded { // The admin's own copy is back, so the upload is over.
+		late = overdue(r.loadedAt, serverBytesPerSecond)
+	}
 	for slot, p := range m.me.Players {
 		byServer := m.roster.Server.Online() && p.Listed().Online && !late
 		if (r.unsent & r.unanswered).Has(slot) && !byServer {
@@ -156,7 +164,7 @@ func (r *resync) load(snap *Snapshot, err error) {
 		change, err = m.load(snap.Saved)
 	}
 	m.roster.Trace.Addf("resync: the snapshot came (loaded %t)", err == nil)
-	if r.loaded = true; err != nil {
+	if r.loaded, r.loadedAt = true, m.roster.Now(); err != nil {
 		r.failure = err.Error()
 		m.roster.Notices.AddError(notice.ResyncCopyRefused, err)
 	} else if len(change.Fields) > 0 {

@@ -1,7 +1,6 @@
 package match
 
 import (
-	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
@@ -21,7 +20,7 @@ func (m *Match) Continues(c Cursor) bool {
 
 // Restart returns a message.Snapshot, and sets a cursor to its frame.
 func (m *Match) Restart(c *Cursor) (encoded []byte) {
-	snap := m.snapshots.agreed()
+	snap := m.agreedSnapshot()
 	*c = Cursor{m.Seed(), m.loads, snap.frame}
 	return snap.message
 }
@@ -49,11 +48,10 @@ func (k *Keeper) TakeFeed(body *message.FeedBody, rows []byte) (ok bool) {
 		return false
 	}
 	s.Witness(m.feeder, body.SumFrame, body.Sum)
-	switch {
-	case !k.me.Term().Running():
+	if k.me.Term().Running() {
+		s.KeepUp()
+	} else {
 		s.CatchUp(0)
-	case s.Known()-s.Frame() > 3*rollback.FollowerLag:
-		s.CatchUp(rollback.FollowerLag)
 	}
 	return true
 }

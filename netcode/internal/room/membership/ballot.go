@@ -9,8 +9,10 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 )
 
-// How long a ballot waits for the promise of a newcomer, and of a player.
+// How long a ballot waits for the promise of a player that it leaves out as too slow (besides
+// a round trip), of a newcomer, and of a player.
 const (
+	slowPromiseTime     = time.Second
 	newcomerPromiseTime = 2 * time.Second
 	playerPromiseTime   = 6 * time.Second
 )
@@ -22,6 +24,16 @@ type ballot struct {
 	wanted   *ModeChange
 	promises map[proto.Peer]*promise
 	granted  bool
+	// slow, if set, is a player that the term leaves out although it is heard. It promises
+	// too, so that no frame that it has confirmed is undone.
+	slow proto.Peer
+}
+
+func (b *ballot) voters() []proto.Peer {
+	if b.slow.Life != 0 {
+		return append(b.next.Players(), b.slow)
+	}
+	return b.next.Players()
 }
 
 type promise struct {
@@ -34,7 +46,7 @@ func (l *leader) onPromise(in Incoming, p *message.PromiseBody) error {
 	if len(p.Open) > proto.MaxSeats || slices.ContainsFunc(p.Open, tooLarge) {
 		return term.ErrImpossible
 	}
-	if b := l.ballot; b != nil && b.next.Stamp == in.Stamp && b.next.Includes(in.From.Peer) {
+	if b := l.ballot; b != nil && b.next.Stamp == in.Stamp && slices.Contains(b.voters(), in.From.Peer) {
 		b.promises[in.From.Peer] = &promise{*p, in.Blob}
 	}
 	return nil
@@ -45,8 +57,11 @@ func (l *leader) onPromise(in Incoming, p *message.PromiseBody) error {
 func (l *leader) count() *installation {
 	me, b := l.me, l.ballot
 	players := b.next.Players()
-	if len(b.promises) < len(players) {
+	if slices.ContainsFunc(players, func(p proto.Peer) bool { return b.promises[p] == nil }) {
 		l.expelSilent()
+		return nil
+	}
+	if l.awaitsSlow() {
 		return nil
 	}
 	electorates := b.electorates(me.term)
@@ -56,6 +71,11 @@ func (l *leader) count() *installation {
 		return nil
 	}
 	return l.carry()
+}
+
+func (l *leader) awaitsSlow() bool {
+	b, ro := l.ballot, l.me.roster
+	return b.slow.Life != 0 && b.promises[b.slow] == nil && ro.Since(b.opened) < slowPromiseTime+ro.Peer(b.slow).Link.RTT()
 }
 
 // electorates returns the sets of players that could be going on elsewhere: that of the
@@ -143,18 +163,20 @@ func (l *leader) carry() *installation {
 // term there. Starting at fewer would undo what that voter has confirmed.
 func (l *leader) gatherFrames(start *Start) (ok bool) {
 	me, b, log := l.me, l.ballot, l.me.room.Log()
-	playsThrough := b.next.Running() && me.term.Running()
-	for slot, seat := range b.next.Seats {
-		p := b.promises[seat.Peer]
-		if p == nil {
+	for _, voter := range b.voters() {
+		p := b.promises[voter]
+		if p == nil || p.Known <= log.Known() {
 			continue
 		}
-		if p.Known > log.Known() && (log.Extend(p.rows) != nil || log.Known() != p.Known) {
-			l.seating.expel(me.roster.Peer(seat.Peer), "its promise has frames that don't fit")
+		if fits := log.Extend(p.rows) == nil && log.Known() == p.Known; !fits && voter != b.slow {
+			l.seating.expel(me.roster.Peer(voter), "its promise has frames that don't fit")
 			clear(b.promises)
 			return false
 		}
-		if p.Current && playsThrough {
+	}
+	playsThrough := b.next.Running() && me.term.Running()
+	for slot, seat := range b.next.Seats {
+		if playsThrough && seat.Present() && b.promises[seat.Peer].Current {
 			start.Kept.Add(slot)
 		}
 	}

@@ -95,6 +95,7 @@ func (m *Membership) StartOver() {
 func (m *Membership) enter(t *term.Term, start *Start) (ok bool) {
 	old := m.me.term
 	m.me.enter(t)
+	m.news.slowest = nil
 	if m.leader.ballot, m.leader.wanted = nil, nil; m.me.Seated() {
 		m.founder.attempt = attempt{}
 	}
@@ -168,7 +169,9 @@ func (m *Membership) traceTerm(start *Start) {
 	t := m.me.term
 	var seats strings.Builder
 	for _, s := range t.Seats {
-		if fmt.Fprint(&seats, " ", s.ID); !s.Present() {
+		if fmt.Fprint(&seats, " ", s.ID); s.Slow {
+			seats.WriteString("(slow)")
+		} else if !s.Present() {
 			seats.WriteString("(away)")
 		}
 	}

@@ -16,8 +16,8 @@
 //
 // Each type inside has its own state, and uses only those listed before it:
 //
-//	Standing    the term and this member's role in it
-//	news        what the others say of newer terms, and so who is alive and who leads
+//	Standing    the term and this member's role in it, and its recovery if it was too slow
+//	news        what the others say of newer terms, and so who is alive, who is too slow and who leads
 //	voter       promises
 //	reporter    what the server is told, and asked to grant
 //	seating     who should play next

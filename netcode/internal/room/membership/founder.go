@@ -57,6 +57,9 @@ func (f *founder) try() {
 		a.claimed = withOnly(a.saved.Term, ro.Self.Peer)
 	case waited >= f.wait(hadSeat):
 		a.saved, a.claimed = nil, &term.Term{Seats: term.Seats{term.SeatFor(ro.Self.Listed())}}
+		if last.Playing {
+			a.claimed.Reason.Code = term.Lost
+		}
 	default:
 		return
 	}
@@ -110,7 +113,7 @@ func withOnly(saved *term.Term, self proto.Peer) *term.Term {
 	t := *saved
 	t.Seats, t.Countdown = slices.Clone(t.Seats), false
 	for slot := range t.Seats {
-		t.Seats[slot].Life = 0
+		t.Seats[slot].Life, t.Seats[slot].Slow = 0, false
 	}
 	t.Seats[t.Seats.Of(self.ID)].Life = self.Life
 	if t.Mode == term.Resyncing {
@@ -133,6 +136,6 @@ func (f *founder) granted(stamp proto.Stamp) *installation {
 		f.attempt, f.unusable = attempt{}, a.saved.Term.Match.Seed
 		return nil
 	}
-	order.From = a.saved.Frame
+	order.From = f.me.room.Log().Known()
 	return order
 }

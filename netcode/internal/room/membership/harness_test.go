@@ -32,6 +32,7 @@ type node struct {
 	*Membership
 	cluster *cluster
 	known   wire.Frame
+	late    term.Slots
 	changes []Change
 }
 
@@ -49,6 +50,7 @@ func (n *node) Log() Log                 { return n }
 
 func (n *node) InStep() bool               { return n.me.Seated() }
 func (n *node) Current() bool              { return true }
+func (n *node) Late() term.Slots           { return n.late }
 func (n *node) Hold()                      {}
 func (n *node) Known() wire.Frame          { return n.known }
 func (n *node) RowsFrom(wire.Frame) []byte { return wire.AppendCount(nil, n.known) }
@@ -63,6 +65,8 @@ func (n *node) ToPeer(to proto.Peer, data []byte, _ bool) {
 	other, data := n.cluster.nodes[to.ID-1], slices.Clone(data)
 	n.cluster.carry(n.roster.Self.ID, to.ID, func() { other.roster.Mesh().FromLink(n.roster.Self.Peer, data) })
 }
+
+func (*node) Queued(proto.Peer) int { return 0 }
 
 func (n *node) ToServer(msg proto.Live) {
 	if c := n.cluster; msg.Relay == nil {

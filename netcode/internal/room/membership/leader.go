@@ -124,8 +124,15 @@ func (l *leader) propose(seats term.Seats) {
 		next.Match = nil
 	}
 	l.ballot = &ballot{next: &next, opened: ro.Now(), wanted: l.wanted, promises: map[proto.Peer]*promise{}}
-	encoded := message.Encode(message.Propose, next.Stamp, message.ProposeBody{Base: me.term, Next: &next}, nil)
-	for _, p := range next.Players() {
+	proposal := message.ProposeBody{Base: me.term, Next: &next}
+	if me.term.InMatch() {
+		proposal.Known = me.room.Log().Known()
+	}
+	if slow := l.news.slowest; slow != nil && next.InMatch() {
+		l.ballot.slow = slow.Peer
+	}
+	encoded := message.Encode(message.Propose, next.Stamp, proposal, nil)
+	for _, p := range l.ballot.voters() {
 		ro.Post(ro.Peer(p), encoded)
 	}
 }

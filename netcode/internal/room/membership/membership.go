@@ -58,6 +58,10 @@ func (m *Membership) SayBye() {
 // acts on word of newer ones. It comes first in each round of deciding.
 func (m *Membership) Review() {
 	m.keepLinks()
+	m.me.recovery.watch(m.me)
+	if m.news.findSlowest(); m.me.troubled {
+		m.roster.Health.Probe()
+	}
 	for _, p := range m.roster.Others() {
 		if m.believe(p); m.me.Seated() {
 			m.news.tellIfBehind(p)

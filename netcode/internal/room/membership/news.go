@@ -25,6 +25,8 @@ type news struct {
 	peers roster.Notes[peerNews]
 	// unopposed is when this member's term was last not overruled by the server's.
 	unopposed time.Duration
+	// slowest is the player that the others should go on without, or nil.
+	slowest *roster.Peer
 }
 
 type peerNews struct {
@@ -34,11 +36,41 @@ type peerNews struct {
 	told proto.Stamp
 }
 
+// findSlowest looks for a player whom most of the players find late. It must be their only
+// complaint, or nearly: on a network that is slow for all, leaving one out would help nobody.
+// So two players are never split, and no player can have another left out.
+func (n *news) findSlowest() {
+	me := n.me
+	var complaints [proto.MaxSeats]int
+	n.slowest, me.troubled = nil, false
+	if !me.Seated() || !me.term.Running() {
+		return
+	}
+	players := me.term.Present().Count()
+	for _, p := range me.Players {
+		late := me.Late(p)
+		if late == 0 {
+			continue
+		}
+		me.troubled = me.troubled || p == me.roster.Self || late.Has(me.Slot())
+		for slot, other := range me.Players {
+			if other != p && late.Has(slot) && 2*late.Count() < players {
+				complaints[slot]++
+			}
+		}
+	}
+	for slot, p := range me.Players {
+		if 2*complaints[slot] > players {
+			n.slowest = p
+		}
+	}
+}
+
 // alive reports whether a player of this term can play in the next.
 func (n *news) alive(p *roster.Peer) bool {
 	me := n.me
-	if p == me.roster.Self {
-		return true
+	if p == n.slowest || p == me.roster.Self {
+		return p != n.slowest
 	}
 	if !me.roster.Heard(p) {
 		return false

@@ -26,12 +26,14 @@ type Room interface {
 }
 
 // Log is the frames of a match, as rows of input. Membership moves rows between members
-// without reading them. All but InStep are called only in a term that has a match.
+// without reading them. All but InStep are called only once there is a match.
 type Log interface {
 	// InStep reports whether the log is of the term's match, and keeps up with it.
 	InStep() bool
 	// Current reports whether this member has been playing in the term.
 	Current() bool
+	// Late returns the slots whose input keeps stalling this member.
+	Late() term.Slots
 	// Hold keeps Known from growing by itself, until the next install.
 	Hold()
 	// Known counts the frames whose input is final.
@@ -65,8 +67,7 @@ type Start struct {
 
 // Saved is the server's copy of a match.
 type Saved struct {
-	Term  *term.Term
-	Frame wire.Frame
+	Term *term.Term
 	// Load makes it the Log, and reports whether that worked.
 	Load func() bool
 }

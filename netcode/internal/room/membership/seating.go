@@ -76,7 +76,7 @@ func (s *seating) draft() term.Seats {
 	s.seats = append(s.seats[:0], me.term.Seats...)
 	for slot, p := range me.Players {
 		if !s.stays(p) {
-			s.seats[slot].Life = 0
+			s.seats[slot].Life, s.seats[slot].Slow = 0, p == s.news.slowest
 		}
 	}
 	if me.term.Mode == term.Lobby {
@@ -96,7 +96,7 @@ func (s *seating) seat(p *roster.Peer) {
 	mayBeNew := s.me.term.Mode == term.Lobby && p.IsListed()
 	switch slot := s.seats.Of(p.ID); {
 	case slot >= 0 && !s.seats[slot].Present():
-		s.seats[slot].Life = p.Life
+		s.seats[slot].Life, s.seats[slot].Slow = p.Life, false
 		if mayBeNew { // It may have logged in meanwhile.
 			s.seats[slot].Name, s.seats[slot].Account = p.Listed().Name, p.Listed().Account
 		}

@@ -30,6 +30,9 @@ type Standing struct {
 	// promised is the highest ballot that this member has answered.
 	promised proto.Stamp
 	leaving  bool
+	recovery recovery
+	// troubled is set while this player finds another late, or is found so.
+	troubled bool
 
 	// followed is the admin that a member without a seat has said hello to. welcomed is
 	// set once that admin has answered, and so serves it. Mere word of a term does not
@@ -174,7 +177,10 @@ func (s *Standing) ReadyForSeat() bool {
 	if !s.welcomed || s.leaving || !s.AwaitsSeat() {
 		return false
 	}
-	return !s.term.InMatch() || s.room.Log().InStep() && s.Unheard() == 0
+	if !s.term.InMatch() {
+		return true
+	}
+	return s.room.Log().InStep() && s.Unheard() == 0 && s.recovery.done(s)
 }
 
 // Unheard returns the slots of a match that this member has long failed to hear.
@@ -191,6 +197,23 @@ func (s *Standing) Unheard() (slots term.Slots) {
 	return slots
 }
 
+// TooSlow reports whether the others have gone on without this member until it keeps up.
+func (s *Standing) TooSlow() bool { return s.term.InMatch() && s.term.TooSlow(s.roster.Self.ID) }
+
+// Late returns the slots whose input keeps stalling a player, which may be this member.
+func (s *Standing) Late(by *roster.Peer) term.Slots {
+	switch {
+	case !s.Seated() || !s.term.Running():
+		return 0
+	case by == s.roster.Self:
+		return s.room.Log().Late()
+	case by.Beacon().Term.Round == s.term.Round && s.roster.Heard(by):
+		return by.Beacon().Late & s.term.Present()
+	default:
+		return 0
+	}
+}
+
 func (s *Standing) stamp() (stamp proto.Stamp) {
 	if s.term != nil {
 		stamp = s.term.Stamp
@@ -205,7 +228,8 @@ func (s *Standing) beaconOf(p *roster.Peer) roster.Beacon {
 	}
 	return roster.Beacon{
 		Term: s.stamp(), Promised: s.promised, Seated: s.Seated(), Held: s.role.Held(),
-		ReadyForSeat: s.ReadyForSeat(), Unheard: s.Unheard(),
+		ReadyForSeat: s.ReadyForSeat(), Unheard: s.Unheard(), Late: s.Late(p),
+		SlowMachine: s.troubled && s.roster.Health.SlowMachine(), SlowLine: s.troubled && s.roster.Health.SlowLine(),
 	}
 }
 

@@ -9,10 +9,6 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 )
 
-// promisedRows is how many rows a promise carries. Players are never further apart
-// than two windows and two input delays.
-const promisedRows = 128
-
 // voter answers ballots, this member's own among them.
 type voter struct {
 	me   *Standing
@@ -34,7 +30,9 @@ func (v *voter) checkProposal(from *roster.Peer, p *message.ProposeBody) error {
 		return term.ErrImpossible
 	}
 	followsBase := p.Next.Round == p.Base.Round && p.Next.Compare(p.Base.Stamp) > 0
-	if !followsBase || p.Next.Admin != from.ID || !p.Next.Includes(v.me.roster.Self.Peer) {
+	self := v.me.roster.Self
+	concernsUs := p.Next.Includes(self.Peer) || p.Next.TooSlow(self.ID)
+	if !followsBase || !concernsUs || p.Next.Admin != from.ID {
 		return term.ErrImpossible
 	}
 	return nil
@@ -59,7 +57,7 @@ func (v *voter) answer(from *roster.Peer) {
 		delete(v.waiting, from) // The leader learns why from this member's beacon.
 	case p.Base.Stamp == ours && v.isLedBy(from):
 		delete(v.waiting, from)
-		v.promise(from, p.Next)
+		v.promise(from, p)
 	}
 }
 
@@ -70,8 +68,8 @@ func (v *voter) isLedBy(p *roster.Peer) bool {
 	return v.me.ReadyForSeat() && v.me.followed == p
 }
 
-func (v *voter) promise(leader *roster.Peer, next *term.Term) {
-	me := v.me
+func (v *voter) promise(leader *roster.Peer, proposal *message.ProposeBody) {
+	me, next := v.me, proposal.Next
 	me.roster.Trace.Addf("ballot %s: promised", stampText(next.Stamp))
 	// From here on, what the promise says of Known stays true.
 	me.hold()
@@ -83,7 +81,7 @@ func (v *voter) promise(leader *roster.Peer, next *term.Term) {
 	if me.term.InMatch() {
 		log := me.room.Log()
 		reply.Known, reply.Current = log.Known(), log.Current()
-		rows = log.RowsFrom(reply.Known - promisedRows)
+		rows = log.RowsFrom(proposal.Known)
 	}
 	me.roster.Post(leader, message.Encode(message.Promise, next.Stamp, reply, rows))
 	v.open = append(v.open, message.OpenBallot{Stamp: next.Stamp, Players: next.Players()})

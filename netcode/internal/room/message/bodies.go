@@ -13,9 +13,11 @@ import (
 type ProposeBody struct {
 	Base *term.Term `json:"base"`
 	Next *term.Term `json:"next"`
+	// Known counts the frames that the leader needs no rows for.
+	Known wire.Frame `json:"known"`
 }
 
-// PromiseBody answers a ballot. The blob has the sender's latest rows.
+// PromiseBody answers a ballot. The blob has the rows that the leader lacks.
 type PromiseBody struct {
 	// Known counts the frames whose input the sender holds as final.
 	Known wire.Frame `json:"known"`

@@ -14,6 +14,7 @@ const (
 	Joined   // Name
 	Left     // Name
 	Back     // Name
+	TooSlow  // Name
 	NewAdmin // Name
 	Ended    // Reason, for which a match has ended or did not start
 

@@ -11,8 +11,9 @@ import (
 
 // Beacon is where a member stands. It rides on every ping.
 //
-//	flags     byte: 1 seated, 2 held, 4 ready for a seat
+//	flags     byte: 1 seated, 2 held, 4 ready for a seat, 8 slow machine, 16 slow line
 //	unheard   byte
+//	late      byte
 //	term      a stamp
 //	promised  a stamp
 type Beacon struct {
@@ -22,18 +23,22 @@ type Beacon struct {
 	Seated, Held, ReadyForSeat bool
 	// Unheard has the slots of a match that the member has long failed to hear.
 	Unheard term.Slots
+	// Late has those whose input keeps stalling it. While someone's does, SlowMachine and
+	// SlowLine say what the member knows of its own Health.
+	Late                  term.Slots
+	SlowMachine, SlowLine bool
 	// At is when it arrived, or negative if none has.
 	At time.Duration
 }
 
 func (b Beacon) append(buf []byte) []byte {
 	var flags byte
-	for i, set := range [...]bool{b.Seated, b.Held, b.ReadyForSeat} {
+	for i, set := range [...]bool{b.Seated, b.Held, b.ReadyForSeat, b.SlowMachine, b.SlowLine} {
 		if set {
 			flags |= 1 << i
 		}
 	}
-	return term.AppendStamp(term.AppendStamp(append(buf, flags, byte(b.Unheard)), b.Term), b.Promised)
+	return term.AppendStamp(term.AppendStamp(append(buf, flags, byte(b.Unheard), byte(b.Late)), b.Term), b.Promised)
 }
 
 // SetBeacon sets this member's own.
@@ -68,8 +73,8 @@ func parseBeacon(data []byte) (b Beacon, valid bool) {
 	r := wire.NewReader(data)
 	flags := r.Byte()
 	b = Beacon{
-		Seated: flags&1 != 0, Held: flags&2 != 0, ReadyForSeat: flags&4 != 0,
-		Unheard: term.Slots(r.Byte()), Term: term.TakeStamp(&r), Promised: term.TakeStamp(&r),
+		Seated: flags&1 != 0, Held: flags&2 != 0, ReadyForSeat: flags&4 != 0, SlowMachine: flags&8 != 0, SlowLine: flags&16 != 0,
+		Unheard: term.Slots(r.Byte()), Late: term.Slots(r.Byte()), Term: term.TakeStamp(&r), Promised: term.TakeStamp(&r),
 	}
 	return b, r.Close() == nil
 }

@@ -31,6 +31,7 @@ const (
 type Roster struct {
 	Self    *Peer
 	Server  Server
+	Health  Health
 	Notices notice.List
 	Trace   *trace.Log
 
@@ -47,7 +48,7 @@ type Roster struct {
 // New returns the roster of a member that has yet to join.
 func New(life proto.Life, network link.Network) *Roster {
 	r := &Roster{Self: &Peer{Peer: proto.Peer{Life: life}}, lostAfter: LostInLobby}
-	r.Server, r.Trace = Server{roster: r, network: network}, trace.New(r.Now)
+	r.Server, r.Health, r.Trace = Server{roster: r, network: network}, Health{roster: r}, trace.New(r.Now)
 	return r
 }
 
@@ -68,6 +69,9 @@ func (r *Roster) Since(then time.Duration) time.Duration { return r.now - then }
 
 // SetTime starts every call from outside. It reports whether the member has joined.
 func (r *Roster) SetTime(now time.Duration) (joined bool) {
+	if r.mesh != nil && now-r.now > stumble {
+		r.Health.stumbledAt = now
+	}
 	r.now = max(r.now, now)
 	if r.mesh != nil {
 		r.mesh.SetTime(r.now)

@@ -14,15 +14,16 @@ type Server struct {
 	network link.Network
 	code    string
 	// online is set from the first picture of the room on a socket until its end.
-	online    bool
-	room      proto.Room
-	termSince time.Duration
+	online                 bool
+	room                   proto.Room
+	onlineSince, termSince time.Duration
 }
 
 // SetPicture takes the server's latest picture of the room.
 func (s *Server) SetPicture(room *proto.Room) {
 	r := s.roster
 	if !s.online {
+		s.onlineSince = r.now
 		r.Trace.Addf("server: online as member %d", r.Self.ID)
 	}
 	if !s.online || room.Term.Stamp != s.room.Term.Stamp {
@@ -54,6 +55,9 @@ func (s *Server) Code() string { return s.code }
 
 // Online reports whether the picture is current.
 func (s *Server) Online() bool { return s.online }
+
+// OnlineSince returns when the socket that it came by was opened.
+func (s *Server) OnlineSince() time.Duration { return s.onlineSince }
 
 // Locked reports whether the room admits nobody new.
 func (s *Server) Locked() bool { return s.room.Locked }

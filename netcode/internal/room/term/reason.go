@@ -40,6 +40,7 @@ const (
 	AbortedBy   Code = "aborted" // Name
 	StoppedBy   Code = "stopped" // Name, the last player left
 	GivenUp     Code = "given-up"
+	Lost        Code = "lost"         // Everyone was gone, and the server had no usable copy.
 	Crashed     Code = "crashed"      // Frame, and the panic as Detail
 	StartFailed Code = "start-failed" // Detail
 
@@ -52,7 +53,7 @@ const (
 )
 
 // Codes lists them all.
-var Codes = []Code{PausedBy, AbortedBy, StoppedBy, GivenUp, Crashed, StartFailed, ResyncAsked, RepairFailed, Relapsed, EndingDisputed, StillDiffers}
+var Codes = []Code{PausedBy, AbortedBy, StoppedBy, GivenUp, Lost, Crashed, StartFailed, ResyncAsked, RepairFailed, Relapsed, EndingDisputed, StillDiffers}
 
 func (r *Reason) wellFormed() bool {
 	return (r.Code == "" || slices.Contains(Codes, r.Code)) && len(r.Objections) <= proto.MaxSeats

@@ -13,6 +13,8 @@ type Seat struct {
 	Name    string `json:"name"`
 	Account bool   `json:"account,omitempty"`
 	Wins    int    `json:"wins,omitempty"`
+	// Slow is set while they are away because they could not keep up.
+	Slow bool `json:"slow,omitempty"`
 }
 
 // SeatFor returns a new seat for a member.

@@ -67,6 +67,9 @@ func (t *Term) Includes(p proto.Peer) bool { return t != nil && t.SlotOf(p) >= 0
 // HasSeatFor reports whether a member has a slot, present or not. A nil term has none.
 func (t *Term) HasSeatFor(id proto.ID) bool { return t != nil && t.Seats.Of(id) >= 0 }
 
+// TooSlow reports whether a member's seat is kept for when they keep up again.
+func (t *Term) TooSlow(id proto.ID) bool { return t.HasSeatFor(id) && t.Seats[t.Seats.Of(id)].Slow }
+
 // InMatch reports whether there is a term, and it is part of a match.
 func (t *Term) InMatch() bool { return t != nil && t.Match != nil }
 
@@ -132,7 +135,8 @@ func (t *Term) WellFormed() bool {
 		return false
 	}
 	for slot, s := range t.Seats {
-		if s.ID == 0 || s.ID > proto.MaxStamp || t.Seats.Of(s.ID) != slot {
+		ownID := s.ID != 0 && s.ID <= proto.MaxStamp && t.Seats.Of(s.ID) == slot
+		if !ownID || s.Slow && s.Present() {
 			return false
 		}
 	}

@@ -6,6 +6,7 @@ package view
 import (
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/chat"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/lobby"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/match"
@@ -44,8 +45,11 @@ func (s *Screen) Changed(c membership.Change) {
 	t := s.Me.Term()
 	hasResults := t.Outcome != nil && !t.InMatch()
 	s.showResults = s.Matches.Finished(c) || s.showResults && hasResults
-	if c.Old != nil {
+	switch code := t.Reason.Code; {
+	case c.Old != nil:
 		s.announce(c.Old, t)
+	case code == term.Lost || code == term.GivenUp: // This member may be back from that match.
+		s.Roster.Notices.Add(notice.Notice{Kind: notice.Ended, Reason: t.Reason})
 	}
 }
 
@@ -53,7 +57,11 @@ func (s *Screen) announce(old, t *term.Term) {
 	add := func(kind notice.Kind, name string) { s.Roster.Notices.Add(notice.Notice{Kind: kind, Name: name}) }
 	for _, seat := range old.Seats {
 		stays := t.HasSeatFor(seat.ID) && t.Seats[t.Seats.Of(seat.ID)].Present()
-		if seat.Present() && !stays && seat.ID != s.Roster.Self.ID {
+		switch {
+		case !seat.Present() || stays || seat.ID == s.Roster.Self.ID:
+		case t.TooSlow(seat.ID):
+			add(notice.TooSlow, seat.Name)
+		default:
 			add(notice.Left, seat.Name)
 		}
 	}
@@ -140,6 +148,17 @@ func (s *Screen) stuck() bool { return s.Me.Seated() && s.Me.Waited() > stuckAft
 func (s *Screen) ShowsMatch() bool {
 	phase := s.Phase()
 	return phase == ui.Playing || phase == ui.Paused || phase == ui.Results
+}
+
+// progress returns how much has come of a large state that this member waits for, or 0.
+func (s *Screen) progress() float64 {
+	const large = 64 << 10
+	for _, p := range s.Roster.Others() {
+		if got, length := p.Link.Receiving(link.Bulk); length >= large {
+			return float64(got) / float64(length)
+		}
+	}
+	return 0
 }
 
 // unreachable returns a peer whose silence keeps this member from a seat, or nil.

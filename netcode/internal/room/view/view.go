@@ -17,7 +17,7 @@ func (s *Screen) View() ui.View {
 		Phase: s.Phase(), Room: server.Code(), Me: int(s.Roster.Self.ID), Online: server.Online(), Locked: server.Locked(),
 		Members: []ui.Member{}, Settings: []int{}, Pieces: []ui.Piece{}, Pointers: []ui.Pointer{}, Chat: []ui.Line{},
 		Notices: []ui.Notice{}, Dragging: -1, FixedDelay: s.Matches.FixedDelay(), Problem: s.problem,
-		HasReplay: m != nil, HasReport: m != nil && m.HasReport(),
+		Progress: s.progress(), HasReplay: m != nil, HasReport: m != nil && m.HasReport(),
 	}
 	for _, n := range s.Roster.Notices {
 		atTable := n.Kind == notice.PieceLost || n.Kind == notice.PieceReturned
@@ -30,6 +30,8 @@ func (s *Screen) View() ui.View {
 		v.Waiting = s.lobbyText()
 	case ui.Paused:
 		v.Pause = s.pause()
+	case ui.Playing:
+		v.Warning = s.slownessText()
 	default:
 	}
 	if t := s.Me.Term(); t != nil {

@@ -26,6 +26,8 @@ func noticeText(n notice.Notice, lobby *netcode.Lobby) string {
 		return n.Name + " left."
 	case notice.Back:
 		return n.Name + " is back."
+	case notice.TooSlow:
+		return n.Name + " can't keep up, and sits out until they do."
 	case notice.NewAdmin:
 		return n.Name + " is now the admin."
 	case notice.Ended:
@@ -75,6 +77,8 @@ func reasonText(r term.Reason) string {
 		return r.Name + " stopped the match."
 	case term.GivenUp:
 		return "The match was given up: its other players did not come back."
+	case term.Lost:
+		return "The last match could not be continued: all its players had dropped out, and the server had no usable copy."
 	case term.Crashed:
 		return fmt.Sprintf("The match was stopped: the game crashed in frame %d (%s).", r.Frame, r.Detail)
 	case term.StartFailed:
@@ -123,7 +127,7 @@ func (s *Screen) loadingText() string {
 	case s.unreachable() != nil:
 		return s.noRouteText(s.unreachable())
 	case follows && s.Me.Term().InMatch():
-		return "Catching up with the match."
+		return "Catching up with the match" + percent(s.progress()) + "."
 	case follows || !server.Online() || server.Admin() != nil:
 		return "Joining the room."
 	case server.Term().Playing:
@@ -136,6 +140,44 @@ func (s *Screen) loadingText() string {
 func (s *Screen) noRouteText(to *roster.Peer) string {
 	return "There is no route to " + s.Me.NameOf(to.ID) +
 		", directly or through the server. Check your network and theirs: you get in as soon as there is one."
+}
+
+func percent(progress float64) string {
+	if progress == 0 {
+		return ""
+	}
+	return fmt.Sprintf(": %d%%", int(100*progress))
+}
+
+func (s *Screen) tooSlowText() string {
+	const rest = " keeping up, so the others play on without you. Your seat is kept, and you are back in as soon as it does."
+	if s.Roster.Health.SlowMachine() {
+		return "Your machine is not" + rest
+	}
+	return "Your machine or your connection was not" + rest
+}
+
+// slownessText says whose fault it is that a match keeps stalling, if it does.
+func (s *Screen) slownessText() string {
+	me, health := s.Me, &s.Roster.Health
+	for slot, p := range me.Players {
+		if p == s.Roster.Self || !me.Late(s.Roster.Self).Has(slot) && !me.Late(p).Has(me.Slot()) {
+			continue
+		}
+		switch theirs, name := p.Beacon(), me.NameOf(p.ID); {
+		case health.SlowMachine():
+			return "Your machine is not keeping up, which slows the match."
+		case theirs.SlowMachine:
+			return name + "'s machine is not keeping up, which slows the match."
+		case health.SlowLine() && !theirs.SlowLine:
+			return "Your connection is slow, which slows the match."
+		case theirs.SlowLine && !health.SlowLine():
+			return name + "'s connection is slow, which slows the match."
+		default:
+			return "The connection between you and " + name + " is slow, which slows the match."
+		}
+	}
+	return ""
 }
 
 // lobbyText says what keeps a match from starting.
@@ -163,8 +205,10 @@ func (s *Screen) pause() *ui.Pause {
 	switch untilGivenUp := seconds(membership.GiveUpAfter - s.Me.Waited()); {
 	case !seated && s.unreachable() != nil:
 		return &ui.Pause{Text: s.noRouteText(s.unreachable())}
+	case !seated && s.Me.TooSlow():
+		return &ui.Pause{Text: s.tooSlowText()}
 	case !seated && s.cutOff():
-		return &ui.Pause{Text: "The connection was lost. Getting back into the match."}
+		return &ui.Pause{Text: "The connection was lost. Getting back into the match" + percent(s.progress()) + "."}
 	case t.OneLeft() && !seated:
 		return &ui.Pause{Text: waitingForReturn}
 	case t.OneLeft():
@@ -172,7 +216,7 @@ func (s *Screen) pause() *ui.Pause {
 	case s.stuck():
 		return &ui.Pause{Text: waitingToHear, Seconds: untilGivenUp}
 	case t.Mode == term.Resyncing:
-		return &ui.Pause{Text: reasonText(t.Reason) + " Getting everyone back in step."}
+		return &ui.Pause{Text: reasonText(t.Reason) + " Getting everyone back in step" + percent(s.progress()) + "."}
 	case t.Mode == term.Paused && t.Reason.Code == term.PausedBy:
 		return &ui.Pause{Text: reasonText(t.Reason), CanResume: seated}
 	case t.Mode == term.Paused:

@@ -1,0 +1,132 @@
+package rollback
+
+import (
+	"errors"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+// smoothing is the number of samples that a running mean remembers.
+const smoothing = 8
+
+// maxRTT is past any playable round trip. A longer one is a stale echo.
+const maxRTT = 5 * time.Second
+
+// ErrStale is the error for a packet of another match or term.
+var ErrStale = errors.New("the packet belongs to another match")
+
+// peer is what a session knows of one remote slot.
+type peer struct {
+	outlet
+
+	// stamp is the peer's latest clock reading, which came at heard.
+	stamp uint16
+	heard time.Duration
+
+	rtt, jitter time.Duration
+	rttSamples  int
+	// lead is how many frames this session is ahead of the peer.
+	lead        float64
+	leadSamples int
+}
+
+func (p *peer) begin(from Frame, kept bool) {
+	if p.outlet.begin(from); !kept {
+		p.stamp, p.leadSamples = 0, 0
+	}
+}
+
+// Receive takes a packet from the peer in a slot. A packet that it returns an
+// error for has changed nothing. Input that is already held is never replaced.
+func (s *Session) Receive(now time.Duration, slot int, data []byte) error {
+	var packet wire.Input
+	if err := packet.Parse(data); err != nil {
+		return err
+	}
+	if packet.Epoch != s.term.Epoch || s.term.Local == Follower || !s.term.remote(slot) {
+		return ErrStale
+	}
+	if packet.First > s.read[slot] || packet.Ack > s.read[s.term.Local] {
+		return wire.ErrMalformed
+	}
+	take := s.takeRuns
+	if wire.AreDifferences(packet.Cells) {
+		take = s.takeDifferences
+	}
+	if !take(slot, packet.First, packet.Cells) {
+		return wire.ErrMalformed
+	}
+	p := &s.peers[slot]
+	p.acked = max(p.acked, packet.Ack)
+	s.measure(now, p, &packet)
+	s.Witness(slot, packet.SumFrame, packet.Sum)
+	return nil
+}
+
+func present(cell []byte) bool { return Control(cell[0])&Present != 0 }
+
+func (s *Session) takeRuns(slot int, first Frame, runs []byte) (valid bool) {
+	r, room := wire.NewReader(runs), s.other+maxAhead-first
+	for r.Len() > 0 {
+		n, cell := r.Run(s.shape.CellBytes, room)
+		if room -= n; n == 0 || !present(cell) {
+			return false
+		}
+	}
+	for r, f := wire.NewReader(runs), first; r.Len() > 0; {
+		n, cell := r.Run(s.shape.CellBytes, never)
+		for f += n; s.read[slot] < f; {
+			s.learn(slot, cell)
+		}
+	}
+	return true
+}
+
+func (s *Session) takeDifferences(slot int, first Frame, coded []byte) (valid bool) {
+	size := s.shape.CellBytes
+	cells, err := s.fields.ParseDifferences(s.cells[:0], coded, size)
+	end := first + Frame(len(cells)/size)
+	if s.cells = cells; err != nil || end > s.other+maxAhead {
+		return false
+	}
+	for at := 0; at < len(cells); at += size {
+		if !present(cells[at:]) {
+			return false
+		}
+	}
+	for s.read[slot] < end {
+		s.learn(slot, cells[int(s.read[slot]-first)*size:][:size])
+	}
+	return true
+}
+
+// measure updates the running means of a peer's round trip and lead.
+func (s *Session) measure(now time.Duration, p *peer, packet *wire.Input) {
+	if p.stamp != 0 && int16(packet.Stamp-p.stamp) <= 0 && now-p.heard < maxRTT {
+		return // A copy that took a slower route says nothing of the one in use.
+	}
+	p.stamp, p.heard = packet.Stamp, now
+	// Rounding to milliseconds can make a very short trip negative.
+	sample := time.Duration(max(int16(millis(now)-packet.Echo), 0)) * time.Millisecond
+	if packet.Echo == 0 || sample > maxRTT {
+		return
+	}
+	p.budget.observe(now, sample)
+	p.rttSamples = min(p.rttSamples+1, 2*smoothing)
+	weight := shares[p.rttSamples]
+	p.rtt += time.Duration(float64(sample-p.rtt) * weight)
+	p.jitter += time.Duration(float64((sample-p.rtt).Abs()-p.jitter) * weight)
+
+	theirs := (float64(packet.Position)+0.5)/wire.PositionScale + s.pace.frames(p.rtt/2)
+	p.leadSamples = min(p.leadSamples+1, smoothing)
+	p.lead += (clamp(s.position(now)-theirs, -maxAhead, maxAhead) - p.lead) * shares[p.leadSamples]
+}
+
+// shares has 1/n, since dividing would be much of the time that a packet takes.
+var shares = func() (shares [2*smoothing + 1]float64) {
+	for n := 1; n < len(shares); n++ {
+		shares[n] = 1 / float64(n)
+	}
+	return shares
+}()

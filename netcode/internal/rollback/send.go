@@ -1,0 +1,141 @@
+package rollback
+
+import (
+	"bytes"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+// Send carries a packet to the peer in a slot, and must not keep it. It returns false if it
+// has dropped the packet because the last one is still waiting to leave. The session then
+// offers a newer one, which has all that this one had.
+type Send func(slot int, packet []byte) (sent bool)
+
+const (
+	// A packet costs far more than its payload, and a right prediction needs no packet. So a
+	// change of input is sent at once and again a tick later, in case of loss, and otherwise
+	// a packet goes only every few ticks, to move confirmation on.
+	changeSends = 2
+	// fewRuns is how many runs are not worth coding as differences.
+	fewRuns = 3
+)
+
+// outlet is what a session owes one remote slot.
+type outlet struct {
+	// acked counts the local inputs that the peer holds.
+	acked Frame
+	// owed is the number of packets that must still carry the latest change. urgent is set
+	// if the first of them may not wait for the budget.
+	owed   int
+	urgent bool
+	// quiet counts the ticks since the last packet.
+	quiet  Frame
+	budget budget
+	// unsent counts the ticks since the oldest change that no packet has had, if there is
+	// one, and held is the mean number that a change waits here.
+	unsent Frame
+	held   float32
+}
+
+func (o *outlet) begin(from Frame) { o.acked, o.owed, o.quiet, o.unsent = from, changeSends, 1, 0 }
+
+func (o *outlet) age() {
+	if o.quiet++; o.unsent > 0 {
+		o.unsent++
+	}
+}
+
+func (o *outlet) change(urgent bool) {
+	o.owed, o.urgent, o.unsent = changeSends, o.urgent || urgent, max(o.unsent, 1)
+}
+
+func (o *outlet) due(now time.Duration, patience Frame) bool {
+	wanted := o.quiet >= patience || o.quiet > 0 && o.owed > 0
+	return wanted && (o.urgent || o.budget.allows(now))
+}
+
+func (o *outlet) sent(now time.Duration, packetBytes int) {
+	if o.unsent > 0 {
+		o.held += (float32(o.unsent-1) - o.held) / (4 * smoothing)
+	}
+	o.owed, o.urgent, o.quiet, o.unsent = max(o.owed-1, 0), false, 0, 0
+	o.budget.spend(now, packetBytes)
+}
+
+// KnowRTT tells of a round trip to a slot from before the match. If the match itself fills
+// a queue from its first frame, that is the only way to notice.
+func (s *Session) KnowRTT(slot int, least time.Duration) {
+	if b := &s.peers[slot].budget; b.floor == 0 {
+		b.floor = least
+	}
+}
+
+// Delivered counts the local inputs that every peer holds.
+func (s *Session) Delivered() Frame {
+	delivered := never
+	for _, slot := range s.remotes {
+		delivered = min(delivered, s.peers[slot].acked)
+	}
+	return delivered
+}
+
+func (s *Session) flush(now time.Duration, send Send) {
+	if s.term.Local == Follower {
+		return
+	}
+	// Time sync keeps the peers' windows about as full as this one. Close to a
+	// stall, there is no room to stay quiet in.
+	patience := s.quietTicks
+	if s.self-s.other > s.window-s.margin {
+		patience = 1
+	}
+	var packet wire.Input
+	for _, slot := range s.remotes {
+		p := &s.peers[slot]
+		if !p.due(now, patience) {
+			continue
+		}
+		if packet.Stamp == 0 { // What is the same for all peers is made once.
+			packet = wire.Input{Epoch: s.term.Epoch, First: -1, Position: int64(s.position(now) * wire.PositionScale), Stamp: max(millis(now), 1)}
+			packet.SumFrame, packet.Sum = s.Checkpoint()
+		}
+		if packet.First != p.acked {
+			packet.First, packet.Cells = p.acked, s.codeCells(p.acked)
+		}
+		if packet.Ack, packet.Echo = s.read[slot], 0; p.stamp != 0 {
+			packet.Echo = max(p.stamp+millis(now-p.heard), 1)
+		}
+		if s.packet = packet.Append(s.packet[:0]); send(slot, s.packet) {
+			p.sent(now, len(s.packet))
+		}
+	}
+}
+
+// codeCells returns as many local inputs from a frame on as fit in a packet: as runs, or as
+// differences if those are shorter.
+func (s *Session) codeCells(first Frame) []byte {
+	local, size := s.term.Local, s.shape.CellBytes
+	coded, f, runs := s.coded[:0], first, 0
+	for ; f < s.read[local] && len(coded)+2+size <= wire.MaxCellBytes; runs++ {
+		cell, start := s.cell(f, local), f
+		for f++; f < s.read[local] && bytes.Equal(cell, s.cell(f, local)); {
+			f++
+		}
+		coded = wire.AppendRun(coded, f-start, cell)
+	}
+	asRuns := len(coded)
+	if runs > fewRuns && f-first <= wire.MaxDifferences {
+		s.cells = s.cells[:0]
+		for each := first; each < f; each++ {
+			s.cells = append(s.cells, s.cell(each, local)...)
+		}
+		coded = s.fields.AppendDifferences(coded, s.cells, size)
+	}
+	if s.coded = coded; len(coded) > asRuns && len(coded)-asRuns < asRuns {
+		return coded[asRuns:]
+	}
+	return coded[:asRuns]
+}
+
+func millis(d time.Duration) uint16 { return uint16(d / time.Millisecond) }

@@ -1,0 +1,48 @@
+package rollback
+
+// Stretch is some agreed frames: their rows, and the checksum after them, or 0 if that is
+// not known.
+type Stretch struct {
+	Rows []byte
+	Sum  uint64
+}
+
+// Stretch returns the agreed frames from one that is still held, as far as about so many
+// bytes go, and their end.
+func (s *Session) Stretch(first Frame, bytes int) (_ Stretch, end Frame) {
+	fit := first + Frame(bytes/(s.shape.RowBytes()+s.shape.Slots))
+	end = max(min(s.sums.base.Frame, fit-fit%CheckpointFrames), first)
+	return Stretch{Rows: s.AppendRows(nil, first, end), Sum: s.SumAt(end)}, end
+}
+
+// mostReplayed bounds the frames that Replay simulates. It is over four minutes at 240 Hz.
+const mostReplayed = 1 << 16
+
+// Replay returns the latest world that stretches lead to from a saved one, or with no data
+// from the start. It passes over any that leave a gap, or don't give their checksum.
+func (m *Machine) Replay(from Saved, stretches []Stretch) (Saved, error) {
+	world, trial, shape := m.NewWorld(), m.NewWorld(), m.Shape()
+	if len(from.Data) > 0 || from.Frame > 0 {
+		if err := world.Decode(m.Slots, from.Data); err != nil {
+			return Saved{}, err
+		}
+	}
+	var step Step
+	frame, allowance := from.Frame, Frame(mostReplayed)
+	for _, stretch := range stretches {
+		rows, err := shape.ParseRows(stretch.Rows)
+		if continues := err == nil && rows.First <= frame && rows.End > frame; !continues {
+			continue
+		}
+		if allowance -= rows.End - frame; allowance < 0 {
+			break
+		}
+		for f, prev := frame, world; f < rows.End; f, prev = f+1, trial {
+			trial.Follow(prev, shape, f, rows.Row(f), &step)
+		}
+		if trial.Over != Crashed && (stretch.Sum == 0 || Sum(trial.Append(nil)) == stretch.Sum) {
+			world, trial, frame = trial, world, rows.End
+		}
+	}
+	return Saved{Frame: frame, Data: world.Append(nil)}, nil
+}

@@ -1,0 +1,140 @@
+package match
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
+
+const (
+	// entryEvery is how often the admin adds to the server's journal.
+	entryEvery = time.Second
+	// The snapshot under it is replaced after snapshotEvery. A large one is replaced less
+	// often, to stay under snapshotBytesPerSecond, until the journal passes longJournal.
+	snapshotEvery          = 3 * time.Second
+	snapshotBytesPerSecond = 32 << 10
+	longJournal            = proto.MaxJournalBytes / 4
+	// busyBytes on their way to a member keep a snapshot from starting.
+	busyBytes = 32 << 10
+)
+
+// backup keeps the server's copy of a match fresh, for when every player reloads at once.
+// A state may be large and the admin's uplink slow, so the copy is a snapshot that may be
+// old, and a journal of the inputs since.
+type backup struct {
+	match *Match
+	// socket and loads are those under which the rest holds. The server may have restarted
+	// since, and inputs don't lead from an old snapshot to a state that was loaded.
+	socket time.Duration
+	loads  int
+	begun  bool
+
+	// uploads are the snapshots that the server has not said that it keeps. covered is the
+	// frame of the last that it has.
+	uploads []upload
+	covered wire.Frame
+	// latest is the last upload, and journalBytes what has been written since.
+	latest       upload
+	journalBytes int
+
+	// The journal has the frames up to written, and that term, as of writtenAt.
+	written     wire.Frame
+	writtenTerm proto.Stamp
+	writtenAt   time.Duration
+}
+
+type upload struct {
+	sum   uint32
+	frame wire.Frame
+	at    time.Duration
+}
+
+// BackUp does the admin's part in that.
+func (m *Match) BackUp() {
+	b, t, server := &m.backup, m.me.Term(), &m.roster.Server
+	if !server.Agrees(t.Stamp) || t.Mode == term.Resyncing {
+		return
+	}
+	if broken := b.written < m.session.Oldest(); !b.begun || broken || b.socket != server.OnlineSince() || b.loads != m.loads {
+		b.begin()
+	}
+	if b.snapshotDue() {
+		snap := m.agreedSnapshot()
+		b.upload(snap.frame, snap.data)
+	}
+	if m.roster.Since(b.writtenAt) >= entryEvery {
+		b.write()
+	}
+}
+
+// begin starts from the oldest row held. If the server still has an earlier admin's copy,
+// the journal then carries that on until the new snapshot is there.
+func (b *backup) begin() {
+	m := b.match
+	*b = backup{match: m, socket: m.roster.Server.OnlineSince(), loads: m.loads, begun: true, written: m.session.Oldest()}
+	if b.written == 0 && m.loads == 0 { // The start of a match follows from its term.
+		b.upload(0, EncodeSnapshot(m.me.Term(), rollback.Saved{}))
+	}
+}
+
+func (b *backup) snapshotDue() bool {
+	m := b.match
+	if slices.ContainsFunc(m.roster.Others(), func(p *roster.Peer) bool { return p.Link.QueuedBytes(link.Bulk) > busyBytes }) {
+		return false
+	}
+	if b.latest.sum == 0 {
+		return true
+	}
+	period := max(snapshotEvery, time.Duration(len(m.session.Base().Data))*time.Second/snapshotBytesPerSecond)
+	switch waited := m.roster.Since(b.latest.at); {
+	case len(b.uploads) > 0: // It is on its way, unless the server has dropped it.
+		return waited >= 2*period
+	case m.Agreed() == b.latest.frame:
+		return false
+	default:
+		return waited >= period || b.journalBytes > longJournal
+	}
+}
+
+func (b *backup) upload(frame wire.Frame, snapshot []byte) {
+	const remembered = 4
+	ro := b.match.roster
+	b.latest, b.journalBytes = upload{proto.SnapshotSum(snapshot), frame, ro.Now()}, 0
+	b.uploads = append(b.uploads[max(0, len(b.uploads)-remembered):], b.latest)
+	ro.Server.Send(proto.Live{Snapshot: &proto.Snapshot{Data: snapshot}})
+}
+
+// Stored takes the server's word that it keeps a snapshot.
+func (k *Keeper) Stored(sum uint32) {
+	if k.match == nil {
+		return
+	}
+	b := &k.match.backup
+	if i := slices.IndexFunc(b.uploads, func(u upload) bool { return u.sum == sum }); i >= 0 {
+		// The entry with the newest term may be among those that the server now forgets.
+		b.covered, b.uploads, b.writtenTerm = b.uploads[i].frame, b.uploads[i+1:], proto.Stamp{}
+	}
+}
+
+// write sends the frames that every player has agreed on. No ballot undoes those.
+func (b *backup) write() {
+	m, t := b.match, b.match.me.Term()
+	for b.written < m.Agreed() || b.writtenTerm != t.Stamp {
+		var changed *term.Term
+		if b.writtenTerm != t.Stamp {
+			changed = t
+		}
+		stretch, end := m.session.Stretch(b.written, proto.MaxEntryBytes/2)
+		entry := encodeEntry(changed, stretch)
+		b.written, b.writtenTerm, b.writtenAt, b.journalBytes = end, t.Stamp, m.roster.Now(), b.journalBytes+len(entry)
+		if len(entry) <= proto.MaxEntryBytes { // Only a term with a vast lobby is not.
+			m.roster.Server.Send(proto.Live{Journal: &proto.Journal{End: uint32(end), Covered: uint32(b.covered), Data: entry}})
+		}
+	}
+}
