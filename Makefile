@@ -28,7 +28,7 @@ test: ## Run every test but the long ones, with the race detector
 
 lint: $(NPM_TOOLS) ## Check the Go, for both targets, and the JavaScript
 	$(GOLANGCI) run ./...
-	GOOS=js GOARCH=wasm $(GOLANGCI) run $$(GOOS=js GOARCH=wasm go list -deps ./wasm/... | sed -n "s|^$$(go list -m)/|./|p")
+	GOOS=js GOARCH=wasm $(GOLANGCI) run $$(GOOS=js GOARCH=wasm go list -deps ./wasm ./wasm/examples/... | sed -n "s|^$$(go list -m)/|./|p")
 	.tools/node_modules/.bin/eslint -c .tools/eslint.config.js .
 	.tools/node_modules/.bin/tsc -p .tools
 
