@@ -59,7 +59,8 @@ type match[S, I any] struct {
 // predict leaves next as it is if Predict panics. A guess is never worth a match.
 func (m *match[S, I]) predict(next, beforeLast, last []byte) {
 	defer func() { _ = recover() }()
-	_, _ = m.input.Decode(beforeLast, &m.guess[0]), m.input.Decode(last, &m.guess[1]) // cells have the layout's size
+	m.input.DecodeSized(beforeLast, &m.guess[0])
+	m.input.DecodeSized(last, &m.guess[1])
 	m.guess[2] = m.Predict(m.guess[0], m.guess[1])
 	m.input.Append(next[:0], &m.guess[2])
 }
@@ -99,7 +100,7 @@ func (s *state[S, I]) Step(step *rollback.Step) {
 		if m.computers.Has(seat) {
 			m.inputs[seat] = m.Computer(&s.value, seat)
 		} else if data := step.Inputs[seat]; data != nil {
-			_ = m.input.Decode(data, &m.inputs[seat]) // a cell has the layout's size
+			m.input.DecodeSized(data, &m.inputs[seat])
 			f.Present |= 1 << seat
 		}
 	}

@@ -17,6 +17,8 @@ type Layout[T any] struct {
 	spans []span // all of the data
 	bools []span // the part of it that holds booleans
 	size  int
+	// whole is set if the encoding is all of the memory, and any bytes are valid.
+	whole bool
 }
 
 // ErrFloat marks a field that no encoding would make safe.
@@ -36,6 +38,7 @@ func NewLayout[T any]() (*Layout[T], error) {
 	}
 	l := new(Layout[T])
 	l.add(t, 0)
+	l.whole = l.size > 0 && uintptr(l.size) == t.Size() && len(l.bools) == 0
 	return l, nil
 }
 
@@ -165,6 +168,16 @@ func (l *Layout[T]) Decode(data []byte, v *T) error {
 		}
 	}
 	return nil
+}
+
+// DecodeSized is Decode for data that is known to have the right length. It is quick for a
+// small type, such as an input.
+func (l *Layout[T]) DecodeSized(data []byte, v *T) {
+	if l.whole && len(data) == l.size {
+		*v = *(*T)(unsafe.Pointer(&data[0])) //nolint:gosec // T has no pointers, and every target loads from any address.
+	} else if err := l.Decode(data, v); err != nil {
+		panic(err)
+	}
 }
 
 // memory is safe to write only because a plain type holds no pointer.

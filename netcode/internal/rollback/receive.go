@@ -50,11 +50,7 @@ func (s *Session) Receive(now time.Duration, slot int, data []byte) error {
 	if packet.First > s.read[slot] || packet.Ack > s.read[s.term.Local] {
 		return wire.ErrMalformed
 	}
-	take := s.takeRuns
-	if wire.AreDifferences(packet.Cells) {
-		take = s.takeDifferences
-	}
-	if !take(slot, packet.First, packet.Cells) {
+	if !s.takeCells(slot, packet.First, packet.Cells) {
 		return wire.ErrMalformed
 	}
 	p := &s.peers[slot]
@@ -66,20 +62,32 @@ func (s *Session) Receive(now time.Duration, slot int, data []byte) error {
 
 func present(cell []byte) bool { return Control(cell[0])&Present != 0 }
 
-func (s *Session) takeRuns(slot int, first Frame, runs []byte) (valid bool) {
-	r, room := wire.NewReader(runs), s.other+maxAhead-first
-	for r.Len() > 0 {
-		n, cell := r.Run(s.shape.CellBytes, room)
-		if room -= n; n == 0 || !present(cell) {
+// run is a cell that stands for the frames up to end.
+type run struct {
+	end  Frame
+	cell []byte
+}
+
+func (s *Session) takeCells(slot int, first Frame, coded []byte) (valid bool) {
+	if wire.AreDifferences(coded) {
+		return s.takeDifferences(slot, first, coded)
+	}
+	runs, r := s.runs[:0], wire.NewReader(coded)
+	for end := first; r.Len() > 0; {
+		n, cell := r.Run(s.shape.CellBytes, s.other+maxAhead-end)
+		if n == 0 || !present(cell) {
 			return false
 		}
-	}
-	for r, f := wire.NewReader(runs), first; r.Len() > 0; {
-		n, cell := r.Run(s.shape.CellBytes, never)
-		for f += n; s.read[slot] < f; {
-			s.learn(slot, cell)
+		if end += n; end > s.read[slot] {
+			runs = append(runs, run{end, cell})
 		}
 	}
+	for _, run := range runs {
+		for s.read[slot] < run.end {
+			s.learn(slot, run.cell)
+		}
+	}
+	s.runs = runs
 	return true
 }
 

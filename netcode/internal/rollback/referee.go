@@ -68,29 +68,35 @@ func newReferee() Referee { return Referee{SeatOf: [MaxSlots]uint8{0, 1, 2, 3, 4
 // whether the frame is to be played.
 func (r *Referee) admit(shape wire.Shape, row []byte, step *Step) bool {
 	var present, stopping int
-	for slot := range shape.Slots {
-		c := Control(row[slot*shape.CellBytes])
-		other := c.Swap()
-		switch pair := uint8(1<<slot | 1<<max(other, 0)); {
-		case other < 0:
-			r.swapped &^= 1 << slot
-		case other > slot && other < shape.Slots && r.swapped&pair == 0 && Control(row[other*shape.CellBytes]).Swap() == slot:
-			r.SeatOf[slot], r.SeatOf[other] = r.SeatOf[other], r.SeatOf[slot]
-			r.swapped |= pair
+	for slot, rest := 0, row; len(rest) > 0; slot, rest = slot+1, rest[shape.CellBytes:] {
+		c := Control(rest[0])
+		if c&wantsSwap != 0 {
+			r.swap(shape, row, slot, c.Swap())
+		} else {
+			r.swapped &^= 1 << (slot & 7)
 		}
-		step.Inputs[r.SeatOf[slot]] = nil
+		var input []byte
 		if c&Present != 0 {
-			step.Inputs[r.SeatOf[slot]] = shape.Cell(row, slot)[1:]
-			present++
-			if c&WantsStop != 0 {
-				stopping++
-			}
+			input, present, stopping = rest[1:shape.CellBytes], present+1, stopping+int(c&WantsStop/WantsStop)
 		}
+		step.Inputs[r.SeatOf[slot&7]&7] = input
 	}
 	if present > 0 && stopping == present {
 		r.Over, r.OverAt = ByAgreement, step.Frame
 	}
 	return r.Over == NotOver
+}
+
+// swap swaps two slots' seats, in the first row in which each asks for the other.
+func (r *Referee) swap(shape wire.Shape, row []byte, slot, other int) {
+	pair := uint8(1<<slot | 1<<other)
+	if other <= slot || other >= shape.Slots {
+		return
+	}
+	if r.swapped&pair == 0 && Control(row[other*shape.CellBytes]).Swap() == slot {
+		r.SeatOf[slot], r.SeatOf[other] = r.SeatOf[other], r.SeatOf[slot]
+		r.swapped |= pair
+	}
 }
 
 func (r *Referee) append(buf []byte) []byte {

@@ -10,7 +10,6 @@
 package rollback
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"time"
@@ -92,8 +91,9 @@ type Session struct {
 	damageAt  []Frame
 	stats     Stats
 	late      [MaxSlots]int
-	// packet, coded and cells are scratch space.
+	// packet, coded, cells and runs are scratch space.
 	packet, coded, cells []byte
+	runs                 []run
 	// quietTicks is the tuning of that name, except in the test that weighs its cost.
 	quietTicks Frame
 }
@@ -244,18 +244,22 @@ func (s *Session) simulate() {
 }
 
 func (s *Session) predictRow(f Frame) {
-	size, row := s.shape.CellBytes, s.row(f)
-	last, beforeLast := s.pastRow(f-1), s.pastRow(f-2)
-	for slot, at := 0, 0; at < len(row); slot, at = slot+1, at+size {
-		switch cell := row[at : at+size]; {
-		case f < s.read[slot]:
-		case !s.term.has(slot):
+	size, row, last := s.shape.CellBytes, s.row(f), s.pastRow(f-1)
+	for slot, read := range s.read[:s.shape.Slots] {
+		if f < read {
+			continue
+		}
+		at := slot * size
+		cell, before := row[at:at+size], last[at:at+size]
+		if !s.term.has(slot) {
 			clear(cell)
-		default:
-			copy(cell, last[at:])
-			if cell[0] |= byte(Present); s.machine.Predict != nil {
-				s.machine.Predict(cell[1:], beforeLast[at+1:at+size], last[at+1:at+size])
-			}
+			continue
+		}
+		for i := range cell { // For so few bytes this beats copy.
+			cell[i] = before[i]
+		}
+		if cell[0] |= byte(Present); s.machine.Predict != nil {
+			s.machine.Predict(cell[1:], s.pastRow(f - 2)[at+1:at+size], before[1:])
 		}
 	}
 }
@@ -277,28 +281,30 @@ func (s *Session) learn(slot int, cell []byte) {
 }
 
 func (s *Session) overwrite(f Frame, slot int, cell []byte) {
-	if stored := s.cell(f, slot); !bytes.Equal(stored, cell) {
-		copy(stored, cell)
-		if f < s.self {
-			s.wrong = min(s.wrong, f)
-		}
+	stored, differs := s.cell(f, slot), byte(0)
+	for i, b := range cell[:len(stored)] { // For so few bytes this beats Equal and copy.
+		differs, stored[i] = differs|(b^stored[i]), b
+	}
+	if differs != 0 && f < s.self {
+		s.wrong = min(s.wrong, f)
 	}
 }
 
 // complete counts the frames whose input is all known, and final.
 func (s *Session) complete() Frame {
 	known := s.hold
-	for slot := range s.shape.Slots {
-		if s.term.has(slot) || s.term.Local == Follower {
-			known = min(known, s.read[slot])
-		}
+	if s.term.Local == Follower {
+		return min(known, slices.Min(s.read[:s.shape.Slots]))
 	}
-	return known
+	for _, slot := range s.remotes {
+		known = min(known, s.read[slot])
+	}
+	return min(known, s.read[s.term.Local])
 }
 
 // confirm moves other up. It must not be called with a rollback pending.
 func (s *Session) confirm() {
-	for s.other < min(s.self, s.complete()) {
+	for end := min(s.self, s.complete()); s.other < end; {
 		s.other++
 		if len(s.damageAt) > 0 && s.other >= s.damageAt[0] {
 			s.damageAt = s.damageAt[1:]
@@ -309,7 +315,7 @@ func (s *Session) confirm() {
 	s.events.forget(s.other)
 }
 
-func (s *Session) world(f Frame) *World { return s.worlds[int(f)%len(s.worlds)] }
+func (s *Session) world(f Frame) *World { return s.worlds[uint32(f)%uint32(len(s.worlds))] }
 
 func (s *Session) row(f Frame) []byte {
 	size := s.shape.RowBytes()
@@ -317,4 +323,7 @@ func (s *Session) row(f Frame) []byte {
 	return s.rows[at : at+size]
 }
 
-func (s *Session) cell(f Frame, slot int) []byte { return s.shape.Cell(s.row(f), slot) }
+func (s *Session) cell(f Frame, slot int) []byte {
+	at := (int(f&(ringFrames-1))*s.shape.Slots + slot) * s.shape.CellBytes
+	return s.rows[at : at+s.shape.CellBytes]
+}

@@ -23,7 +23,7 @@ type Term struct {
 	Still bool
 }
 
-func (t Term) has(slot int) bool { return t.Players>>slot&1 != 0 }
+func (t Term) has(slot int) bool { return t.Players>>(slot&7)&1 != 0 }
 
 // remote reports whether another peer plays the slot.
 func (t Term) remote(slot int) bool { return slot != t.Local && t.has(slot) }
