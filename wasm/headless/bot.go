@@ -50,6 +50,7 @@ type bot[S, I any] struct {
 	reported time.Time
 	// noticed and traced are the numbers of the last notice and line of the trace printed.
 	noticed, traced int
+	warning         string
 	// finished is the last match that was counted in matches.
 	finished, matches int
 	// earlier counts the confirmed frames of past matches.
@@ -141,6 +142,10 @@ func (b *bot[S, I]) observe(view ui.View, status ui.Status) error {
 			b.aside("notice", notice.Text)
 		}
 	}
+	if view.Warning != b.warning && view.Warning != "" {
+		b.aside("notice", view.Warning)
+	}
+	b.warning = view.Warning
 	if changed := status.Phase != before.Phase; b.json && (changed || time.Since(b.reported) >= time.Second) {
 		b.reported = time.Now()
 		b.object(map[string]ui.Status{"progress": status})

@@ -158,7 +158,10 @@ func turnPick(choice netcode.Choice, picks []int, place, step int) []int {
 func (m *roomMenu) lines() (lines []string) {
 	switch view := m.view(); view.Phase {
 	case ui.Playing:
-		return nil
+		if view.Warning == "" {
+			return nil
+		}
+		return []string{view.Warning}
 	case ui.Lobby:
 		lines = m.lobbyLines(view)
 	case ui.Paused:

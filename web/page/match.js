@@ -31,6 +31,7 @@ function banners(view) {
   const list = [];
   if (state.trouble) list.push({ text: state.trouble });
   if (!seated) list.push({ text: "You are watching." });
+  if (view.warning) list.push({ text: view.warning });
   if (!view.online) list.push({ text: "The server is out of reach. The match goes on." });
   for (const player of players()) {
     if (player === self) continue;

@@ -44,6 +44,7 @@ function switchTo(screen) {
 function renderLoading() {
   const bar = byId("progress", HTMLProgressElement);
   if (boot.wasm && !state.program) bar.value = state.progress;
+  else if (state.view?.progress) bar.value = state.view.progress;
   else bar.removeAttribute("value");
   let text = state.view?.waiting || "Connecting…";
   if (!state.program) text = boot.wasm ? "Loading the game…" : "The server is building the game…";

@@ -69,6 +69,9 @@ export interface View {
   online: boolean;
   locked: boolean;
   waiting: string;
+  /** Games built on the first release give neither of these. */
+  progress?: number;
+  warning?: string;
   settings: number[];
   pieces: Piece[];
   pointers: (Point & { member: number })[];

@@ -50,7 +50,9 @@ type pinging struct {
 	beacon       []byte
 
 	rtt, latestRTT, leastRTT time.Duration
-	rttSamples               int
+	// leastBy is the routes, out and back, that leastRTT was measured on.
+	leastBy    [2]route
+	rttSamples int
 }
 
 // Want says whether this end needs the link. It is kept alive while either does.
@@ -67,7 +69,7 @@ func (l *Link) Active() bool { return l.wanted || l.mesh.now-l.askedAt < answerT
 // RTT returns the mean round trip, or 0 before the first.
 func (l *Link) RTT() time.Duration { return l.rtt }
 
-// LeastRTT returns the shortest round trip that there has been, or 0.
+// LeastRTT returns the shortest round trip that the routes in use have had, or 0.
 func (l *Link) LeastRTT() time.Duration { return l.leastRTT }
 
 // queueing returns by how much the latest round trip was longer than that.
@@ -179,8 +181,8 @@ func (l *Link) receivePing(by route, r *wire.Reader) error {
 	}
 	if flags&pingHasEcho != 0 && stamp != l.stamp && silence < routeExpiry {
 		sample := time.Duration(max(int32(millis(now)-echo), 0)) * time.Millisecond
-		if l.rttSamples == 0 || sample < l.leastRTT {
-			l.leastRTT = sample
+		if way := [2]route{l.best(), by}; l.rttSamples == 0 || way != l.leastBy || sample < l.leastRTT {
+			l.leastRTT, l.leastBy = sample, way
 		}
 		l.latestRTT, l.rttSamples = sample, min(l.rttSamples+1, 6)
 		l.rtt += (min(sample, searchTime) - l.rtt) / time.Duration(l.rttSamples)

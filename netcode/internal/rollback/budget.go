@@ -37,7 +37,7 @@ type budget struct {
 	// so the line's own.
 	latest, floor time.Duration
 	periodEnd     time.Duration
-	// inVain counts the periods in which the least budget has not shortened the round trip.
+	// inVain counts the periods in which a small budget has not brought the round trip back.
 	inVain int
 }
 
@@ -50,10 +50,10 @@ func (b *budget) spend(now time.Duration, packetBytes int) {
 	b.paidUntil = min(max(b.paidUntil, now)+cost, now+savedUp+2*cost)
 }
 
-// observe takes a round trip.
-func (b *budget) observe(now, rtt time.Duration) {
+// observe takes a round trip, and by how much those vary.
+func (b *budget) observe(now, rtt, jitter time.Duration) {
 	if now >= b.periodEnd {
-		b.endPeriod()
+		b.endPeriod(min(jitter, queueAllowed/2))
 		b.periodEnd = now + queuePeriod
 	}
 	if b.latest == 0 || rtt < b.latest {
@@ -61,20 +61,20 @@ func (b *budget) observe(now, rtt time.Duration) {
 	}
 }
 
-func (b *budget) endPeriod() {
+func (b *budget) endPeriod(jitter time.Duration) {
 	if b.latest == 0 {
 		return
 	}
 	if b.floor == 0 || b.latest < b.floor || b.inVain >= periodsInVain {
 		b.floor, b.inVain = b.latest, 0
 	}
-	switch {
-	case b.latest-b.floor <= queueAllowed:
-		b.extra, b.inVain = max((1+b.extra)*recoverBy-1, 0), 0
-	case 1+b.extra < mostSlowdown:
+	if b.latest-b.floor > queueAllowed+jitter {
 		b.extra = min((1+b.extra)*slowBy, mostSlowdown) - 1
-	default:
-		b.inVain++
+	} else {
+		b.extra = max((1+b.extra)*recoverBy-1, 0)
+	}
+	if b.inVain++; 1+b.extra < mostSlowdown/2 || b.latest-b.floor < queueAllowed/2 {
+		b.inVain = 0
 	}
 	b.latest = 0
 }

@@ -120,7 +120,7 @@ func (s *Session) measure(now time.Duration, p *peer, packet *wire.Input) {
 	if packet.Echo == 0 || sample > maxRTT {
 		return
 	}
-	p.budget.observe(now, sample)
+	p.budget.observe(now, sample, p.jitter)
 	p.rttSamples = min(p.rttSamples+1, 2*smoothing)
 	weight := shares[p.rttSamples]
 	p.rtt += time.Duration(float64(sample-p.rtt) * weight)

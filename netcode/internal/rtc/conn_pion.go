@@ -38,9 +38,13 @@ func dial(config connConfig) (conn, error) {
 	})
 	pc.OnConnectionStateChange(func(webrtc.PeerConnectionState) { config.onChange() })
 
+	// A lifetime stands in for the browser's "no retransmission". Given that,
+	// pion abandons a packet as it sends it, and answers every acknowledgement
+	// with a FORWARD-TSN, which is acknowledged in turn, until the line is full.
+	// With a lifetime it abandons only what it has had to send a second time.
 	var errUnreliable, errReliable error
 	c.unreliable, errUnreliable = c.channel(config, "unreliable", webrtc.DataChannelInit{
-		ID: new(uint16(unreliableStream)), Ordered: new(false), MaxRetransmits: new(uint16(0)),
+		ID: new(uint16(unreliableStream)), Ordered: new(false), MaxPacketLifeTime: new(uint16(1)),
 	})
 	c.reliable, errReliable = c.channel(config, "reliable", webrtc.DataChannelInit{ID: new(uint16(reliableStream))})
 	if err := errors.Join(errUnreliable, errReliable); err != nil {
