@@ -55,14 +55,13 @@ func TestSoakFirstReleaseWorksWithTodaysServer(t *testing.T) {
 		sameChecksums(t, admin.confirms(2), guest.confirms(2))
 	})
 
-	// The protocol between players is not frozen. A change to it must raise its
-	// version, so that the two are kept apart.
-	t.Run("the two releases play together or are told to reload", func(t *testing.T) {
+	// The protocol between players has changed, and its version keeps the two apart.
+	t.Run("the two releases are told to reload", func(t *testing.T) {
 		admin := startBot(t, old, site, "--players", "2")
 		guest := startBot(t, today, admin.link())
 		guest.Await("a match or a refusal", func() bool { return !guest.Running() || guest.progress().Phase == ui.Playing })
 		if guest.Running() {
-			sameChecksums(t, admin.confirms(2), guest.confirms(2))
+			t.Error("today's bot got into a room of the first release")
 		} else if line := guest.Refuse(); !strings.Contains(line, "another version of it. Reload") {
 			t.Errorf("today's bot printed %q", line)
 		}

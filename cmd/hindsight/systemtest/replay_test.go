@@ -60,6 +60,10 @@ func TestSimIsRepeatableAndItsReplayVerifies(t *testing.T) {
 	if !a.Agreed || !b.Agreed || a.WireBytesPerSecond == 0 || a.RollbackMean >= b.RollbackMean {
 		t.Errorf("100 ms gave %+v, and 250 ms %+v", a, b)
 	}
+	mouse, choked := parse[report](t, sim("--seed 7 --json --analog")), parse[report](t, sim("--seed 7 --json --analog --bandwidth 14KiB"))
+	if !choked.Agreed || mouse.WireBytesPerSecond <= a.WireBytesPerSecond || choked.WireBytesPerSecond >= mouse.WireBytesPerSecond {
+		t.Errorf("buttons gave %+v, axes %+v, and axes on a slow uplink %+v", a, mouse, choked)
+	}
 	for _, out := range []string{near, sim("")} {
 		contains(t, out, "agreed", "stalls", "inputDelay", "rollbackMean", "rollbackMax", "wireBytesPerSecond")
 	}

@@ -41,8 +41,11 @@ func FuzzMessage(f *testing.F) {
 func FuzzSnapshot(f *testing.F) {
 	p := newParlour(f, ui.Playing)
 	p.run(time.Second)
-	seed, _ := p.snapshot(0)
+	seed, first := p.snapshot(0)
 	f.Add(seed)
+	p.run(time.Second)
+	rows, noTerm, noSum := p.members[0].matches.Log().RowsFrom(first.Frame), []byte{0}, make([]byte, 8)
+	f.Add(slices.Concat(seed, noTerm, wire.AppendBlob(nil, rows), noSum))
 	keeper := p.members[2].matches
 	f.Fuzz(func(t *testing.T, data []byte) {
 		snap, err := keeper.ParseSnapshot(data)
