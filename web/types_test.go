@@ -24,7 +24,7 @@ func TestDeclarationsMatchTheGoTypes(t *testing.T) {
 		for name, value := range types {
 			var declared, sent []string
 			body := regexp.MustCompile(`(?s)interface ` + name + ` \{.*?\n\}`).Find(text)
-			for _, field := range regexp.MustCompile(`(?m)^  (\w+):`).FindAllSubmatch(body, -1) {
+			for _, field := range regexp.MustCompile(`(?m)^  (\w+)\??:`).FindAllSubmatch(body, -1) {
 				declared = append(declared, string(field[1]))
 			}
 			for field := range reflect.TypeOf(value).Fields() {

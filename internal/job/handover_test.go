@@ -28,7 +28,7 @@ func TestOlderGamesCanReadTheJob(t *testing.T) {
 }
 
 func TestFlagOfANewerCommandIsRefused(t *testing.T) {
-	for _, text := range []string{`1:{"Sim":{"Players":2,"Bandwidth":9600}}`, `1:{"Train":{}}`, `1:{}`, `2:{"Sim":{}}`} {
+	for _, text := range []string{`1:{"Sim":{"Players":2,"Weather":3}}`, `1:{"Train":{}}`, `1:{}`, `2:{"Sim":{}}`} {
 		if _, err := parse(text); !errors.Is(err, errOtherVersion) {
 			t.Errorf("%s gave %v", text, err)
 		}

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"encoding/binary"
 	"errors"
 	"math"
 	"slices"
@@ -65,11 +66,19 @@ func (l *Link) receiveChunk(r *wire.Reader) error {
 	if !l.closed {
 		ack := l.header(kindAck)
 		for i := range l.inboxes {
-			ack = wire.AppendCount(ack, 2*l.inboxes[i].received+min(len(l.inboxes[i].early), 1))
+			ack = l.inboxes[i].appendAck(ack)
 		}
 		l.send(ack, false)
 	}
 	return nil
+}
+
+func (in *inbox) appendAck(buf []byte) []byte {
+	var held uint64
+	for number := range in.early {
+		held |= 1 << (number - in.received)
+	}
+	return binary.AppendUvarint(wire.AppendCount(buf, in.received), held)
 }
 
 // add takes the next chunk, and returns the message that it completes, if any.

@@ -1,6 +1,8 @@
 package link
 
 import (
+	"math"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -21,7 +23,8 @@ const (
 )
 
 const (
-	// windowChunks bounds what is sent but not acknowledged, besides the window's bytes.
+	// windowChunks bounds what is sent but not acknowledged, besides the window's bytes. An
+	// ack has a bit for each.
 	windowChunks = 64
 	// A link whose queue outgrows these is closed.
 	maxQueuedBytes    = 3 * proto.MaxSnapshotBytes
@@ -187,24 +190,34 @@ func (ln *lane) repeat(l *Link, on Lane) {
 
 func (l *Link) receiveAck(r *wire.Reader) error {
 	var counts [lanes]int
+	var early [lanes]uint64
 	for i := range counts {
-		counts[i] = r.Count(2*(l.lanes[i].acked+len(l.lanes[i].chunks)) + 1)
+		counts[i], early[i] = r.Count(l.lanes[i].acked+len(l.lanes[i].chunks)), r.Uvarint(math.MaxUint64)
 	}
 	if err := r.Close(); err != nil {
 		return err
 	}
-	for i, count := range counts {
-		ln, received, gap := &l.lanes[i], count/2, count%2 == 1
+	for i, received := range counts {
+		ln := &l.lanes[i]
 		if received > ln.acked {
 			ln.takeAck(l, received-ln.acked)
 			ln.fill(l, Lane(i))
 		}
-		// A route keeps its chunks in order. So one that others have long passed is lost.
-		if passed := gap && received == ln.acked && ln.inFlight > 0; passed && l.mesh.now-ln.chunks[0].sentAt > l.rtt {
-			ln.transmit(l, Lane(i), 0)
+		if received == ln.acked {
+			ln.fillGaps(l, Lane(i), early[i])
 		}
 	}
 	return nil
+}
+
+// fillGaps takes a bit for each chunk in flight that the peer holds. A route keeps its chunks
+// in order, so one that others have long passed is lost.
+func (ln *lane) fillGaps(l *Link, on Lane, held uint64) {
+	for i := range min(bits.Len64(held), ln.inFlight) {
+		if held>>i&1 == 0 && l.mesh.now-ln.chunks[i].sentAt > l.rtt {
+			ln.transmit(l, on, i)
+		}
+	}
 }
 
 // takeAck drops the first n chunks.

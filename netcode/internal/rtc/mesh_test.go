@@ -43,10 +43,10 @@ func TestInputsNeverWaitForARetransmission(t *testing.T) {
 	}
 	defer c.close()
 	unreliable, reliable := c.(*pionConn).unreliable, c.(*pionConn).reliable
-	if n := unreliable.MaxRetransmits(); unreliable.Ordered() || n == nil || *n != 0 {
-		t.Error("the unreliable channel is ordered, or retransmits")
+	if ms := unreliable.MaxPacketLifeTime(); unreliable.Ordered() || ms == nil || *ms != 1 {
+		t.Error("the unreliable channel is ordered, or holds on to a packet")
 	}
-	if !reliable.Ordered() || reliable.MaxRetransmits() != nil {
+	if !reliable.Ordered() || reliable.MaxRetransmits() != nil || reliable.MaxPacketLifeTime() != nil {
 		t.Error("the reliable channel is unordered, or gives up")
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/vector"
-
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 	"github.com/hindsight-netplay/hindsight/wasm/play"
