@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
@@ -115,14 +116,16 @@ func (l *Link) datagram(data []byte) []byte {
 //
 // A channel that stays backed up may be dead in the other direction, and yet let enough
 // through to seem alive. So then, unless the line itself has a queue, the bytes take the
-// other routes in turn. They take all in turn while none is known to work.
+// relay, or else a third player. They take all routes in turn while none is known to work.
 func (l *Link) Latest(data []byte) (sent bool) {
 	best, now := l.best(), l.mesh.now
 	backedUp := l.Open && l.mesh.network.Queued(l.Peer) > l.sinceLatest
-	detours := now-l.flowedAt >= detourAfter && l.queueing() < detourAfter
+	detours := backedUp && now-l.flowedAt >= detourAfter && !l.uplinkQueued()
 	switch {
 	case l.closed || best == direct && backedUp && !detours:
 		return false
+	case best == direct && backedUp && l.Relayed: // A third player's channel may be as full.
+		best = relay
 	case best == routes || best == direct && backedUp:
 		best = l.nextRoute(backedUp)
 	}
@@ -137,6 +140,15 @@ func (l *Link) Latest(data []byte) (sent bool) {
 		l.sinceLatest, l.flowedAt = 0, now
 	}
 	return true
+}
+
+// uplinkQueued reports whether this end's own line has a queue. That shows on all of its
+// links. On one alone it may be that pings have waited in that link's channel.
+func (l *Link) uplinkQueued() bool {
+	prompt := func(other *Link) bool {
+		return other.rttSamples > 0 && other.Silence() < routeExpiry && other.queueing() < detourAfter/2
+	}
+	return l.queueing() >= detourAfter && !slices.ContainsFunc(l.mesh.links, prompt)
 }
 
 // congested reports whether a packet would only wait, in the channel or on the line.
