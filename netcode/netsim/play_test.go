@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -21,9 +22,12 @@ func pressed(seed uint64, machine, n int) buttons {
 	return buttons{uint8(x), uint8(x >> 8)}
 }
 
-// The offline run calls the game's own functions, and nothing of the library.
+// The offline run calls the game's own functions, and nothing of the library. On the worst
+// of these networks a link can be out for so long that one of its ends sits out the rest of
+// the match, as too slow. That must stay rare.
 func TestMatchesEndAsAnOfflineRunDoes(t *testing.T) {
-	const frames = 120
+	const frames, mostWithAbsence = 120, 2
+	var withAbsence atomic.Int32
 	eachSeed(t, 1, 1000, func(seed uint64) error {
 		rng, game := rand.New(rand.NewPCG(seed, 0)), tallyGame(frames)
 		game.Lobby = netcode.Lobby{}
@@ -53,15 +57,27 @@ func TestMatchesEndAsAnOfflineRunDoes(t *testing.T) {
 		if !w.runUntil(time.Minute, w.allIn(ui.Results)) {
 			return w.stuck("the match had not ended")
 		}
-		want := start
+		want, absences := start, stateOf[tally](w.clients[0]).Absences
+		if absences != start.Absences && withAbsence.Add(1) > mostWithAbsence {
+			return fmt.Errorf("yet another match left a player out, for these frames: %v", absences)
+		}
 		for f := range netcode.Tick(frames) {
-			frame := netcode.Frame[buttons]{Number: f, Present: 1<<len(delays) - 1}
+			frame := netcode.Frame[buttons]{Number: f, Inputs: make([]buttons, len(delays))}
 			for machine, delay := range delays {
-				frame.Inputs = append(frame.Inputs, pressed(seed, machine, int(f)-delay))
+				if int(f) < frames-int(absences[machine]) {
+					frame.Present |= 1 << machine
+					frame.Inputs[machine] = pressed(seed, machine, int(f)-delay)
+				}
 			}
 			stepTally(&want, &frame)
 		}
 		for _, c := range w.clients {
+			if absences[c.machine] > 0 { // It follows at a distance, and is told the result.
+				if got, first := c.View().Outcome, w.clients[0].View().Outcome; got == nil || !reflect.DeepEqual(got, first) {
+					return fmt.Errorf("machine %d shows the outcome %+v, and the admin %+v", c.machine, got, first)
+				}
+				continue
+			}
 			if got := *stateOf[tally](c); got != want {
 				return fmt.Errorf("machine %d ended in %+v, and the offline run in %+v", c.machine, got, want)
 			}

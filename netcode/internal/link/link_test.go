@@ -177,6 +177,25 @@ func TestLatestNeverWaitsBehindTheLast(t *testing.T) {
 	}
 }
 
+func TestBackedUpChannelIsPassedByTheRelay(t *testing.T) {
+	r := newRig(1)
+	a := r.nodes[0]
+	a.to(1).Relayed, r.nodes[1].to(0).Relayed = true, true
+	r.run(time.Second)
+	a.to(1).Latest([]byte("stuck"))
+	a.queued = 1000
+	r.run(detourAfter)
+	a.to(1).latestRTT += time.Second // A ping has waited in that channel.
+	for range 3 {
+		if sent := a.to(1).Latest([]byte("input")); !sent || !r.flight[len(r.flight)-1].relayed {
+			t.Errorf("sent %t, and not by the relay", sent)
+		}
+	}
+	if a.to(2).latestRTT += time.Second; a.to(1).Latest([]byte("input")) {
+		t.Error("it was sent, although every link shows a queue")
+	}
+}
+
 func TestMeasures(t *testing.T) {
 	r := newRig(1)
 	r.loss = 0.2
