@@ -24,7 +24,7 @@ const (
 	kindDatagram  kind = iota // the handler's bytes
 	kindPing                  // see Link.ping
 	kindChunk                 // see lane
-	kindAck                   // a uvarint for each lane: twice the chunks received in order, plus one if later ones have come
+	kindAck                   // two uvarints for each lane: the chunks received in order, and a bit for each later one held
 	kindNak                   // the reason for closing the link
 	kindForward               // the addressee as a peer, a MAC, and a packet
 	kindForwarded             // the sender as a peer, the MAC, and the packet
