@@ -34,8 +34,12 @@ type Game[S, I any] struct {
 	// Title is the name that players see. The default is ID without its version.
 	Title string
 	// MinPlayers and MaxPlayers bound the seats in a match, computer players
-	// included. The defaults are 2 and 8.
+	// included. The defaults are 2 and 8, or with DropIn 1 and 8.
 	MinPlayers, MaxPlayers int
+	// DropIn lets people join a running match, in a vacant seat or a computer's. The match has
+	// MaxPlayers seats however many start it, and goes on while anyone plays. Step learns who
+	// comes and goes from [Frame.Arrivals] and [Frame.Departures].
+	DropIn bool
 	// TickRate is the number of frames in a second. The default is 60.
 	TickRate int
 
@@ -94,10 +98,25 @@ type Frame[I any] struct {
 	// Present holds the seats that someone, or the computer, is playing. A
 	// player who drops out is absent until they return.
 	Present Seats
+	// Departures and Arrivals say how Present differs from the frame before, if the game has
+	// [Game.DropIn]. A seat that changes hands is in both, so take the departures first. Those
+	// who start the match are in the [Setup], and do not arrive.
+	Departures Seats
+	Arrivals   []Arrival
 
 	events []Event
 	result Result
 	ended  bool
+}
+
+// Arrival is someone who starts to play a seat of a running match. It is a computer player
+// if the person who took its seat has left for good.
+type Arrival struct {
+	Seat int
+	Player
+	// Back is set if they are the last who played that seat. One whose seat has gone to
+	// another meanwhile arrives as new.
+	Back bool
 }
 
 // Emit passes an event to the presentation. It arrives there once, however
@@ -142,7 +161,7 @@ func (s Seats) Count() int { return bits.OnesCount8(uint8(s)) }
 type Setup struct {
 	// Seed differs from match to match. Derive all randomness from it.
 	Seed uint64 `json:"seed,string"`
-	// Players has an entry for each seat.
+	// Players has an entry for each seat that the match starts with.
 	Players []Player `json:"players"`
 	// Settings has the chosen option of each of [Lobby.Settings].
 	Settings []int `json:"settings"`
@@ -151,7 +170,7 @@ type Setup struct {
 	Pieces []Piece `json:"pieces"`
 }
 
-// Player is who starts a match in a seat.
+// Player is who takes a seat.
 type Player struct {
 	Name     string `json:"name"`
 	Computer bool   `json:"computer"`
@@ -163,11 +182,15 @@ type Player struct {
 func (s Setup) clone() Setup {
 	s.Players, s.Settings, s.Pieces = slices.Clone(s.Players), slices.Clone(s.Settings), slices.Clone(s.Pieces)
 	for seat := range s.Players {
-		choices := slices.Clone(s.Players[seat].Choices)
-		for i, picks := range choices {
-			choices[i] = slices.Clone(picks)
-		}
-		s.Players[seat].Choices = choices
+		s.Players[seat].Choices = cloneChoices(s.Players[seat].Choices)
 	}
 	return s
+}
+
+func cloneChoices(choices [][]int) [][]int {
+	choices = slices.Clone(choices)
+	for i, picks := range choices {
+		choices[i] = slices.Clone(picks)
+	}
+	return choices
 }

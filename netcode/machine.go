@@ -23,7 +23,12 @@ func (r *rules[S, I]) machine(setup Setup) (_ *rollback.Machine, err error) {
 		return nil, err
 	}
 	m := &match[S, I]{rules: r, inputs: make([]I, len(setup.Players))}
+	if r.DropIn {
+		m.inputs = make([]I, r.MaxPlayers)
+	}
+	var starters [MaxPlayers]rollback.Person
 	for seat, p := range setup.Players {
+		starters[seat] = rollback.Person{Name: p.Name, Playing: true, Computer: p.Computer, Choices: p.Choices}
 		if p.Computer {
 			m.computers |= SeatsOf(seat)
 		}
@@ -37,7 +42,7 @@ func (r *rules[S, I]) machine(setup Setup) (_ *rollback.Machine, err error) {
 	}
 	m.newState().CopyFrom(start) // A state that can't be saved fails here, not in the match.
 	machine := &rollback.Machine{
-		Slots: len(setup.Players), InputBytes: r.input.Size(), TickRate: r.TickRate,
+		Slots: len(m.inputs), Starters: rollback.NewLineup(starters), DropIn: r.DropIn, InputBytes: r.input.Size(), TickRate: r.TickRate,
 		Start: start, New: m.newState, Inspector: r.inspector,
 	}
 	for _, field := range plain.Fields[I]() {
@@ -94,9 +99,13 @@ func (m *match[S, I]) newState() rollback.State { return &state[S, I]{match: m, 
 func (m *match[S, I]) step(s *S, step *rollback.Step) {
 	f := &m.frame
 	f.Number, f.Inputs, f.Present, f.events, f.ended = Tick(step.Frame), m.inputs, m.computers, f.events[:0], false
+	computers := m.computers
+	if m.DropIn {
+		computers = f.seat(step)
+	}
 	clear(m.inputs)
 	for seat := range m.inputs {
-		if m.computers.Has(seat) {
+		if computers.Has(seat) {
 			m.inputs[seat] = m.Computer(s, seat)
 		} else if data := step.Inputs[seat]; data != nil {
 			m.input.DecodeSized(data, &m.inputs[seat])
@@ -110,4 +119,14 @@ func (m *match[S, I]) step(s *S, step *rollback.Step) {
 	if step.Ended = f.ended; f.ended {
 		f.result.report(step)
 	}
+}
+
+// seat fills in who plays in a drop-in match. It returns the computers that the state knows of.
+func (f *Frame[I]) seat(step *rollback.Step) (computers Seats) {
+	f.Present, f.Departures, f.Arrivals, computers = Seats(step.Playing), Seats(step.Departures), f.Arrivals[:0], Seats(step.Computers)
+	for _, a := range step.Arrivals {
+		p := Player{Name: a.Person.Name, Computer: a.Person.Computer, Choices: cloneChoices(a.Person.Choices)}
+		f.Arrivals, computers = append(f.Arrivals, Arrival{a.Seat, p, a.Back}), computers&^SeatsOf(a.Seat)
+	}
+	return computers
 }

@@ -29,11 +29,12 @@ type Replay[S any] struct {
 	world, previous *rollback.World
 	// chunk is the next to play from, and rows its input once parsed.
 	chunk  int
-	rows   wire.Rows
+	rows   rollback.Rows
 	step   rollback.Step
 	events []Event
 
 	bookmarks []bookmark
+	sittings  sittings
 	// unplayed is set if the result came from a saved state, and not from playing frames.
 	unplayed bool
 	// arithmetic is why this build may fail to reproduce the replay, if there is a reason.
@@ -60,9 +61,10 @@ func OpenReplay[S, I any](g Game[S, I], data []byte) (*Replay[S], error) {
 	switch h := file.Header; {
 	case h.Game != rules.ID:
 		return nil, fmt.Errorf("the replay is of the game %q, and this is %q: open it with the game that recorded it", h.Game, rules.ID)
-	case h.TickRate != rules.TickRate || h.InputBytes != rules.input.Size():
-		return nil, fmt.Errorf("the replay is of a build of %q with another tick rate or input: open it with that build", h.Game)
+	case h.TickRate != rules.TickRate || h.InputBytes != rules.input.Size() || h.DropIn && !rules.DropIn:
+		return nil, fmt.Errorf("the replay is of a build of %q with another tick rate, input or DropIn: open it with that build", h.Game)
 	}
+	rules.DropIn = file.Header.DropIn // The game may have gained it since.
 	r := &Replay[S]{file: file, arithmetic: g.otherArithmetic()}
 	if err = json.Unmarshal(file.Header.Setup, &r.setup); err == nil {
 		r.machine, err = rules.machine(r.setup)
@@ -111,14 +113,12 @@ func (r *Replay[S]) Previous() *S {
 // Events returns those of the last 30 frames that the latest Seek played.
 func (r *Replay[S]) Events() []Event { return r.events }
 
-// Names returns the name of who plays each seat at the current frame.
-func (r *Replay[S]) Names() []string {
-	names := make([]string, len(r.setup.Players))
-	for slot, p := range r.setup.Players {
-		names[r.world.SeatOf[slot]] = p.Name
-	}
-	return names
-}
+// Names returns the name of who plays each seat at the current frame, as in a room's scene.
+func (r *Replay[S]) Names() []string { return r.machine.AppendNames(nil, r.world) }
+
+// Sittings returns who sat where when, oldest first, in the frames that have been played so far.
+// [Replay.Verify] plays them all.
+func (r *Replay[S]) Sittings() []Sitting { return slices.Clone(r.sittings.all) }
 
 // Result returns how the match ended, if it has by the current frame.
 func (r *Replay[S]) Result() (_ Result, over bool) { return resultOf(r.world) }
@@ -172,7 +172,7 @@ func (r *Replay[S]) Seek(frame Tick) error {
 
 // rewind goes to the latest bookmark at or before a frame.
 func (r *Replay[S]) rewind(target rollback.Frame) error {
-	r.frame, r.chunk, r.rows = 0, 0, wire.Rows{}
+	r.frame, r.chunk, r.rows = 0, 0, rollback.Rows{}
 	r.world, r.previous = r.machine.NewWorld(), nil
 	for _, b := range slices.Backward(r.bookmarks) {
 		if b.frame <= target {
@@ -189,8 +189,8 @@ func (r *Replay[S]) playFrame() (err error) {
 		return r.loadWorlds()
 	}
 	if r.rows.End != chunk.End {
-		if r.rows, err = shape.ParseRows(chunk.Rows); err != nil {
-			r.rows = wire.Rows{}
+		if r.rows, err = r.machine.ParseRows(chunk.Rows); err != nil {
+			r.rows = rollback.Rows{}
 			return fmt.Errorf("the replay's input at frame %d is damaged: %w", r.frame, err)
 		}
 	}
@@ -198,7 +198,8 @@ func (r *Replay[S]) playFrame() (err error) {
 		r.previous = r.machine.NewWorld()
 	}
 	r.world, r.previous = r.previous, r.world
-	r.world.Follow(r.previous, shape, r.frame, r.rows.Row(r.frame), &r.step)
+	r.world.Follow(r.previous, shape, r.frame, r.rows.At(r.frame), &r.step)
+	r.sittings.note(r.machine, r.world, &r.step)
 	if r.frame++; r.frame < chunk.End {
 		return nil
 	}

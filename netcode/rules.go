@@ -24,6 +24,9 @@ func (g Game[S, I]) WithDefaults() Game[S, I] {
 	name, _, _ := strings.Cut(g.ID, "/")
 	g.Title = cmp.Or(g.Title, name)
 	g.MaxPlayers = cmp.Or(g.MaxPlayers, MaxPlayers)
+	if g.DropIn {
+		g.MinPlayers = cmp.Or(g.MinPlayers, 1)
+	}
 	g.MinPlayers = cmp.Or(g.MinPlayers, min(2, g.MaxPlayers))
 	g.TickRate = cmp.Or(g.TickRate, 60)
 	return g

@@ -30,12 +30,12 @@ type SessionConfig[I any] struct {
 // its own players. It has no goroutine and reads no clock. It is not safe for
 // concurrent use, and in steady play it does not allocate.
 //
-// It reports a desync, and waits for a silent peer. Repair, leaving and rejoining
+// It reports a desync, and waits for a silent peer. Repair, leaving, joining and local players
 // need a room: see the package netcode/peer.
 type Session[S, I any] struct {
 	core   *rollback.Session
 	send   rollback.Send
-	read   func([]byte) []byte
+	read   rollback.Read
 	seats  int
 	events []Event
 	desync error
@@ -63,8 +63,8 @@ func NewSession[S, I any](g Game[S, I], cfg SessionConfig[I]) (*Session[S, I], e
 	switch {
 	case err != nil:
 		return nil, err
-	case cfg.Seat < 0 || cfg.Seat >= machine.Slots || cfg.Setup.Players[cfg.Seat].Computer:
-		return nil, fmt.Errorf("seat %d is not that of a person among the setup's %d players", cfg.Seat, machine.Slots)
+	case cfg.Seat < 0 || cfg.Seat >= len(cfg.Setup.Players) || cfg.Setup.Players[cfg.Seat].Computer:
+		return nil, fmt.Errorf("seat %d is not that of a person among the setup's %d players", cfg.Seat, len(cfg.Setup.Players))
 	case cfg.Read == nil || cfg.Send == nil:
 		return nil, errors.New("a session needs both Read and Send")
 	case cfg.Window < 0 || cfg.Window > rollback.MaxWindow:
@@ -73,12 +73,12 @@ func NewSession[S, I any](g Game[S, I], cfg SessionConfig[I]) (*Session[S, I], e
 	var input I
 	s := &Session[S, I]{
 		core:  rollback.New(rollback.Config{Machine: machine, Window: cfg.Window}),
-		seats: machine.Slots,
+		seats: len(cfg.Setup.Players),
 		send: func(seat int, packet []byte) bool {
 			cfg.Send(seat, packet)
 			return true
 		},
-		read: func(buf []byte) []byte {
+		read: func(buf []byte, _ int) []byte {
 			input = cfg.Read()
 			return r.input.Append(buf, &input)
 		},

@@ -32,7 +32,7 @@ const syncDepth = 4
 // It plays the smallest and the largest match with random inputs, and then more until
 // every option of the lobby has been played. One copy runs straight through. Another
 // is saved, rewound and simulated again at every frame. The error names the first
-// frame and field in which the two differ.
+// frame and field in which the two differ. With [Game.DropIn], people arrive, leave and come back.
 //
 // It also checks that Start leaves its setup alone, and that Predict does not panic. It passes
 // over what [Game.Omit] or the tag `netcode:"-"` leaves out, also for a game with its own Encode.
@@ -86,7 +86,7 @@ func (r syncRun[S, I]) play() error {
 	var (
 		shape, fields = machine.Shape(), plain.Fields[I]()
 		rng           = rand.New(rand.NewPCG(r.seed, 0))
-		rows          [syncDepth][]byte
+		rows          [syncDepth]rollback.Row
 		worlds        [syncDepth + 1]*rollback.World
 		step          rollback.Step
 	)
@@ -95,7 +95,7 @@ func (r syncRun[S, I]) play() error {
 	}
 	straight, spare := machine.NewWorld(), machine.NewWorld().State
 	straight.State = twin.Start // never loaded
-	row := make([]byte, shape.RowBytes())
+	row, visits := make([]byte, shape.RowBytes()), newVisits(r.Lobby, machine, r.seed)
 	for f := rollback.Frame(0); ; f++ {
 		if err := r.checkFrame(worlds[int(f)%len(worlds)], straight, spare); err != nil {
 			return fmt.Errorf("at frame %d: %w", f, err)
@@ -110,8 +110,8 @@ func (r syncRun[S, I]) play() error {
 		if err := r.checkPredict(before[1:], shape.Cell(row, 0)[1:]); err != nil {
 			return err
 		}
-		rows[f%syncDepth] = slices.Clone(row)
-		straight.Follow(straight, shape, f, row, &step)
+		rows[f%syncDepth] = rollback.Row{Cells: slices.Clone(row), Lineup: visits.next()}
+		straight.Follow(straight, shape, f, rows[f%syncDepth], &step)
 		for g := max(f+1-syncDepth, 0); g <= f; g++ {
 			worlds[int(g+1)%len(worlds)].Follow(worlds[int(g)%len(worlds)], shape, g, rows[g%syncDepth], &step)
 		}

@@ -52,12 +52,16 @@ func openness(l proto.Listing) int {
 	return 0
 }
 
+func (d *directory) of(game string) []entry {
+	if byGame := d.byGame.Load(); byGame != nil {
+		return (*byGame)[game]
+	}
+	return nil
+}
+
 // page asks each room afresh, so that one is never listed once it has been made private.
 func (d *directory) page(game string, number int) *proto.RoomList {
-	var entries []entry
-	if byGame := d.byGame.Load(); byGame != nil {
-		entries = (*byGame)[game]
-	}
+	entries := d.of(game)
 	list := &proto.RoomList{Rooms: []proto.Listing{}, Pages: (len(entries) + proto.RoomsPerPage - 1) / proto.RoomsPerPage}
 	if number < 0 || number >= list.Pages {
 		return list

@@ -1,6 +1,37 @@
 package signal
 
-import "github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+import (
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"iter"
+)
+
+// forStranger yields the rooms that a quick match may lead to: first those that wait for people,
+// and then those that someone can drop into. The caller holds the registry's lock.
+func (g *registry) forStranger(game string) iter.Seq[*room] {
+	return func(yield func(*room) bool) {
+		for _, r := range g.quick[game] {
+			if waiting, _ := r.waiting(); waiting && !yield(r) {
+				return
+			}
+		}
+		for _, r := range g.quick[game] {
+			if r.hasOpening() && !yield(r) {
+				return
+			}
+		}
+		for _, e := range g.directory.of(game) {
+			if !e.was.CanJoin || e.was.DropIn && e.room.hasOpening() && !yield(e.room) {
+				return
+			}
+		}
+	}
+}
+
+func (r *room) hasOpening() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.hub.HasOpening()
+}
 
 // pairWaiting brings together people who wait in different quick rooms, as after their
 // opponents have left. One who is alone is told to ask for a quick match again.

@@ -59,10 +59,7 @@ func (g *registry) admit(now time.Time, c *client, join proto.Join) (*member, *p
 		return g.admitByCode(now, c, join)
 	}
 	if join.Quick {
-		for _, r := range g.quick[join.Game] {
-			if waiting, _ := r.waiting(); !waiting {
-				continue
-			}
+		for r := range g.forStranger(join.Game) {
 			if m, refusal := r.admit(now, c, join); refusal == nil {
 				return m, nil
 			}

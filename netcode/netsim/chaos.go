@@ -27,8 +27,8 @@ const (
 
 // Chaos plays a room through 20 seconds of faults. The seed picks the players, the
 // network, how often inputs change, and which faults strike when: damaged states, crashes, reloads, frozen
-// tabs, slow machines and lines, partitions, one-way cuts, pauses, resyncs, aborts, edits in the lobby, and the
-// loss of a socket or of the server.
+// tabs, slow machines and lines, partitions, one-way cuts, pauses, resyncs, aborts, edits in the lobby, newcomers,
+// and the loss of a socket or of the server. In some runs machines have several players.
 //
 // It returns an error, with a log of the faults, if members ever disagree unnoticed or
 // announce different results, or if once the faults stop they do not all play on
@@ -42,6 +42,10 @@ func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 	}
 	least := max(g.MinPlayers, min(2, g.MaxPlayers))
 	s := &storm{world: w, dice: rng, players: least + rng.IntN(g.MaxPlayers-least+1), least: least, tick: time.Second / time.Duration(g.TickRate)}
+	s.seats, s.dropIn = g.MaxPlayers, g.DropIn
+	if s.sofas = rng.IntN(3) == 0; g.DropIn {
+		s.players = g.MinPlayers + rng.IntN(g.MaxPlayers-g.MinPlayers+1)
+	}
 	s.verify = func(c *client) error { return verify(g, c) }
 	if err := s.play(); err != nil {
 		return fmt.Errorf("%w\nseed %d, %d players, %+v\n%s", err, seed, s.players, w.Network, strings.Join(s.log, "\n"))
@@ -62,10 +66,12 @@ func randomNetwork(rng *rand.Rand) Network {
 // storm is one run of Chaos.
 type storm struct {
 	*world
-	dice           *rand.Rand
-	players, least int
-	tick           time.Duration
-	verify         func(*client) error
+	dice                  *rand.Rand
+	players, least, seats int
+	// sofas is set if machines may have several players.
+	sofas, dropIn bool
+	tick          time.Duration
+	verify        func(*client) error
 
 	// calm is when the last fault ends. damaged is set once a state has been.
 	calm    time.Duration
@@ -122,7 +128,7 @@ func (s *storm) play() error {
 	s.progress, s.desyncs, s.overtaken = map[*client]netcode.Tick{}, map[*client]int{}, map[*client]time.Duration{}
 	s.spoilt, s.uncorrected = map[*client]bool{}, map[*client]bool{}
 	s.observe, s.server.inspect = s.witness, s.inspect
-	if err := s.gather(make([]guest, s.players)...); err != nil {
+	if err := s.gather(s.guests()...); err != nil {
 		return err
 	}
 	s.act = s.person
@@ -144,6 +150,23 @@ func (s *storm) play() error {
 	return cmp.Or(s.failure, s.checksumsAgree())
 }
 
+// guests spreads the players over machines.
+func (s *storm) guests() (guests []guest) {
+	for left := s.players; left > 0; {
+		g := s.guest(left)
+		guests, left = append(guests, g), left-1-g.companions
+	}
+	return guests
+}
+
+// guest returns a machine with at most so many people.
+func (s *storm) guest(most int) (g guest) {
+	if s.sofas {
+		g.companions = min(most-1, [...]int{0, 0, 1, 1, 2}[s.dice.IntN(5)])
+	}
+	return g
+}
+
 // person does what someone who wants to play would do.
 func (s *storm) person(c *client) {
 	phase := c.Phase()
@@ -163,6 +186,9 @@ func (s *storm) person(c *client) {
 	case s.dice.IntN(6) > 0:
 	case phase == ui.Lobby || phase == ui.Results:
 		_ = c.do(ui.Command{Do: ui.Rematch}) // It may be too early, or too late.
+	case s.dropIn && c.View().Choosing:
+		_ = c.do(ui.Command{Do: ui.Choose, Picks: []int{s.dice.IntN(2)}})
+		_ = c.do(ui.Command{Do: ui.Ready})
 	case phase == ui.Paused:
 		_ = c.do(ui.Command{Do: ui.Resume})
 	}
@@ -176,8 +202,13 @@ func (s *storm) editLobby(c *client) {
 		{{Do: ui.Rematch}, {Do: ui.Set, Index: index, Value: value}},
 		{{Do: ui.Choose, Picks: []int{value}}},
 		{{Do: ui.Unready}},
+		{{Do: ui.Computers, Value: value}},
 		{{Do: ui.Grab, Index: index}},
 		{{Do: ui.Grab, Index: index}, {Do: ui.Release, X: s.dice.IntN(100), Y: 5}},
+	}
+	if s.sofas {
+		edits = append(edits, []ui.Command{{Do: ui.AddLocal, Local: 1 + index}}, []ui.Command{{Do: ui.Rematch}, {Do: ui.RemoveLocal, Local: 1 + index}},
+			[]ui.Command{{Do: ui.Choose, Local: 1, Picks: []int{value}}})
 	}
 	for _, cmd := range edits[s.dice.IntN(len(edits))] {
 		_ = c.do(cmd)
@@ -194,8 +225,9 @@ func (s *storm) recovered() bool {
 	seated, admins, first := 0, 0, living[0].Status()
 	for _, c := range living {
 		status := c.Status()
-		if status.Seat >= 0 {
-			seated++
+		seated += localPlayers(c)
+		if status.Seat < 0 && s.dropIn && status.Players < s.seats { // It gets that seat, once nobody's is held.
+			return false
 		}
 		if status.Admin {
 			admins++
@@ -204,7 +236,22 @@ func (s *storm) recovered() bool {
 			s.progress[c], s.desyncs[c] = status.Confirmed, status.Desyncs
 		}
 	}
-	return admins == 1 && seated == first.Players && s.all(func(c *client) bool { return c.Stats().Confirmed >= int(s.progress[c])+proofFrames })
+	return admins == 1 && seated+computers(living[0]) == first.Players && s.all(func(c *client) bool { return c.Stats().Confirmed >= int(s.progress[c])+proofFrames })
+}
+
+// localPlayers counts those who have a seat at a client's machine.
+func localPlayers(c *client) (count int) {
+	view := c.View()
+	for _, m := range view.Members {
+		if m.ID == view.Me && m.Seat >= 0 && !m.Away {
+			count++
+		}
+	}
+	return count
+}
+
+func computers(c *client) int {
+	return len(slices.DeleteFunc(c.View().Members, func(m ui.Member) bool { return !m.Computer }))
 }
 
 // inspect forgets what was final when a match goes back to the server's snapshot.

@@ -50,6 +50,8 @@ func forPlayers(least, most int) func(*netcode.Game[tally, buttons]) {
 	return func(g *netcode.Game[tally, buttons]) { g.MinPlayers, g.MaxPlayers = least, most }
 }
 
+func withoutChoices(g *netcode.Game[inn, buttons]) { g.Lobby.Choices = nil }
+
 // chaosGames take the seeds in turn. Short matches put faults into lobbies and endings,
 // and long ones into play.
 var chaosGames = []func(seed uint64) error{
@@ -68,6 +70,8 @@ var chaosGames = []func(seed uint64) error{
 	chaosOf(tallyGame(240), forPlayers(1, 4)),
 	chaosOf(tallyGame(0), forPlayers(1, 2)),
 	chaosOf(tallyGame(600), forPlayers(1, 1)),
+	chaosOf(innGame(0, 3)), chaosOf(innGame(0, 8)), chaosOf(innGame(600, 4)), chaosOf(innGame(240, 2)), // with drop-in
+	chaosOf(innGame(0, 4), withoutChoices), chaosOf(innGame(900, 3), withoutChoices),
 }
 
 func TestChaos(t *testing.T) {

@@ -13,6 +13,7 @@ var faults = []func(*storm, *client){
 	(*storm).damage, (*storm).crash, (*storm).crashTwo, (*storm).crashAll, (*storm).leave, (*storm).arrive,
 	(*storm).freeze, (*storm).partition, (*storm).cutOneWay, (*storm).breakPair, (*storm).stopServer,
 	(*storm).dropSocket, (*storm).echo, (*storm).command, (*storm).chat, (*storm).stutter, (*storm).slowLine,
+	(*storm).raceForSeat, (*storm).arriveInResync, (*storm).arriveAsAdminLeaves, (*storm).cutOffSofa,
 }
 
 // schedule picks which kinds of fault this storm has, and when they strike. Some come
@@ -115,8 +116,53 @@ func (s *storm) leave(c *client) {
 }
 
 func (s *storm) arrive(*client) {
-	s.logf("machine %d arrives", len(s.clients))
-	s.join(guest{})
+	g := s.guest(s.seats)
+	s.logf("machine %d arrives, with %d companions", len(s.clients), g.companions)
+	s.join(g)
+}
+
+// raceForSeat brings one more newcomer than there are free seats, or two.
+func (s *storm) raceForSeat(c *client) {
+	const crowd = 12 // Any more would only make the run slow.
+	for n := max(s.seats-c.Status().Players+1, 2); n > 0 && len(s.living()) < crowd; n-- {
+		s.arrive(c)
+	}
+}
+
+// whileArriving has something strike the admin at some point of a newcomer's way in.
+func (s *storm) whileArriving(c *client, strike func(admin *client)) {
+	s.arrive(c)
+	d := s.upTo(time.Second + 8*s.RTT)
+	s.calm = max(s.calm, s.now+d+time.Second)
+	s.after(d, func() {
+		if i := slices.IndexFunc(s.clients, func(c *client) bool { return !c.dead && c.Status().Admin }); i >= 0 {
+			strike(s.clients[i])
+		}
+	})
+}
+
+func (s *storm) arriveInResync(c *client) {
+	s.whileArriving(c, func(admin *client) {
+		s.logf("machine %d is asked to resync", admin.machine)
+		admin.run(func() { _ = admin.do(ui.Command{Do: ui.Resync}) }) // There may be no match.
+	})
+}
+
+func (s *storm) arriveAsAdminLeaves(c *client) {
+	s.whileArriving(c, [...]func(*client){s.leave, s.crash}[s.dice.IntN(2)])
+}
+
+// cutOffSofa parts the machine with the most players from the others. It may keep the server.
+func (s *storm) cutOffSofa(*client) {
+	c, d := slices.MaxFunc(s.living(), func(a, b *client) int { return localPlayers(a) - localPlayers(b) }), s.spell()
+	var rest []int
+	for machine := Server + s.dice.IntN(2); machine < len(s.clients); machine++ {
+		if machine != c.machine {
+			rest = append(rest, machine)
+		}
+	}
+	s.logf("machine %d, with %d players, loses %v for %v", c.machine, localPlayers(c), rest, d)
+	s.isolate([]int{c.machine}, rest, d)
 }
 
 func (s *storm) freeze(c *client) {

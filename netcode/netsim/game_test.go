@@ -2,6 +2,7 @@ package netsim
 
 import (
 	"encoding/binary"
+	"fmt"
 	"hash/crc32"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
@@ -50,6 +51,60 @@ func stepTally(s *tally, f *netcode.Frame[buttons]) {
 	if f.Number+1 == s.Length {
 		f.End(netcode.Result{Winners: netcode.SeatsOf(int(s.Hash >> 32 % uint64(len(f.Inputs)))), Scores: s.Totals})
 	}
+}
+
+// inn is tally with drop-in. It panics if what it is told of its guests does not add up.
+type inn struct {
+	Tally   tally
+	Present netcode.Seats
+	// Guests has who last played each seat, and Book all that has happened.
+	Guests [netcode.MaxPlayers]string
+	Book   []entry
+}
+
+type entry struct {
+	Frame netcode.Tick
+	What  string
+}
+
+func innGame(length netcode.Tick, seats int) netcode.Game[inn, buttons] {
+	plain := tallyGame(length)
+	return netcode.Game[inn, buttons]{
+		ID: "inn/1", DropIn: true, MaxPlayers: seats, Lobby: plain.Lobby, Step: stepInn,
+		Start: func(setup netcode.Setup) inn {
+			s := inn{Tally: plain.Start(setup)}
+			for seat, p := range setup.Players {
+				s.Guests[seat], s.Present = p.Name, s.Present|netcode.SeatsOf(seat)
+			}
+			return s
+		},
+		Computer: func(s *inn, seat int) buttons {
+			if !s.Present.Has(seat) {
+				panic("a computer plays a seat that it has not taken")
+			}
+			return plain.Computer(&s.Tally, seat)
+		},
+	}
+}
+
+func stepInn(s *inn, f *netcode.Frame[buttons]) {
+	for seat := range f.Inputs {
+		if f.Departures.Has(seat) {
+			s.Present ^= netcode.SeatsOf(seat)
+			s.Book = append(s.Book, entry{f.Number, fmt.Sprintf("%d: left", seat)})
+		}
+	}
+	for _, a := range f.Arrivals {
+		what := fmt.Sprintf("%d: %s %v", a.Seat, a.Name, a.Choices)
+		if a.Back {
+			what = fmt.Sprintf("%d: back", a.Seat)
+		}
+		s.Present, s.Guests[a.Seat], s.Book = s.Present^netcode.SeatsOf(a.Seat), a.Name, append(s.Book, entry{f.Number, what})
+	}
+	if s.Present != f.Present {
+		panic(fmt.Sprintf("seats %b are present, and arrivals and departures make it %b", f.Present, s.Present))
+	}
+	stepTally(&s.Tally, f)
 }
 
 // sumGame never ends, and its state depends on every input.

@@ -57,7 +57,8 @@ func (s *storm) checkPhase(c *client, phase ui.Phase) {
 		s.failf("machine %d saw a desync, though no state was damaged", c.machine)
 	}
 	for _, notice := range view.Notices {
-		if strings.Contains(notice.Text, "was closed") || strings.Contains(notice.Text, "failed resyncs") && !s.damaged {
+		failed := strings.Contains(notice.Text, "failed resyncs") || strings.Contains(notice.Text, "the game crashed")
+		if strings.Contains(notice.Text, "was closed") || failed && !s.damaged {
 			s.failf("machine %d says: %s", c.machine, notice.Text)
 		}
 	}

@@ -3,6 +3,7 @@ package netsim
 import (
 	"cmp"
 	"encoding/binary"
+	"github.com/hindsight-netplay/hindsight/netcode"
 	"math/rand/v2"
 	"slices"
 
@@ -12,6 +13,17 @@ import (
 
 // reader returns the input source of a machine.
 type reader[S, I any] func(machine int, rng *rand.Rand) func(*S, int) I
+
+// readEach gives each player at a machine a source of their own.
+func readEach[S, I any](read reader[S, I], machine int, seed uint64) func(*S, int, int) I {
+	var sources [netcode.MaxPlayers]func(*S, int) I
+	return func(s *S, seat, local int) I {
+		if sources[local] == nil {
+			sources[local] = read(machine, rand.New(rand.NewPCG(seed, 2+uint64(local))))
+		}
+		return sources[local](s, seat)
+	}
+}
 
 // mash is the reference workload: an input that changes every 6 to 10 frames.
 func mash[S, I any](_ int, rng *rand.Rand) func(*S, int) I {

@@ -2,7 +2,6 @@ package netsim
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -34,6 +33,8 @@ type world struct {
 type guest struct {
 	spectate  bool
 	corruptAt []netcode.Tick
+	// companions is how many more people are at its machine.
+	companions int
 }
 
 func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read reader[S, I]) (*world, error) {
@@ -49,7 +50,7 @@ func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read
 	w.newMember = func(c *client, as guest) member {
 		m, err := room.New(room.Config[S, I]{
 			Game: g, Life: c.peer.Life, Seed: w.rng.Uint64(), Network: c, Spectate: as.spectate, CorruptAt: as.corruptAt,
-			Read: read(c.machine, rand.New(rand.NewPCG(w.rng.Uint64(), 2))),
+			Read: readEach(read, c.machine, w.rng.Uint64()),
 			Observer: func(match uint64, frame netcode.Tick, sum uint64) {
 				if w.observe != nil {
 					w.observe(c, match, frame, sum)
@@ -83,6 +84,9 @@ func (w *world) launch(machine int, token string, as guest) *client {
 	c.rate = 1 + w.Drift*([...]float64{0, 1, w.rng.Float64()}[min(machine, 2)]-0.5)
 	c.peer.Life = proto.Life(w.rng.Uint32() | 1)
 	c.member = w.newMember(c, as)
+	for local := range as.companions {
+		_ = c.do(ui.Command{Do: ui.AddLocal, Local: local + 1}) // The game may not seat so many.
+	}
 	w.clients[machine], w.lives = c, append(w.lives, c)
 	c.keepSocket()
 	c.tick()

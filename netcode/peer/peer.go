@@ -32,6 +32,7 @@ type Peer[S, I any] struct {
 
 	mu      sync.Mutex
 	member  *room.Member[S, I]
+	read    func(state *S, seat, local int) I
 	network *network
 	clock   clock
 	next    time.Duration // when the room wants its next Tick
@@ -47,7 +48,7 @@ type Peer[S, I any] struct {
 // Join enters the room in a link, such as "https://example.com/#ACFH-JKMQ-RTWX".
 // Given only a server's URL it creates a room, whose invite is [Peer.Link].
 //
-// The peer calls read once a tick for the input of the seat that it plays. A nil
+// The peer calls read once a tick for the input of each seat that it plays. A nil
 // read presses nothing, and the game's Computer makes a bot.
 //
 // Join returns once the server has let the peer in; the context bounds only
@@ -63,9 +64,12 @@ func Join[S, I any](ctx context.Context, game netcode.Game[S, I], link string, r
 	}
 	life := proto.Life(random() | 1)
 	p := &Peer[S, I]{changed: make(chan struct{}, 1), stopped: make(chan struct{}), network: &network{}}
+	if read != nil {
+		p.read = func(state *S, seat, _ int) I { return read(state, seat) }
+	}
 	p.member, err = room.New(room.Config[S, I]{
 		Game: game, Life: life, Seed: random(), Spectate: opts.Spectate,
-		Read: read, Network: p.network, CorruptAt: opts.CorruptAt,
+		Read: p.readLocal, Network: p.network, CorruptAt: opts.CorruptAt,
 	})
 	if err != nil {
 		return nil, err
@@ -90,6 +94,21 @@ func Join[S, I any](ctx context.Context, game netcode.Game[S, I], link string, r
 	p.advance()
 	go p.stayConnected(ctx, door, first)
 	return p, nil
+}
+
+// SetRead replaces the function that [Join] was given with one that is also told whose input
+// to return, as a [ui.Member.Local]. It is for machines with several players: see [ui.AddLocal].
+func (p *Peer[S, I]) SetRead(read func(state *S, seat, local int) I) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.read = read
+}
+
+func (p *Peer[S, I]) readLocal(state *S, seat, local int) (input I) {
+	if p.read != nil {
+		input = p.read(state, seat, local)
+	}
+	return input
 }
 
 // Link returns the room's invite.

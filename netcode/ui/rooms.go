@@ -12,7 +12,8 @@ type PublicRoom struct {
 	// Room is its code, and Host its admin's name.
 	Room string `json:"room"`
 	Host string `json:"host"`
-	// Players counts computer players too. Free is the number of seats that are left.
+	// Players counts computer players too. Free is the number of seats that are left, which in a
+	// match that takes newcomers includes the computers'.
 	Players int  `json:"players"`
 	Free    int  `json:"free"`
 	Playing bool `json:"playing"`

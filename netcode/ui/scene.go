@@ -20,8 +20,10 @@ type Scene[S any] struct {
 
 	// Seat is the one that this member plays, or -1.
 	Seat int
-	// Names has the name of who plays each seat now. Unlike those in Setup,
-	// they follow a swap of seats.
+	// Local has that seat, and those of any other players at this machine.
+	Local netcode.Seats
+	// Names has the name of who plays each seat now, or played it last. Unlike those in Setup,
+	// they follow swaps and arrivals. It is empty for a seat that nobody has had.
 	Names []string
 	Setup *netcode.Setup
 }

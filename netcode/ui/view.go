@@ -23,6 +23,9 @@ type View struct {
 	Waiting string `json:"waiting"`
 	// WantsToPlay is set while this member has no seat, and takes the next that is free.
 	WantsToPlay bool `json:"wantsToPlay"`
+	// Choosing is set while a running match has a seat for this member, who takes it by [Ready]
+	// after any [Choose]. A game without choices seats a newcomer at once.
+	Choosing bool `json:"choosing"`
 	// Requeue is set, after a [Seek], once a stranger waits in another room. Leave this
 	// one, and ask for a quick match again.
 	Requeue bool `json:"requeue"`
@@ -67,8 +70,10 @@ type View struct {
 type Member struct {
 	// ID lasts as long as the member is in the room. It is negative for a
 	// computer player.
-	ID   int    `json:"id"`
-	Name string `json:"name"`
+	ID int `json:"id"`
+	// Local is 0, or the number of a further player at the machine of the member with that ID.
+	Local int    `json:"local"`
+	Name  string `json:"name"`
 	// Account is set if the name is that of a logged-in account.
 	Account bool `json:"account"`
 	// Seat is -1 for a spectator.
@@ -158,7 +163,9 @@ type Outcome struct {
 
 // Standing is how one seat did.
 type Standing struct {
+	// Member and Local are those of the [Member] who played it last. Member is 0 if nobody did.
 	Member int    `json:"member"`
+	Local  int    `json:"local,omitzero"`
 	Name   string `json:"name"`
 	Won    bool   `json:"won"`
 	Score  int    `json:"score"`

@@ -34,6 +34,8 @@ type member struct {
 	offlineSince time.Duration
 	probe        probe
 	seeking      bool
+	// expected is set from a quick match until the admin's count of free seats includes the member.
+	expected bool
 }
 
 // User is who a socket is logged in as.
@@ -100,7 +102,7 @@ func (r *Room) admit(tokenHash string, marks []string, join proto.Join) (*member
 		r.strangers.quick, r.strangers.needs = join.Quick, min(join.Needs, proto.MaxSeats)
 	}
 	r.lastID++
-	m := &member{tokenHash: tokenHash}
+	m := &member{tokenHash: tokenHash, expected: join.Quick}
 	m.ID = r.lastID
 	r.members = append(r.members, m)
 	return m, nil
@@ -166,7 +168,11 @@ func (r *Room) Expire(now time.Duration) (occupied bool) {
 
 // dispensable reports whether forgetting a member would cost nobody a seat.
 func (r *Room) dispensable(m *member) bool {
-	return !m.Online && !slices.ContainsFunc(r.term.Seats, func(p proto.Peer) bool { return p.ID == m.ID })
+	return !m.Online && !r.seats(m)
+}
+
+func (r *Room) seats(m *member) bool {
+	return slices.ContainsFunc(r.term.Seats, func(p proto.Peer) bool { return p.ID == m.ID })
 }
 
 func (r *Room) byID(id proto.ID) *member {

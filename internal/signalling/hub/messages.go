@@ -68,7 +68,7 @@ func (r *Room) command(admin *member, msg proto.Live) {
 		r.strangers.public, r.unsaved = *msg.Public, true
 		r.publish()
 	case msg.Seating != nil:
-		r.strangers.seating = msg.Seating
+		r.setSeating(msg.Seating)
 	case msg.Kick != admin.ID:
 		r.Kick(msg.Kick, errKicked)
 	}

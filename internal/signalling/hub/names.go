@@ -3,27 +3,18 @@ package hub
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // nameFor numbers a guest's name if someone else in the room goes by it.
 func (r *Room) nameFor(m *member, user User) string {
 	name := user.Name
 	taken := func(other *member) bool {
-		return other != m && !r.dispensable(other) && strings.EqualFold(visible(other.Name), visible(name))
+		return other != m && !r.dispensable(other) && proto.SameName(other.Name, name)
 	}
 	for n := 2; !user.Account && slices.ContainsFunc(r.members, taken); n++ {
 		name = fmt.Sprintf("%s (%d)", user.Name, n)
 	}
 	return name
-}
-
-func visible(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Join_Control, unicode.Variation_Selector) {
-			return -1
-		}
-		return r
-	}, name)
 }

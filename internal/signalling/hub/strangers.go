@@ -44,6 +44,30 @@ func (r *Room) Waiting() (waiting bool, seeker proto.ID) {
 	return true, seeker
 }
 
+func (r *Room) setSeating(s *proto.Seating) {
+	r.strangers.seating = s
+	for _, m := range r.members {
+		m.expected = m.expected && !r.seats(m)
+	}
+}
+
+// HasOpening reports whether a quick match can send a stranger here, to a game with drop-in.
+// A public room takes them only into its matches.
+func (r *Room) HasOpening() bool {
+	s := r.strangers
+	welcome := s.quick || s.public && r.term.Playing
+	if !welcome || s.seating == nil || !s.seating.DropIn || r.locked || r.activeAdmin() == nil {
+		return false
+	}
+	free := s.seating.Free
+	for _, m := range r.members {
+		if m.Online && m.expected {
+			free--
+		}
+	}
+	return free > 0
+}
+
 // Listing returns the room as strangers see it, unless it is private or has no admin online.
 func (r *Room) Listing() (_ proto.Listing, listed bool) {
 	if !r.strangers.public || r.strangers.seating == nil {
@@ -55,6 +79,6 @@ func (r *Room) Listing() (_ proto.Listing, listed bool) {
 	}
 	l := proto.Listing{Code: r.code, Host: admin.Name, Seating: *r.strangers.seating, Playing: r.term.Playing}
 	l.CanWatch = !r.locked && (len(r.members) < MaxMembers || slices.ContainsFunc(r.members, r.dispensable))
-	l.CanJoin = l.CanWatch && !l.Playing && l.Free > 0
+	l.CanJoin = l.CanWatch && (!l.Playing || l.DropIn) && l.Free > 0
 	return l, true
 }

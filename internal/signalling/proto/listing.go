@@ -5,13 +5,17 @@ const RoomsPerPage = 20
 
 // Seating is what an admin tells the server of its room, for strangers who look for one.
 type Seating struct {
-	// Players counts computers too, and Free is how many more the game has seats for.
+	// Players counts computers too, and Free is how many more people the game has seats for.
 	Players int `json:"players"`
 	Free    int `json:"free"`
+	// DropIn is set if those can be taken during a match.
+	DropIn bool `json:"dropIn,omitempty"`
 }
 
 // Valid reports whether a room can be so.
-func (s Seating) Valid() bool { return min(s.Players, s.Free) >= 0 && s.Players <= MaxSeats-s.Free }
+func (s Seating) Valid() bool {
+	return min(s.Players, s.Free) >= 0 && max(s.Players, s.Free) <= MaxSeats
+}
 
 // Listing is a public room.
 type Listing struct {

@@ -22,8 +22,10 @@ import (
 )
 
 const (
-	magic   = "HSRP"
-	version = 1
+	magic = "HSRP"
+	// Version 2 is that of a drop-in match, whose rows and worlds have lineups. Any other is
+	// written as version 1.
+	version = 2
 )
 
 // The kinds of chunk, with their bodies.
@@ -31,7 +33,7 @@ const (
 	// headerChunk comes first, and only there: a Header in JSON.
 	headerChunk = 'H'
 	// rowsChunk is a uint64 checksum of the world after the rows, or 0 if the peers
-	// had not yet compared it, and then wire.Rows.
+	// had not yet compared it, and then rollback.Rows.
 	rowsChunk = 'R'
 	// worldChunk is a uvarint frame, and a packed world that replaces the one
 	// there. The frame may be past the rows so far, which leaves a gap.
@@ -48,6 +50,15 @@ type Header struct {
 	InputBytes int    `json:"inputBytes"`
 	// Setup is a netcode.Setup.
 	Setup json.RawMessage `json:"setup"`
+	// DropIn follows from the version.
+	DropIn bool `json:"-"`
+}
+
+func (h Header) version() byte {
+	if h.DropIn {
+		return 2
+	}
+	return 1
 }
 
 // File is a parsed replay.
@@ -100,12 +111,13 @@ func Parse(data []byte) (*File, error) {
 	if string(r.Bytes(len(magic))) != magic {
 		return nil, errors.New("this is not a Hindsight replay: choose a file that was saved from a match")
 	}
-	if v := r.Byte(); v > version {
+	v := r.Byte()
+	if v > version {
 		return nil, fmt.Errorf("the replay has format version %d, and this build reads up to %d: use a newer build", v, version)
 	} else if v == 0 && r.Err() == nil {
 		return nil, damaged(len(magic))
 	}
-	f := new(File)
+	f := &File{Header: Header{DropIn: v == 2}}
 	switch kind, body, err := takeChunk(&r); {
 	case errors.Is(err, errCut):
 		return nil, errors.New("the replay is cut off before the match begins: save or copy it again")

@@ -41,7 +41,7 @@ func NewRecorder(h Header) *Recorder {
 	if err != nil {
 		panic(err) // h.Setup came from json.Marshal
 	}
-	data := appendChunk(append([]byte(magic), version), headerChunk, header)
+	data := appendChunk(append([]byte(magic), h.version()), headerChunk, header)
 	return &Recorder{data: data, headerBytes: len(data)}
 }
 

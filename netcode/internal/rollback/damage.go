@@ -15,7 +15,8 @@ func (s *Session) Damage(slot int) {
 	if s.machine.Inspector.Exact { // Its first bytes may all be pointers.
 		stride = len(saved.Data)/attempts | 1
 	}
-	for at := refereeBytes; at < min(len(saved.Data), refereeBytes+attempts*stride); at += stride {
+	first := len(s.ConfirmedWorld().Referee.append(nil))
+	for at := first; at < min(len(saved.Data), first+attempts*stride); at += stride {
 		saved.Data[at] ^= bit
 		if s.keepsLinks(saved) && !slices.Contains([]uint64{0, healthy}, s.outlook(saved)) {
 			end := s.self
@@ -51,7 +52,7 @@ func (s *Session) outlook(saved Saved) uint64 {
 	}
 	var step Step
 	for f, row := saved.Frame, make([]byte, s.shape.RowBytes()); f < saved.Frame+trialFrames; f++ {
-		w.Follow(w, s.shape, f, row, &step)
+		w.Follow(w, s.shape, f, Row{Cells: row}, &step)
 	}
 	return Sum(w.Append(nil))
 }

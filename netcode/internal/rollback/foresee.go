@@ -21,7 +21,7 @@ func (s *Session) Decided(within Frame) bool {
 			for slot := range s.shape.Slots {
 				s.shape.Cell(row, slot)[0] = byte(Present)
 			}
-			w.Follow(prev, s.shape, f, row, &step)
+			w.Follow(prev, s.shape, f, Row{Cells: row}, &step)
 		}
 		if trial == 0 {
 			first = prev.Referee

@@ -109,7 +109,7 @@ func (p *pair) run(d time.Duration) {
 }
 
 func (p *pair) advance(slot int) {
-	p.sessions[slot].Advance(p.now, func(buf []byte) []byte {
+	p.sessions[slot].Advance(p.now, func(buf []byte, _ int) []byte {
 		p.reads[slot]++
 		return append(buf, p.press(slot, p.reads[slot]-1), 0)
 	}, func(to int, packet []byte) bool {

@@ -3,8 +3,6 @@ package rollback
 import (
 	"bytes"
 	"math/bits"
-
-	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
 
 const (
@@ -14,8 +12,9 @@ const (
 	movingChanges = 4
 )
 
-// localInput turns this player's input into cells.
+// localInput turns the input of this peer's players into wide cells.
 type localInput struct {
+	party
 	control Control
 	// delay is the number of frames between reading an input and playing it. It moves
 	// towards wanted, and waited counts the frames since it last could.
@@ -25,16 +24,22 @@ type localInput struct {
 	fixed   Frame
 	adapter delayAdapter
 
-	cell []byte
+	// cells is a ring like the session's, and cell is scratch space.
+	cells, cell []byte
 	// changes has, for each field, a bit for each of the last 8 readings that changed it.
 	changes []uint8
+}
+
+func (l *localInput) cellAt(f Frame) []byte {
+	at := int(f&(ringFrames-1)) * l.cellBytes
+	return l.cells[at : at+l.cellBytes]
 }
 
 // compare reports whether a cell differs from the one before, and whether it does so in a
 // button: in a field that is not in motion. A late button is felt, and a late step of
 // a motion is not.
-func (l *localInput) compare(fields wire.Fields, cell, before []byte) (changed, pressed bool) {
-	for i, size := range fields {
+func (l *localInput) compare(cell, before []byte) (changed, pressed bool) {
+	for i, size := range l.fields {
 		moving := bits.OnesCount8(l.changes[i]) >= movingChanges
 		if l.changes[i] <<= 1; !bytes.Equal(cell[:size], before[:size]) {
 			l.changes[i]++
@@ -64,7 +69,7 @@ func (s *Session) Delay() int { return int(s.local.delay) }
 // an input that equals the one before, so that a press is held for a frame more or less,
 // but never lost or doubled. An input that is never steady is read twice in a tick, or not
 // at all, and so every reading is still played once.
-func (s *Session) sample(read func([]byte) []byte) {
+func (s *Session) sample(read Read) {
 	l := &s.local
 	ahead := s.read[s.term.Local] - s.self
 	switch overdue := l.waited >= steadyWait; {
@@ -81,32 +86,42 @@ func (s *Session) sample(read func([]byte) []byte) {
 }
 
 // take reads one input, and reports whether it equals the one before.
-func (s *Session) take(read func([]byte) []byte, dropIfSteady bool) (steady bool) {
-	slot := s.term.Local
-	cell := read(append(s.local.cell[:0], byte(s.local.control|Present)))
-	changed, pressed := true, true
-	if s.read[slot] > s.floor {
-		changed, pressed = s.local.compare(s.fields, cell, s.cell(s.read[slot]-1, slot))
+func (s *Session) take(read Read, dropIfSteady bool) (steady bool) {
+	l := &s.local
+	cell, control := l.cell[:0], l.control
+	for _, slot := range l.slots {
+		cell, control = read(append(cell, byte(control|Present)), slot), control&WantsStop // Companions don't swap.
 	}
+	changed, pressed := l.compare(cell, l.cellAt(s.read[s.term.Local]-1))
 	if changed {
 		for _, remote := range s.remotes {
 			s.peers[remote].change(pressed)
 		}
 	}
 	if changed || !dropIfSteady {
-		s.learn(slot, cell)
+		s.learnLocal(cell)
 	}
 	return !changed
 }
 
-// padLocal fills this player's input with "nothing pressed", up to a delay past a frame.
-func (s *Session) padLocal(frame Frame) {
-	if s.term.Kept>>s.term.Local&1 != 0 {
-		return
+func (s *Session) learnLocal(cell []byte) {
+	copy(s.local.cellAt(s.read[s.term.Local]), cell)
+	s.learn(&s.local.party, cell)
+}
+
+// beginLocal starts this peer's input afresh, with "nothing pressed" up to a delay past a frame.
+func (s *Session) beginLocal(frame Frame) {
+	l := &s.local
+	l.party, l.delay = s.parties[s.term.Local], l.wanted
+	if len(l.cell) != l.cellBytes {
+		l.cells, l.cell, l.changes = make([]byte, ringFrames*l.cellBytes), make([]byte, l.cellBytes), make([]uint8, len(l.fields))
 	}
-	clear(s.local.cell)
-	s.local.cell[0], s.local.delay = byte(Present), s.local.wanted
-	for s.read[s.term.Local] < frame+s.local.delay {
-		s.learn(s.term.Local, s.local.cell)
+	clear(l.cell)
+	clear(l.cellAt(s.read[s.term.Local] - 1))
+	for at := 0; at < len(l.cell); at += s.shape.CellBytes {
+		l.cell[at] = byte(Present)
+	}
+	for s.read[s.term.Local] < frame+l.delay {
+		s.learnLocal(l.cell)
 	}
 }

@@ -50,7 +50,7 @@ func (s *Session) Receive(now time.Duration, slot int, data []byte) error {
 	if packet.First > s.read[slot] || packet.Ack > s.read[s.term.Local] {
 		return wire.ErrMalformed
 	}
-	if !s.takeCells(slot, packet.First, packet.Cells) {
+	if !s.takeCells(&s.parties[slot], packet.First, packet.Cells) {
 		return wire.ErrMalformed
 	}
 	p := &s.peers[slot]
@@ -60,22 +60,20 @@ func (s *Session) Receive(now time.Duration, slot int, data []byte) error {
 	return nil
 }
 
-func present(cell []byte) bool { return Control(cell[0])&Present != 0 }
-
 // run is a cell that stands for the frames up to end.
 type run struct {
 	end  Frame
 	cell []byte
 }
 
-func (s *Session) takeCells(slot int, first Frame, coded []byte) (valid bool) {
+func (s *Session) takeCells(p *party, first Frame, coded []byte) (valid bool) {
 	if wire.AreDifferences(coded) {
-		return s.takeDifferences(slot, first, coded)
+		return s.takeDifferences(p, first, coded)
 	}
-	runs, r := s.runs[:0], wire.NewReader(coded)
+	slot, runs, r := p.slots[0], s.runs[:0], wire.NewReader(coded)
 	for end := first; r.Len() > 0; {
-		n, cell := r.Run(s.shape.CellBytes, s.other+maxAhead-end)
-		if n == 0 || !present(cell) {
+		n, cell := r.Run(p.cellBytes, s.other+maxAhead-end)
+		if n == 0 || !s.allPresent(cell) {
 			return false
 		}
 		if end += n; end > s.read[slot] {
@@ -84,27 +82,22 @@ func (s *Session) takeCells(slot int, first Frame, coded []byte) (valid bool) {
 	}
 	for _, run := range runs {
 		for s.read[slot] < run.end {
-			s.learn(slot, run.cell)
+			s.learn(p, run.cell)
 		}
 	}
 	s.runs = runs
 	return true
 }
 
-func (s *Session) takeDifferences(slot int, first Frame, coded []byte) (valid bool) {
-	size := s.shape.CellBytes
-	cells, err := s.fields.ParseDifferences(s.cells[:0], coded, size)
+func (s *Session) takeDifferences(p *party, first Frame, coded []byte) (valid bool) {
+	slot, size := p.slots[0], p.cellBytes
+	cells, err := p.fields.ParseDifferences(s.cells[:0], coded, size)
 	end := first + Frame(len(cells)/size)
-	if s.cells = cells; err != nil || end > s.other+maxAhead {
+	if s.cells = cells; err != nil || end > s.other+maxAhead || !s.allPresent(cells) {
 		return false
 	}
-	for at := 0; at < len(cells); at += size {
-		if !present(cells[at:]) {
-			return false
-		}
-	}
 	for s.read[slot] < end {
-		s.learn(slot, cells[int(s.read[slot]-first)*size:][:size])
+		s.learn(p, cells[int(s.read[slot]-first)*size:][:size])
 	}
 	return true
 }

@@ -60,12 +60,20 @@ type Referee struct {
 	Scores  [MaxSlots]int32
 	// Verdict is nil unless the game gave one.
 	Verdict *Verdict
+	// Lineup is nil unless it is a drop-in match.
+	Lineup *Lineup
 }
 
-// refereeBytes is without a verdict.
+// refereeBytes is without a verdict or a lineup.
 const refereeBytes = MaxSlots + 3 + 4 + 4*MaxSlots
 
-func newReferee() Referee { return Referee{SeatOf: [MaxSlots]uint8{0, 1, 2, 3, 4, 5, 6, 7}} }
+func (m *Machine) newReferee() Referee {
+	r := Referee{SeatOf: [MaxSlots]uint8{0, 1, 2, 3, 4, 5, 6, 7}}
+	if m.DropIn {
+		r.Lineup = m.Starters
+	}
+	return r
+}
 
 // admit acts on a row's controls and hands its inputs to their seats. It reports
 // whether the frame is to be played.
@@ -115,6 +123,9 @@ func (r *Referee) append(buf []byte) []byte {
 	if r.Verdict != nil {
 		buf = r.Verdict.append(buf)
 	}
+	if r.Lineup != nil {
+		buf = append(buf, r.Lineup.encoded...)
+	}
 	return buf
 }
 
@@ -127,6 +138,9 @@ func (r *Referee) parse(in *wire.Reader, slots int) {
 	}
 	if r.Verdict = nil; r.Over == ByRules|hasVerdict {
 		r.Over, r.Verdict = ByRules, parseVerdict(in)
+	}
+	if r.Lineup != nil {
+		r.Lineup = parseLineup(in)
 	}
 	taken := 0
 	for _, seat := range r.SeatOf[:slots] {

@@ -87,9 +87,9 @@ func (s *Session) try(saved Saved) (*World, error) {
 	}
 	var step Step
 	for f, prev := saved.Frame, w; f < max(s.other, saved.Frame+trialFrames); f, prev = f+1, trial {
-		row := idle
+		row := Row{Cells: idle}
 		if f < s.other {
-			row = s.row(f)
+			row = s.fullRow(f)
 		}
 		trial.Follow(prev, s.shape, f, row, &step)
 	}
@@ -109,7 +109,7 @@ func (s *Session) replace(frame Frame, w *World) (change Change) {
 		if f == frame {
 			s.adoptBase(f)
 		} else { // The events of confirmed frames have been delivered.
-			s.world(f).Follow(s.world(f-1), s.shape, f-1, s.row(f-1), &s.step)
+			s.world(f).Follow(s.world(f-1), s.shape, f-1, s.fullRow(f-1), &s.step)
 			s.record(f)
 		}
 		if sum := s.sums.ring[f%ringFrames]; change.Frame == 0 && old != 0 && sum != 0 && old != sum {

@@ -122,26 +122,29 @@ func (s *Session) flush(now time.Duration, send Send) {
 }
 
 // codeCells returns as many local inputs from a frame on as fit in a packet: as runs, or as
-// differences if those are shorter.
+// differences if those are shorter, or hold more.
 func (s *Session) codeCells(first Frame) []byte {
-	local, size := s.term.Local, s.shape.CellBytes
+	l, end := &s.local, s.read[s.term.Local]
 	coded, f, runs := s.coded[:0], first, 0
-	for ; f < s.read[local] && len(coded)+2+size <= wire.MaxCellBytes; runs++ {
-		cell, start := s.cell(f, local), f
-		for f++; f < s.read[local] && bytes.Equal(cell, s.cell(f, local)); {
+	for ; f < end && len(coded)+2+l.cellBytes <= wire.MaxCellBytes; runs++ {
+		cell, start := l.cellAt(f), f
+		for f++; f < end && bytes.Equal(cell, l.cellAt(f)); {
 			f++
 		}
 		coded = wire.AppendRun(coded, f-start, cell)
 	}
-	asRuns := len(coded)
-	if runs > fewRuns && f-first <= wire.MaxDifferences {
-		s.cells = s.cells[:0]
-		for each := first; each < f; each++ {
-			s.cells = append(s.cells, s.cell(each, local)...)
-		}
-		coded = s.fields.AppendDifferences(coded, s.cells, size)
+	asRuns, toBeat := len(coded), len(coded)
+	if f < end {
+		toBeat = wire.MaxCellBytes
 	}
-	if s.coded = coded; len(coded) > asRuns && len(coded)-asRuns < asRuns {
+	if many := runs > fewRuns || f < end; many && end-first <= wire.MaxDifferences {
+		s.cells = s.cells[:0]
+		for each := first; each < end; each++ {
+			s.cells = append(s.cells, l.cellAt(each)...)
+		}
+		coded = l.fields.AppendDifferences(coded, s.cells, l.cellBytes)
+	}
+	if s.coded = coded; len(coded) > asRuns && len(coded)-asRuns < toBeat {
 		return coded[asRuns:]
 	}
 	return coded[:asRuns]

@@ -65,9 +65,10 @@ type Session struct {
 	window, margin Frame
 	journal        Journal
 
-	rows   []byte
-	worlds []*World
-	step   Step
+	rows    []byte
+	lineups lineups
+	worlds  []*World
+	step    Step
 	// floor is the earliest frame that the rings know of.
 	floor Frame
 
@@ -79,8 +80,10 @@ type Session struct {
 	hold, limit Frame
 
 	term Term
-	// remotes lists the term's slots that other peers play.
+	// played is a bit set of the term's slots, and remotes lists the other peers' own.
+	played  uint8
 	remotes []int
+	parties [MaxSlots]party
 	peers   [MaxSlots]peer
 	local   localInput
 	pace    pace
@@ -116,7 +119,7 @@ func New(cfg Config) *Session {
 		events: eventFilter{life: m.Frames(eventLife)},
 	}
 	delay := m.Frames(initialDelay)
-	s.local = localInput{fixed: -1, delay: delay, wanted: delay, cell: make([]byte, shape.CellBytes), changes: make([]uint8, len(s.fields))}
+	s.local = localInput{fixed: -1, delay: delay, wanted: delay}
 	for i := range s.worlds {
 		s.worlds[i] = cfg.Machine.NewWorld()
 	}
@@ -159,17 +162,18 @@ func (s *Session) TakeCorrected() bool {
 
 // Control returns the latest Control of a slot.
 func (s *Session) Control(slot int) Control {
-	if s.read[slot] <= s.floor || !s.term.has(slot) {
+	if s.read[slot] <= s.floor || !s.plays(slot) {
 		return 0
 	}
 	return Control(s.cell(s.read[slot]-1, slot)[0])
 }
 
+// Read appends a local slot's input for one frame.
+type Read func(buf []byte, slot int) []byte
+
 // Advance corrects wrong predictions, simulates the frames that are due, and
 // sends what peers should hear. It returns the time of the next frame.
-//
-// read appends the local input for one frame.
-func (s *Session) Advance(now time.Duration, read func(buf []byte) []byte, send Send) time.Duration {
+func (s *Session) Advance(now time.Duration, read Read, send Send) time.Duration {
 	s.Settle()
 	for range s.pace.due(now, int(s.window)) {
 		s.tick(read)
@@ -182,7 +186,7 @@ func (s *Session) Advance(now time.Duration, read func(buf []byte) []byte, send 
 	return s.pace.next
 }
 
-func (s *Session) tick(read func([]byte) []byte) {
+func (s *Session) tick(read Read) {
 	for _, slot := range s.remotes {
 		s.peers[slot].age()
 	}
@@ -238,7 +242,7 @@ func (s *Session) simulateTo(end Frame) {
 func (s *Session) simulate() {
 	f := s.self
 	s.predictRow(f)
-	s.world(f+1).Follow(s.world(f), s.shape, f, s.row(f), &s.step)
+	s.world(f+1).Follow(s.world(f), s.shape, f, s.fullRow(f), &s.step)
 	s.self++
 	s.events.filter(f, s.self, s.step.Events)
 }
@@ -251,7 +255,7 @@ func (s *Session) predictRow(f Frame) {
 		}
 		at := slot * size
 		cell, before := row[at:at+size], last[at:at+size]
-		if !s.term.has(slot) {
+		if !s.plays(slot) {
 			clear(cell)
 			continue
 		}
@@ -272,12 +276,6 @@ func (s *Session) pastRow(f Frame) []byte {
 		return noRow[:]
 	}
 	return s.row(f)
-}
-
-// learn stores the next cell of a slot.
-func (s *Session) learn(slot int, cell []byte) {
-	s.overwrite(s.read[slot], slot, cell)
-	s.read[slot]++
 }
 
 func (s *Session) overwrite(f Frame, slot int, cell []byte) {
@@ -322,6 +320,10 @@ func (s *Session) row(f Frame) []byte {
 	at := int(f&(ringFrames-1)) * size
 	return s.rows[at : at+size]
 }
+
+func (s *Session) fullRow(f Frame) Row { return Row{s.row(f), s.lineups.at(f)} }
+
+func (s *Session) plays(slot int) bool { return s.played>>(slot&7)&1 != 0 }
 
 func (s *Session) cell(f Frame, slot int) []byte {
 	at := (int(f&(ringFrames-1))*s.shape.Slots + slot) * s.shape.CellBytes

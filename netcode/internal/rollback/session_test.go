@@ -67,7 +67,7 @@ func TestBacklogIsSplitIntoSmallPackets(t *testing.T) {
 	for n := range 240 {
 		now := time.Duration(n) * tick
 		for slot, s := range sessions {
-			read := func(buf []byte) []byte {
+			read := func(buf []byte, _ int) []byte {
 				var input [inputBytes]byte
 				_, _ = noise.Read(input[:])
 				return append(buf, input[:]...)

@@ -30,7 +30,7 @@ func (m *Machine) Replay(from Saved, stretches []Stretch) (Saved, error) {
 	var step Step
 	frame, allowance := from.Frame, Frame(mostReplayed)
 	for _, stretch := range stretches {
-		rows, err := shape.ParseRows(stretch.Rows)
+		rows, err := m.ParseRows(stretch.Rows)
 		if continues := err == nil && rows.First <= frame && rows.End > frame; !continues {
 			continue
 		}
@@ -38,7 +38,7 @@ func (m *Machine) Replay(from Saved, stretches []Stretch) (Saved, error) {
 			break
 		}
 		for f, prev := frame, world; f < rows.End; f, prev = f+1, trial {
-			trial.Follow(prev, shape, f, rows.Row(f), &step)
+			trial.Follow(prev, shape, f, rows.At(f), &step)
 		}
 		if trial.Over != Crashed && (stretch.Sum == 0 || Sum(trial.Append(nil)) == stretch.Sum) {
 			world, trial, frame = trial, world, rows.End

@@ -13,12 +13,17 @@ type Term struct {
 	From Frame
 	// Local is this peer's slot, or Follower.
 	Local int
-	// Players is a bit set of the slots that send input. A follower lists the slot
-	// that feeds it.
+	// Players is a bit set of the peers' own slots. A follower lists the one that feeds it.
 	Players uint8
-	// Kept are the players whose input from From on stands as it is known here.
-	// That of the others is forgotten.
+	// Companions has, for each of those, the further slots that its peer plays.
+	Companions [MaxSlots]uint8
+	// Lineup is set in a drop-in match.
+	Lineup *Lineup
+	// Kept are the players whose input from From on stands as it is known here. They have the
+	// companions that they had. The input of the others is forgotten.
 	Kept uint8
+	// Underway is set if some have gone on predicting while they agreed on the term.
+	Underway bool
 	// Still is set if no frame will be played in the term.
 	Still bool
 }
@@ -49,14 +54,14 @@ func (s *Session) Oldest() Frame { return max(s.floor, s.other-History) }
 // AppendRows appends the rows from first, which is at least Oldest, up to end,
 // which is at most Known.
 func (s *Session) AppendRows(buf []byte, first, end Frame) []byte {
-	return s.shape.AppendRows(buf, first, end, s.row)
+	return s.lineups.between(first, end).append(s.shape.AppendRows(buf, first, end, s.row))
 }
 
 // Supply adds rows that another peer knows to be final, to a session that is held
 // or follows. If the rows are of the session's own term, a cell that came from its
 // player outranks them. Otherwise they replace all that is known of those frames.
 func (s *Session) Supply(encoded []byte, ownTerm bool) error {
-	rows, err := s.shape.ParseRows(encoded)
+	rows, err := s.machine.ParseRows(encoded)
 	if err != nil {
 		return err
 	}
@@ -68,15 +73,21 @@ func (s *Session) Supply(encoded []byte, ownTerm bool) error {
 		if f >= s.other+maxAhead {
 			s.CatchUp(maxAhead / 2)
 		}
-		s.supplyRow(f, rows.Row(f), ownTerm)
+		s.supplyRow(f, rows.At(f), ownTerm)
 	}
+	s.lineups = s.lineups.between(s.Oldest(), never)
 	return nil
 }
 
-func (s *Session) supplyRow(f Frame, row []byte, ownTerm bool) {
+func (s *Session) supplyRow(f Frame, row Row, ownTerm bool) {
+	if !ownTerm && !row.Lineup.equal(s.lineups.at(f)) {
+		if s.lineups.set(f, row.Lineup); f < s.self {
+			s.wrong = min(s.wrong, f)
+		}
+	}
 	for slot := range s.shape.Slots {
-		if !ownTerm || !s.term.has(slot) || f >= s.read[slot] {
-			s.overwrite(f, slot, s.shape.Cell(row, slot))
+		if !ownTerm || !s.plays(slot) || f >= s.read[slot] {
+			s.overwrite(f, slot, s.shape.Cell(row.Cells, slot))
 		}
 		s.read[slot] = max(s.read[slot], f+1)
 	}
@@ -105,24 +116,15 @@ func (s *Session) KeepUp() {
 func (s *Session) Begin(t Term) {
 	s.hold, s.limit = t.From, never
 	s.CatchUp(0)
-	joining := s.term.Local == Follower && t.Kept != 0
+	joining := s.term.Local == Follower && t.Underway
 	t.Kept &= s.term.Players & t.Players
 	if s.term.Local == Follower {
 		t.Kept = 0
 	}
-	for slot := range s.shape.Slots {
-		if t.Kept>>slot&1 == 0 {
-			s.read[slot] = t.From
-		}
-		s.peers[slot].begin(t.From, t.Kept>>slot&1 != 0)
-	}
 	end := s.self
-	s.term, s.hold, s.remotes = t, never, s.remotes[:0]
-	for slot := range s.shape.Slots {
-		if t.remote(slot) {
-			s.remotes = append(s.remotes, slot)
-		}
-	}
+	s.hold, s.lineups = never, s.lineups.between(s.Oldest(), t.From)
+	s.lineups.set(t.From, t.Lineup)
+	s.enterTerm(t)
 	s.sums.begin()
 	s.rewind(t.From)
 	if t.Local == Follower || t.Still {
@@ -131,13 +133,37 @@ func (s *Session) Begin(t Term) {
 	if t.Kept>>t.Local&1 == 0 {
 		end = t.From
 		if joining {
-			// The others went on predicting while they agreed on this term.
 			end += s.window / 2
 		}
+		s.beginLocal(end)
 	}
-	s.padLocal(end)
 	s.simulateTo(end)
 	s.confirm()
+}
+
+// enterTerm sets out who plays which slots, and forgets the input that is not kept.
+func (s *Session) enterTerm(t Term) {
+	var kept uint8
+	s.term, s.played, s.remotes = t, 0, s.remotes[:0]
+	for slot := range s.shape.Slots {
+		s.peers[slot].begin(t.From, t.Kept>>slot&1 != 0)
+		if !t.has(slot) {
+			continue
+		}
+		slots := 1<<slot | t.Companions[slot]
+		s.parties[slot], s.played = s.newParty(slot, t.Companions[slot]), s.played|slots
+		if t.Kept>>slot&1 != 0 {
+			kept |= slots
+		}
+		if slot != t.Local {
+			s.remotes = append(s.remotes, slot)
+		}
+	}
+	for slot := range s.shape.Slots {
+		if kept>>slot&1 == 0 {
+			s.read[slot] = t.From
+		}
+	}
 }
 
 // Limit stops the simulation at a frame, which must not be before Confirmed.

@@ -7,7 +7,7 @@ import (
 )
 
 func FuzzReferee(f *testing.F) {
-	r := newReferee()
+	r := new(Machine).newReferee()
 	f.Add(r.append(nil))
 	r.Over, r.Verdict = ByRules, &Verdict{Cooperative: true, Headline: "Overrun", Teams: [MaxSlots]string{7: "Blue"}}
 	f.Add(r.append(nil))

@@ -1,6 +1,7 @@
 package rollback
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -22,7 +23,7 @@ const (
 	// MaxStateBytes bounds a game's encoded state.
 	MaxStateBytes = 4 << 20
 	// MaxWorldBytes bounds what World.Append writes.
-	MaxWorldBytes = MaxStateBytes + refereeBytes + maxVerdictBytes
+	MaxWorldBytes = MaxStateBytes + refereeBytes + maxVerdictBytes + maxLineupBytes
 )
 
 // Machine is one match of a game, with the game's types erased.
@@ -30,7 +31,10 @@ const (
 // A slot is where a player's input arrives, and stays theirs for the match. A
 // seat is whom that input controls. The two are equal until players swap.
 type Machine struct {
-	Slots      int
+	Slots int
+	// Starters has the slots at first, and unless DropIn is set for good.
+	Starters   *Lineup
+	DropIn     bool
 	InputBytes int
 	// InputFields has the size of each integer in an input. The default is single bytes.
 	InputFields []int
@@ -49,6 +53,18 @@ type Machine struct {
 // Shape returns the layout of the match's input. A cell is a Control and an input.
 func (m *Machine) Shape() wire.Shape { return wire.Shape{Slots: m.Slots, CellBytes: 1 + m.InputBytes} }
 
+// Who returns who has a slot in a world, or had it last.
+func (m *Machine) Who(w *World, slot int) *Person { return cmp.Or(w.Lineup, m.Starters).In(slot) }
+
+// AppendNames appends the names of those, by seat.
+func (m *Machine) AppendNames(names []string, w *World) []string {
+	var bySeat [MaxSlots]string
+	for slot, seat := range w.SeatOf[:m.Slots] {
+		bySeat[seat] = m.Who(w, slot).Name
+	}
+	return append(names, bySeat[:m.Slots]...)
+}
+
 // State is one state of a game. Its methods run an author's code, and may panic.
 type State interface {
 	CopyFrom(State)
@@ -64,6 +80,9 @@ type Step struct {
 	Frame Frame
 	// Inputs is by seat, and nil where nobody plays.
 	Inputs [MaxSlots][]byte
+	// These are set only in a drop-in match. The sets are of seats, and Playing includes Computers.
+	Playing, Computers, Departures uint8
+	Arrivals                       []Arrival
 
 	Events  []Event
 	Ended   bool
@@ -88,7 +107,7 @@ type World struct {
 
 // NewWorld returns the world before frame 0.
 func (m *Machine) NewWorld() *World {
-	w := &World{Referee: newReferee(), State: m.New()}
+	w := &World{Referee: m.newReferee(), State: m.New()}
 	w.State.CopyFrom(m.Start)
 	return w
 }
@@ -99,19 +118,22 @@ func (m *Machine) NewWorld() *World {
 // A panic in the game ends the match in this world. So a panic on a wrong
 // prediction is rolled back, one on a single peer is a desync and gets repaired,
 // and one on every peer ends the match for all.
-func (w *World) Follow(prev *World, shape wire.Shape, frame Frame, row []byte, step *Step) {
+func (w *World) Follow(prev *World, shape wire.Shape, frame Frame, row Row, step *Step) {
 	defer w.recover(frame)
 	w.Referee, w.Panic, w.PanicAt = prev.Referee, prev.Panic, prev.PanicAt
 	step.Frame, step.Events, step.Ended = frame, step.Events[:0], false
 	if w != prev && w.Over != Crashed {
 		w.State.CopyFrom(prev.State)
 	}
-	if w.Over == NotOver && w.admit(shape, row, step) {
-		w.State.Step(step)
-		if step.Ended {
-			w.Over, w.OverAt, w.Winners, w.Scores = ByRules, frame+1, step.Winners, step.Scores
-			w.Verdict = step.Verdict
-		}
+	if w.Over != NotOver || !w.admit(shape, row.Cells, step) {
+		return
+	}
+	if w.Lineup != nil {
+		w.seat(shape.Slots, row.Lineup, step)
+	}
+	if w.State.Step(step); step.Ended {
+		w.Over, w.OverAt, w.Winners, w.Scores = ByRules, frame+1, step.Winners, step.Scores
+		w.Verdict = step.Verdict
 	}
 }
 

@@ -44,6 +44,8 @@ func (r *Room) do(cmd ui.Command) error {
 	case cmd.Do == ui.Seek:
 		r.roster.Server.Seek(cmd.Value != 0)
 		return nil
+	case cmd.Do == ui.AddLocal || cmd.Do == ui.RemoveLocal:
+		return r.lobby.ChangeParty(cmd)
 	case !r.active() || r.me.Term() == nil:
 		return errNoRoom
 	case cmd.Do != ui.Kick && r.congested():

@@ -17,13 +17,13 @@ func GameKey[S, I any](g netcode.Game[S, I]) (string, error) {
 	}
 	g = g.WithDefaults()
 	return fmt.Sprintf("%s p%d %dHz %d-%d i%d s%d l%08x", g.ID, message.Version, g.TickRate, g.MinPlayers, g.MaxPlayers,
-		rules.Input.Size(), rules.StateKey, lobbySum(g.Lobby, g.Computer != nil)), nil
+		rules.Input.Size(), rules.StateKey, lobbySum(g.Lobby, g.Computer != nil, g.DropIn)), nil
 }
 
 // lobbySum hashes all that decides which of a lobby's messages are valid. It leaves out
 // words and pictures, so that builds in different languages meet.
-func lobbySum(l netcode.Lobby, hasComputer bool) uint32 {
-	text := fmt.Append(nil, hasComputer)
+func lobbySum(l netcode.Lobby, hasComputer, dropIn bool) uint32 {
+	text := fmt.Append(nil, hasComputer, dropIn)
 	for _, s := range l.Settings {
 		text = fmt.Appendln(text, "setting", len(s.Options))
 	}

@@ -28,8 +28,8 @@ type Config[S, I any] struct {
 	// Seed is the source of all randomness. Nobody else may know it.
 	Seed     uint64
 	Spectate bool
-	// Read returns the input for one frame. If it is nil, nothing is pressed.
-	Read    func(state *S, seat int) I
+	// Read returns a local player's input for one frame. If it is nil, nothing is pressed.
+	Read    func(state *S, seat, local int) I
 	Network Network
 	// CorruptAt lists frames at which to damage the state, to show recovery.
 	CorruptAt []netcode.Tick
@@ -58,14 +58,14 @@ func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
 	}
 	g := cfg.Game.WithDefaults()
 	rules := &lobby.Rules{
-		Lobby: g.Lobby, MinPlayers: g.MinPlayers, MaxPlayers: g.MaxPlayers, HasComputer: g.Computer != nil,
+		Lobby: g.Lobby, MinPlayers: g.MinPlayers, MaxPlayers: g.MaxPlayers, HasComputer: g.Computer != nil, DropIn: g.DropIn,
 		CheckPieces: compiled.CheckPieces, Machine: compiled.Machine,
 	}
 	var input I
 	game := match.Game{
 		ID: g.ID, Setup: rules.Setup, Members: rules.Members, Machine: compiled.Machine, Observer: cfg.Observer,
-		Read: func(buf []byte, state rollback.State, seat int) []byte {
-			input = readSafely(cfg.Read, match.ValueOf[S](state), seat)
+		Read: func(buf []byte, state rollback.State, seat, local int) []byte {
+			input = readSafely(cfg.Read, match.ValueOf[S](state), seat, local)
 			return compiled.Input.Append(buf, &input)
 		},
 	}
@@ -83,10 +83,10 @@ func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
 
 // readSafely presses nothing if read panics. A bot reads by looking at the state, which
 // may have come from a peer, or be that of a crashed game.
-func readSafely[S, I any](read func(*S, int) I, state *S, seat int) (input I) {
+func readSafely[S, I any](read func(*S, int, int) I, state *S, seat, local int) (input I) {
 	defer func() { _ = recover() }()
-	if read != nil {
-		input = read(state, seat)
+	if read != nil && seat >= 0 {
+		input = read(state, seat, local)
 	}
 	return input
 }

@@ -56,6 +56,7 @@ type host struct{ room *Room }
 
 func (h host) Accepts(t *term.Term) bool        { return h.room.rules.Accepts(t) && h.room.matches.Accepts(t) }
 func (h host) Capacity() int                    { return h.room.lobby.Capacity() }
+func (h host) Party(p *roster.Peer) *term.Party { return h.room.lobby.Parties.Of(p) }
 func (h host) ServedBy(admin *roster.Peer) bool { return h.room.chat.ServedBy(admin) }
 func (h host) Log() membership.Log              { return h.room.matches.Log() }
 
@@ -99,6 +100,7 @@ func (r *Room) react() {
 		} else if err := r.follower.Run(); err != nil {
 			r.screen.Fail(view.LinkClosed, err)
 		}
+		r.lobby.Parties.Tell()
 		if r.members.Vote(); r.me.Role() == membership.Player {
 			r.play()
 		}

@@ -121,7 +121,7 @@ func TestChatWaitsForTheLogAfterAGap(t *testing.T) {
 }
 
 func TestReadThatPanicsPressesNothing(t *testing.T) {
-	if got := readSafely(func(s *[]int, _ int) int { return 1 + (*s)[0] }, new([]int), 0); got != 0 {
+	if got := readSafely(func(s *[]int, _, _ int) int { return 1 + (*s)[0] }, new([]int), 0, 0); got != 0 {
 		t.Errorf("got %d", got)
 	}
 }

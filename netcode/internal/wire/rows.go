@@ -48,9 +48,8 @@ func (s Shape) AppendRows(buf []byte, first, end Frame, row func(Frame) []byte) 
 	return buf
 }
 
-// ParseRows reads what AppendRows wrote.
-func (s Shape) ParseRows(data []byte) (Rows, error) {
-	r := NewReader(data)
+// TakeRows takes what AppendRows wrote.
+func (s Shape) TakeRows(r *Reader) Rows {
 	rows := Rows{First: r.Frame(), rowBytes: s.RowBytes()}
 	count := r.Count(MaxRows)
 	rows.End, rows.data = rows.First+Frame(count), make([]byte, count*s.RowBytes())
@@ -62,5 +61,5 @@ func (s Shape) ParseRows(data []byte) (Rows, error) {
 			}
 		}
 	}
-	return rows, r.Close()
+	return rows
 }

@@ -34,7 +34,7 @@ func TestInputLayout(t *testing.T) {
 
 func TestRowsRoundTrip(t *testing.T) {
 	data := sampleShape.AppendRows(nil, 5, 45, sampleRow)
-	rows, err := sampleShape.ParseRows(data)
+	rows, err := parseRows(data)
 	if err != nil || rows.First != 5 || rows.End != 45 {
 		t.Fatalf("got frames %d to %d, and %v", rows.First, rows.End, err)
 	}
@@ -44,7 +44,7 @@ func TestRowsRoundTrip(t *testing.T) {
 		}
 	}
 	for n := range data {
-		if _, err := sampleShape.ParseRows(data[:n]); err == nil {
+		if _, err := parseRows(data[:n]); err == nil {
 			t.Errorf("the first %d bytes were taken", n)
 		}
 	}
@@ -78,11 +78,11 @@ func FuzzInput(f *testing.F) {
 func FuzzRows(f *testing.F) {
 	f.Add(sampleShape.AppendRows(nil, 5, 45, sampleRow))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		rows, err := sampleShape.ParseRows(data)
+		rows, err := parseRows(data)
 		if err != nil {
 			return
 		}
-		if again, err := sampleShape.ParseRows(sampleShape.AppendRows(nil, rows.First, rows.End, rows.Row)); err != nil || !slices.Equal(again.data, rows.data) {
+		if again, err := parseRows(sampleShape.AppendRows(nil, rows.First, rows.End, rows.Row)); err != nil || !slices.Equal(again.data, rows.data) {
 			t.Errorf("the rows changed on a round trip: %v", err)
 		}
 	})
@@ -95,4 +95,10 @@ func FuzzUnpack(f *testing.F) {
 			t.Errorf("got %d bytes", len(data))
 		}
 	})
+}
+
+func parseRows(data []byte) (Rows, error) {
+	r := NewReader(data)
+	rows := sampleShape.TakeRows(&r)
+	return rows, r.Close()
 }

@@ -13,11 +13,8 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
-const (
-	maxNameRunes = 32
-	// guestMark follows the name of a guest who chose that of an account.
-	guestMark = " (guest)"
-)
+// guestMark follows the name of a guest who chose that of an account.
+const guestMark = " (guest)"
 
 // Name is a player's name.
 type Name struct {
@@ -43,7 +40,7 @@ func ParseName(text string) (Name, *proto.Error) {
 		return Name{}, badName("is empty")
 	case err != nil:
 		return Name{}, badName("has a character that can't be shown")
-	case utf8.RuneCountInString(plain) > maxNameRunes:
+	case utf8.RuneCountInString(plain) > proto.MaxNameRunes:
 		return Name{}, badName("is longer than 32 characters")
 	case mixesAlphabets(plain):
 		return Name{}, badName("mixes Latin, Greek or Cyrillic letters in one word")

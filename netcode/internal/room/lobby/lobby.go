@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
-	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
@@ -32,7 +31,8 @@ type Lobby struct {
 	talks  *talks
 	memory memory
 	// Table is the shared table, which does nothing if the game has none.
-	Table *Table
+	Table   *Table
+	Parties *Parties
 	// readying is a press of Ready that waits for the table or a ballot.
 	readying bool
 	// board is the latest that the admin has sent.
@@ -44,7 +44,7 @@ func New(ro *roster.Roster, members *membership.Membership, rules *Rules, rng *r
 	me := members.Standing()
 	return &Lobby{
 		roster: ro, me: me, members: members, rules: rules, rng: rng, memory: newMemory(rules),
-		Table: &Table{roster: ro, me: me, spec: rules.Table, rng: rng},
+		Table: &Table{roster: ro, me: me, spec: rules.Table, rng: rng}, Parties: newParties(ro, me, rules),
 	}
 }
 
@@ -60,7 +60,7 @@ func (l *Lobby) Changed(c membership.Change) {
 		l.talks.close(&l.memory)
 		l.talks = nil
 	}
-	if l.me.IsAdmin() {
+	if l.Parties.changed(); l.me.IsAdmin() {
 		l.board = message.BoardBody{}
 	} else {
 		l.Table.authority = nil
@@ -69,8 +69,7 @@ func (l *Lobby) Changed(c membership.Change) {
 	case c.StartOver:
 	case t.InMatch():
 		l.readying = false
-		clear(l.memory.edits)
-		l.memory.remember(t.Seats, t.Match.Data)
+		l.memory.rememberMatch(t, l.roster.Self.ID)
 	case c.Start != nil:
 		l.board, l.Table.layout = message.BoardBody{}, nil
 		l.talks = &talks{roster: l.roster, me: l.me, rules: l.rules, term: t, slot: l.me.Slot()}
@@ -81,7 +80,7 @@ func (l *Lobby) Changed(c membership.Change) {
 // sameLobby reports whether two terms differ only in their admin or in names, which is no reason
 // to make everyone confirm again.
 func sameLobby(a, b *term.Term) bool {
-	return a.Round == b.Round && slices.EqualFunc(a.Seats, b.Seats, func(a, b term.Seat) bool { return a.Peer == b.Peer })
+	return a.Round == b.Round && slices.EqualFunc(a.Seats, b.Seats, func(a, b term.Seat) bool { return a.Peer == b.Peer && a.Local == b.Local })
 }
 
 // Attach has the admin send a member that it has begun to serve the table and the board.
@@ -102,18 +101,22 @@ func (l *Lobby) Data() []string {
 	}
 }
 
-// Setup returns the players and the settings in that data.
-func (l *Lobby) Setup() netcode.Setup { return l.rules.setup(l.me.Term().Seats, l.Data()) }
+// Settings returns the option of each setting in that data.
+func (l *Lobby) Settings() []int { return l.rules.settings(l.Data()) }
 
-// Members returns the ui.Member.ID of each of those players.
-func (l *Lobby) Members() []int { return members(l.me.Term().Seats, l.Data()) }
+// Occupants returns who has each slot.
+func (l *Lobby) Occupants() []Occupant { return l.rules.occupants(l.me.Term(), l.Data()) }
 
 // Computers returns the number of computer players.
 func (l *Lobby) Computers() int {
-	if l.talks != nil {
+	switch t := l.me.Term(); {
+	case l.talks != nil:
 		return computersIn(l.talks.Data()).Count()
+	case t.DropIn():
+		return t.Match.Computers(t.Seats).Count()
+	default:
+		return computersIn(l.memory.shared).Count()
 	}
-	return computersIn(l.memory.shared).Count()
 }
 
 // Capacity returns how many people the lobby can seat.
@@ -121,8 +124,13 @@ func (l *Lobby) Capacity() int { return l.rules.MaxPlayers - l.Computers() }
 
 // Seating returns how full the lobby or its match is.
 func (l *Lobby) Seating() proto.Seating {
-	players := min(len(l.me.Term().Seats)+l.Computers(), l.rules.MaxPlayers)
-	return proto.Seating{Players: players, Free: l.rules.MaxPlayers - players}
+	t := l.me.Term()
+	if t.DropIn() {
+		free := t.Seats.Open().Count()
+		return proto.Seating{Players: len(t.Seats) - free + l.Computers(), Free: free, DropIn: true}
+	}
+	players := min(len(t.Seats)+l.Computers(), l.rules.MaxPlayers)
+	return proto.Seating{Players: players, Free: l.rules.MaxPlayers - players, DropIn: l.rules.DropIn}
 }
 
 // Ready reports whether the player in a slot has confirmed the data.
@@ -145,7 +153,7 @@ type Obstacle struct {
 // Obstacle returns the first that there is.
 func (l *Lobby) Obstacle() Obstacle {
 	seats := l.me.Term().Seats
-	if away := slices.IndexFunc(seats, func(s term.Seat) bool { return !s.Present() }); away >= 0 {
+	if away := slices.IndexFunc(seats, term.Seat.Away); away >= 0 {
 		return Obstacle{Away: &seats[away]}
 	}
 	if missing := l.rules.MinPlayers - len(seats) - l.Computers(); missing > 0 {
@@ -163,7 +171,7 @@ func (l *Lobby) Do(cmd ui.Command) error {
 		return fmt.Errorf("there is room for at most %d computer players", limit)
 	}
 	if l.talks == nil {
-		return errNoLobby
+		return l.doUnseated(cmd)
 	}
 	switch cmd.Do {
 	case ui.Ready, ui.Rematch:
@@ -182,7 +190,7 @@ func (l *Lobby) Do(cmd ui.Command) error {
 		}
 		return l.edit(firstSetting+cmd.Index, cmd.Value)
 	case ui.Choose:
-		return l.choose(cmd.Index, cmd.Picks)
+		return l.choose(cmd)
 	default:
 		return l.Table.touch(cmd)
 	}
@@ -197,16 +205,58 @@ func (l *Lobby) removeComputer(id int) error {
 	return l.edit(computersProperty, set)
 }
 
-func (l *Lobby) choose(choice int, picks []int) error {
-	if !isIndex(choice, l.rules.Choices) {
-		return fmt.Errorf("the game has no choice %d", choice)
+// doUnseated lets a newcomer to a drop-in match make their choices, and say that they have.
+func (l *Lobby) doUnseated(cmd ui.Command) error {
+	switch t := l.me.Term(); {
+	case !t.DropIn() || t.HasSeatFor(l.roster.Self.ID):
+		return errNoLobby
+	case cmd.Do == ui.Choose:
+		return l.choose(cmd)
+	case cmd.Do == ui.Ready:
+		l.Parties.setChosen()
+		return nil
+	default:
+		return errNoLobby
 	}
-	if err := l.rules.Choices[choice].Check(picks); err != nil {
+}
+
+func (l *Lobby) choose(cmd ui.Command) error {
+	if !isIndex(cmd.Index, l.rules.Choices) {
+		return fmt.Errorf("the game has no choice %d", cmd.Index)
+	}
+	if err := l.rules.Choices[cmd.Index].Check(cmd.Picks); err != nil {
 		return err
 	}
-	choices := parse[[][]int](l.talks.Data()[l.talks.choicesProperty()])
-	choices[choice] = picks
-	return l.edit(l.talks.choicesProperty(), choices)
+	if l.talks == nil {
+		choices, err := l.Parties.choose(cmd.Local, cmd.Index, cmd.Picks)
+		if err == nil { // The match may end before they are in.
+			l.memory.picks[cmd.Local] = choices
+		}
+		return err
+	}
+	slot := l.talks.term.Seats.Find(l.roster.Self.ID, cmd.Local)
+	if slot < 0 {
+		return errNoSuchLocal
+	}
+	property := l.rules.firstChoice() + slot
+	l.readying = false
+	return l.talks.Edit(property, l.talks.slot, withPicks(l.talks.Data()[property], cmd.Index, cmd.Picks))
+}
+
+// ChangeParty carries out an AddLocal or a RemoveLocal, which needs no term yet.
+func (l *Lobby) ChangeParty(cmd ui.Command) error {
+	t, self, free := l.me.Term(), l.roster.Self, l.rules.MaxPlayers
+	if t.InMatch() && t.HasSeatFor(self.ID) {
+		return errors.New("local players come and go in the lobby")
+	}
+	if cmd.Do == ui.RemoveLocal {
+		return l.Parties.remove(cmd.Local)
+	}
+	if l.me.Seated() {
+		others := len(t.Seats) - 1 - t.Seats.Companions(self.ID).Count()
+		free = l.Capacity() - others - len(l.Parties.Of(self).People)
+	}
+	return l.Parties.add(cmd.Local, cmd.Text, free)
 }
 
 func (l *Lobby) edit(property int, value any) error {
@@ -219,6 +269,8 @@ func (l *Lobby) Receive(in membership.Incoming) error {
 	switch in.Kind {
 	case message.Table:
 		return membership.Decode(in, l.Table.receive)
+	case message.Party:
+		return membership.Decode(in, l.Parties.receive)
 	case message.Board:
 		return membership.Decode(in, l.onBoard)
 	default:
@@ -280,7 +332,12 @@ func (l *Lobby) start() *term.Term {
 		next.Seats[slot].Lagged = false
 	}
 	next.Match = &term.Match{Seed: max(l.rng.Uint64(), 1), Data: slices.Clone(l.talks.Data()), Solo: 1+l.Computers() >= l.rules.MinPlayers}
+	if l.rules.DropIn {
+		next.Match.First, next.Match.Solo = firstSeats(next.Seats, next.Match.Data), true
+		next.Seats = append(next.Seats, make(term.Seats, l.rules.MaxPlayers-len(next.Seats))...)
+	}
 	if _, err := l.rules.Machine(l.rules.Setup(&next)); err != nil {
+		next.Seats = next.ForLobby(next.Seats)
 		next.Mode, next.Match, next.Reason = term.Lobby, nil, term.Reason{Code: term.StartFailed, Detail: notice.Clip(err.Error())}
 	}
 	return &next

@@ -13,18 +13,21 @@ type memory struct {
 	rules *Rules
 	// shared has the properties that are not a seat's.
 	shared         []string
-	choices        map[proto.ID]string
+	choices        map[person]string
 	defaultChoices string
-	// edits are this player's changes that an ended term had not settled, by setting,
-	// or with ownChoices for the picks.
-	edits map[int]string
+	// edits are this player's changes of settings that an ended term had not settled, by
+	// property, and picks those of the choices, by local player.
+	edits, picks map[int]string
 }
 
-const ownChoices = -1
+type person struct {
+	member proto.ID
+	local  int
+}
 
 func newMemory(r *Rules) memory {
 	defaults := r.DefaultSetup(1, 0)
-	m := memory{rules: r, choices: map[proto.ID]string{}, defaultChoices: format(defaults.Players[0].Choices), edits: map[int]string{}}
+	m := memory{rules: r, choices: map[person]string{}, defaultChoices: r.defaultChoices(), edits: map[int]string{}, picks: map[int]string{}}
 	m.shared = []string{rosterProperty: "", computersProperty: "0", tableProperty: format(defaults.Pieces)}
 	for _, option := range defaults.Settings {
 		m.shared = append(m.shared, strconv.Itoa(option))
@@ -39,7 +42,21 @@ func (m *memory) remember(seats term.Seats, data []string) {
 	}
 	first := copy(m.shared, data)
 	for slot, s := range seats {
-		m.choices[s.ID] = data[first+slot]
+		m.choices[person{s.ID, s.Local}] = data[first+slot]
+	}
+}
+
+// rememberMatch is remember for the term of a match. It also drops this player's edits, but for the
+// picks of one who has yet to get a seat.
+func (m *memory) rememberMatch(t *term.Term, self proto.ID) {
+	if clear(m.edits); t.HasSeatFor(self) {
+		clear(m.picks)
+	}
+	m.remember(t.Starters(), t.Match.Data)
+	for _, s := range t.Seats {
+		if s.DroppedIn() {
+			m.choices[person{s.ID, s.Local}] = string(s.Choices)
+		}
 	}
 }
 
@@ -47,7 +64,7 @@ func (m *memory) remember(seats term.Seats, data []string) {
 func (m *memory) recall(seats term.Seats) []string {
 	data, roster := slices.Clone(m.shared), []proto.ID{}
 	for _, s := range seats {
-		choices, known := m.choices[s.ID]
+		choices, known := m.choices[person{s.ID, s.Local}]
 		if !known {
 			choices = m.defaultChoices
 		}
@@ -59,19 +76,23 @@ func (m *memory) recall(seats term.Seats) []string {
 	return data
 }
 
-func (m *memory) keepEdit(property int, value string) {
-	if property >= m.rules.firstChoice() {
-		property = ownChoices
+// keepEdit is for a property of a lobby with the given seats.
+func (m *memory) keepEdit(seats term.Seats, property int, value string) {
+	if slot := property - m.rules.firstChoice(); slot >= 0 {
+		m.picks[seats[slot].Local] = value
+	} else {
+		m.edits[property] = value
 	}
-	m.edits[property] = value
 }
 
-// takeEdits returns the kept edits by property, for a player who now has the given slot.
-func (m *memory) takeEdits(slot int) map[int]string {
+// takeEdits returns the kept edits by property, for a member of a lobby with the given seats.
+func (m *memory) takeEdits(seats term.Seats, self proto.ID) map[int]string {
 	edits := m.edits
-	if value, ok := edits[ownChoices]; ok {
-		edits[m.rules.firstChoice()+slot] = value
-		delete(edits, ownChoices)
+	for local, value := range m.picks {
+		if slot := seats.Find(self, local); slot >= 0 {
+			edits[m.rules.firstChoice()+slot] = value
+			delete(m.picks, local)
+		}
 	}
 	m.edits = map[int]string{}
 	return edits

@@ -2,7 +2,6 @@ package lobby
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -28,7 +27,7 @@ const (
 type Rules struct {
 	netcode.Lobby
 	MinPlayers, MaxPlayers int
-	HasComputer            bool
+	HasComputer, DropIn    bool
 	// CheckPieces reports why pieces can't be on the table, and Machine why a match can't start.
 	CheckPieces func([]netcode.Piece) error
 	Machine     func(netcode.Setup) (*rollback.Machine, error)
@@ -52,7 +51,29 @@ func canonical[T any](value string) (T, bool) {
 
 // Accepts reports whether a term's seats, and any match's data, fit the game.
 func (r *Rules) Accepts(t *term.Term) bool {
-	return len(t.Seats) <= r.MaxPlayers && (!t.InMatch() || r.validData(t.Match.Data, len(t.Seats)))
+	if len(t.Seats) > r.MaxPlayers {
+		return false
+	}
+	return !t.InMatch() || r.DropIn == t.DropIn() && r.validData(t.Match.Data, len(t.Starters())) && (!r.DropIn || r.acceptsNewcomers(t))
+}
+
+func (r *Rules) acceptsNewcomers(t *term.Term) bool {
+	starters := t.Starters()
+	if len(t.Seats) != r.MaxPlayers || !slices.Equal(t.Match.First, firstSeats(starters, t.Match.Data)) {
+		return false
+	}
+	for slot, seat := range t.Seats {
+		started := slot < len(starters) && seat.ID == starters[slot].ID && seat.Local == starters[slot].Local
+		if seat.DroppedIn() && !r.validChoices(string(seat.Choices)) || !seat.DroppedIn() && !seat.Vacant() && !started {
+			return false
+		}
+	}
+	return true
+}
+
+// firstSeats returns a term.Match's First.
+func firstSeats(people term.Seats, data []string) term.Seats {
+	return slices.Concat(people, make(term.Seats, computersIn(data).Count()))
 }
 
 func (r *Rules) validData(data []string, people int) bool {
@@ -82,9 +103,22 @@ func (r *Rules) valid(property int, value string, people int) bool {
 		option, ok := canonical[int](value)
 		return ok && r.hasOption(property-firstSetting, option)
 	default:
-		choices, ok := canonical[[][]int](value)
-		return ok && slices.EqualFunc(choices, r.Choices, func(picks []int, c netcode.Choice) bool { return c.Check(picks) == nil })
+		return r.validChoices(value)
 	}
+}
+
+func (r *Rules) validChoices(value string) bool {
+	choices, ok := canonical[[][]int](value)
+	return ok && slices.EqualFunc(choices, r.Choices, func(picks []int, c netcode.Choice) bool { return c.Check(picks) == nil })
+}
+
+func (r *Rules) defaultChoices() string { return format(r.DefaultSetup(1, 0).Players[0].Choices) }
+
+// withPicks returns a seat's choices with one of them changed.
+func withPicks(value string, choice int, picks []int) string {
+	choices := parse[[][]int](value)
+	choices[choice] = picks
+	return format(choices)
 }
 
 func (r *Rules) hasOption(setting, option int) bool {
@@ -98,26 +132,6 @@ func (r *Rules) maxComputers(people int) int {
 		return 0
 	}
 	return r.MaxPlayers - people
-}
-
-// Setup returns what a term's match starts from.
-func (r *Rules) Setup(t *term.Term) netcode.Setup {
-	setup := r.setup(t.Seats, t.Match.Data)
-	setup.Seed, setup.Pieces = t.Match.Seed, parse[[]netcode.Piece](t.Match.Data[tableProperty])
-	return setup
-}
-
-// Members returns the ui.Member.ID of each slot of a term's match.
-func (r *Rules) Members(t *term.Term) []int { return members(t.Seats, t.Match.Data) }
-
-func members(seats term.Seats, data []string) (ids []int) {
-	for _, seat := range seats {
-		ids = append(ids, int(seat.ID))
-	}
-	for n := range computersIn(data).All {
-		ids = append(ids, -n-1)
-	}
-	return ids
 }
 
 func computersIn(data []string) term.Slots {
@@ -136,32 +150,10 @@ func resized(set term.Slots, count int) term.Slots {
 	return set
 }
 
-// setup returns the settings, and the people and then the computers.
-func (r *Rules) setup(seats term.Seats, data []string) (s netcode.Setup) {
-	s.Settings = make([]int, len(r.Settings))
-	for i := range s.Settings {
-		s.Settings[i] = parse[int](data[firstSetting+i])
+func (r *Rules) settings(data []string) []int {
+	settings := make([]int, len(r.Settings))
+	for i := range settings {
+		settings[i] = parse[int](data[firstSetting+i])
 	}
-	for slot, seat := range seats {
-		s.Players = append(s.Players, netcode.Player{Name: seat.Name, Choices: parse[[][]int](data[r.firstChoice()+slot])})
-	}
-	for n := range computersIn(data).All {
-		s.Players = append(s.Players, netcode.Player{Name: fmt.Sprintf("Computer %d", n+1), Computer: true, Choices: r.computerChoices(n + 1)})
-	}
-	return s
-}
-
-// computerChoices shifts the default picks along the options, so that computers differ.
-func (r *Rules) computerChoices(shift int) [][]int {
-	choices := r.DefaultSetup(1, 0).Players[0].Choices
-	for i, choice := range r.Choices {
-		for n := range choices[i] {
-			shifted := slices.Clone(choices[i])
-			shifted[n] = (shifted[n] + shift) % len(choice.Options)
-			if choice.Check(shifted) == nil {
-				choices[i] = shifted
-			}
-		}
-	}
-	return choices
+	return settings
 }

@@ -23,7 +23,7 @@ type talks struct {
 // open starts the negotiations afresh. So a change of roster withdraws every
 // confirmation, and a new admin's first message carries all the data.
 func (t *talks) open(m *memory) {
-	data, edits := m.recall(t.term.Seats), m.takeEdits(t.slot)
+	data, edits := m.recall(t.term.Seats), m.takeEdits(t.term.Seats, t.roster.Self.ID)
 	if t.me.IsAdmin() {
 		for property, value := range edits {
 			data[property] = value
@@ -45,7 +45,7 @@ func (t *talks) close(m *memory) {
 	m.remember(t.term.Seats, t.Data())
 	for property, value := range t.Data() {
 		if t.Unsettled(property) {
-			m.keepEdit(property, value)
+			m.keepEdit(t.term.Seats, property, value)
 		}
 	}
 }
@@ -54,15 +54,16 @@ func (t *talks) close(m *memory) {
 // picks, and if they were alone the settings that they changed.
 func (t *talks) keepOwn(m *memory) {
 	data := t.Data()
-	m.keepEdit(t.choicesProperty(), data[t.choicesProperty()])
+	own := term.Only(t.slot) | t.term.Seats.Companions(t.roster.Self.ID)
+	for slot := range own.All {
+		m.keepEdit(t.term.Seats, t.rules.firstChoice()+slot, data[t.rules.firstChoice()+slot])
+	}
 	for i, setting := range t.rules.Settings {
-		if value := data[firstSetting+i]; len(t.term.Seats) == 1 && parse[int](value) != setting.Default {
-			m.keepEdit(firstSetting+i, value)
+		if value := data[firstSetting+i]; len(t.term.Seats) == own.Count() && parse[int](value) != setting.Default {
+			m.keepEdit(t.term.Seats, firstSetting+i, value)
 		}
 	}
 }
-
-func (t *talks) choicesProperty() int { return t.rules.firstChoice() + t.slot }
 
 func (t *talks) Send(to int, m negotiate.Message) { t.me.Send(t.me.Player(to), message.Lobby, m, nil) }
 
@@ -73,7 +74,7 @@ func (t *talks) Owner(property int) int {
 	case property < t.rules.firstChoice():
 		return negotiate.Anyone
 	default:
-		return property - t.rules.firstChoice()
+		return t.term.Seats.Of(t.term.Seats[property-t.rules.firstChoice()].ID)
 	}
 }
 
@@ -96,7 +97,7 @@ func (t *talks) Changed(property, by int) {
 	case property < t.rules.firstChoice():
 		n.Kind, n.Index, n.Value = notice.SettingSet, property-firstSetting, parse[int](value)
 	default:
-		n.Kind, n.Name = notice.ChoicesChanged, t.term.Seats[t.Owner(property)].Name
+		n.Kind, n.Name = notice.ChoicesChanged, t.term.Seats[property-t.rules.firstChoice()].Name
 	}
 	t.roster.Notices.Add(n)
 }

@@ -68,7 +68,7 @@ func (m *Match) BackUp() {
 		snap := m.agreedSnapshot()
 		b.upload(snap.frame, snap.data)
 	}
-	if m.roster.Since(b.writtenAt) >= entryEvery {
+	if m.roster.Since(b.writtenAt) >= entryEvery || t.DropIn() && b.writtenTerm != t.Stamp { // The copy needs a newcomer's seat.
 		b.write()
 	}
 }

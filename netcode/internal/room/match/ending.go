@@ -3,7 +3,7 @@ package match
 import (
 	"cmp"
 	"errors"
-	"slices"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
@@ -125,24 +125,43 @@ func (e *ending) forfeit() *rollback.World {
 func (e *ending) lobbyAfter(world *rollback.World) *term.Term {
 	m, t := e.match, e.match.me.Term()
 	next := *t
-	next.Mode, next.Match, next.Reason, next.Seats = term.Lobby, nil, term.Reason{}, slices.Clone(t.Seats)
+	next.Mode, next.Match, next.Reason, next.Seats = term.Lobby, nil, term.Reason{}, t.ForLobby(t.Seats)
 	verdict := cmp.Or(world.Verdict, new(rollback.Verdict))
 	next.Outcome = &ui.Outcome{
 		Match: int(t.Round), Frames: netcode.Tick(world.OverAt), Checksum: rollback.FormatSum(m.session.ConfirmedSum()),
-		Stopped: world.Over == rollback.ByAgreement, Players: make([]ui.Standing, len(m.setup.Players)),
+		Stopped: world.Over == rollback.ByAgreement, Players: e.standings(world),
 		Forfeit: world.Over == rollback.NotOver, Cooperative: verdict.Cooperative, Headline: verdict.Headline,
 	}
-	members := m.game.Members(t)
-	for slot, p := range m.setup.Players {
-		seat := world.SeatOf[slot]
-		standing := ui.Standing{Member: members[slot], Name: p.Name, Won: world.Winners>>seat&1 != 0, Score: int(world.Scores[seat]), Team: verdict.Teams[seat]}
-		switch next.Outcome.Players[seat] = standing; {
-		case !standing.Won:
-		case p.Computer:
-			next.ComputerWins[-members[slot]-1]++
-		default:
+	for _, s := range next.Outcome.Players {
+		switch slot := next.Seats.Find(proto.ID(s.Member), s.Local); {
+		case !s.Won:
+		case s.Member < 0:
+			next.ComputerWins[-s.Member-1]++
+		case slot >= 0:
 			next.Seats[slot].Wins++
 		}
 	}
 	return &next
+}
+
+// standings returns how the last player of each seat did, up to the last seat that has had one.
+func (e *ending) standings(world *rollback.World) []ui.Standing {
+	m, t := e.match, e.match.me.Term()
+	all, count := make([]ui.Standing, m.machine.Slots), 0
+	members, starters, verdict := m.game.Members(t), t.Starters(), cmp.Or(world.Verdict, new(rollback.Verdict))
+	for slot, seat := range world.SeatOf[:len(all)] {
+		p := m.machine.Who(world, slot)
+		s := ui.Standing{
+			Member: p.Member, Local: p.Local, Name: p.Name, Won: world.Winners>>seat&1 != 0, Score: int(world.Scores[seat]), Team: verdict.Teams[seat],
+		}
+		if p.Member == 0 && slot < len(members) {
+			if s.Member = members[slot]; slot < len(starters) {
+				s.Local = starters[slot].Local
+			}
+		}
+		if s.Member != 0 {
+			all[seat], count = s, max(count, int(seat)+1)
+		}
+	}
+	return all[:count]
 }

@@ -28,9 +28,9 @@ func (in *input) advance() (next time.Duration) {
 	return next
 }
 
-func (in *input) read(buf []byte) []byte {
+func (in *input) read(buf []byte, slot int) []byte {
 	m := in.match
-	return m.game.Read(buf, m.session.World().State, m.seatOf(m.slot))
+	return m.game.Read(buf, m.session.World().State, m.localSeat(slot), m.seats[slot].Local)
 }
 
 func (in *input) send(slot int, packet []byte) (sent bool) {
@@ -56,7 +56,7 @@ func (in *input) askToSwap(seat int) error {
 			return nil
 		}
 	}
-	return errors.New("you can swap only with another person who is playing")
+	return errors.New("you can swap only with the first player at another machine")
 }
 
 // ask changes what this player asks of the referee, and tells the other players.

@@ -45,7 +45,7 @@ func (k *Keeper) InStep() bool { return k.Holds(k.me.Term()) && !k.match.stale }
 
 // Accepts rejects a term that would change the data of a match in the middle of it.
 func (k *Keeper) Accepts(t *term.Term) bool {
-	return !k.Holds(t) || slices.Equal(k.match.info.Data, t.Match.Data)
+	return !k.Holds(t) || slices.Equal(k.match.info.Data, t.Match.Data) && slices.Equal(k.match.info.First, t.Match.First)
 }
 
 // ErrBehind is the error for a term whose start this member's match has not reached.

@@ -29,10 +29,10 @@ type Game struct {
 	// Setup returns what a term's match starts from, and Machine starts it.
 	Setup   func(*term.Term) netcode.Setup
 	Machine func(netcode.Setup) (*rollback.Machine, error)
-	// Members returns the ui.Member.ID of each of that match's slots.
+	// Members returns the ui.Member.ID of each of that setup's players.
 	Members func(*term.Term) []int
-	// Read appends the local input for one frame.
-	Read func(buf []byte, state rollback.State, seat int) []byte
+	// Read appends a local player's input for one frame. With seat -1 nothing is pressed.
+	Read func(buf []byte, state rollback.State, seat, local int) []byte
 	// Observer, if set, hears of each checksum that all players have agreed on.
 	Observer func(seed uint64, frame netcode.Tick, sum uint64)
 }
@@ -66,8 +66,11 @@ type Match struct {
 	begun  proto.Stamp
 	feeder int
 	stale  bool
-	// slot is the one that it has played, or -1.
+	// slot is the own one that it has last played, or -1. slots has its companions' too, and
+	// seats is those of that term.
 	slot    int
+	slots   term.Slots
+	seats   term.Seats
 	startAt time.Duration
 	// outcome is the ui.Outcome.Match that it has ended in, or 0.
 	outcome int
@@ -98,7 +101,7 @@ func newMatch(around member, game *Game, t *term.Term) (*Match, error) {
 	}
 	m := &Match{member: around, game: game, info: t.Match, setup: setup, machine: machine, feeder: -1, slot: -1}
 	m.history.recorder = replay.NewRecorder(replay.Header{
-		Game: game.ID, TickRate: machine.TickRate, InputBytes: machine.InputBytes, Setup: message.JSON(setup),
+		Game: game.ID, TickRate: machine.TickRate, InputBytes: machine.InputBytes, Setup: message.JSON(setup), DropIn: machine.DropIn,
 	})
 	m.session = rollback.New(rollback.Config{Machine: machine, Journal: journal{m}})
 	m.input, m.repair, m.backup = input{match: m}, repair{match: m}, backup{match: m}
@@ -137,16 +140,25 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	if s.Hold(); m.stale {
 		return false
 	}
-	if len(start.Rows) > 0 && s.Supply(start.Rows, m.playedIn(old)) != nil || s.Known() != start.From {
+	current := m.playedIn(old)
+	if len(start.Rows) > 0 && s.Supply(start.Rows, current) != nil || s.Known() != start.From {
 		return false
 	}
 	if m.begun == (proto.Stamp{}) {
 		s.DamageAt(slices.DeleteFunc(slices.Clone(damageAt), func(f wire.Frame) bool { return f <= start.From }))
 	}
-	s.Begin(rollback.Term{
-		Epoch: t.Epoch(), From: start.From, Local: slot, Players: uint8(t.Present()), Kept: uint8(start.Kept), Still: !t.Running(),
-	})
-	m.begun, m.feeder, m.slot, m.history.played = t.Stamp, -1, slot, true
+	next := rollback.Term{
+		Epoch: t.Epoch(), From: start.From, Local: slot, Players: uint8(t.Present()), Lineup: m.lineup(t), Underway: start.Kept != 0, Still: !t.Running(),
+	}
+	if current { // Otherwise a slot may have changed hands since the input that is held of it.
+		next.Kept = uint8(start.Kept)
+	}
+	for other, p := range m.me.Players {
+		next.Companions[other] = uint8(t.Seats.Companions(p.ID))
+	}
+	s.Begin(next)
+	m.begun, m.feeder, m.history.played = t.Stamp, -1, true
+	m.slot, m.slots, m.seats = slot, term.Only(slot)|term.Slots(next.Companions[slot]), t.Seats
 	if m.lateness.forget(t.Present()); t.Countdown {
 		m.startAt = now + countdown
 	}
@@ -246,14 +258,16 @@ func FillScene[S any](m *Match, now time.Duration, running bool, scene *ui.Scene
 	*scene = ui.Scene[S]{
 		State: ValueOf[S](s.World().State), Previous: ValueOf[S](s.PreviousWorld().State),
 		Blend: 1, Frame: netcode.Tick(s.Frame()), Corrected: s.TakeCorrected(),
-		Seat: m.seatOf(m.slot), Setup: &m.setup,
-		Events: scene.Events[:0], Names: append(scene.Names[:0], make([]string, len(m.setup.Players))...),
+		Seat: m.localSeat(m.slot), Setup: &m.setup,
+		Events: scene.Events[:0], Names: m.machine.AppendNames(scene.Names[:0], s.World()),
 	}
 	if running {
 		scene.Blend = s.Blend(now)
 	}
-	for slot, p := range m.setup.Players {
-		scene.Names[m.seatOf(slot)] = p.Name
+	for slot := range m.slots.All {
+		if seat := m.localSeat(slot); seat >= 0 {
+			scene.Local |= netcode.SeatsOf(seat)
+		}
 	}
 	s.TakeEvents(func(e rollback.Event) { scene.Events = append(scene.Events, netcode.Event(e)) })
 }

@@ -99,6 +99,9 @@ func (m *Membership) enter(t *term.Term, start *Start) (ok bool) {
 	if m.leader.ballot, m.leader.wanted = nil, nil; m.me.Seated() {
 		m.founder.attempt = attempt{}
 	}
+	if !m.me.IsAdmin() || !t.DropIn() {
+		clear(m.seating.silentSince)
+	}
 	m.traceTerm(start)
 	if ok = m.me.room.Changed(Change{Old: old, Start: start}); !ok {
 		m.roster.Trace.Addf("term %s: can't take part", stampText(t.Stamp))
@@ -169,9 +172,12 @@ func (m *Membership) traceTerm(start *Start) {
 	t := m.me.term
 	var seats strings.Builder
 	for _, s := range t.Seats {
-		if fmt.Fprint(&seats, " ", s.ID); s.Slow {
+		switch fmt.Fprint(&seats, " ", s.ID); {
+		case s.Local > 0:
+			fmt.Fprint(&seats, "+", s.Local)
+		case s.Slow:
 			seats.WriteString("(slow)")
-		} else if !s.Present() {
+		case s.Away():
 			seats.WriteString("(away)")
 		}
 	}

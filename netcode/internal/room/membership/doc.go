@@ -20,7 +20,7 @@
 //	news        what the others say of newer terms, and so who is alive, who is too slow and who leads
 //	voter       promises
 //	reporter    what the server is told, and asked to grant
-//	seating     who should play next
+//	seating     who should play next, with their companions, and who drops in
 //	leader      the ballot that this member leads
 //	founder     the claim to a room that nobody holds
 //	Membership  the changes of term that those call for

@@ -58,7 +58,7 @@ func (f *founder) try() {
 		return
 	case f.mayContinue() && waited < GiveUpAfter:
 		a.claimed = withOnly(a.saved.Term, ro.Self.Peer)
-	case waited >= f.wait(hadSeat):
+	case waited >= f.wait(hadSeat && (a.saved == nil || a.saved.Term.HasSeatFor(ro.Self.ID))): // A copy may be from before it dropped in.
 		a.claimed = f.lobby()
 	default:
 		return

@@ -197,3 +197,5 @@ func (c *cluster) expect(want ...string) {
 		c.t.Errorf("the members are %q, want %q", got, want)
 	}
 }
+
+func (*node) Party(*roster.Peer) *term.Party { return nil }

@@ -58,7 +58,11 @@ func (l *leader) step() *installation {
 		l.wanted = &ModeChange{Mode: term.Lobby, Reason: term.Reason{Code: term.GivenUp}}
 	}
 	l.seating.expelFromBrokenPairs()
-	switch seats := l.seating.draft(); {
+	seats := l.seating.draft(l.ballot)
+	if l.wanted != nil && l.wanted.Mode == term.Lobby {
+		seats = me.term.ForLobby(seats)
+	}
+	switch {
 	case l.ballot != nil && l.ballotStands(seats):
 		return l.count()
 	case l.ballot != nil || l.needsNewTerm(seats):

@@ -29,7 +29,7 @@ func New(ro *roster.Roster, room Room) *Membership {
 	m.news = &news{me: m.me}
 	m.voter = &voter{me: m.me, news: m.news, waiting: map[*roster.Peer]*message.ProposeBody{}}
 	m.reporter = &reporter{me: m.me, voter: m.voter}
-	m.seating = &seating{me: m.me, news: m.news, expelled: map[*roster.Peer]time.Duration{}}
+	m.seating = &seating{me: m.me, news: m.news, expelled: map[*roster.Peer]time.Duration{}, silentSince: map[proto.ID]time.Duration{}}
 	m.leader = &leader{me: m.me, news: m.news, reporter: m.reporter, seating: m.seating}
 	m.founder = &founder{me: m.me, reporter: m.reporter}
 	return m
@@ -187,7 +187,7 @@ func (m *Membership) needs(p *roster.Peer) bool {
 // with a seat, even an absent one: without the server, a link can't be made again.
 func (m *Membership) keepLinks() {
 	me, server := m.me, &m.roster.Server
-	ownSeat, serversAdmin, ready := me.term.HasSeatFor(m.roster.Self.ID), server.Admin(), me.ReadyForSeat()
+	ownSeat, serversAdmin, ready := me.hasPlace(), server.Admin(), me.ReadyForSeat()
 	for _, p := range m.roster.Others() {
 		theirSeat := me.term.HasSeatFor(p.ID)
 		p.Link.Player = ownSeat && theirSeat

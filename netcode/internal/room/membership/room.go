@@ -19,6 +19,8 @@ type Room interface {
 	Accepts(*term.Term) bool
 	// Capacity returns how many people the lobby can seat.
 	Capacity() int
+	// Party returns who a member, which may be this one, wants seated, or nil if it has not said.
+	Party(*roster.Peer) *term.Party
 	// ServedBy reports whether this member has had from an admin all that a newcomer is sent.
 	ServedBy(admin *roster.Peer) bool
 	// Log returns this member's frames of the match.

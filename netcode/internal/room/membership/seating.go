@@ -23,7 +23,9 @@ type seating struct {
 	news *news
 	// expelled has until when each peer is left out, although it is heard.
 	expelled map[*roster.Peer]time.Duration
-	seats    term.Seats // scratch space
+	// silentSince has when this leader last heard each absent member of a drop-in match.
+	silentSince map[proto.ID]time.Duration
+	seats       term.Seats // scratch space
 }
 
 func (s *seating) expel(p *roster.Peer, why string) {
@@ -70,8 +72,9 @@ func (s *seating) expelFromBrokenPairs() {
 // stays reports whether a player of this term belongs in the next.
 func (s *seating) stays(p *roster.Peer) bool { return s.news.alive(p) && !s.isExpelled(p) }
 
-// draft returns who should play next. The slice is valid until the next call.
-func (s *seating) draft() term.Seats {
+// draft returns who should play next, given the ballot that is open, or nil. The slice is valid
+// until the next call.
+func (s *seating) draft(open *ballot) term.Seats {
 	me := s.me
 	s.seats = append(s.seats[:0], me.term.Seats...)
 	for slot, p := range me.Players {
@@ -81,40 +84,48 @@ func (s *seating) draft() term.Seats {
 		}
 	}
 	for slot := range s.seats {
-		if seat := &s.seats[slot]; !seat.Present() {
-			seat.Gone = seat.Gone || s.goneForGood(seat.ID)
+		if seat := &s.seats[slot]; seat.Away() {
+			seat.Gone = seat.Gone || s.goneForGood(seat.ID) || me.term.DropIn() && s.lapsed(seat.ID)
+		} else if seat.Present() {
+			delete(s.silentSince, seat.ID)
 		}
 	}
 	if me.term.Mode == term.Lobby {
-		s.seats = slices.DeleteFunc(s.seats, func(seat term.Seat) bool { return !seat.Present() && s.vacated(seat) })
+		s.freeVacated()
 	}
 	for _, p := range me.roster.Others() {
 		if s.asksForSeat(p) {
-			s.seat(p)
+			s.seat(p, open)
 		}
 	}
-	if me.term.Mode == term.Lobby && me.roster.Server.Online() {
+	if me.term.Mode == term.Lobby {
 		s.rename()
+		s.seatCompanions()
 	}
 	return s.seats
 }
 
-// seat gives a follower its own seat back, or in the lobby a free one.
-func (s *seating) seat(p *roster.Peer) {
+// seat gives a follower its own seat back, or a free one.
+func (s *seating) seat(p *roster.Peer, open *ballot) {
 	t := s.me.term
 	switch slot := s.seats.Of(p.ID); {
 	case slot >= 0 && !s.seats[slot].Present():
 		s.seats[slot].Life, s.seats[slot].Slow, s.seats[slot].Gone = p.Life, false, false
-	case slot < 0 && t.Mode == term.Lobby && p.IsListed() && len(s.seats) < s.me.room.Capacity():
+	case slot >= 0 || !p.IsListed():
+	case t.Mode == term.Lobby && len(s.seats) < s.me.room.Capacity():
 		s.seats = append(s.seats, newSeat(p.Listed(), t))
+	// A newcomer would start a resync or a ballot afresh, and the players would stall meanwhile.
+	case t.DropIn() && t.Mode != term.Resyncing && (open == nil || open.next.Includes(p.Peer)):
+		s.dropIn(p)
 	}
 }
 
 // newSeat returns a seat for a member, with any wins that a term knows of.
-func newSeat(m proto.Member, t *term.Term) term.Seat {
-	seat := term.SeatFor(m)
+func newSeat(m proto.Member, t *term.Term) term.Seat { return withWins(term.SeatFor(m), t) }
+
+func withWins(seat term.Seat, t *term.Term) term.Seat {
 	for _, old := range slices.Concat(t.Former, t.Seats) {
-		if old.ID == m.ID {
+		if old.ID == seat.ID && old.Local == seat.Local {
 			seat.Wins = old.Wins
 		}
 	}
@@ -123,6 +134,9 @@ func newSeat(m proto.Member, t *term.Term) term.Seat {
 
 // rename gives the seats the names that the server has for them. A match's are part of its setup.
 func (s *seating) rename() {
+	if !s.me.roster.Server.Online() {
+		return
+	}
 	for _, m := range s.me.roster.Server.Members() {
 		if slot := s.seats.Of(m.ID); slot >= 0 && s.seats[slot].Peer == m.Peer {
 			s.seats[slot].Name, s.seats[slot].Account = m.Name, m.Account
@@ -138,6 +152,14 @@ func (s *seating) goneForGood(id proto.ID) bool {
 	return dropped || slices.ContainsFunc(ro.Others(), func(p *roster.Peer) bool { return p.ID == id && p.Left() })
 }
 
+func (s *seating) freeVacated() {
+	for _, old := range s.me.term.Seats {
+		if slot := s.seats.Of(old.ID); slot >= 0 && s.seats[slot].Away() && s.vacated(s.seats[slot]) {
+			s.seats = slices.DeleteFunc(s.seats, func(seat term.Seat) bool { return seat.ID == old.ID })
+		}
+	}
+}
+
 // vacated reports whether the lobby should stop keeping an absent member's seat.
 func (s *seating) vacated(seat term.Seat) bool {
 	t, ro := s.me.term, s.me.roster
@@ -148,7 +170,9 @@ func (s *seating) vacated(seat term.Seat) bool {
 // former returns the Former of a term that follows another with the given seats.
 func former(old *term.Term, seats term.Seats, server *roster.Server) (list term.Seats) {
 	for _, seat := range slices.Concat(old.Former, old.Seats) {
-		if seats.Of(seat.ID) < 0 && server.Knows(seat.ID) && !seat.Gone {
+		was, is := old.Seats.Of(seat.ID), seats.Of(seat.ID)
+		dismissed := was >= 0 && is >= 0 && old.Seats[was].Peer == seats[is].Peer // It is a companion whom its member has let go.
+		if gone := was >= 0 && old.Seats[was].Gone; seats.Find(seat.ID, seat.Local) < 0 && server.Knows(seat.ID) && !gone && !dismissed {
 			seat.Life, seat.Slow = 0, false
 			list = append(list, seat)
 		}

@@ -170,10 +170,26 @@ func (s *Standing) Waited() time.Duration {
 
 // AwaitsSeat reports whether this member wants a seat, and the term has one for it.
 func (s *Standing) AwaitsSeat() bool {
-	if !s.role.Applies() {
+	switch {
+	case !s.role.Applies() || s.term == nil:
 		return false
+	case s.term.HasSeatFor(s.roster.Self.ID):
+		return true
+	case s.term.Mode == term.Lobby:
+		return len(s.term.Seats) < s.room.Capacity()
+	default:
+		return s.MayDropIn() && s.room.Party(s.roster.Self).Chosen
 	}
-	return s.term.HasSeatFor(s.roster.Self.ID) || s.term.Mode == term.Lobby && len(s.term.Seats) < s.room.Capacity()
+}
+
+// MayDropIn reports whether this member wants a seat, has none, and a running match has one open.
+func (s *Standing) MayDropIn() bool {
+	return s.role.Applies() && s.term.DropIn() && !s.term.HasSeatFor(s.roster.Self.ID) && s.term.Seats.Open() != 0
+}
+
+// hasPlace reports whether this member has a slot, or is about to take one in a match.
+func (s *Standing) hasPlace() bool {
+	return s.term.HasSeatFor(s.roster.Self.ID) || s.term.InMatch() && s.AwaitsSeat()
 }
 
 // ReadyForSeat reports whether it could also start to play there at once.
@@ -184,7 +200,17 @@ func (s *Standing) ReadyForSeat() bool {
 	if !s.term.InMatch() {
 		return true
 	}
-	return s.room.Log().InStep() && s.Unheard() == 0 && s.recovery.done(s)
+	return s.room.Log().InStep() && s.Unheard() == 0 && s.recovery.done(s) && (!s.MayDropIn() || s.metPlayers())
+}
+
+// metPlayers reports whether each has answered this newcomer.
+func (s *Standing) metPlayers() bool {
+	for _, p := range s.Players {
+		if p.Beacon().At < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // Seating reports whether this admin's lobby has a free seat that a follower is about to ask for.
@@ -203,7 +229,7 @@ func (s *Standing) Seating() bool {
 // Unheard returns the slots of a match that this member has long failed to hear.
 func (s *Standing) Unheard() (slots term.Slots) {
 	self := s.roster.Self.ID
-	if !s.term.InMatch() || !s.term.HasSeatFor(self) {
+	if !s.term.InMatch() || !s.hasPlace() {
 		return 0
 	}
 	for slot, p := range s.Players {

@@ -47,6 +47,7 @@ const (
 	Shared
 	DeepCheck
 	Answer
+	Party
 	// Kinds counts them.
 	Kinds
 )
@@ -109,6 +110,7 @@ var kinds = [Kinds]struct {
 	Shared:    {"shared", ForMatch, FromAdmin, link.Bulk},
 	DeepCheck: {"deep check", ForMatch, FromAdmin, link.Control},
 	Answer:    {"answer", ForMatch, ToAdmin, link.Control},
+	Party:     {"party", ForLobby, FromAnyone, link.Control},
 }
 
 func (k Kind) String() string  { return kinds[k].name }

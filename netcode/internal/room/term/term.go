@@ -53,7 +53,9 @@ type Match struct {
 	Seed uint64 `json:"seed"`
 	// Data is the lobby's, as it was confirmed.
 	Data []string `json:"data"`
-	// Solo is set if one person is enough to play it: with its computers, or to its certain end.
+	// First is set if it takes newcomers, and has the seats that it started with. A computer's is vacant.
+	First Seats `json:"first,omitempty"`
+	// Solo is set if one person is enough to play it: with its computers, with newcomers, or to its certain end.
 	Solo bool `json:"solo,omitempty"`
 
 	// Resyncs counts them, and Strikes those that failed in a row. ResyncAt is the
@@ -94,7 +96,7 @@ func (t *Term) Players() []proto.Peer {
 	return lives
 }
 
-// Present returns the slots that are played.
+// Present returns the own slots of the members who play.
 func (t *Term) Present() (slots Slots) {
 	for slot, s := range t.Seats {
 		if s.Present() {
@@ -104,14 +106,24 @@ func (t *Term) Present() (slots Slots) {
 	return slots
 }
 
+// Played returns those, and the slots of their companions.
+func (t *Term) Played() (slots Slots) {
+	for slot := range t.Seats {
+		if t.Seats.Owner(slot).Present() {
+			slots.Add(slot)
+		}
+	}
+	return slots
+}
+
 // TooFew reports whether a match has one person left, and needs more.
 func (t *Term) TooFew() bool {
-	return t.Match != nil && !t.Match.Solo && len(t.Seats) > 1 && t.Present().Count() <= 1
+	return t.Match != nil && !t.Match.Solo && len(t.Seats) > 1 && t.Played().Count() <= 1
 }
 
 // Forfeited reports whether it has, and none of the others can come back.
 func (t *Term) Forfeited() bool {
-	return t.TooFew() && !slices.ContainsFunc(t.Seats, func(s Seat) bool { return !s.Present() && !s.Gone })
+	return t.TooFew() && !slices.ContainsFunc(t.Seats, func(s Seat) bool { return s.Away() && !s.Gone })
 }
 
 // Running reports whether frames are simulated.
@@ -124,7 +136,9 @@ func (t *Term) Epoch() uint32 { return crc32.ChecksumIEEE(AppendStamp(nil, t.Sta
 func (t *Term) Summary() *proto.Term {
 	s := &proto.Term{Stamp: t.Stamp, Playing: t.Match != nil}
 	for _, seat := range t.Seats {
-		s.Seats = append(s.Seats, seat.Peer)
+		if seat.Present() || seat.Away() {
+			s.Seats = append(s.Seats, seat.Peer)
+		}
 	}
 	return s
 }
@@ -134,20 +148,14 @@ var ErrImpossible = errors.New("it described an impossible term")
 
 // WellFormed reports whether a term from a peer or the server is safe to use.
 func (t *Term) WellFormed() bool {
-	if t == nil || !t.Valid() || len(t.Seats) > proto.MaxSeats {
+	if t == nil || !t.Valid() || !t.Seats.wellFormed(t.DropIn()) || t.DropIn() && !t.Match.First.wellFormed(true) {
 		return false
 	}
-	if len(t.Former) > MaxFormer {
+	if len(t.Former) > MaxFormer || slices.ContainsFunc(t.Former, func(s Seat) bool { return s.Local < 0 || s.Local >= proto.MaxSeats }) {
 		return false
 	}
 	if t.Mode > Resyncing || t.InMatch() == (t.Mode == Lobby) || !t.Reason.wellFormed() {
 		return false
-	}
-	for slot, s := range t.Seats {
-		ownID := s.ID != 0 && s.ID <= proto.MaxStamp && t.Seats.Of(s.ID) == slot
-		if !ownID || (s.Slow || s.Gone) && s.Present() {
-			return false
-		}
 	}
 	admin := t.Seats.Of(t.Admin)
 	return admin >= 0 && t.Seats[admin].Present()

@@ -36,7 +36,11 @@ func (s *Screen) announce(old, t *term.Term) {
 	}
 	for _, seat := range t.Seats {
 		switch slot := old.Seats.Of(seat.ID); {
-		case seat.ID == s.Roster.Self.ID:
+		case seat.ID == s.Roster.Self.ID || seat.Vacant():
+		case seat.Local > 0:
+			if old.Seats.Find(seat.ID, seat.Local) < 0 && old.Former.Find(seat.ID, seat.Local) < 0 {
+				s.add(notice.Joined, seat.Name)
+			}
 		case slot < 0 && old.Former.Of(seat.ID) < 0:
 			s.add(notice.Joined, seat.Name)
 		case slot < 0 || seat.Present() && old.Seats[slot].Life != seat.Life:
@@ -68,7 +72,7 @@ type spectator struct {
 
 // NoticeSpectators tells of those who come to watch, and of their going.
 func (s *Screen) NoticeSpectators() {
-	// A newcomer to a lobby has a seat well within watchingAfter, if there is one.
+	// A newcomer to a lobby or a drop-in match has a seat well within watchingAfter, if there is one.
 	const checkEvery, watchingAfter = 250 * time.Millisecond, 3 * time.Second
 	t, ro, list := s.Me.Term(), s.Roster, &s.spectators
 	if t == nil || ro.Since(list.checked) < checkEvery {
@@ -86,7 +90,7 @@ func (s *Screen) NoticeSpectators() {
 		if !known {
 			w = spectator{since: ro.Now(), told: first}
 		}
-		if w.name = m.Name; !w.told && (t.InMatch() || ro.Since(w.since) > watchingAfter) {
+		if w.name = m.Name; !w.told && (t.InMatch() && !t.DropIn() || ro.Since(w.since) > watchingAfter) {
 			w.told = true
 			s.add(notice.Watches, w.name)
 		}

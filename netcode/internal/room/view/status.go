@@ -17,7 +17,7 @@ func (s *Screen) Status() ui.Status {
 		return status
 	}
 	status.Seat, status.Admin, status.Malformed = s.Matches.SeatOf(s.Me.Slot()), s.Me.IsAdmin(), s.Roster.Mesh().Malformed()
-	status.Players = t.Present().Count() + s.Lobby.Computers()
+	status.Players = t.Played().Count() + s.Lobby.Computers()
 	status.Setup = rollback.FormatSum(negotiate.Hash(s.Lobby.Data()))
 	for _, p := range s.Roster.Others() {
 		if slot := t.SlotOf(p.Peer); (slot >= 0 || p.Served()) && p.Link.Active() {

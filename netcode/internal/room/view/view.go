@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -36,31 +35,52 @@ func (s *Screen) View() ui.View {
 	default:
 	}
 	if t := s.Me.Term(); t != nil {
-		setup := s.Lobby.Setup()
-		v.Members, v.Settings, v.Outcome, v.Chat = s.members(setup.Players), setup.Settings, t.Outcome, s.Chat.Lines()
-		v.Verdict = s.verdictText()
+		v.Members, v.Settings, v.Outcome, v.Chat = append(s.players(), s.unseated()...), s.Lobby.Settings(), t.Outcome, s.Chat.Lines()
+		v.Verdict, v.Choosing = s.verdictText(), s.Me.MayDropIn() && !s.Me.AwaitsSeat()
 		s.Lobby.Table.Describe(&v)
 	}
 	return v
 }
 
-func (s *Screen) members(players []netcode.Player) (members []ui.Member) {
-	t, ids := s.Me.Term(), s.Lobby.Members()
-	for slot, p := range players {
+func (s *Screen) players() (members []ui.Member) {
+	t := s.Me.Term()
+	for slot, p := range s.Lobby.Occupants() {
 		m := ui.Member{
-			ID: ids[slot], Name: p.Name, Seat: s.Matches.SeatOf(slot), Computer: p.Computer, Ready: p.Computer, Choices: p.Choices, WantsSeat: -1,
+			ID: p.Member, Name: p.Name, Seat: s.Matches.SeatOf(slot), Computer: p.Computer, Ready: p.Computer, Choices: p.Choices, WantsSeat: -1,
 		}
-		if p.Computer {
+		switch {
+		case p.Member == 0:
+			continue
+		case p.Computer:
 			m.Wins = t.ComputerWins[-m.ID-1]
-		} else {
+		default:
 			s.describePerson(&m, slot)
 		}
 		members = append(members, m)
 	}
 	slices.SortFunc(members, func(a, b ui.Member) int { return cmp.Compare(a.Seat, b.Seat) })
+	return members
+}
+
+// unseated returns the spectators, and those at this machine who wait for a seat.
+func (s *Screen) unseated() (members []ui.Member) {
+	t, self := s.Me.Term(), s.Roster.Self
 	for _, m := range s.Roster.Server.Members() {
-		if (m.Online || m.ID == s.Roster.Self.ID) && !t.HasSeatFor(m.ID) {
+		if m.Online && m.ID != self.ID && !t.HasSeatFor(m.ID) {
 			members = append(members, ui.Member{ID: int(m.ID), Name: m.Name, Account: m.Account, Seat: -1, WantsSeat: -1})
+		}
+		if m.ID != self.ID {
+			continue
+		}
+		for _, p := range s.Lobby.Parties.Of(self).People {
+			if t.Seats.Find(m.ID, p.Local) >= 0 {
+				continue
+			}
+			own := ui.Member{ID: int(m.ID), Local: p.Local, Name: p.NameBeside(m.Name), Account: m.Account && p.Local == 0, Seat: -1, WantsSeat: -1}
+			if t.DropIn() {
+				own.Choices = p.Choices.Picks()
+			}
+			members = append(members, own)
 		}
 	}
 	return members
@@ -69,13 +89,15 @@ func (s *Screen) members(players []netcode.Player) (members []ui.Member) {
 func (s *Screen) describePerson(m *ui.Member, slot int) {
 	t := s.Me.Term()
 	seat := t.Seats[slot]
-	m.Account, m.Wins, m.Admin, m.Away = seat.Account, seat.Wins, seat.ID == t.Admin, !seat.Present()
-	if p := s.Me.Player(slot); p != nil && p != s.Roster.Self && p.Link.Active() {
+	owner := t.Seats.Of(seat.ID)
+	m.Local, m.Account, m.Wins, m.Away = seat.Local, seat.Account, seat.Wins, t.Seats[owner].Away()
+	m.Admin = seat.ID == t.Admin && slot == owner
+	if p := s.Me.Player(owner); p != nil && p != s.Roster.Self && p.Link.Active() {
 		m.Interrupted = p.Link.Silence() > roster.InterruptedAfter
 	}
 	if !t.InMatch() {
-		m.Ready = s.Lobby.Ready(slot)
-	} else if s.Matches.InStep() {
+		m.Ready = s.Lobby.Ready(owner)
+	} else if s.Matches.InStep() && slot == owner {
 		m.WantsStop, m.WantsSeat = s.Matches.Wishes.Of(slot)
 	}
 }

@@ -214,7 +214,7 @@ func (s *Screen) lobbyText() string {
 func (s *Screen) absentHost() string {
 	t := s.Me.Term()
 	for _, seat := range t.Former {
-		if len(t.Seats) == 1 && seat.ID < t.Admin && s.Roster.Server.Knows(seat.ID) {
+		if t.Present().Count() == 1 && seat.Local == 0 && seat.ID < t.Admin && s.Roster.Server.Knows(seat.ID) {
 			return seat.Name
 		}
 	}
@@ -260,13 +260,17 @@ func (s *Screen) verdictText() string {
 	}
 	result, mine := netcode.Result{Cooperative: outcome.Cooperative, Headline: outcome.Headline}, -1
 	var names []string
+	locals := 0
 	for seat, player := range outcome.Players[:min(len(outcome.Players), netcode.MaxPlayers)] {
 		if names, result.Teams[seat] = append(names, player.Name), player.Team; player.Won {
 			result.Winners |= netcode.SeatsOf(seat)
 		}
 		if player.Member == int(s.Roster.Self.ID) {
-			mine = seat
+			mine, locals = seat, locals+1
 		}
+	}
+	if locals > 1 { // "You" would not say who.
+		mine = -1
 	}
 	if outcome.Forfeit {
 		return result.Describe(names, mine) + " by forfeit"
