@@ -46,9 +46,9 @@ func TestListHasThePublicRoomsOfOneGame(t *testing.T) {
 
 	var got []string
 	for _, l := range s.listed(0).Rooms {
-		got = append(got, fmt.Sprint(l.Code, l.Seating, l.Playing, l.CanJoin, l.CanWatch))
+		got = append(got, fmt.Sprint(l.Code, " ", l.Players, l.Free, l.Playing, l.CanJoin, l.CanWatch))
 	}
-	want := []string{open.code + "{1 3} false true true", playing.code + "{2 2} true false true", locked.code + "{3 1} false false false"}
+	want := []string{open.code + " 1 3 false true true", playing.code + " 2 2 true false true", locked.code + " 3 1 false false false"}
 	if fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("the list is %q, want %q", got, want)
 	}

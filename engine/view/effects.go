@@ -65,7 +65,7 @@ func (e *effects) update(scene *ui.Scene[rules.State], m *motion) {
 		e.trails[seat].follow(&m.ships[seat], m.elapsed)
 	}
 	for _, event := range scene.Events {
-		e.show(event, scene.Seat, m)
+		e.show(event, scene.Local, m)
 	}
 }
 
@@ -83,7 +83,7 @@ func (e *effects) scatter(count int, s shape, at paint.Vec, speed, size, life fl
 }
 
 // show starts the effect of an event.
-func (e *effects) show(event netcode.Event, ownSeat int, m *motion) {
+func (e *effects) show(event netcode.Event, local netcode.Seats, m *motion) {
 	at, color := complex(float64(event.X), float64(event.Y)), seatColor(event.Seat)
 	ship := &m.ships[event.Seat]
 	// What happens to a ship shows where the ship is drawn.
@@ -92,7 +92,7 @@ func (e *effects) show(event netcode.Event, ownSeat int, m *motion) {
 		onShip = ship.pos
 	}
 	jolt := func(own, other float64) {
-		if event.Seat == ownSeat {
+		if local.Has(event.Seat) {
 			other = own
 		}
 		e.shake = max(e.shake, other)

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"github.com/hindsight-netplay/hindsight/netcode"
 	"math"
 	"strconv"
 
@@ -45,9 +46,9 @@ func (v *View) drawTags(scene *ui.Scene[rules.State]) {
 		}
 		at := l.pixel(v.motion.ships[seat].pos)
 		below := complex(0, (number(p.Ship.Class.Spec().Radius)+gaugeGap)*l.scale())
-		if seat == scene.Seat {
+		if scene.Local.Has(seat) {
 			if p.Ship.Grace > rules.Second/4 {
-				c.CenterText("YOU", at+below+complex(0, 12*l.unit), 11*l.unit, white)
+				c.CenterText(v.address(scene, seat), at+below+complex(0, 12*l.unit), 11*l.unit, white)
 			}
 			continue
 		}
@@ -59,6 +60,14 @@ func (v *View) drawTags(scene *ui.Scene[rules.State]) {
 	}
 }
 
+// address returns what to call a player at this machine.
+func (v *View) address(scene *ui.Scene[rules.State], seat int) string {
+	if scene.Local.Count() > 1 {
+		return v.labels[seat].text
+	}
+	return "YOU"
+}
+
 func (v *View) bar(at paint.Vec, width, height, level float64, color paint.Color) {
 	height = math.Round(height)
 	v.canvas.Rect(at, at+complex(width, height), slate.Fade(0.22))
@@ -68,7 +77,7 @@ func (v *View) bar(at paint.Vec, width, height, level float64, color paint.Color
 func (v *View) drawHUD(scene *ui.Scene[rules.State]) {
 	v.drawClock(scene.State)
 	for seat := range seats(scene.State) {
-		v.drawCard(&scene.State.Players[seat], seat, seat == scene.Seat)
+		v.drawCard(&scene.State.Players[seat], seat, scene.Local.Has(seat))
 	}
 	v.drawLosses()
 	v.drawBanner(scene)
@@ -171,7 +180,7 @@ func (v *View) drawBanner(scene *ui.Scene[rules.State]) {
 		v.banner("ENGAGE", "", white, (40-sinceStart)/20)
 	case sinceNova >= 0 && sinceNova < 150:
 		v.banner("SUDDEN DEATH", "LAST SHIPS. OUTRUN THE STAR", ember.Mix(gold, 0.4), (150-sinceNova)/30)
-	case scene.Seat >= 0 && scene.Seat < len(s.Players) && s.Players[scene.Seat].Ship.Hull <= 0:
+	case scene.Local.Count() == 1 && scene.Seat >= 0 && scene.Seat < len(s.Players) && s.Players[scene.Seat].Ship.Hull <= 0:
 		text := "NEXT SHIP INBOUND"
 		if s.Players[scene.Seat].Beaten() {
 			text = "YOUR FLEET IS LOST"
@@ -186,7 +195,7 @@ func (v *View) drawVerdict(scene *ui.Scene[rules.State]) {
 	for seat := range v.labels {
 		if scene.State.Winners.Has(seat) {
 			title, detail, color = v.labels[seat].text, "HAS THE LAST FLEET", seatColor(seat)
-			if seat == scene.Seat {
+			if scene.Local == netcode.SeatsOf(seat) {
 				title, detail = "VICTORY", "YOU HAVE THE LAST FLEET"
 			}
 		}

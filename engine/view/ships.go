@@ -23,12 +23,12 @@ func (v *View) drawShips(scene *ui.Scene[rules.State]) {
 		if p.Ship.Hull <= 0 {
 			continue
 		}
-		if seat == scene.Seat && p.Flying() {
+		if scene.Local.Has(seat) && p.Flying() {
 			v.drawCourse(scene.State, &p.Ship, v.motion.ships[seat].pos)
 		}
 		copies(v.motion.ships[seat].pos, 80, func(at paint.Vec) {
 			v.drawShip(p, seat, at)
-			if seat == scene.Seat {
+			if scene.Local.Has(seat) {
 				v.drawGauges(&p.Ship, seat, at)
 			}
 		})

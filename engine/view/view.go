@@ -31,10 +31,14 @@ type View struct {
 
 // Draw paints a scene on a screen of any size and shape.
 func (v *View) Draw(screen *ebiten.Image, scene *ui.Scene[engine.State]) {
+	local := scene.Local
+	if scene.Seat >= 0 { // A caller may build a scene with no more than that.
+		local |= netcode.SeatsOf(scene.Seat)
+	}
 	v.draw(screen, &ui.Scene[rules.State]{
 		State: rules.Open((*rules.Sealed)(scene.State)), Previous: rules.Open((*rules.Sealed)(scene.Previous)),
 		Blend: scene.Blend, Frame: scene.Frame, Corrected: scene.Corrected, Events: scene.Events,
-		Seat: scene.Seat, Names: scene.Names, Setup: scene.Setup,
+		Seat: scene.Seat, Local: local, Names: scene.Names, Setup: scene.Setup,
 	})
 }
 

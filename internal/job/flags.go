@@ -20,6 +20,7 @@ type Bot struct {
 	Entry `embed:""`
 
 	Players   int           `placeholder:"N" help:"Wait for this many players before the first match."`
+	Local     int           `json:",omitzero" placeholder:"N" help:"Play this many seats, as people at one machine do."`
 	Frames    int           `placeholder:"N" help:"Leave once this many frames are confirmed, over all matches."`
 	Matches   int           `placeholder:"N" help:"Leave after this many matches."`
 	Record    string        `placeholder:"FILE" help:"Save the last match as a replay."`

@@ -121,10 +121,13 @@ func (s *storm) arrive(*client) {
 	s.join(g)
 }
 
-// raceForSeat brings one more newcomer than there are free seats, or two.
+// raceForSeat brings two newcomers at once, or to a drop-in match one more than it has free seats.
 func (s *storm) raceForSeat(c *client) {
-	const crowd = 12 // Any more would only make the run slow.
-	for n := max(s.seats-c.Status().Players+1, 2); n > 0 && len(s.living()) < crowd; n-- {
+	newcomers := 2
+	if s.dropIn && len(s.living()) <= s.seats {
+		newcomers = max(s.seats-c.Status().Players+1, newcomers)
+	}
+	for range newcomers {
 		s.arrive(c)
 	}
 }

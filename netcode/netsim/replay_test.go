@@ -126,7 +126,7 @@ func TestReplayOfSomethingElseSaysSo(t *testing.T) {
 		`of the game "tally/1", and this is "race/2"`: {other, version1(t)},
 		"its rules have changed":                      {altered, version1(t)},
 		"not a Hindsight replay":                      {other, []byte("GIF89a")},
-		"format version 2":                            {other, []byte("HSRP\x02")},
+		"format version 3":                            {other, []byte("HSRP\x03")},
 	} {
 		replay, err := netcode.OpenReplay(test.game, test.data)
 		if err == nil {

@@ -20,6 +20,8 @@ func checkBot(b job.Bot, maxPlayers int) error {
 	switch {
 	case b.Players < 0 || b.Players > maxPlayers:
 		return fmt.Errorf("--players is %d, and this game seats from 1 to %d", b.Players, maxPlayers)
+	case b.Local < 0 || b.Local > maxPlayers:
+		return fmt.Errorf("--local is %d, and this game seats from 1 to %d", b.Local, maxPlayers)
 	case b.Frames < 0 || b.Matches < 0 || b.Lag < 0:
 		return errors.New("--frames, --matches and --lag can't be negative")
 	case b.Record != "" && b.Record == b.Report:
@@ -72,7 +74,7 @@ func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options job.
 	for _, frame := range options.CorruptAt {
 		opts.CorruptAt = append(opts.CorruptAt, netcode.Tick(frame))
 	}
-	room, err := entry.Join(ctx, game, options.Entry, game.Computer, opts)
+	room, err := joinTogether(ctx, game, options, opts)
 	if err != nil {
 		return err
 	}
@@ -88,6 +90,27 @@ func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options job.
 	b.printTrace()
 	p.object(b.status)
 	return err
+}
+
+// joinTogether asks for a seat only once the room knows of all the bot's players, since a running
+// match would not wait for them.
+func joinTogether[S, I any](ctx context.Context, game netcode.Game[S, I], b job.Bot, opts peer.Options) (*peer.Peer[S, I], error) {
+	e := b.Entry
+	e.Spectate = e.Spectate || b.Local > 1
+	room, err := entry.Join(ctx, game, e, game.Computer, opts)
+	if err != nil {
+		return nil, err
+	}
+	for local := 1; local < b.Local; local++ {
+		err = cmp.Or(err, room.Do(ui.Command{Do: ui.AddLocal, Local: local}))
+	}
+	if e.Spectate != b.Spectate {
+		err = cmp.Or(err, room.Do(ui.Command{Do: ui.Sit}))
+	}
+	if err != nil {
+		room.Leave()
+	}
+	return room, err
 }
 
 // play returns when the bot is done, interrupted, or put out of the room.
@@ -180,6 +203,9 @@ func (b *bot[S, I]) printTrace() {
 
 // choose returns the button to press, if any.
 func (b *bot[S, I]) choose(view ui.View) ui.Action {
+	if view.Choosing {
+		return ui.Ready
+	}
 	switch view.Phase {
 	case ui.Lobby:
 		for _, member := range view.Members {

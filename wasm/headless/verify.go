@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/hindsight-netplay/hindsight/internal/job"
@@ -30,6 +31,8 @@ type verdict struct {
 	Cooperative bool     `json:"cooperative"`
 	Headline    string   `json:"headline"`
 	Teams       []string `json:"teams"`
+	// Sittings is who sat where when.
+	Sittings []netcode.Sitting `json:"sittings"`
 }
 
 func runVerify[S, I any](game netcode.Game[S, I], v job.Verify, p printer) error {
@@ -49,6 +52,7 @@ func runVerify[S, I any](game netcode.Game[S, I], v job.Verify, p printer) error
 		Verified: true, Game: game.ID, Players: replay.Names(), First: replay.First(), Frames: replay.End(),
 		Checksum: replay.Checksum(), Truncated: replay.Truncated(), Finished: finished, Stopped: replay.Stopped(), Winners: []string{},
 		Cooperative: result.Cooperative, Headline: result.Headline, Teams: []string{},
+		Sittings: append([]netcode.Sitting{}, replay.Sittings()...),
 	}
 	if result.Teams != [netcode.MaxPlayers]string{} {
 		out.Teams = result.Teams[:len(out.Players)]
@@ -61,6 +65,11 @@ func runVerify[S, I any](game netcode.Game[S, I], v job.Verify, p printer) error
 	text := out.String()
 	if result.Cooperative || result.Headline != "" || len(out.Teams) > 0 {
 		text += fmt.Sprintf("\nThe result is %q.", result.Describe(out.Players, -1))
+	}
+	if slices.ContainsFunc(out.Sittings, func(s netcode.Sitting) bool { return s.First > out.First }) { // Seats have changed hands.
+		for _, s := range out.Sittings {
+			text += fmt.Sprintf("\nSeat %d, frames %d to %d: %q", s.Seat, s.First, s.End, s.Name)
+		}
 	}
 	p.result(out, text)
 	return nil
@@ -99,7 +108,9 @@ func (v verdict) String() string {
 func quoted(names []string) string {
 	var list []string
 	for _, name := range names {
-		list = append(list, fmt.Sprintf("%q", name))
+		if name != "" { // Nobody has had that seat.
+			list = append(list, fmt.Sprintf("%q", name))
+		}
 	}
 	return strings.Join(list, ", ")
 }

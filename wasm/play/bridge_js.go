@@ -2,6 +2,7 @@ package play
 
 import (
 	"context"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
 	"syscall/js"
 	"time"
 
@@ -28,6 +29,7 @@ type bridge[S, I any] struct {
 	workbench *workbench[S, I]
 
 	room    *peer.Peer[S, I]   // or nil
+	shown   ui.Phase           // that of the last view that the page took
 	abandon context.CancelFunc // ends the latest join, if that is still under way
 	replay  *replayPlayer[S]   // or nil
 }
@@ -44,7 +46,7 @@ func attachToPage[S, I any](game netcode.Game[S, I], canvas *canvas[S, I]) {
 	b := &bridge[S, I]{game: game, page: page, canvas: canvas, abandon: func() {}}
 	b.input = listenForInput(canvas.reader)
 	program := map[string]any{"version": bridgeVersion}
-	for _, methods := range []map[string]method{b.methods(), b.roomMethods(), b.replayMethods(), b.devMethods()} {
+	for _, methods := range []map[string]method{b.methods(), b.roomMethods(), b.replayMethods(), b.devMethods(), b.localMethods()} {
 		for name, call := range methods {
 			program[name] = js.FuncOf(func(_ js.Value, args []js.Value) any { return call(args) })
 		}
@@ -54,6 +56,7 @@ func attachToPage[S, I any](game netcode.Game[S, I], canvas *canvas[S, I]) {
 			page.Call("trouble", text)
 		}
 	}()
+	go b.watchGamepads()
 	page.Call("attach", program)
 }
 
@@ -77,7 +80,7 @@ func (b *bridge[S, I]) about([]js.Value) any {
 	g, opts := b.game, b.canvas.opts
 	return toJSON(map[string]any{
 		"id": g.ID, "title": g.Title, "minPlayers": g.MinPlayers, "maxPlayers": g.MaxPlayers, "tickRate": g.TickRate,
-		"computer": g.Computer != nil, "sound": opts.Sounds != nil || len(opts.SoundFiles) > 0,
+		"dropIn": g.DropIn, "computer": g.Computer != nil, "sound": opts.Sounds != nil || len(opts.SoundFiles) > 0,
 		"controls": b.canvas.reader.controls, "lobby": g.Lobby,
 	})
 }

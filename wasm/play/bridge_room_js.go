@@ -48,7 +48,7 @@ func (b *bridge[S, I]) join(args []js.Value) any {
 	ctx, cancel := context.WithCancel(context.Background())
 	b.abandon = cancel
 	return promise(func() (any, error) {
-		room, err := peer.Join(ctx, game, link, b.read, options)
+		room, err := peer.Join(ctx, game, link, nil, options)
 		if err != nil {
 			return nil, err
 		}
@@ -57,6 +57,7 @@ func (b *bridge[S, I]) join(args []js.Value) any {
 			return nil, ctx.Err()
 		}
 		b.room = room
+		room.SetRead(b.read)
 		go b.passOnChanges(room)
 		return room.ResumeToken(), nil
 	})
@@ -74,16 +75,18 @@ func (b *bridge[S, I]) publicRooms(args []js.Value) any {
 	})
 }
 
-// read returns the player's input for one tick.
-func (b *bridge[S, I]) read(state *S, seat int) (none I) {
+// read returns a player's input for one tick.
+func (b *bridge[S, I]) read(state *S, seat, local int) (none I) {
 	switch {
 	case b.workbench != nil && !b.workbench.steered:
 		return b.workbench.autopilot(state, seat)
 	case b.input.hidden: // Ebitengine draws no frames, so its input stands still.
 		return none
 	}
-	b.input.poll()
-	return b.canvas.reader.tick(state, seat)
+	if local == 0 {
+		b.input.poll()
+	}
+	return b.canvas.reader.tick(state, seat, local)
 }
 
 // passOnChanges keeps the page and the canvas up with a room, until that ends.
@@ -103,6 +106,13 @@ func (b *bridge[S, I]) passOnChanges(room *peer.Peer[S, I]) {
 		}
 		b.page.Call("changed")
 	}
+}
+
+func (b *bridge[S, I]) view([]js.Value) any {
+	view := b.room.View()
+	b.shown = view.Phase
+	b.input.devices.Seat(companions(view))
+	return toJSON(view)
 }
 
 func (b *bridge[S, I]) phase() ui.Phase {
@@ -133,7 +143,7 @@ func (b *bridge[S, I]) leave(args []js.Value) any {
 
 func (b *bridge[S, I]) roomMethods() map[string]method {
 	return onlyIf(func() bool { return b.room != nil }, map[string]method{
-		"view":      func([]js.Value) any { return toJSON(b.room.View()) },
+		"view":      b.view,
 		"status":    func([]js.Value) any { return toJSON(b.room.Status()) },
 		"frameTime": func([]js.Value) any { return b.room.FrameTime().Seconds() * 1000 },
 		"replay":    func([]js.Value) any { return toBytes(b.room.Replay()) },

@@ -12,7 +12,7 @@ import (
 
 // windowInput keeps devices up with a desktop's window.
 type windowInput struct {
-	devices *input.Devices
+	devices *input.Couch
 	cursor  image.Point
 }
 

@@ -12,7 +12,7 @@ import (
 // passes the events that are meant for the game: see web/page/events.js. Ebitengine hears the
 // same ones there, but passes them on only when it draws.
 type browserInput struct {
-	devices *input.Devices
+	devices *input.Couch
 	// hasGamepad spares the ticks a call until a gamepad has been seen.
 	hasGamepad bool
 	hidden     bool

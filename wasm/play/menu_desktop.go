@@ -17,13 +17,13 @@ import (
 // roomMenu is a window's lobby, pause screen and results.
 type roomMenu struct {
 	room interface {
-		View() ui.View
-		Do(ui.Command) error
+		commanded
 		Changed() <-chan struct{}
 	}
-	invite string
-	lobby  netcode.Lobby
-	help   string
+	invite   string
+	lobby    netcode.Lobby
+	controls []input.Control
+	couch    *input.Couch
 
 	latest  ui.View
 	cursor  int    // an index into rows
@@ -34,8 +34,10 @@ func (m *roomMenu) view() ui.View {
 	select {
 	case <-m.room.Changed():
 		m.latest = m.room.View()
+		m.couch.Seat(companions(m.latest))
 	default:
 	}
+	answerKnocks(m.couch, m.room)
 	return m.latest
 }
 
@@ -46,7 +48,7 @@ func (m *roomMenu) err() error {
 	return nil
 }
 
-func (m *roomMenu) playing() bool { return m.view().Phase == ui.Playing }
+func (m *roomMenu) playing() bool { return m.view().Phase == ui.Playing && !m.latest.Choosing }
 
 func (m *roomMenu) press(key ebiten.Key) {
 	command, ok := m.command(m.view(), key)
@@ -64,6 +66,9 @@ func (m *roomMenu) command(view ui.View, key ebiten.Key) (ui.Command, bool) {
 	case ui.Lobby:
 		return m.lobbyCommand(view, key)
 	case ui.Playing:
+		if view.Choosing {
+			return m.lobbyCommand(view, key)
+		}
 		return ui.Command{Do: ui.PauseMatch}, key == ebiten.KeyP
 	case ui.Paused:
 		return ui.Command{Do: ui.Resume}, key == ebiten.KeyP || key == ebiten.KeyEnter
@@ -81,7 +86,7 @@ func (m *roomMenu) lobbyCommand(view ui.View, key ebiten.Key) (ui.Command, bool)
 	computers := len(slices.DeleteFunc(slices.Clone(view.Members), func(p ui.Member) bool { return !p.Computer }))
 	m.cursor = max(0, min(m.cursor, len(rows)-1))
 	switch {
-	case key == ebiten.KeyEnter && me.Seat < 0:
+	case key == ebiten.KeyEnter && me.Seat < 0 && !view.Choosing:
 		return ui.Command{Do: ui.Sit}, true
 	case key == ebiten.KeyEnter && me.Ready:
 		return ui.Command{Do: ui.Unready}, true
@@ -91,6 +96,10 @@ func (m *roomMenu) lobbyCommand(view ui.View, key ebiten.Key) (ui.Command, bool)
 		return ui.Command{Do: ui.Computers, Value: computers + 1}, true
 	case key == ebiten.KeyV:
 		return ui.Command{Do: ui.Computers, Value: computers - 1}, computers > 0
+	case key == ebiten.KeyA:
+		return addLocal(view), true
+	case key == ebiten.KeyS && len(companions(view)) > 0:
+		return ui.Command{Do: ui.RemoveLocal, Local: slices.Max(companions(view))}, true
 	case len(rows) == 0:
 	case key == ebiten.KeyArrowUp:
 		m.cursor = (m.cursor + len(rows) - 1) % len(rows)
@@ -106,7 +115,7 @@ func (m *roomMenu) lobbyCommand(view ui.View, key ebiten.Key) (ui.Command, bool)
 
 func self(view ui.View) ui.Member {
 	for _, member := range view.Members {
-		if member.ID == view.Me {
+		if member.ID == view.Me && member.Local == 0 {
 			return member
 		}
 	}
@@ -121,16 +130,34 @@ type row struct {
 
 func (m *roomMenu) rows(view ui.View) (rows []row) {
 	for i, chosen := range view.Settings {
+		if view.Choosing {
+			break
+		}
 		options := m.lobby.Settings[i].Options
 		rows = append(rows, row{m.lobby.Settings[i].Label, options[chosen], func(step int) ui.Command {
 			return ui.Command{Do: ui.Set, Index: i, Value: (chosen + step + len(options)) % len(options)}
 		}})
 	}
-	for i, picks := range self(view).Choices {
+	for _, player := range view.Members {
+		if player.ID != view.Me {
+			continue
+		}
+		for _, r := range m.choiceRows(player) {
+			if len(companions(view)) > 0 {
+				r.label = player.Name + ": " + r.label
+			}
+			rows = append(rows, r)
+		}
+	}
+	return rows
+}
+
+func (m *roomMenu) choiceRows(player ui.Member) (rows []row) {
+	for i, picks := range player.Choices {
 		choice := m.lobby.Choices[i]
 		for place := range min(len(picks)+1, max(choice.Max, 1)) {
 			r := row{label: choice.Label, value: "-", turn: func(step int) ui.Command {
-				return ui.Command{Do: ui.Choose, Index: i, Picks: turnPick(choice, picks, place, step)}
+				return ui.Command{Do: ui.Choose, Local: player.Local, Index: i, Picks: turnPick(choice, picks, place, step)}
 			}}
 			if choice.Max > 1 {
 				r.label = fmt.Sprint(choice.Label, " ", place+1)
@@ -161,6 +188,9 @@ func turnPick(choice netcode.Choice, picks []int, place, step int) []int {
 func (m *roomMenu) lines() (lines []string) {
 	switch view := m.view(); view.Phase {
 	case ui.Playing:
+		if view.Choosing {
+			return append(m.rowLines(view), "", "Arrows: choose  Enter: join the match", m.refusal)
+		}
 		if view.Warning == "" {
 			return nil
 		}
@@ -191,7 +221,15 @@ func (m *roomMenu) lobbyLines(view ui.View) []string {
 		}
 		lines = append(lines, fmt.Sprintf("  %-26s %s", member.Name, state))
 	}
-	lines = append(lines, "")
+	lines = append(append(lines, ""), m.rowLines(view)...)
+	for _, line := range view.Chat[max(0, len(view.Chat)-3):] {
+		lines = append(lines, line.Name+": "+line.Text)
+	}
+	return slices.Concat(lines, []string{view.Waiting, ""}, m.helpLines(view),
+		[]string{"Enter: ready  Arrows: choose  C, V: computer players  Esc: pause  M: mute", "A, or a gamepad's button: add local player  S: remove one"})
+}
+
+func (m *roomMenu) rowLines(view ui.View) (lines []string) {
 	for i, r := range m.rows(view) {
 		mark := " "
 		if i == m.cursor {
@@ -199,15 +237,27 @@ func (m *roomMenu) lobbyLines(view ui.View) []string {
 		}
 		lines = append(lines, fmt.Sprintf("%s %-26s %s", mark, r.label, r.value))
 	}
-	for _, line := range view.Chat[max(0, len(view.Chat)-3):] {
-		lines = append(lines, line.Name+": "+line.Text)
+	return lines
+}
+
+// helpLines says what each player at this machine plays with.
+func (m *roomMenu) helpLines(view ui.View) (lines []string) {
+	places := m.couch.Places()
+	for _, place := range places {
+		line := summary(m.controls, place)
+		if at := slices.IndexFunc(view.Members, func(p ui.Member) bool { return p.ID == view.Me && p.Local == place.Local }); at >= 0 && len(places) > 1 {
+			line = view.Members[at].Name + " - " + line
+		}
+		lines = append(lines, line)
 	}
-	return append(lines, view.Waiting, "", m.help,
-		"Enter: ready  Arrows: choose  C, V: computer players  Esc: pause  M: mute")
+	return lines
 }
 
 // summary says what the first key of each control does.
-func summary(controls []input.Control) string {
+func summary(controls []input.Control, place input.Place) string {
+	if place.Device >= 0 || place.Device == input.Nothing {
+		return place.Device.Label()
+	}
 	names := strings.NewReplacer("Key", "", "Arrow", "", "Digit", "", "Mouse0", "Click", "Mouse1", "Middle click", "Mouse2", "Right click")
 	var labels, lines []string
 	keys := map[string][]string{}
@@ -218,11 +268,14 @@ func summary(controls []input.Control) string {
 		keys[label] = append(keys[label], key)
 	}
 	for _, control := range controls {
-		if control.Kind == input.Pointer {
+		if control.Kind == input.Pointer && place.Local == 0 {
 			add(control.Label, "Mouse")
 			continue
 		}
 		for _, part := range control.Parts {
+			if place.Keys != nil {
+				part.Keys = place.Keys[part.ID]
+			}
 			if len(part.Keys) > 0 {
 				add(part.Label, names.Replace(part.Keys[0]))
 			}
@@ -249,6 +302,9 @@ func pauseLines(pause *ui.Pause) []string {
 func resultLines(outcome *ui.Outcome) (lines []string) {
 	if outcome != nil {
 		for _, player := range outcome.Players {
+			if player.Name == "" {
+				continue
+			}
 			line := fmt.Sprintf("%-26s %5d", player.Name, player.Score)
 			if player.Team != "" {
 				line += "  " + player.Team

@@ -4,6 +4,7 @@ package play
 
 import (
 	"errors"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
 	"reflect"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func TestKeysBecomeCommands(t *testing.T) {
 		{ui.Results, []ebiten.Key{ebiten.KeyEnter}, ui.Command{Do: ui.Rematch}},
 	} {
 		room := &fixedRoom{view: ui.View{Phase: c.phase, Me: 1, Settings: []int{0}, Members: []ui.Member{{ID: 1, Choices: [][]int{{0}}}}}}
-		menu := roomMenu{room: room, lobby: lobby}
+		menu := roomMenu{room: room, lobby: lobby, couch: input.NewCouch(nil, 60)}
 		for _, key := range c.keys {
 			menu.press(key)
 		}

@@ -21,16 +21,16 @@ const SampleRate = 44100
 // Ebitengine's own input, with package inpututil, works in all three. Its durations count
 // refreshes of the display, not ticks.
 type Options[S, I any] struct {
-	// Read turns a [Pad] into the local player's input, once a tick.
+	// Read turns a [Pad] into a local player's input, once a tick.
 	Read func(Pad) I
 	// Help tells players what the parts of the Pad do.
 	Help Help
 
 	// Controls declares the game's own controls, in the order that the help lists them.
 	Controls []Control
-	// ReadControls turns them into the input of the player in a seat, once a tick. The state is
-	// the newest, which may yet be corrected, and must not be changed. While the page is hidden
-	// the input is zero.
+	// ReadControls turns them into the input of the player in a seat, once a tick for each
+	// player at this machine. The state is the newest, which may yet be corrected, and must not
+	// be changed. While the page is hidden the input is zero.
 	ReadControls func(r *Reading, state *S, seat int) I
 
 	// Draw paints a scene on a cleared screen, once for each refresh of the

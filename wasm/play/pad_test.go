@@ -33,8 +33,8 @@ func TestPadOnEachDevice(t *testing.T) {
 		{func(d *input.Devices) { d.Touch(map[string]float64{"left": 1, "b": 1}) }, Pad{Left: true, B: true}, -1, 0},
 	} {
 		r := newReader(Options[int32, Pad]{Read: func(p Pad) Pad { return p }, Help: Help{A: "Jump"}}, 60, newTrouble())
-		c.do(r.devices)
-		got := r.tick(nil, 0)
+		c.do(r.devices.Devices)
+		got := r.tick(nil, 0, 0)
 		if x, y := got.Direction(); got != c.want || x != c.x || y != c.y {
 			t.Errorf("case %d read %+v, which points to %d, %d", i, got, x, y)
 		}

@@ -11,13 +11,14 @@ import (
 	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
 )
 
-// reader gives the room the local player's input. It is safe for concurrent use.
+// reader gives the room the local players' input. It is safe for concurrent use.
 //
 // Ticks follow the room's clock, but Ebitengine tells of a press or a release only during the
 // Update that follows it. So such an Update reads ahead, and the next tick takes that input.
+// It does that for the first player only, since Ebitengine can't tell whose a key is.
 type reader[S, I any] struct {
 	controls []input.Control
-	devices  *input.Devices
+	devices  *input.Couch
 	trouble  *trouble
 
 	mu      sync.Mutex
@@ -52,22 +53,22 @@ func newReader[S, I any](opts Options[S, I], tickRate int, trouble *trouble) *re
 		r.controls = padControls(opts.Help)
 		r.read = func(reading *Reading, _ *S, _ int) I { return opts.Read(reading.pad()) }
 	}
-	r.devices = input.NewDevices(r.controls, tickRate)
+	r.devices = input.NewCouch(r.controls, tickRate)
 	return r
 }
 
-// tick returns the input for one tick.
-func (r *reader[S, I]) tick(state *S, seat int) I {
+// tick returns a player's input for one tick.
+func (r *reader[S, I]) tick(state *S, seat, local int) I {
 	const stale = 1100 * time.Millisecond // The slowest tick is sooner, so this was read in a pause.
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for len(r.ahead) > 0 {
+	for local == 0 && len(r.ahead) > 0 {
 		next := r.ahead[0]
 		if r.ahead = slices.Delete(r.ahead, 0, 1); time.Since(next.read) < stale {
 			return next.input
 		}
 	}
-	return r.call(state, seat)
+	return r.call(state, seat, local)
 }
 
 // expect notes an edge at the start of an Update, and noEdge at its end.
@@ -88,7 +89,7 @@ func (r *reader[S, I]) readAhead(state *S, seat int) {
 		r.ahead = slices.DeleteFunc(r.ahead, func(waiting early[I]) bool { return waiting.edge == releaseEdge })
 	}
 	if e == pressEdge && len(r.ahead) < maxAhead || e == releaseEdge && len(r.ahead) == 0 {
-		r.ahead = append(r.ahead, early[I]{r.call(state, seat), e, time.Now()})
+		r.ahead = append(r.ahead, early[I]{r.call(state, seat, 0), e, time.Now()})
 	}
 }
 
@@ -100,9 +101,11 @@ func (r *reader[S, I]) release() {
 	r.devices.Release()
 }
 
-func (r *reader[S, I]) call(state *S, seat int) I {
+func (r *reader[S, I]) call(state *S, seat, local int) I {
 	defer r.trouble.catch("read the controls")
-	r.unread, r.reading.now = noEdge, r.devices.Read()
+	if r.reading.now = r.devices.Of(local).Read(); local == 0 {
+		r.unread = noEdge
+	}
 	return r.read(&r.reading, state, seat)
 }
 

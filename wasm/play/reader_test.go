@@ -37,11 +37,11 @@ func TestReaderGetsTheControlsTheStateAndTheSeat(t *testing.T) {
 		r.devices.Press(input.Keyboard, code, true)
 	}
 	want := all{Tilt{0, -Full}, Full, true, true, Point{30, 40}, 12}
-	if got := r.tick(new(10), 2); got != want {
+	if got := r.tick(new(10), 2, 0); got != want {
 		t.Errorf("read %+v", got)
 	}
-	if want.pressed = false; r.tick(new(10), 2) != want {
-		t.Errorf("then it read %+v", r.tick(new(10), 2))
+	if want.pressed = false; r.tick(new(10), 2, 0) != want {
+		t.Errorf("then it read %+v", r.tick(new(10), 2, 0))
 	}
 }
 
@@ -49,7 +49,7 @@ func TestUndeclaredControlIsReportedOnce(t *testing.T) {
 	r := newReader(Options[int, bool]{
 		ReadControls: func(r *Reading, _ *int, _ int) bool { return !r.Held(&Button{Label: "Jump"}) },
 	}, 60, newTrouble())
-	first, second := r.tick(nil, 0), r.tick(nil, 0)
+	first, second := r.tick(nil, 0, 0), r.tick(nil, 0, 0)
 	if first || second || len(r.trouble.texts) != 1 {
 		t.Fatalf("the input is not zero, or there are %d reports", len(r.trouble.texts))
 	}
@@ -77,14 +77,14 @@ func TestEachPressReachesExactlyOneTick(t *testing.T) {
 			for _, step := range []byte(script) {
 				switch step {
 				case 'T':
-					got = append(got, r.tick(nil, 0))
+					got = append(got, r.tick(nil, 0, 0))
 				case 'W':
 					time.Sleep(2 * time.Second)
 				default:
 					seen = map[byte]byte{'P': 'P', 't': 'P', 'R': 'R'}[step]
 					r.expect(map[byte]edge{'P': pressEdge, 'R': releaseEdge}[seen])
 					if step == 't' {
-						got = append(got, r.tick(nil, 0))
+						got = append(got, r.tick(nil, 0, 0))
 					}
 					r.readAhead(nil, 0)
 					r.expect(noEdge)

@@ -2,6 +2,7 @@ package play
 
 import (
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -22,6 +23,8 @@ type playbackStatus struct {
 	Problem string `json:"problem"`
 	// Verdict says how the match ended, once it has.
 	Verdict string `json:"verdict"`
+	// Seated has who plays at this frame, in seat order.
+	Seated []netcode.Sitting `json:"seated"`
 }
 
 // replayPlayer plays a replay against the clock. It is safe for concurrent use.
@@ -59,10 +62,14 @@ func (p *replayPlayer[S]) Scene(draw func(*ui.Scene[S])) bool {
 	defer p.mu.Unlock()
 	p.advance()
 	frame := p.replay.Frame()
-	draw(&ui.Scene[S]{
+	scene := &ui.Scene[S]{
 		State: p.replay.State(), Previous: p.replay.Previous(), Blend: 1 - (float64(frame) - p.position),
-		Frame: frame, Events: p.events, Seat: p.seat, Names: p.replay.Names(), Setup: &p.setup,
-	})
+		Frame: frame, Events: p.events, Seat: -1, Names: p.replay.Names(), Setup: &p.setup,
+	}
+	if p.seat >= 0 && p.seat < len(scene.Names) && scene.Names[p.seat] != "" { // Its player may have yet to drop in.
+		scene.Seat, scene.Local = p.seat, netcode.SeatsOf(p.seat)
+	}
+	draw(scene)
 	p.events = p.events[:0]
 	return true
 }
@@ -103,8 +110,15 @@ func (p *replayPlayer[S]) status() playbackStatus {
 	defer p.mu.Unlock()
 	return playbackStatus{
 		First: int(p.replay.First()), Frame: int(p.replay.Frame()), Frames: int(p.replay.End()),
-		Paused: p.paused, Truncated: p.replay.Truncated(), Speed: p.rate, Problem: p.problem, Verdict: p.verdict(),
+		Paused: p.paused, Truncated: p.replay.Truncated(), Speed: p.rate, Problem: p.problem, Verdict: p.verdict(), Seated: p.seated(),
 	}
+}
+
+func (p *replayPlayer[S]) seated() []netcode.Sitting {
+	frame := p.replay.Frame()
+	sittings := slices.DeleteFunc(p.replay.Sittings(), func(s netcode.Sitting) bool { return frame <= s.First || frame > s.End })
+	slices.SortFunc(sittings, func(a, b netcode.Sitting) int { return a.Seat - b.Seat })
+	return sittings
 }
 
 func (p *replayPlayer[S]) verdict() string {

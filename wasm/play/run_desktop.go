@@ -43,14 +43,15 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 		}
 		return w.watch(game, args.replay)
 	}
-	room, err := entry.Join(ctx, game, args.Entry, w.reader.tick, peer.Options{})
+	room, err := entry.Join(ctx, game, args.Entry, nil, peer.Options{})
 	if err != nil {
 		return err
 	}
 	defer room.Leave()
+	room.SetRead(w.reader.tick)
 	invite := entry.InviteForFriends(ctx, args.Entry, room.Status().Room)
 	fmt.Println("Invite:", invite)
-	return w.open(game.Title, room, &roomMenu{room: room, invite: invite, lobby: game.Lobby, help: summary(w.reader.controls)})
+	return w.open(game.Title, room, &roomMenu{room: room, invite: invite, lobby: game.Lobby, controls: w.reader.controls, couch: w.reader.devices})
 }
 
 // showRefusal has nothing to add: the caller prints the error on the terminal.

@@ -58,7 +58,7 @@ function keepPlaying() {
     const { view, about } = player;
     if (view?.phase === "results" && endedAt && performance.now() - endedAt > resultsMs) player.send({ do: "lobby" });
     if (view?.phase !== "lobby" || !about || linger.checked) continue;
-    const self = view.members.find((member) => member.id === view.me);
+    const self = view.members.find((member) => member.id === view.me && !member.local);
     const seated = view.members.filter((member) => member.seat >= 0);
     if (seated.filter((member) => !member.computer).length < players.length) continue;
     if (seated.length >= about.minPlayers && !self?.ready) player.send({ do: "ready" });

@@ -1,11 +1,12 @@
 // What a match has to say while it goes on, and the answers that a player can give.
 /** @import {Command, Member, View} from "./types.js" */
+import { openChoices } from "./choices.js";
 import { byId, h, redraw } from "./dom.js";
 import { focusGame } from "./match.js";
 import { send, takeSeat } from "./room.js";
 import { currentScreen, isFirstRelease, me, players, state, subscribe } from "./store.js";
 
-/** @typedef {{text: string, answers?: Record<string, Command[]>}} Banner */
+/** @typedef {{text: string, answers?: Record<string, Command[] | (() => void)>}} Banner */
 
 /** @param {Member[]} askers @returns {Record<string, Command[]>} */
 const decline = (askers) => (isFirstRelease() ? {} : { Decline: askers.map(({ seat }) => ({ do: "decline", value: seat })) });
@@ -28,14 +29,15 @@ function requests(self) {
 
 /** @param {View} view @returns {Banner} */
 function watching(view) {
+  if (view.choosing) return { text: "There is a seat for you.", answers: { "Choose and join": openChoices } };
   if (view.wantsToPlay) return { text: "You are watching, and get the next free seat." };
-  return { text: "You are watching.", answers: { "Play next": [{ do: "sit" }] } };
+  return { text: "You are watching.", answers: { [state.about?.dropIn ? "Join in" : "Play next"]: [{ do: "sit" }] } };
 }
 
 /** @param {View} view @returns {Banner[]} */
 function banners(view) {
   const self = me();
-  const interrupted = players().filter((player) => player !== self && player.interrupted && !player.away);
+  const interrupted = players().filter((player) => !player.local && player.interrupted && !player.away);
   const news = [
     state.trouble,
     view.warning ?? "",
@@ -49,6 +51,7 @@ function banners(view) {
 function draw({ text, answers = {} }) {
   return h("p", { class: "glass" }, h("span", {}, text), ...Object.entries(answers).map(([label, commands]) => {
     const onclick = () => {
+      if (typeof commands === "function") return commands();
       for (const command of commands) (command.do === "sit" ? takeSeat : send)(command);
       focusGame();
     };

@@ -1,8 +1,16 @@
 // Each player's own choices, such as a fleet under a budget of points.
-/** @import {Choice, Option} from "./types.js" */
+/** @import {Choice, Member, Option} from "./types.js" */
 import { byId, h, icon, picture, plural, redraw, show } from "./dom.js";
+import { focusGame } from "./match.js";
 import { send } from "./room.js";
-import { currentScreen, me, state, subscribe } from "./store.js";
+import { badge } from "./roster.js";
+import { currentScreen, locals, state, subscribe, update } from "./store.js";
+
+/** Where a newcomer to a running match makes theirs. */
+const dialog = byId("drop-in", HTMLDialogElement);
+
+/** The local player whose choices are shown. */
+let chooser = 0;
 
 /** @param {Choice} choice @param {number[]} picks */
 const costOf = (choice, picks) => picks.reduce((sum, pick) => sum + choice.options[pick].cost, 0);
@@ -26,7 +34,7 @@ function strengths({ stats }) {
 /** @param {Choice} choice @param {number} index @param {number[]} picks @param {boolean} seated */
 function card(choice, index, picks, seated) {
   /** @param {number[]} next */
-  const choose = (next) => send({ do: "choose", index, picks: next });
+  const choose = (next) => send({ do: "choose", local: chooser, index, picks: next });
   const several = choice.max > 1;
   const spent = costOf(choice, picks);
 
@@ -40,7 +48,7 @@ function card(choice, index, picks, seated) {
 
   const options = choice.options.map((option, i) => {
     const next = adding(choice, picks, i);
-    const about = `about-${index}-${i}`;
+    const about = `about-${currentScreen()}-${index}-${i}`;
     const button = h("button", {
       "data-key": `${index} option ${i}`,
       "aria-describedby": about,
@@ -67,13 +75,41 @@ function card(choice, index, picks, seated) {
     h("div", { class: "options" }, ...options));
 }
 
+/** @param {Member[]} people */
+function choosers(people) {
+  return h("div", { class: "card choosers", role: "group", "aria-label": "Whose choices" }, ...people.map(({ local = 0, name, seat }) => {
+    const onclick = () => {
+      chooser = local;
+      update();
+    };
+    return h("button", { class: "small", "data-key": `chooser ${local}`, "aria-pressed": local === chooser, onclick }, badge(seat), h("bdi", {}, name));
+  }));
+}
+
+/** @param {HTMLElement} parent */
+function draw(parent) {
+  const choices = state.about?.lobby.choices ?? [];
+  const people = locals().filter((person) => person.choices);
+  const self = people.find(({ local = 0 }) => local === chooser) ?? people.at(0);
+  chooser = self?.local ?? 0;
+  show(parent, choices.length);
+  redraw(parent, [people.map(({ name, seat }) => [name, seat]), chooser, self?.choices], () => [
+    people.length > 1 && choosers(people),
+    ...choices.map((choice, i) => card(choice, i, self?.choices?.[i] ?? [], Boolean(self))),
+  ]);
+}
+
+export function openChoices() {
+  draw(byId("drop-in-choices"));
+  dialog.showModal();
+}
+
 export function setUpChoices() {
   subscribe(() => {
-    if (currentScreen() !== "lobby") return;
-    const choices = state.about?.lobby.choices ?? [];
-    const self = me();
-    const seated = (self?.seat ?? -1) >= 0;
-    show(byId("choices"), choices.length);
-    redraw(byId("choices"), [self?.choices, seated], () => choices.map((choice, i) => card(choice, i, self?.choices?.[i] ?? [], seated)));
+    if (currentScreen() === "lobby") draw(byId("choices"));
+    else if (dialog.open && state.view?.choosing) draw(byId("drop-in-choices"));
+    else dialog.close();
   });
+  dialog.onclose = focusGame;
+  byId("join-match").onclick = () => send({ do: "ready" });
 }

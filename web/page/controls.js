@@ -1,8 +1,8 @@
 // Explains the controls, in the game's own words, for the device at hand.
-/** @import {Control, Help, Part} from "./types.js" */
+/** @import {Control, Help, Part, Place} from "./types.js" */
 import { all, byId, h, redraw } from "./dom.js";
-import { canRebind, isBound, keyName, keysOf, openKeys } from "./keys.js";
-import { state, subscribe, update } from "./store.js";
+import { canRebind, isBound, keyName, keysAt, keysOf, openKeys } from "./keys.js";
+import { member, seatColor, state, subscribe, update } from "./store.js";
 
 /** @typedef {"keys" | "gamepad" | "touch"} Device */
 
@@ -10,14 +10,14 @@ import { state, subscribe, update } from "./store.js";
 const buttonNames = ["A", "B", "X", "Y", "LB", "RB", "LT", "RT", "Back", "Start", "L3", "R3", "D-pad", "D-pad", "D-pad", "D-pad", "Home"];
 
 /** @type {Device} */
-let device = matchMedia("(pointer: coarse)").matches ? "touch" : "keys";
+let lastUsed = matchMedia("(pointer: coarse)").matches ? "touch" : "keys";
 
-export const usesTouch = () => device === "touch";
+export const usesTouch = () => lastUsed === "touch";
 
 /** @param {Device} used */
 function use(used) {
-  if (used === device) return;
-  device = used;
+  if (used === lastUsed) return;
+  lastUsed = used;
   update();
 }
 
@@ -48,29 +48,32 @@ function gamepadName(code) {
   return buttonNames[Number(code.slice("Button".length))];
 }
 
-/** Returns a part's first key and its first mouse button. @param {Part} part */
-function firstKeys(part) {
-  return [false, true].flatMap((mouse) => keysOf(part).filter((code) => code.startsWith("Mouse") === mouse).slice(0, 1));
+/** Returns a part's first key and its first mouse button. @param {Part} part @param {Place} [place] */
+function firstKeys(part, place) {
+  return [false, true].flatMap((mouse) => keysAt(part, place).filter((code) => code.startsWith("Mouse") === mouse).slice(0, 1));
 }
 
-/** Returns what works each part of a control, on the device at hand. @param {Control} control */
-function handles(control) {
+/** Returns what works each part of a control, on a device. @param {Control} control @param {Device} device @param {Place} [place] */
+function handles(control, device, place) {
   const { sticks, buttons } = thumbControls();
   return control.parts.map((part) => {
     if (device === "gamepad") return part.gamepad?.length ? gamepadName(part.gamepad[0]) : "";
-    if (device === "keys") return control.kind === "pointer" ? "Mouse" : firstKeys(part).map(keyName).join(" or ");
+    if (device === "keys") return control.kind === "pointer" && !place?.local ? "Mouse" : firstKeys(part, place).map(keyName).join(" or ");
     if (sticks.includes(control)) return control === sticks[0] ? "Left thumb" : "Right thumb";
     if (buttons.includes(control)) return sticks.length > 1 ? "Buttons" : "Right thumb";
     return control.touch ? "Touch" : "";
   });
 }
 
-/** Lists the keys for each label, or on other devices the labels for each handle. @returns {[string[], string][]} */
-function entries() {
+/**
+ * Lists the keys for each label, or on other devices the labels for each handle.
+ * @param {Device} device @param {Place} [place] @returns {[string[], string][]}
+ */
+function entries(device, place) {
   /** @type {Map<string, Set<string>>} */
   const groups = new Map();
   for (const control of state.about?.controls ?? []) {
-    for (const [i, handle] of handles(control).entries()) {
+    for (const [i, handle] of handles(control, device, place).entries()) {
       const { label } = control.parts[i];
       const [key, value] = device === "keys" ? [label, handle] : [handle, label];
       if (label && handle) groups.set(key, (groups.get(key) ?? new Set()).add(value));
@@ -90,13 +93,29 @@ function otherDevices() {
   return others.length > 0 ? `Or use ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(others)}.` : "";
 }
 
+/** Lists the entries of each player at this machine. */
+function helps() {
+  const places = state.couch?.places ?? [];
+  if (places.length < 2) return [{ list: entries(lastUsed) }];
+  return places.map((place) => {
+    const own = lastUsed === "touch" && !place.local ? "touch" : "keys";
+    const who = member(state.view?.me ?? 0, place.local);
+    return { name: who?.name, seat: who?.seat, list: entries(place.device >= 0 ? "gamepad" : own, place) };
+  });
+}
+
 function render() {
-  const list = entries();
-  const note = device === "keys" && otherDevices();
-  const rebind = device !== "touch" && canRebind();
+  /** @type {{name?: string, seat?: number, list: [string[], string][]}[]} */
+  const people = helps();
+  const note = lastUsed === "keys" && people.length === 1 && otherDevices();
+  const rebind = lastUsed !== "touch" && canRebind();
   for (const element of all(".controls")) {
-    redraw(element, [list, note, rebind], () => [
-      ...list.map(([keys, effect]) => h("span", { class: "control" }, ...keys.map((name) => h("kbd", {}, name)), effect)),
+    element.classList.toggle("shared", people.length > 1);
+    redraw(element, [people, note, rebind], () => [
+      ...people.flatMap(({ name, seat, list }) => {
+        const controls = list.map(([keys, effect]) => h("span", { class: "control" }, ...keys.map((key) => h("kbd", {}, key)), effect));
+        return name ? [h("div", { role: "group", "aria-label": `Controls of ${name}` }, h("bdi", { class: "speaker", "--seat": seatColor(seat) }, name), ...controls)] : controls;
+      }),
       note && h("small", {}, note),
       rebind && h("button", { class: "link", "data-key": "keys", onclick: openKeys }, "Change keys"),
     ]);

@@ -1,5 +1,5 @@
 // Which keys work which of the game's controls, and the screen where a player changes that.
-/** @import {Part} from "./types.js" */
+/** @import {Couch, Part} from "./types.js" */
 import { byId, h, redraw, setText } from "./dom.js";
 import { running } from "./program.js";
 import { saved } from "./storage.js";
@@ -15,6 +15,7 @@ const directions = ["up", "left", "down", "right"];
 /** @type {Record<string, string>} */
 const names = {
   ArrowUp: "↑", ArrowLeft: "←", ArrowDown: "↓", ArrowRight: "→",
+  Period: ".", Comma: ",", Slash: "/", Semicolon: ";", Quote: "'",
   Mouse0: "Click", Mouse1: "Middle click", Mouse2: "Right click", Mouse3: "Mouse back", Mouse4: "Mouse forward",
 };
 
@@ -40,16 +41,20 @@ export const keysOf = (part) => (Object.hasOwn(chosen, part.id) ? chosen[part.id
 /** Shift stands for both of them. @param {string} a @param {string} b */
 const overlap = (a, b) => a === b || ([a, b].includes("Shift") && a.startsWith("Shift") && b.startsWith("Shift"));
 
+/** A player who shares the keyboard has the keys of their half. @param {Part} part @param {Couch["places"][0]} [place] */
+export const keysAt = (part, place) => (place?.keys ? (place.keys[part.id] ?? []) : keysOf(part));
+
 /** @param {string} code */
-export const isBound = (code) => parts().some((part) => keysOf(part).some((key) => overlap(key, code ?? "")));
+export const isBound = (code) => (state.couch?.places ?? [undefined]).some((place) =>
+  parts().some((part) => keysAt(part, place).some((key) => overlap(key, code ?? ""))));
 
 /** @param {string} code */
 export function keyName(code) {
   const printed = layout.get(code);
-  return names[code] ?? (printed ? printed.toUpperCase() : code.replace(/^(Key|Digit)/, "").replace(/(?<=[a-z])(?=[A-Z\d])/g, " "));
+  return printed ? printed.toUpperCase() : (names[code] ?? code.replace(/^(Key|Digit)/, "").replace(/(?<=[a-z])(?=[A-Z\d])/g, " "));
 }
 
-export const canRebind = () => Boolean(state.program?.rebind) && parts().length > 0;
+export const canRebind = () => Boolean(state.program?.rebind) && parts().length > 0 && !state.couch?.places[0].keys;
 
 function load() {
   const stored = Object.entries(saved.get(storageKey()) ?? {});

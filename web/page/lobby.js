@@ -47,10 +47,10 @@ function render() {
   drawRoster(byId("spectators"), spectators);
   setText(byId("spectators-note"), spectators.length ? `${spectators.length} watching` : "");
   setText(byId("seats"), `${players().length} of ${about.maxPlayers}${view.public ? " · public" : ""}${view.locked ? " · locked" : ""}`);
-  show(byId("admin"), self?.admin);
-  show(byId("add-computer"), about.computer && !full);
+  show(byId("add-computer"), self?.admin && about.computer && !full);
+  show(byId("lock"), self?.admin);
   setPressed(byId("lock"), view.locked);
-  show(byId("publish"), view.canPublish);
+  show(byId("publish"), self?.admin && view.canPublish);
   setPressed(byId("publish"), Boolean(view.public));
 
   for (const [i, select] of selects.entries()) {

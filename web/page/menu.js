@@ -26,7 +26,7 @@ function render(view) {
 
 export function openMenu() {
   if (!state.view) return;
-  const onlyPerson = players().every((player) => player.computer || player === me());
+  const onlyPerson = players().every((player) => player.computer || player.id === state.view?.me);
   paused = onlyPerson && state.view.phase === "playing" && send({ do: "pause" });
   render(state.view);
   menu.showModal();

@@ -1,8 +1,9 @@
 // The replay player.
 /** @import {Playback} from "./types.js" */
 import { stepTo } from "./address.js";
-import { byId, clock, setIcon, setText } from "./dom.js";
+import { byId, clock, h, redraw, setIcon, setText } from "./dom.js";
 import { running } from "./program.js";
+import { badge } from "./roster.js";
 import { state, subscribe, update } from "./store.js";
 
 /** Far above any real replay, and low enough that a film chosen by mistake does no harm. */
@@ -62,6 +63,8 @@ function render() {
   if (!scrubbing) seek.value = String(frame);
   seek.setAttribute("aria-valuetext", time);
   setText(byId("replay-time"), time);
+  const seated = (playback.seated ?? []).map(({ seat, name }) => ({ seat, name }));
+  redraw(byId("replay-seats"), seated, () => seated.map(({ seat, name }) => h("li", { class: "glass" }, badge(seat), h("bdi", {}, name))));
   setText(byId("replay-note"), playback.problem || state.trouble || playback.verdict || remark(playback, about.tickRate));
 }
 

@@ -8,7 +8,8 @@ import { company, currentScreen, me, member, state, subscribe } from "./store.js
 /** @param {Outcome} outcome */
 function drawStandings({ players }) {
   const rows = players
-    .map((player, seat) => ({ ...player, seat, wins: member(player.member)?.wins }))
+    .map((player, seat) => ({ ...player, seat, wins: member(player.member, player.local)?.wins }))
+    .filter((player) => player.member !== 0)
     .sort((a, b) => Number(b.won) - Number(a.won) || (a.team ?? "").localeCompare(b.team ?? "") || b.score - a.score);
   const scored = rows.some((row) => row.score !== 0);
   redraw(byId("standings"), rows, () => [

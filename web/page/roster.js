@@ -3,7 +3,7 @@
 import { all, h, icon, picture, plural, redraw, setText } from "./dom.js";
 import { confirmThen } from "./popups.js";
 import { send } from "./room.js";
-import { isFirstRelease, me, players, seatColor, state } from "./store.js";
+import { isFirstRelease, me, member as findMember, players, seatColor, state } from "./store.js";
 
 const routes = { direct: "direct", turn: "via TURN", relay: "relayed" };
 
@@ -29,7 +29,8 @@ export function drawRoster(list, members) {
 function row(member, self, inLobby) {
   const own = member.id === self?.id;
   const notes = [
-    own && "you",
+    own && (member.local ? "with you" : "you"),
+    !own && Boolean(member.local) && `with ${findMember(member.id)?.name}`,
     member.admin && "admin",
     member.account && "account",
     member.computer && "computer",
@@ -46,7 +47,7 @@ function row(member, self, inLobby) {
         trouble ? h("span", { class: "warning" }, trouble) : h("span", { "data-link": member.id }))),
     inLobby && member.seat >= 0 && readiness(member),
     !inLobby && self && !own && swapButton(member, self),
-    self?.admin && (!own && (inLobby || !member.computer) ? removeButton(member) : h("span", { class: "tiny" })));
+    self?.admin && (!own && !member.local && (inLobby || !member.computer) ? removeButton(member) : h("span", { class: "tiny" })));
 }
 
 /** @param {Member} member */
@@ -64,7 +65,7 @@ function readiness({ ready }) {
 
 /** @param {Member} member @param {Member} self */
 function swapButton(member, self) {
-  if (member.seat < 0 || self.seat < 0 || member.computer || member.away) return null;
+  if (member.seat < 0 || self.seat < 0 || member.computer || member.away || member.local) return null;
   const asked = self.wantsSeat === member.seat;
   return h("button", {
     class: "small",

@@ -1,5 +1,5 @@
 // What the page knows. Every screen is drawn from this, and from nothing else.
-/** @import {About, Account, Boot, Playback, Problem, Program, Status, View} from "./types.js" */
+/** @import {About, Account, Boot, Couch, Playback, Problem, Program, Status, View} from "./types.js" */
 import { byId } from "./dom.js";
 
 /** @type {Boot} */
@@ -33,6 +33,7 @@ export const state = {
   view: /** @type {View | null} */ (null),
   /** A recent status, for pings and plots. */
   status: /** @type {Status | null} */ (null),
+  couch: /** @type {Couch | null} */ (null),
   playback: /** @type {Playback | null} */ (null),
   /** Why the player is not where they asked to be. */
   problem: /** @type {Problem | null} */ (null),
@@ -81,10 +82,13 @@ export const isFirstRelease = () => state.program?.version === 1;
 /** Reports whether the game's own picture is on screen. */
 export const showsGame = () => ["match", "results", "replay"].includes(currentScreen());
 
-/** @param {number} id */
-export const member = (id) => state.view?.members.find((m) => m.id === id);
+/** @param {number} id @param {number} [local] */
+export const member = (id, local = 0) => state.view?.members.find((m) => m.id === id && (m.local ?? 0) === local);
 
 export const me = () => member(state.view?.me ?? 0);
+
+/** Everyone at this machine, the first player first. */
+export const locals = () => state.view?.members.filter((m) => m.id === state.view?.me).sort((a, b) => (a.local ?? 0) - (b.local ?? 0)) ?? [];
 
 export const players = () => state.view?.members.filter((m) => m.seat >= 0) ?? [];
 

@@ -24,6 +24,7 @@ export interface About {
   minPlayers: number;
   maxPlayers: number;
   tickRate: number;
+  dropIn?: boolean;
   computer: boolean;
   sound: boolean;
   controls: Control[];
@@ -94,6 +95,7 @@ export interface View {
   canPublish?: boolean;
   waiting: string;
   wantsToPlay?: boolean;
+  choosing?: boolean;
   requeue?: boolean;
   progress?: number;
   warning?: string;
@@ -114,6 +116,7 @@ export interface View {
 
 export interface Member {
   id: number;
+  local?: number;
   name: string;
   account: boolean;
   seat: number;
@@ -138,19 +141,33 @@ export interface Outcome extends Omit<MatchEnd, "room" | "seat" | "players" | "f
   forfeit?: boolean;
   cooperative?: boolean;
   headline?: string;
-  players: { member: number; name: string; won: boolean; score: number; team?: string }[];
+  players: { member: number; local?: number; name: string; won: boolean; score: number; team?: string }[];
 }
 
 export interface Command extends Partial<Point> {
   do:
     | "ready" | "unready" | "set" | "choose" | "sit" | "say" | "seek" | "results"
-    | "grab" | "drag" | "release" | "point"
+    | "addLocal" | "removeLocal" | "grab" | "drag" | "release" | "point"
     | "pause" | "resume" | "stop" | "swap" | "decline" | "delay" | "rematch" | "lobby"
     | "computers" | "lock" | "publish" | "kick" | "resync" | "abort";
   index?: number;
   value?: number;
   picks?: number[];
   text?: string;
+  local?: number;
+}
+
+/** What the players at this machine hold, the first player first, and what the others could. */
+export interface Couch {
+  places: Place[];
+  choices: { device: number; label: string }[];
+}
+
+export interface Place {
+  local: number;
+  /** From 0 up for a gamepad. */
+  device: number;
+  keys: Record<string, string[] | null> | null;
 }
 
 export interface Playback {
@@ -162,6 +179,7 @@ export interface Playback {
   speed: number;
   problem: string;
   verdict: string;
+  seated?: { seat: number; name: string }[] | null;
 }
 
 export interface Account {
@@ -216,6 +234,8 @@ export interface Program {
   rooms?(request: object): Promise<string>;
   rename?(name: string): Promise<void>;
   rebind?(keys: Record<string, string[]>): void;
+  couch?(): string;
+  hand?(local: number, device: number): void;
   /** Makes this one of the players of /dev, to whom the others apply. Call it before join. */
   develop?(): void;
   steer?(byHand: boolean): void;

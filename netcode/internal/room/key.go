@@ -23,7 +23,10 @@ func GameKey[S, I any](g netcode.Game[S, I]) (string, error) {
 // lobbySum hashes all that decides which of a lobby's messages are valid. It leaves out
 // words and pictures, so that builds in different languages meet.
 func lobbySum(l netcode.Lobby, hasComputer, dropIn bool) uint32 {
-	text := fmt.Append(nil, hasComputer, dropIn)
+	text := fmt.Append(nil, hasComputer)
+	if dropIn {
+		text = fmt.Appendln(text, "drop-in")
+	}
 	for _, s := range l.Settings {
 		text = fmt.Appendln(text, "setting", len(s.Options))
 	}

@@ -1,5 +1,9 @@
 package main
 
+import (
+	"math"
+)
+
 const (
 	fullHearts = 3
 	dashRest   = 70
@@ -18,18 +22,20 @@ type keeper struct {
 	hearts  int
 	score   int32
 	// These count frames down.
-	reload, dash, shield, down int
+	reload, dash, shield, down, fresh int
 }
 
-func newKeeper(seat int, at vec) *keeper {
-	return &keeper{body: body{pos: at, radius: 6}, seat: seat, present: true, facing: vec{1, 0}, hearts: fullHearts}
+// newKeeper returns one beside the lantern.
+func newKeeper(seat int) *keeper {
+	at := vec{width / 2, height / 2}.plus(polar(math.Pi/2*float64(seat+1), 44))
+	return &keeper{body: body{pos: at, radius: 6}, seat: seat, facing: vec{1, 0}, hearts: fullHearts}
 }
 
 func (k *keeper) standing() bool { return k.present && k.down == 0 }
 func (k *keeper) dashing() bool  { return k.dash > dashRest-dashFrames }
 
 func (k *keeper) update(w *world, f *frame) {
-	k.reload, k.dash, k.shield = max(k.reload-1, 0), max(k.dash-1, 0), max(k.shield-1, 0)
+	k.reload, k.dash, k.shield, k.fresh = max(k.reload-1, 0), max(k.dash-1, 0), max(k.shield-1, 0), max(k.fresh-1, 0)
 	if k.down > 0 {
 		k.recover(w, f)
 		return

@@ -1,7 +1,7 @@
 // Siege is a twin-stick shooter for one to four, who keep a lantern lit through eight waves.
 //
 // Its rules are written as any Ebitengine game's are, with floats, pointers, an interface and
-// a random source. It shows a game's own controls, music and look.
+// a random source. It shows a game's own controls, music and look, and drop-in.
 package main
 
 import (
@@ -15,7 +15,7 @@ import (
 )
 
 var game = netcode.Game[world, input]{
-	ID: "siege/1", Title: "Siege", MinPlayers: 1, MaxPlayers: 4,
+	ID: "siege/1", Title: "Siege", MaxPlayers: seats, DropIn: true,
 	Start: start, Step: (*world).step, Computer: computer,
 	Types: []any{(*beetle)(nil), (*moth)(nil), (*toad)(nil), (*stag)(nil), (*rand.PCG)(nil)},
 	// A dash is pressed for one tick, so it is the one thing that won't go on.

@@ -26,7 +26,7 @@ func sounds() map[int][]float32 {
 // mix puts a sound where it happened, and other players' in the background.
 func mix(e netcode.Event, scene *ui.Scene[world]) (pan, volume float64) {
 	pan = 1.4 * (float64(e.X)/width - 0.5)
-	if (e.Kind == fired || e.Kind == gathered) && e.Seat != scene.Seat {
+	if (e.Kind == fired || e.Kind == gathered) && !scene.Local.Has(e.Seat) {
 		return pan, 0.4
 	}
 	return pan, 1

@@ -39,7 +39,7 @@ func (v *view) draw(screen *ebiten.Image, scene *ui.Scene[world]) {
 	w := scene.State
 	v.music.follow(w)
 	for _, e := range scene.Events {
-		v.show(e, scene.Seat)
+		v.show(e, scene.Local)
 	}
 	v.screen, v.blend, v.offset = screen, scene.Blend, vec{}
 	v.stamp(ground, vec{width / 2, height / 2}, 2, 0, white)
@@ -61,7 +61,10 @@ func (v *view) draw(screen *ebiten.Image, scene *ui.Scene[world]) {
 	}
 	for _, k := range w.keepers {
 		if k.present {
-			v.drawKeeper(k, k.seat == scene.Seat && w.calm())
+			v.drawKeeper(k)
+		}
+		if k.present && (w.calm() || k.fresh > 0) {
+			v.drawName(k, scene)
 		}
 	}
 	for _, s := range w.shots {
@@ -80,7 +83,7 @@ func (v *view) draw(screen *ebiten.Image, scene *ui.Scene[world]) {
 	v.drawStatus(w)
 }
 
-func (v *view) show(e netcode.Event, mySeat int) {
+func (v *view) show(e netcode.Event, local netcode.Seats) {
 	burst := func(count int, reach float64, paint color.RGBA) {
 		for range count {
 			way := polar(2*math.Pi*rand.Float64(), reach*(0.3+rand.Float64()))
@@ -99,7 +102,7 @@ func (v *view) show(e netcode.Event, mySeat int) {
 	case hurt, gnawed:
 		burst(12, 24, red)
 	}
-	if e.Kind == gnawed || e.Kind == hurt && e.Seat == mySeat {
+	if e.Kind == gnawed || e.Kind == hurt && local.Has(e.Seat) {
 		v.shaken = time.Now()
 	}
 }
@@ -122,7 +125,7 @@ func (v *view) drawEnemy(e enemy) {
 	v.stamp(picture, v.at(&c.body), scale, c.vel.angle()+0.12*math.Sin(float64(c.age)/3), paint)
 }
 
-func (v *view) drawKeeper(k *keeper, pointOut bool) {
+func (v *view) drawKeeper(k *keeper) {
 	at, paint := v.at(&k.body), play.SeatColor(k.seat)
 	if k.down > 0 {
 		v.stamp(glow, at, 1.2, 0, paint)
@@ -140,9 +143,14 @@ func (v *view) drawKeeper(k *keeper, pointOut bool) {
 	for i := range k.hearts {
 		v.stamp(heartSprite, at.plus(vec{float64(6*i - 6), -13}), 1, 0, white)
 	}
-	if pointOut {
-		v.write("YOU", at.plus(vec{0, 18}), 1, paint)
+}
+
+func (v *view) drawName(k *keeper, scene *ui.Scene[world]) {
+	name := scene.Names[k.seat]
+	if scene.Local == netcode.SeatsOf(k.seat) {
+		name = "YOU"
 	}
+	v.write(name, v.at(&k.body).plus(vec{0, 18}), 1, play.SeatColor(k.seat))
 }
 
 func (v *view) drawStatus(w *world) {

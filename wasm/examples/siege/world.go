@@ -13,6 +13,7 @@ const (
 	width, height = 512, 384
 	second        = 60 // frames
 	waves         = 8
+	seats         = 4
 	fullFlame     = 100
 )
 
@@ -33,12 +34,13 @@ const (
 type frame = netcode.Frame[input]
 
 type world struct {
-	random     *rand.Rand
-	difficulty float64
+	random *rand.Rand
+	// darkness is the players' choice, and difficulty that for as many as began the wave.
+	darkness, difficulty float64
 
 	lantern body
 	flame   int
-	keepers []*keeper
+	keepers [seats]*keeper
 	enemies []enemy
 	shots   []*shot
 	embers  []*ember
@@ -47,7 +49,7 @@ type world struct {
 	toCome   int // enemies that the wave has yet to bring
 	wait     int // frames until the next of them, or the next wave
 	gate     float64
-	gathered int // embers, by everyone
+	gathered float64 // embers, which count for less in a harder wave
 }
 
 type shot struct {
@@ -63,17 +65,29 @@ type ember struct {
 
 func start(setup netcode.Setup) world {
 	w := world{
-		random:     rand.New(rand.NewPCG(setup.Seed, 0)),
-		difficulty: []float64{0.7, 1, 1.4}[setup.Settings[0]] * (0.4 + 0.6*float64(len(setup.Players))),
-		lantern:    body{pos: vec{width / 2, height / 2}, radius: 14}, flame: fullFlame, wait: 3 * second,
+		random:   rand.New(rand.NewPCG(setup.Seed, 0)),
+		darkness: []float64{0.7, 1, 1.4}[setup.Settings[0]],
+		lantern:  body{pos: vec{width / 2, height / 2}, radius: 14}, flame: fullFlame, wait: 3 * second,
 	}
-	for seat := range setup.Players {
-		w.keepers = append(w.keepers, newKeeper(seat, w.lantern.pos.plus(polar(math.Pi/2*float64(seat+1), 44))))
+	for seat := range w.keepers {
+		w.keepers[seat] = newKeeper(seat)
+		w.keepers[seat].present = seat < len(setup.Players)
 	}
+	w.scaleTo(len(setup.Players))
 	return w
 }
 
+func (w *world) scaleTo(keepers int) { w.difficulty = w.darkness * (0.4 + 0.6*float64(keepers)) }
+
 func (w *world) step(f *frame) {
+	for _, a := range f.Arrivals {
+		if !a.Back { // One who is back keeps their score.
+			w.keepers[a.Seat] = newKeeper(a.Seat)
+		}
+		k := w.keepers[a.Seat]
+		k.shield, k.fresh = 2*second, 3*second
+		emit(f, revived, a.Seat, k.pos)
+	}
 	for seat, k := range w.keepers {
 		if k.present = f.Present.Has(seat); k.present {
 			k.update(w, f)
@@ -99,7 +113,7 @@ func (w *world) step(f *frame) {
 func (w *world) result(won bool, headline string) netcode.Result {
 	r := netcode.Result{Cooperative: true, Headline: headline}
 	for seat, k := range w.keepers {
-		if r.Scores[seat] = k.score; won {
+		if r.Scores[seat] = k.score; won && k.present {
 			r.Winners |= netcode.SeatsOf(seat)
 		}
 	}
@@ -111,7 +125,7 @@ func (w *world) calm() bool { return w.toCome == 0 && len(w.enemies) == 0 }
 
 // level is that of everyone's weapon, from 0 to 5. The rest is how near the next is, from 0 to 1.
 func (w *world) level() (level int, rest float64) {
-	reached, rest := math.Modf(min(math.Sqrt(float64(w.gathered)/w.difficulty/7), 5))
+	reached, rest := math.Modf(min(math.Sqrt(w.gathered/7), 5))
 	return int(reached), rest
 }
 
@@ -124,6 +138,7 @@ func (w *world) bringEnemies(f *frame) {
 	}
 	if w.calm() {
 		w.wave++
+		w.scaleTo(f.Present.Count())
 		w.toCome = int(w.difficulty * float64(9+7*w.wave))
 		w.flame = min(w.flame+15, fullFlame)
 		emit(f, waveBegan, 0, w.lantern.pos)
@@ -136,7 +151,7 @@ func (w *world) bringEnemies(f *frame) {
 	way := polar(w.gate+0.3*w.random.NormFloat64(), 1)
 	at := w.lantern.pos.plus(way.times(16 + min(width/2/math.Abs(way.x), height/2/math.Abs(way.y))))
 	switch roll := w.random.IntN(10); {
-	case w.wave%4 == 0 && w.toCome%(14+7*len(w.keepers)) == 12:
+	case w.wave%4 == 0 && w.toCome%(14+7*f.Present.Count()) == 12:
 		w.enemies = append(w.enemies, newStag(at))
 	case roll < 1 && w.wave >= 3:
 		w.enemies = append(w.enemies, newToad(at))
@@ -173,7 +188,7 @@ func (w *world) moveEmbers(f *frame) {
 			e.steer(e.pos.toward(k.pos).times(5), 0.15)
 		default:
 			before, _ := w.level()
-			e.life, w.gathered, k.score = 0, w.gathered+1, k.score+1
+			e.life, w.gathered, k.score = 0, w.gathered+1/w.difficulty, k.score+1
 			emit(f, gathered, k.seat, e.pos)
 			if after, _ := w.level(); after > before {
 				emit(f, upgraded, 0, k.pos)

@@ -36,8 +36,11 @@ func draw(screen *ebiten.Image, scene *ui.Scene[state]) {
 	op.GeoM.Scale(cellPixels, cellPixels)
 	screen.DrawImage(field, &op)
 
-	if scene.Seat >= 0 {
-		me := scene.State.Riders[scene.Seat].head()
+	for seat := range scene.Names {
+		if !scene.Local.Has(seat) {
+			continue
+		}
+		me := scene.State.Riders[seat].head()
 		vector.StrokeRect(screen, float32(me.X)*cellPixels-3, float32(me.Y)*cellPixels-3, cellPixels+6, cellPixels+6, 2, color.White, false)
 	}
 }

@@ -13,6 +13,10 @@ const (
 	Keyboard Device = -1 - iota // with the mouse
 	Finger                      // on the game's picture, where it acts as a mouse
 	Thumbs                      // on the page's touch controls, whose codes are the parts' IDs
+	// The rest are only for a [Couch] to hand out.
+	LeftHalf
+	RightHalf
+	Nothing
 )
 
 type source struct {
@@ -75,6 +79,15 @@ func NewDevices(controls []Control, tickRate int) *Devices {
 	}
 	d.Rebind(nil)
 	return d
+}
+
+// sibling returns devices for another player at the same screen.
+func (d *Devices) sibling() *Devices {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	other := NewDevices(d.controls, d.tickRate)
+	other.pointer.width, other.pointer.height = d.pointer.width, d.pointer.height
+	return other
 }
 
 // Rebind gives parts the keys that a player has chosen, by their IDs. Other parts get their own.

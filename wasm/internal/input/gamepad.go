@@ -2,6 +2,7 @@ package input
 
 import (
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -94,4 +95,12 @@ func (d *Devices) follow(device Device, pad *gamepad, now Gamepad) {
 			d.set(source{device, buttonCode(i)}, value)
 		}
 	}
+}
+
+// anyButton reports whether one is down on a gamepad.
+func (d *Devices) anyButton(device Device) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	pad := d.gamepads[device]
+	return pad != nil && slices.ContainsFunc(pad.buttons, func(l level) bool { return l.told > threshold })
 }

@@ -140,8 +140,7 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	if s.Hold(); m.stale {
 		return false
 	}
-	current := m.playedIn(old)
-	if len(start.Rows) > 0 && s.Supply(start.Rows, current) != nil || s.Known() != start.From {
+	if len(start.Rows) > 0 && s.Supply(start.Rows, m.playedIn(old)) != nil || s.Known() != start.From {
 		return false
 	}
 	if m.begun == (proto.Stamp{}) {
@@ -150,7 +149,7 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	next := rollback.Term{
 		Epoch: t.Epoch(), From: start.From, Local: slot, Players: uint8(t.Present()), Lineup: m.lineup(t), Underway: start.Kept != 0, Still: !t.Running(),
 	}
-	if current { // Otherwise a slot may have changed hands since the input that is held of it.
+	if start.Kept.Has(slot) { // Otherwise it has missed a term, in which a slot may have changed hands.
 		next.Kept = uint8(start.Kept)
 	}
 	for other, p := range m.me.Players {
