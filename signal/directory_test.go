@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -117,6 +118,42 @@ func TestQuickMatchFillsTheSeatsThatAGameNeeds(t *testing.T) {
 	}
 	if got := fmt.Sprint(slices.Sorted(maps.Values(sizes))); got != "[1 3 3]" {
 		t.Errorf("the rooms got %v", sizes)
+	}
+}
+
+func TestQuickMatchDropsStrangersIntoMatchesWithASeatForThem(t *testing.T) {
+	s := start(t, Config{})
+	quick := func() *player {
+		p := s.guest("")
+		p.join.Quick, p.join.Needs = true, 1
+		return p.enter()
+	}
+	run := func(admin *player, free int, public, dropIn, locked bool) string {
+		admin.openLobby(free, public).startMatch()
+		admin.Send(proto.Live{Seating: &proto.Seating{Players: 4 - free, Free: free, DropIn: dropIn}})
+		admin.Send(proto.Live{Lock: &locked})
+		admin.sync()
+		return admin.code
+	}
+	names := map[string]string{
+		run(quick(), 1, false, true, false):     "quick",
+		run(s.enter(""), 2, true, true, false):  "public",
+		run(s.enter(""), 3, false, true, false): "private",
+		run(s.enter(""), 3, true, true, true):   "locked",
+		run(s.enter(""), 0, true, true, false):  "full",
+		run(s.enter(""), 3, true, false, false): "without drop-in",
+	}
+	for _, l := range s.listed(0).Rooms {
+		if l.CanJoin != (names[l.Code] == "public") {
+			t.Errorf("the %s room is listed as %+v", names[l.Code], l)
+		}
+	}
+	var got []string
+	for range 4 {
+		got = append(got, cmp.Or(names[quick().code], "new"))
+	}
+	if fmt.Sprint(got) != "[quick public public new]" {
+		t.Errorf("the strangers were sent to %v", got)
 	}
 }
 

@@ -1,8 +1,9 @@
 package signal
 
 import (
-	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"iter"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 // forStranger yields the rooms that a quick match may lead to: first those that wait for people,

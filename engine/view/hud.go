@@ -2,9 +2,10 @@ package view
 
 import (
 	"fmt"
-	"github.com/hindsight-netplay/hindsight/netcode"
 	"math"
 	"strconv"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
 
 	"github.com/hindsight-netplay/hindsight/engine/internal/paint"
 	"github.com/hindsight-netplay/hindsight/engine/internal/rules"

@@ -13,14 +13,21 @@ var faults = []func(*storm, *client){
 	(*storm).damage, (*storm).crash, (*storm).crashTwo, (*storm).crashAll, (*storm).leave, (*storm).arrive,
 	(*storm).freeze, (*storm).partition, (*storm).cutOneWay, (*storm).breakPair, (*storm).stopServer,
 	(*storm).dropSocket, (*storm).echo, (*storm).command, (*storm).chat, (*storm).stutter, (*storm).slowLine,
-	(*storm).raceForSeat, (*storm).arriveInResync, (*storm).arriveAsAdminLeaves, (*storm).cutOffSofa,
+	(*storm).cutOffSofa,
 }
+
+// dropInFaults also strike a game with drop-in.
+var dropInFaults = []func(*storm, *client){(*storm).raceForSeat, (*storm).arriveInResync, (*storm).arriveAsAdminLeaves}
 
 // schedule picks which kinds of fault this storm has, and when they strike. Some come
 // in quick succession, to land in the middle of the recovery from the last.
 func (s *storm) schedule() {
 	var kinds []func(*storm, *client)
-	for _, fault := range faults {
+	possible := faults
+	if s.dropIn {
+		possible = slices.Concat(faults, dropInFaults)
+	}
+	for _, fault := range possible {
 		for range s.dice.IntN(3) {
 			kinds = append(kinds, fault)
 		}
@@ -121,10 +128,10 @@ func (s *storm) arrive(*client) {
 	s.join(g)
 }
 
-// raceForSeat brings two newcomers at once, or to a drop-in match one more than it has free seats.
+// raceForSeat brings one more newcomer than there are free seats, and at least two.
 func (s *storm) raceForSeat(c *client) {
 	newcomers := 2
-	if s.dropIn && len(s.living()) <= s.seats {
+	if len(s.living()) <= s.seats {
 		newcomers = max(s.seats-c.Status().Players+1, newcomers)
 	}
 	for range newcomers {

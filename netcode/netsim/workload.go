@@ -3,9 +3,10 @@ package netsim
 import (
 	"cmp"
 	"encoding/binary"
-	"github.com/hindsight-netplay/hindsight/netcode"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
 
 	"github.com/hindsight-netplay/hindsight/internal/workload"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/plain"

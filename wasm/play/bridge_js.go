@@ -2,9 +2,10 @@ package play
 
 import (
 	"context"
-	"github.com/hindsight-netplay/hindsight/netcode/ui"
 	"syscall/js"
 	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"

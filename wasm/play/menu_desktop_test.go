@@ -4,11 +4,12 @@ package play
 
 import (
 	"errors"
-	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
@@ -51,6 +52,7 @@ func TestKeysBecomeCommands(t *testing.T) {
 		{ui.Lobby, []ebiten.Key{ebiten.KeyLeft}, ui.Command{Do: ui.Set, Value: 1}},
 		{ui.Lobby, []ebiten.Key{ebiten.KeyUp, ebiten.KeyRight}, ui.Command{Do: ui.Choose, Picks: []int{0, 0}}},
 		{ui.Playing, []ebiten.Key{ebiten.KeyEnter, ebiten.KeyLeft, ebiten.KeyP}, ui.Command{Do: ui.PauseMatch}},
+		{ui.Lobby, []ebiten.Key{ebiten.KeyS, ebiten.KeyA}, ui.Command{Do: ui.AddLocal, Local: 1}},
 		{ui.Paused, []ebiten.Key{ebiten.KeyEnter}, ui.Command{Do: ui.Resume}},
 		{ui.Results, []ebiten.Key{ebiten.KeyEnter}, ui.Command{Do: ui.Rematch}},
 	} {

@@ -43,14 +43,17 @@ func TestDesktopWindowJoinsABrowsersRoom(t *testing.T) {
 	browser.until(`s.peers[0].route === "direct"`)
 	shows("the window's lobby", 0x0B, 0x10, 0x20)
 	use("search", "--sync", "--onlyvisible", "--name", "^Coins$", "windowfocus", "--sync")
+	use("key", "--delay", "100", "a")
+	browser.awaitText("with Desk")
 	use("key", "--delay", "100", "Return")
 	startMatch(browser.page)
 
-	use("keydown", "Left")
-	browser.awaitPaint("the window's square on the left", secondSeat, 0, 0.3)
+	use("keydown", "a", "keydown", "Right")
+	browser.awaitPaint("the window's first square on the left", secondSeat, 0, 0.3)
+	browser.awaitPaint("the window's second square on the right", thirdSeat, 0.7, 1)
 	shows("the browser's square in the window", firstSeat.R, firstSeat.G, firstSeat.B)
 	browser.playOn(60)
-	if s := browser.status(); s.Desyncs != 0 || s.Players != 2 {
+	if s := browser.status(); s.Desyncs != 0 || s.Players != 3 {
 		t.Errorf("the status is %+v", s)
 	}
 

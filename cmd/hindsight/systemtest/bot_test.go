@@ -144,6 +144,18 @@ func TestBotsAgree(t *testing.T) {
 	}
 }
 
+func TestOneBotPlaysSeveralSeats(t *testing.T) {
+	t.Parallel()
+	tb := newTable(t)
+	flags := []string{"--local", "2", "--players", "4", "--frames", "180"}
+	first := tb.bot(tb.server.url, flags...)
+	second := tb.bot(first.link(), flags...)
+	a, b := first.result(), second.result()
+	if agree(t, 120, a, b); a.Players != 4 || len(a.Peers) != 1 {
+		t.Errorf("the first bot ended with %+v", a)
+	}
+}
+
 func TestCorruptionIsRepairedQuietly(t *testing.T) {
 	tb := newTable(t)
 	bots, _ := tb.match("--frames 300", "--frames 300 --corrupt-at 100 --report desync.json --record match.replay --verbose")
@@ -241,6 +253,7 @@ func TestMistakesGetOneLineThatNamesThem(t *testing.T) {
 		"bot ACFH-JKMQ-RTWX":                          "whole link",
 		"bot URL#ACFH-JKMQ-RTWX":                      "no such room",
 		"bot URL --players 9":                         "--players",
+		"bot URL --local 9":                           "--local",
 		"bot URL --loss 5":                            "0.05",
 		"bot URL --corrupt-at soon":                   "--corrupt-at",
 		"bot URL --record missing/match.replay":       "can't be written",

@@ -99,29 +99,21 @@ func (s *Session) take(read Read, dropIfSteady bool) (steady bool) {
 		}
 	}
 	if changed || !dropIfSteady {
-		s.learnLocal(cell)
+		copy(l.cellAt(s.read[s.term.Local]), cell)
+		s.learn(&l.party, cell)
 	}
 	return !changed
 }
 
-func (s *Session) learnLocal(cell []byte) {
-	copy(s.local.cellAt(s.read[s.term.Local]), cell)
-	s.learn(&s.local.party, cell)
-}
-
-// beginLocal starts this peer's input afresh, with "nothing pressed" up to a delay past a frame.
-func (s *Session) beginLocal(frame Frame) {
+// beginLocal starts this peer's input afresh at a frame, with nothing pressed up to a delay past end.
+func (s *Session) beginLocal(first, end Frame) {
 	l := &s.local
 	l.party, l.delay = s.parties[s.term.Local], l.wanted
 	if len(l.cell) != l.cellBytes {
 		l.cells, l.cell, l.changes = make([]byte, ringFrames*l.cellBytes), make([]byte, l.cellBytes), make([]uint8, len(l.fields))
 	}
-	clear(l.cell)
-	clear(l.cellAt(s.read[s.term.Local] - 1))
-	for at := 0; at < len(l.cell); at += s.shape.CellBytes {
-		l.cell[at] = byte(Present)
-	}
-	for s.read[s.term.Local] < frame+l.delay {
-		s.learnLocal(l.cell)
+	s.learnIdle(&l.party, end+l.delay)
+	for f, idle := first-1, s.idle(&l.party); f < end+l.delay; f++ {
+		copy(l.cellAt(f), idle)
 	}
 }

@@ -34,6 +34,20 @@ func (s *Session) learn(p *party, cells []byte) {
 	}
 }
 
+// idle returns a party's wide cell with nothing pressed.
+func (s *Session) idle(p *party) []byte {
+	cell := make([]byte, s.shape.CellBytes)
+	cell[0] = byte(Present)
+	return slices.Repeat(cell, len(p.slots))
+}
+
+// learnIdle stores those up to a frame.
+func (s *Session) learnIdle(p *party, end Frame) {
+	for idle := s.idle(p); s.read[p.slots[0]] < end; {
+		s.learn(p, idle)
+	}
+}
+
 // allPresent reports whether each of some cells is.
 func (s *Session) allPresent(cells []byte) bool {
 	for at := 0; at < len(cells); at += s.shape.CellBytes {

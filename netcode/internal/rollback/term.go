@@ -19,11 +19,13 @@ type Term struct {
 	Companions [MaxSlots]uint8
 	// Lineup is set in a drop-in match.
 	Lineup *Lineup
-	// Kept are the players whose input from From on stands as it is known here. They have the
-	// companions that they had. The input of the others is forgotten.
+	// Kept are the players whose input from From on stands as it is known here.
+	// That of the others is forgotten.
 	Kept uint8
-	// Underway is set if some have gone on predicting while they agreed on the term.
-	Underway bool
+	// Joining are the players who come in while the others have gone on predicting. They press
+	// nothing for the first half of a window. Since everyone knows that, nobody stalls for their
+	// first packet.
+	Joining uint8
 	// Still is set if no frame will be played in the term.
 	Still bool
 }
@@ -116,10 +118,14 @@ func (s *Session) KeepUp() {
 func (s *Session) Begin(t Term) {
 	s.hold, s.limit = t.From, never
 	s.CatchUp(0)
-	joining := s.term.Local == Follower && t.Underway
 	t.Kept &= s.term.Players & t.Players
-	if s.term.Local == Follower {
+	if s.term.Local == Follower || s.term.Still {
 		t.Kept = 0
+	}
+	for slot, companions := range t.Companions {
+		if companions != s.term.Companions[slot] {
+			t.Kept &^= 1 << slot
+		}
 	}
 	end := s.self
 	s.hold, s.lineups = never, s.lineups.between(s.Oldest(), t.From)
@@ -130,12 +136,14 @@ func (s *Session) Begin(t Term) {
 	if t.Local == Follower || t.Still {
 		return
 	}
-	if t.Kept>>t.Local&1 == 0 {
-		end = t.From
-		if joining {
-			end += s.window / 2
+	for slot := range s.shape.Slots {
+		if t.Joining>>slot&1 != 0 {
+			s.learnIdle(&s.parties[slot], t.From+s.window/2)
 		}
-		s.beginLocal(end)
+	}
+	if t.Kept>>t.Local&1 == 0 {
+		end = s.read[t.Local]
+		s.beginLocal(t.From, end)
 	}
 	s.simulateTo(end)
 	s.confirm()

@@ -16,7 +16,7 @@ func FuzzMessage(f *testing.F) {
 	const described = `{"round":1,"number":9,"admin":1,"seats":[{"id":1,"life":1},{"id":2,"life":2},{"id":3,"life":3}],"mode":1,` +
 		`"match":{"seed":5,"data":["[1,2,3]","0","[]","0","[[0]]","[[0]]","[[0]]"]}}`
 	for k := range message.Kinds {
-		for _, body := range []string{described, `{"term":` + described + `}`, `{"kind":"ready","frame":10,"from":1,"to":255,"lines":[{}]}`, "10"} {
+		for _, body := range []string{described, `{"people":[{"choices":"[[1]]"},{"local":2,"name":"Bo","choices":"[[0]]"}]}`, `{"term":` + described + `}`, `{"kind":"ready","frame":10,"from":1,"to":255,"lines":[{}]}`, "10"} {
 			f.Add(byte(k), body, []byte{0, 0}, k%2 == 0, k%3 == 0)
 		}
 	}

@@ -3,8 +3,9 @@ package match
 import (
 	"cmp"
 	"errors"
-	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"

@@ -147,7 +147,10 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 		s.DamageAt(slices.DeleteFunc(slices.Clone(damageAt), func(f wire.Frame) bool { return f <= start.From }))
 	}
 	next := rollback.Term{
-		Epoch: t.Epoch(), From: start.From, Local: slot, Players: uint8(t.Present()), Lineup: m.lineup(t), Underway: start.Kept != 0, Still: !t.Running(),
+		Epoch: t.Epoch(), From: start.From, Local: slot, Players: uint8(t.Present()), Lineup: m.lineup(t), Still: !t.Running(),
+	}
+	if start.Kept != 0 {
+		next.Joining = uint8(t.Present() &^ start.Kept)
 	}
 	if start.Kept.Has(slot) { // Otherwise it has missed a term, in which a slot may have changed hands.
 		next.Kept = uint8(start.Kept)

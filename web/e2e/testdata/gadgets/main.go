@@ -34,14 +34,19 @@ type input struct {
 type state struct {
 	Input               input
 	Jumps, Taps, Clicks int32
+	Hats                [netcode.MaxPlayers]int32
 }
 
 const beep, hum = 1, 2
 
 var game = netcode.Game[state, input]{
-	ID: "gadgets/1", Title: "Gadgets", MinPlayers: 1,
+	ID: "gadgets/1", Title: "Gadgets", DropIn: true,
+	Lobby: netcode.Lobby{Choices: []netcode.Choice{{Label: "Hat", Options: []netcode.Option{{Label: "Cap"}, {Label: "Helmet"}}}}},
 	Start: func(netcode.Setup) state { return state{} },
 	Step: func(s *state, f *netcode.Frame[input]) {
+		for _, a := range f.Arrivals {
+			s.Hats[a.Seat] = int32(a.Choices[0][0])
+		}
 		if s.Input = f.Inputs[0]; s.Input.Jump {
 			s.Jumps++
 			f.Emit(netcode.Event{Kind: beep + int(s.Jumps%2), X: -1})
