@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -36,7 +37,11 @@ const (
 func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 	g = g.WithDefaults()
 	rng := rand.New(rand.NewPCG(seed, 0))
-	w, err := newWorld(g, seed, randomNetwork(rng), [...]reader[S, I]{mash[S, I], mash[S, I], analog[S, I], noise[S, I]}[rng.IntN(4)])
+	network := randomNetwork(rng)
+	if network.Bandwidth > 0 {
+		network.Bandwidth = max(network.Bandwidth, leastUplink[I](g.MaxPlayers))
+	}
+	w, err := newWorld(g, seed, network, [...]reader[S, I]{mash[S, I], mash[S, I], analog[S, I], noise[S, I]}[rng.IntN(4)])
 	if err != nil {
 		return err
 	}
@@ -51,6 +56,13 @@ func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 		return fmt.Errorf("%w\nseed %d, %d players, %+v\n%s", err, seed, s.players, w.Network, strings.Join(s.log, "\n"))
 	}
 	return nil
+}
+
+// leastUplink is twice what a player sends when every byte of the input changes in every frame. A
+// room can't recover on a line that its inputs alone fill.
+func leastUplink[I any](players int) (bytesPerSecond int) {
+	const packetsPerSecond, framesPerPacket, headers = 30, 16, 130
+	return 2 * (players - 1) * packetsPerSecond * (headers + framesPerPacket*(int(reflect.TypeFor[I]().Size())+2))
 }
 
 func randomNetwork(rng *rand.Rand) Network {

@@ -115,8 +115,11 @@ func (p *replayPlayer[S]) status() playbackStatus {
 }
 
 func (p *replayPlayer[S]) seated() []netcode.Sitting {
-	frame := p.replay.Frame()
-	sittings := slices.DeleteFunc(p.replay.Sittings(), func(s netcode.Sitting) bool { return frame <= s.First || frame > s.End })
+	sittings, frame := p.replay.Sittings(), netcode.Tick(0)
+	for _, s := range sittings { // A recording goes on a little past the end of its match.
+		frame = max(frame, min(s.End, p.replay.Frame()))
+	}
+	sittings = slices.DeleteFunc(sittings, func(s netcode.Sitting) bool { return frame <= s.First || frame > s.End })
 	slices.SortFunc(sittings, func(a, b netcode.Sitting) int { return a.Seat - b.Seat })
 	return sittings
 }

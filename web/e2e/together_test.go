@@ -28,7 +28,7 @@ func TestSiegeTakesAStrangerAndThenAFriendAtTheKeyboard(t *testing.T) {
 	ann.awaitPaint("the newcomer's shots", secondSeat, 0.7, 1)
 	bo.key("ArrowRight", false)
 	agree(ann.page, bo.page)
-	ann.click("Menu", "Stop match")
+	ann.click("Menu", "Ask to stop")
 	bo.click("Agree to stop")
 	ann.awaitPhase(ui.Results)
 	first := ann.download("Save replay")
@@ -73,7 +73,7 @@ func TestSiegeTakesAStrangerAndThenAFriendAtTheKeyboard(t *testing.T) {
 
 // plugIn has the browser report a gamepad, whose axes and first button are those in the variable pad.
 const plugIn = `window.pad = {axes: [0, 0], button: 0};
-	navigator.getGamepads = () => [{id: "pad", index: 0, mapping: "standard", axes: pad.axes, buttons: [{value: pad.button}]}];`
+	navigator.getGamepads = () => [{id: "pad", index: 0, mapping: "standard", axes: pad.axes, buttons: [{value: pad.button, pressed: pad.button > 0}]}];`
 
 func TestGamepadSeatsASecondPlayerWithTheirOwnFleet(t *testing.T) {
 	t.Parallel()
@@ -84,11 +84,10 @@ func TestGamepadSeatsASecondPlayerWithTheirOwnFleet(t *testing.T) {
 	p.createRoom()
 	p.run("pad.button = 1")
 	p.await(control("Device of Ann 2") + `.selectedOptions[0].text === "Gamepad 1"`)
-	p.click("Ann 2", "Remove "+read[string](p.page, `document.querySelector(".slot").title.slice("Remove ".length)`))
+	p.click("Choices of Ann 2", "Remove "+read[string](p.page, `document.querySelector(".slot").title.slice("Remove ".length)`))
 	p.resize(desktop)
 	p.audit("gamepad-player")
 	p.resize(small)
-	p.playOn(0)
 	p.reload()
 	p.await(control("Device of Ann 2") + `.selectedOptions[0].text === "Gamepad 1"`)
 

@@ -36,7 +36,7 @@ function row({ local = 0, name, seat }, { places, choices }) {
   };
   const label = `Remove ${name}`;
   const remove = h("button", { class: "tool tiny", "aria-label": label, title: label, onclick: () => send({ do: "removeLocal", local }) }, icon("close"));
-  return h("li", {}, badge(seat), field, remove, select);
+  return h("li", {}, badge(seat), h("span", { class: "fields" }, field, select), remove);
 }
 
 function render() {
