@@ -18,7 +18,7 @@ import (
 var spectate = flag.Bool("spectate", false, "watch without taking a seat")
 
 func arguments() (workload string, seed uint64) {
-	flag.StringVar(&workload, "workload", "", "buttons, analog or large")
+	flag.StringVar(&workload, "workload", "", "buttons, drop-in, analog or large")
 	flag.Uint64Var(&seed, "seed", 0, "picks the inputs")
 	flag.Parse()
 	return workload, seed

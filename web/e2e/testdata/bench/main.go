@@ -24,7 +24,7 @@ type (
 
 func game[B any, N uint8 | int16](name string, fill func(*B, uint64)) netcode.Game[state[B], [2]N] {
 	return netcode.Game[state[B], [2]N]{
-		ID: name + "/1",
+		ID: name + "/1", DropIn: name == "drop-in",
 		Start: func(setup netcode.Setup) (s state[B]) {
 			fill(&s.Ballast, setup.Seed)
 			return s
@@ -51,14 +51,14 @@ func main() {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	var err error
 	switch name {
-	case "buttons":
+	case "buttons", "drop-in":
 		err = run(game[none, uint8](name, nothing), workload.Buttons(rng))
 	case "analog":
 		err = run(game[none, int16](name, nothing), workload.Analog(rng))
 	case "large":
 		err = run(game[mebibyte, uint8](name, noise), workload.Buttons(rng))
 	default:
-		log.Fatalf("the workload is %q, and must be buttons, analog or large", name)
+		log.Fatalf("the workload is %q, and must be buttons, drop-in, analog or large", name)
 	}
 	if err != nil {
 		log.Fatal(err)
