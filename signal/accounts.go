@@ -41,9 +41,12 @@ func (c *client) register(r request) (proto.Reply, error) {
 		return proto.Reply{}, err
 	case taken:
 		return proto.Reply{}, errNameTaken
-	case !c.server.meters.registrations.Allow(r.now, c.network, 1):
-		return proto.Reply{}, errRegistrations
 	}
+	registrations := c.server.guesses.registrations
+	if err := refuseIfSpent(registrations, r.now, c.network.String(), errRegistrations); err != nil {
+		return proto.Reply{}, err
+	}
+	registrations.charge(r.now, c.network.String())
 	return c.askForKeys(store.Account{Name: name.Display, Key: name.Key, Created: r.now})
 }
 
@@ -80,7 +83,7 @@ func (c *client) finalize(r request) (proto.Reply, error) {
 			return proto.Reply{}, err
 		}
 		s.log.Info("password changed", "name", account.Name, "address", c.address)
-		c.endOthers(errSessionEnded, sameAccount(account))
+		s.endClients(errSessionEnded, c, ofAccount(account.ID))
 	}
 	return c.startSession(r.now, account)
 }
@@ -94,6 +97,6 @@ func (c *client) deleteAccount(r request) (proto.Reply, error) {
 		return proto.Reply{}, err
 	}
 	c.server.log.Info("account deleted", "name", account.Name, "address", c.address)
-	c.endOthers(errLoggedOut, sameAccount(account))
+	c.server.endClients(errLoggedOut, c, ofAccount(account.ID))
 	return proto.Reply{}, nil
 }

@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"runtime/debug"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -45,7 +45,11 @@ type client struct {
 	heard, pinged atomic.Int64
 
 	pending pending // what the next message may complete
-	member  *member // nil until it joins a room
+	place   place   // nil until it joins a room
+
+	// picture is the latest of its room, if that found the backlog too long.
+	pictureMu sync.Mutex
+	picture   []byte
 
 	intake, texts *rate.Limiter
 }
@@ -74,11 +78,16 @@ func (c *client) run() {
 	for err == nil {
 		err = c.readMessage()
 	}
-	hungUp := errors.Is(err, socket.ErrHungUp)
 	reason, _ := errors.AsType[*proto.Error](err)
 	c.end(reason)
-	if c.member != nil {
-		c.member.disconnect(hungUp)
+	switch {
+	case c.place == nil:
+	case c.expelled.Load():
+		c.place.disconnect(expelled)
+	case errors.Is(err, socket.ErrHungUp) && !c.server.stumbled(): // After a freeze, it may be a proxy that gave up.
+		c.place.disconnect(hungUp)
+	default:
+		c.place.disconnect(cutOff)
 	}
 	c.socket.Close()
 	c.server.forget(c)
@@ -122,13 +131,11 @@ func (c *client) handleAside(now time.Time, data []byte, isBinary bool) *proto.E
 }
 
 // handle returns a reason to end the connection, if the message gives one.
-func (c *client) handle(now time.Time, data []byte, isBinary bool) (refusal *proto.Error) {
-	defer func() { // As net/http does: a bug must cost one connection, and not all.
-		if bug := recover(); bug != nil {
-			c.server.log.Error("panic", "value", bug, "stack", string(debug.Stack()))
-			refusal = errBug
-		}
-	}()
+func (c *client) handle(now time.Time, data []byte, isBinary bool) *proto.Error {
+	return c.server.guard(func() *proto.Error { return c.dispatch(now, data, isBinary) })
+}
+
+func (c *client) dispatch(now time.Time, data []byte, isBinary bool) *proto.Error {
 	m, err := proto.Decode(data, isBinary)
 	switch stage := c.stage.Load(); {
 	case stage == connecting:
@@ -150,7 +157,40 @@ func (c *client) handle(now time.Time, data []byte, isBinary bool) (refusal *pro
 // send queues a message. It does not block, and is safe from any goroutine.
 func (c *client) send(m *proto.Message) {
 	if !c.ended.Load() {
-		c.socket.Write(m)
+		c.socket.Write(m.Append(nil))
+	}
+}
+
+// What others can send a client at will is shed while its backlog is longer than
+// this. So however slowly it reads, they can't have it cut off.
+const (
+	relayBacklog  = socket.MaxBacklog / 2
+	signalBacklog = socket.MaxBacklog * 5 / 8
+)
+
+// deliver is send for what its room has for it.
+func (c *client) deliver(p parcel) {
+	c.pictureMu.Lock()
+	defer c.pictureMu.Unlock()
+	switch backlog := c.socket.Backlog(); {
+	case c.ended.Load():
+	case p.kind == relayParcel && backlog > relayBacklog, p.kind == signalParcel && backlog > signalBacklog:
+		c.server.metrics.shed.Inc()
+	case p.kind == pictureParcel:
+		if c.picture = p.data; backlog <= signalBacklog {
+			c.sendPicture()
+		}
+	default:
+		c.sendPicture()
+		c.socket.Write(p.data, p.kind.isBinary())
+	}
+}
+
+// sendPicture needs pictureMu.
+func (c *client) sendPicture() {
+	if c.picture != nil {
+		c.socket.Write(c.picture, false)
+		c.picture = nil
 	}
 }
 
@@ -162,25 +202,19 @@ func (c *client) end(reason *proto.Error) {
 	}
 	if reason != nil {
 		c.expelled.Store(reason.Expels)
-		c.refused(reason)
-		c.socket.Write(&proto.Message{Live: proto.Live{Error: reason}})
+		c.server.refused(c.address, reason)
+		c.socket.Write((&proto.Message{Live: proto.Live{Error: reason}}).Append(nil))
 	}
 	c.socket.Interrupt()
-}
-
-// refused keeps the record of a refusal.
-func (c *client) refused(reason *proto.Error) {
-	c.server.metrics.refusals.WithLabelValues(string(reason.Code)).Inc()
-	if reason.Code == proto.Limited {
-		c.server.advise("a client reached a limit", "address", c.address, "told", reason.Text)
-	} else {
-		c.server.log.Debug("refused", "address", c.address, "code", reason.Code)
-	}
 }
 
 // sweep sends heartbeats and enforces timeouts.
 func (c *client) sweep(now time.Time) {
 	tuning, age := c.server.config.tuning, now.Sub(c.opened)
+	if c.pictureMu.Lock(); c.socket.Backlog() <= signalBacklog && !c.ended.Load() {
+		c.sendPicture()
+	}
+	c.pictureMu.Unlock()
 	switch stage := c.stage.Load(); {
 	case stage == connecting:
 		if age > tuning.challengeTimeout {
@@ -190,7 +224,7 @@ func (c *client) sweep(now time.Time) {
 		c.end(errNoLogin)
 	case age-time.Duration(c.heard.Load()) > tuning.silenceTimeout():
 		c.end(errSilent)
-	case age-time.Duration(c.pinged.Load()) > tuning.heartbeat*9/10: // The next sweep is a tenth away.
+	case age-time.Duration(c.pinged.Load()) > c.server.config.ping()*9/10: // The next sweep is a tenth away.
 		c.pinged.Store(int64(age))
 		c.send(&proto.Message{Ping: true})
 	}

@@ -2,10 +2,13 @@ package signal
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"strings"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/platform/domain"
@@ -17,6 +20,10 @@ type Config struct {
 	// DataDir is the folder of the database, created if need be. With none,
 	// accounts and rooms end with the server.
 	DataDir string
+	// Database, if set, is the URL of a PostgreSQL database to use instead. All servers that
+	// share one are a single service, and Node says how they reach each other.
+	Database string
+	Node     Node
 
 	// Secret, if set, must be known to everyone who connects. OperatorSecret, if
 	// set, makes an operator of whoever proves to know it. Neither is ever sent.
@@ -28,6 +35,11 @@ type Config struct {
 	// CheckRegistration, if set, may refuse a new account. The player is shown
 	// the text of its error. It is called from many goroutines.
 	CheckRegistration func(Registration) error
+
+	// OnResult, if set, gets each result at least once: one for which it returns an error
+	// comes again later, also after a restart. It is called from many goroutines, and its
+	// context ends after 15 s. [Webhook] makes one.
+	OnResult func(context.Context, Result) error
 
 	// AllowedOrigins are the other sites whose pages may connect, such as
 	// "https://example.com" or "https://*.example.com". The default is any.
@@ -51,6 +63,14 @@ type Config struct {
 	tuning tuning
 }
 
+// Node is where the other servers on a [Config.Database] reach this one. Their links always use TLS.
+type Node struct {
+	// Listen is a TCP address, such as ":7946". The default is any free port.
+	Listen string
+	// URL, such as "tls://10.0.0.5:7946", defaults to that address, on the machine's own network.
+	URL string
+}
+
 // Registration is a player's request for a new account.
 type Registration struct {
 	// Name is as other players would see it. It may yet turn out to be taken.
@@ -66,7 +86,8 @@ type TURN struct {
 	// If it can't be opened, that is logged and all else goes on.
 	Listen string
 	// PublicAddress is the IPv4 address or host name at which players reach the
-	// built-in server. The default is the host that they reached the socket at.
+	// built-in server. The default is the host that they reached the socket at, or
+	// with a Database the machine's own address.
 	PublicAddress string
 	// MinPort and MaxPort bound the ports that it relays on. The default is 49152
 	// to 65535.
@@ -91,8 +112,11 @@ type Limits struct {
 	// and again by TURN. It defaults to 2 MiB.
 	RelayBytesPerSecond int
 	// SnapshotStorageBytes bounds the memory for all saved games, of which one
-	// address's rooms may take half. It defaults to 512 MiB.
+	// address's rooms may take a quarter of what others leave. It defaults to 512 MiB.
 	SnapshotStorageBytes int
+	// Results is how many of the latest are kept, besides those that OnResult has yet to
+	// take. It defaults to 100,000.
+	Results int
 }
 
 // The limits that a host has no reason to change.
@@ -109,6 +133,11 @@ const (
 	requestBurst, requestsPerSecond = 1000, 50
 	// Snapshots that one member fetches or shares.
 	snapshotBurst, snapshotsPerSecond = 20, 1
+
+	// snapshotParts is the part of the free storage that one address's rooms may take.
+	snapshotParts = 4
+	// Reports of results from one address.
+	resultBurst, resultsPerSecond = 1000, 5
 
 	// Wrong room codes from one address.
 	missBurst, missesPerSecond = 200, 1
@@ -132,11 +161,25 @@ const (
 // tuning is what tests shrink.
 type tuning struct {
 	heartbeat, challengeTimeout, loginTimeout time.Duration
-	iterations                                int
+	// lease is how long a node's lasts. It is renewed after a third of that.
+	lease      time.Duration
+	iterations int
 }
 
 // silenceTimeout is how long a client may leave heartbeats unanswered.
 func (t tuning) silenceTimeout() time.Duration { return t.heartbeat * 7 / 2 }
+
+// sweep is how often the server does what depends on time.
+func (t tuning) sweep() time.Duration { return t.heartbeat / 10 }
+
+// ping is the longest that the server stays silent. A node's is short, so that its clients
+// and the balancer notice if it freezes.
+func (c *Config) ping() time.Duration {
+	if c.Database == "" {
+		return c.tuning.heartbeat
+	}
+	return c.tuning.heartbeat * 3 / 10
+}
 
 func (c Config) withDefaults() (Config, error) {
 	for _, limit := range []struct {
@@ -150,10 +193,14 @@ func (c Config) withDefaults() (Config, error) {
 		{"rooms per address", &c.Limits.RoomsPerAddress, 128, 1},
 		{"relayed bytes a second", &c.Limits.RelayBytesPerSecond, 2 << 20, 16 << 10},
 		{"snapshot storage", &c.Limits.SnapshotStorageBytes, 512 << 20, 1},
+		{"results", &c.Limits.Results, 100_000, 1},
 	} {
 		if *limit.value = cmp.Or(*limit.value, limit.fallback); *limit.value < limit.least {
 			return c, fmt.Errorf("the limit on %s is %d: make it at least %d", limit.name, *limit.value, limit.least)
 		}
+	}
+	if c.Database = strings.TrimSpace(c.Database); c.Database == "" && c.Node != (Node{}) {
+		return c, errors.New("nodes need a PostgreSQL database to share: set --database, or drop the node's address")
 	}
 	c.TURN.MinPort, c.TURN.MaxPort = cmp.Or(c.TURN.MinPort, 49152), cmp.Or(c.TURN.MaxPort, 65535)
 	c.TURN.PublicAddress = domain.ASCII(c.TURN.PublicAddress)
@@ -165,6 +212,7 @@ func (c Config) withDefaults() (Config, error) {
 		heartbeat:        cmp.Or(c.tuning.heartbeat, 10*time.Second),
 		challengeTimeout: cmp.Or(c.tuning.challengeTimeout, 10*time.Second),
 		loginTimeout:     cmp.Or(c.tuning.loginTimeout, 5*time.Minute),
+		lease:            cmp.Or(c.tuning.lease, 6*time.Second),
 		iterations:       cmp.Or(c.tuning.iterations, auth.Iterations),
 	}
 	return c, nil

@@ -15,14 +15,17 @@ import (
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 
-// Database is the host's access to a server's data folder. It is safe for
+// Database is the host's access to a server's database. It is safe for
 // concurrent use, and while a server runs.
 type Database struct {
 	store *store.Store
+	dir   string // or "" for PostgreSQL
 }
 
 // Account is a registered player.
 type Account struct {
+	// ID is never that of another account, even one of the same name.
+	ID       int64
 	Name     string
 	Operator bool
 	Created  time.Time
@@ -37,7 +40,29 @@ func OpenDatabase(dataDir string) (*Database, error) {
 	if err != nil {
 		return nil, err
 	}
+	return &Database{store: s, dir: dataDir}, nil
+}
+
+// OpenPostgres opens a [Config.Database], and makes its tables if need be.
+func OpenPostgres(url string) (*Database, error) {
+	s, err := store.OpenPostgres(url)
+	if err != nil {
+		return nil, err
+	}
 	return &Database{store: s}, nil
+}
+
+// CopyTo copies all of a data folder's database into an unused one of PostgreSQL, or on an
+// error nothing. No server may be running on either.
+func (d *Database) CopyTo(target *Database) error {
+	if d.dir == "" || target.dir != "" {
+		return errors.New("a copy goes from a data folder to PostgreSQL")
+	}
+	unlock, err := store.Lock(d.dir)
+	if err != nil {
+		return fmt.Errorf("%w: stop it first, or the copy would miss its changes", err)
+	}
+	return errors.Join(d.store.CopyTo(target.store), unlock())
 }
 
 // Close closes the database.
@@ -45,14 +70,19 @@ func (d *Database) Close() error { return d.store.Close() }
 
 // Backup writes a consistent copy to a file that does not exist yet. To restore
 // it, stop the server and put it in place of hindsight.db and any journal files.
-func (d *Database) Backup(file string) error { return d.store.Backup(file) }
+func (d *Database) Backup(file string) error {
+	if d.dir == "" {
+		return errors.New("PostgreSQL has its own tool for that: use pg_dump")
+	}
+	return d.store.Backup(file)
+}
 
 // Accounts returns every account, by name.
 func (d *Database) Accounts() ([]Account, error) {
 	stored, err := d.store.Accounts()
 	accounts := make([]Account, len(stored))
 	for i, a := range stored {
-		accounts[i] = Account{Name: a.Name, Operator: a.Operator, Created: a.Created}
+		accounts[i] = Account{ID: a.ID, Name: a.Name, Operator: a.Operator, Created: a.Created}
 	}
 	return accounts, err
 }

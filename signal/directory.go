@@ -3,7 +3,9 @@ package signal
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
@@ -14,9 +16,11 @@ type directory struct {
 	byGame atomic.Pointer[map[string][]entry]
 }
 
+// entry is a public room as it was. It crosses between nodes as JSON.
 type entry struct {
+	proto.Listing
+	// room is nil for another node's.
 	room *room
-	was  proto.Listing
 }
 
 func (r *room) listing() (proto.Listing, bool) {
@@ -31,15 +35,17 @@ func (d *directory) update(rooms []*room) {
 	byGame := map[string][]entry{}
 	for _, r := range rooms {
 		if l, listed := r.listing(); listed {
-			byGame[r.hub.Game()] = append(byGame[r.hub.Game()], entry{r, l})
+			byGame[r.hub.Game()] = append(byGame[r.hub.Game()], entry{l, r})
 		}
 	}
 	for _, entries := range byGame {
-		slices.SortFunc(entries, func(a, b entry) int {
-			return cmp.Or(openness(b.was)-openness(a.was), b.was.Players-a.was.Players, cmp.Compare(a.room.id, b.room.id))
-		})
+		slices.SortFunc(entries, inListOrder)
 	}
 	d.byGame.Store(&byGame)
+}
+
+func inListOrder(a, b entry) int {
+	return cmp.Or(openness(b.Listing)-openness(a.Listing), b.Players-a.Players, cmp.Compare(a.Code, b.Code))
 }
 
 func openness(l proto.Listing) int {
@@ -52,23 +58,52 @@ func openness(l proto.Listing) int {
 	return 0
 }
 
-func (d *directory) of(game string) []entry {
+func (d *directory) all() map[string][]entry {
 	if byGame := d.byGame.Load(); byGame != nil {
-		return (*byGame)[game]
+		return *byGame
 	}
 	return nil
 }
 
-// page asks each room afresh, so that one is never listed once it has been made private.
-func (d *directory) page(game string, number int) *proto.RoomList {
-	entries := d.of(game)
+// farDirectory has the public rooms of all nodes. It asks the others only while someone reads it.
+type farDirectory struct {
+	mu      sync.Mutex
+	byGame  map[string][]entry
+	fetched time.Time
+}
+
+func (n *node) publicRooms(game string) []entry {
+	d := &n.elsewhere
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if time.Since(d.fetched) > n.server.config.tuning.sweep() {
+		replies, _ := n.callOthers(call{Listings: true})
+		d.byGame, d.fetched = map[string][]entry{}, time.Now()
+		for _, r := range append(replies, reply{Listings: n.server.rooms.directory.all()}) {
+			for game, entries := range r.Listings {
+				d.byGame[game] = append(d.byGame[game], entries...)
+			}
+		}
+		for _, entries := range d.byGame {
+			slices.SortFunc(entries, inListOrder)
+		}
+	}
+	return d.byGame[game]
+}
+
+// page asks each room of this node afresh, so that one is never listed once it has been made private.
+func page(entries []entry, number int) *proto.RoomList {
 	list := &proto.RoomList{Rooms: []proto.Listing{}, Pages: (len(entries) + proto.RoomsPerPage - 1) / proto.RoomsPerPage}
 	if number < 0 || number >= list.Pages {
 		return list
 	}
 	entries = entries[number*proto.RoomsPerPage:]
 	for _, e := range entries[:min(len(entries), proto.RoomsPerPage)] {
-		if l, listed := e.room.listing(); listed {
+		l, listed := e.Listing, true
+		if e.room != nil {
+			l, listed = e.room.listing()
+		}
+		if listed {
 			list.Rooms = append(list.Rooms, l)
 		}
 	}
@@ -85,5 +120,9 @@ func (c *client) listRooms(r request) (proto.Reply, error) {
 	case !s.meters.lists.Allow(r.now, c.network, 1):
 		return proto.Reply{}, errListRate
 	}
-	return proto.Reply{RoomList: s.rooms.directory.page(r.Game, r.Page)}, nil
+	entries := s.rooms.directory.all()[r.Game]
+	if s.node != nil {
+		entries = s.node.publicRooms(r.Game)
+	}
+	return proto.Reply{RoomList: page(entries, r.Page)}, nil
 }

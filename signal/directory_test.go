@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"net/netip"
 	"slices"
 	"testing"
 	"time"
@@ -27,7 +26,9 @@ func (p *player) openLobby(free int, public bool) *player {
 func (s *site) listed(page int) *proto.RoomList {
 	s.t.Helper()
 	s.rooms.sweep(time.Now())
-	return must(s.dial("").Rooms(s.t.Context(), "test/1", page))(s.t)
+	p := s.dial("")
+	defer p.Close()
+	return must(p.Rooms(s.t.Context(), "test/1", page))(s.t)
 }
 
 func TestListHasThePublicRoomsOfOneGame(t *testing.T) {
@@ -166,7 +167,7 @@ func BenchmarkRoomList(b *testing.B) {
 	var d directory
 	rooms := make([]*room, 10_000)
 	for i := range rooms {
-		r := newRoom(nil, time.Now(), proto.NewCode(), netip.Addr{})
+		r := newRoom(&Server{}, time.Now(), proto.NewCode(), "")
 		r.hub, rooms[i] = hub.New(r.code, "test/1", noSockets{}), r
 		admin, _ := r.hub.Join(hub.User{Name: "Ann"}, proto.Join{Game: "test/1", Token: r.code + r.id, Life: 1})
 		term := &proto.Term{Stamp: proto.Stamp{Number: 1, Admin: admin.ID}, Seats: []proto.Peer{admin}}
@@ -182,7 +183,7 @@ func BenchmarkRoomList(b *testing.B) {
 	d.update(rooms)
 	b.Run("page", func(b *testing.B) {
 		for b.Loop() {
-			if list := d.page("test/1", 499); len(list.Rooms) != proto.RoomsPerPage {
+			if list := page(d.all()["test/1"], 499); len(list.Rooms) != proto.RoomsPerPage {
 				b.Fatalf("the last page has %d rooms", len(list.Rooms))
 			}
 		}

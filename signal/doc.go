@@ -6,11 +6,12 @@
 // A [Server] is an [net/http.Handler] with three routes:
 //
 //	/ws         the players' WebSocket
-//	/healthz    200, or 503 while rooms can't be saved
+//	/healthz    200, or 503 while the database fails
 //	/operator/  the operators' page
 //
 // To mount it below a path, use [net/http.StripPrefix]. The zero [Config] gives a
-// server that admits guests and keeps everything in memory.
+// server that admits guests and keeps everything in memory. With [Config.Database], any number
+// of servers are one service.
 //
 // docs/hosting.md is the host's manual, and docs/signalling.md has the protocol.
 package signal

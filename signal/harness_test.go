@@ -41,14 +41,40 @@ func start(t testing.TB, config Config) *site {
 	log := &testenv.Output{}
 	config.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	config.tuning.iterations = cmp.Or(config.tuning.iterations, scram.MinIterations)
+	if strings.HasPrefix(t.Name(), "TestAsANode/") {
+		config.Database = databaseOf(t, config.DataDir)
+	}
 	server := must(New(config))(t)
 	web := httptest.NewServer(server)
 	t.Cleanup(func() {
 		web.Close()
-		testenv.Check(t, server.Close())
+		if testenv.Check(t, server.Close()); t.Failed() {
+			t.Logf("a server's last lines:\n%s", strings.Join(log.Lines()[max(0, len(log.Lines())-20):], "\n"))
+		}
 	})
 	return &site{Server: server, t: t, url: web.URL + "/", log: log}
 }
+
+// database opens the site's, as the host does.
+func (s *site) database() *Database {
+	s.t.Helper()
+	open, where := OpenDatabase, s.config.DataDir
+	if s.node != nil {
+		open, where = OpenPostgres, s.config.Database
+	}
+	db := must(open(where))(s.t)
+	s.t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+// clientOf returns the connection of a member who is online on this server.
+func (s *site) clientOf(code string, id proto.ID) *client {
+	c, _ := s.rooms.find(code).online(id).outlet.line.(*client)
+	return c
+}
+
+// saved waits until a room's changes are in the database.
+func (s *site) saved(code string) error { return s.rooms.awaitSaved(s.rooms.find(code)) }
 
 // must(f())(t) returns f's value, or fails the test with its error.
 func must[T any](v T, err error) func(testing.TB) T {

@@ -22,6 +22,8 @@ type iceServers struct {
 	config  TURN
 	builtIn *turn.Server // nil if off
 	relay   netip.Addr
+	// balanced is set if the host of a socket's URL may lead to another machine.
+	balanced bool
 }
 
 // These are strict because a browser throws at a bad URL, and then has no WebRTC.
@@ -66,7 +68,7 @@ func (t TURN) validate() error {
 }
 
 func startICE(config Config, isMember func(string) bool) *iceServers {
-	ice := &iceServers{config: config.TURN}
+	ice := &iceServers{config: config.TURN, balanced: config.Database != ""}
 	if config.TURN.Listen == "" {
 		return ice
 	}
@@ -109,7 +111,9 @@ func (t TURN) relayAddress() (netip.Addr, error) {
 func (i *iceServers) forMember(member, host string, expires time.Time) *proto.ICE {
 	ice := &proto.ICE{Servers: []proto.ICEServer{}}
 	if i.builtIn != nil {
-		host = cmp.Or(i.config.PublicAddress, host)
+		if i.config.PublicAddress != "" || i.balanced {
+			host = i.config.PublicAddress
+		}
 		if !hostName.MatchString(host) || lan.IsLoopback(host) { // Browsers gather nothing on loopback.
 			host = i.relay.String()
 		}

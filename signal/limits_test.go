@@ -136,7 +136,7 @@ func TestGuessingCodesIsThrottled(t *testing.T) {
 		}
 	}
 	for range 100 { // So that no allowance comes back during the test.
-		s.meters.misses.Charge(time.Now(), netip.MustParseAddr("127.0.0.1"))
+		s.guesses.codes.charge(time.Now(), "127.0.0.1")
 	}
 	wantRefusal(t, s.guest(ann.code).turnedAway(), errMisses)
 	reloaded := s.again(ann)
@@ -185,7 +185,7 @@ func TestLargestStateCrossesTheRelayAtOnce(t *testing.T) {
 
 func TestSnapshotStorageIsBounded(t *testing.T) {
 	const size = 100 << 10
-	s := start(t, Config{Limits: Limits{SnapshotStorageBytes: 3 * size}}) // An address may take half.
+	s := start(t, Config{Limits: Limits{SnapshotStorageBytes: 6 * size}}) // An address may take a quarter.
 	upload := func(p *player) {
 		p.Send(proto.Live{Snapshot: &proto.Snapshot{Share: true, Data: make([]byte, size)}})
 	}
@@ -232,7 +232,7 @@ func TestClientThatStopsReadingHarmsNobody(t *testing.T) {
 		ann.sync()
 	}
 	late := s.enter(ann.code)
-	if backlog := s.rooms.find(ann.code).clientOf(stuckPeer.ID).socket.Backlog(); backlog > socket.MaxBacklog*3/4 {
+	if backlog := s.clientOf(ann.code, stuckPeer.ID).socket.Backlog(); backlog > socket.MaxBacklog*3/4 {
 		t.Errorf("%d bytes wait for it", backlog)
 	}
 	// When it reads again it is still a member, and gets the room as it is now.

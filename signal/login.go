@@ -3,6 +3,7 @@ package signal
 import (
 	"crypto/rand"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -92,16 +93,19 @@ func (c *client) login(r request) (proto.Reply, error) {
 		return proto.Reply{}, errWrongLogin
 	case err != nil:
 		return proto.Reply{}, err
-	case c.guessing(r.now, login): // No need to sit through the slow hash first.
-		return proto.Reply{}, errGuessing
+	}
+	if err := c.checkLogin(r.now, login); err != nil { // No need to sit through the slow hash first.
+		return proto.Reply{}, err
 	}
 	c.pending = login
 	return proto.Reply{SCRAM: challenge}, nil
 }
 
-func (c *client) guessing(now time.Time, login *auth.Login) bool {
-	meters := c.server.meters
-	return meters.failures.Spent(now, c.network) || meters.accountFailures.Spent(now, login.Account.Key)
+func (c *client) checkLogin(now time.Time, login *auth.Login) error {
+	if err := c.checkGuessing(now); err != nil {
+		return err
+	}
+	return refuseIfSpent(c.server.guesses.passwords, now, login.Account.Key, errGuessing)
 }
 
 func (c *client) verify(r request) (reply proto.Reply, err error) {
@@ -109,13 +113,13 @@ func (c *client) verify(r request) (reply proto.Reply, err error) {
 	if !ok {
 		return reply, errMalformed
 	}
-	if c.guessing(r.now, login) {
-		return reply, errGuessing
+	if err := c.checkLogin(r.now, login); err != nil {
+		return reply, err
 	}
 	signature, ok := login.Finish(r.SCRAM)
 	switch u := c.user.Load(); {
 	case !ok || u != nil && u.account.ID != login.Account.ID:
-		c.server.meters.accountFailures.Charge(r.now, login.Account.Key)
+		c.server.guesses.passwords.charge(r.now, login.Account.Key)
 		c.failed(r.now, "password")
 		return reply, errWrongLogin
 	case u != nil:
@@ -137,38 +141,62 @@ func (c *client) logout(request) (proto.Reply, error) {
 	if err := c.server.store.RemoveSession(token); err != nil {
 		return proto.Reply{}, err
 	}
-	c.endOthers(errLoggedOut, func(u *user) bool { return u.Token == token })
+	c.server.endClients(errLoggedOut, c, func(u *user) bool { return u.Token == token })
 	return proto.Reply{}, nil
 }
 
-func sameAccount(a store.Account) func(*user) bool {
-	return func(u *user) bool { return u.account != nil && u.account.ID == a.ID }
+func ofAccount(id int64) func(*user) bool {
+	return func(u *user) bool { return u.account != nil && u.account.ID == id }
 }
 
-// endOthers ends the other connections whose user matches.
-func (c *client) endOthers(reason *proto.Error, match func(*user) bool) {
-	for _, other := range c.server.everyClient() {
-		if u := other.user.Load(); other != c && u != nil && match(u) {
-			other.end(reason)
+// endClients ends this node's connections whose user matches, but for one, which may be nil.
+func (s *Server) endClients(reason *proto.Error, spared *client, match func(*user) bool) {
+	for _, c := range s.everyClient() {
+		if u := c.user.Load(); c != spared && u != nil && match(u) {
+			c.end(reason)
 		}
 	}
 }
 
-// endRevokedLogins ends the connections of accounts that the host has removed, or
-// given a new password, through a [Database].
-func (s *Server) endRevokedLogins(now time.Time) {
-	changed, err := s.store.ChangedElsewhere()
-	if err != nil {
-		s.advise("the database failed", "error", err)
-	}
-	if !changed {
-		return
-	}
-	for _, c := range s.everyClient() {
-		if u := c.user.Load(); u != nil && u.account != nil {
-			if _, err := s.store.Session(u.Token, now); errors.Is(err, store.ErrNotFound) {
-				c.end(errLoggedOut)
+// revocations ends the connections whose logins have ended elsewhere: on another node, or through a [Database].
+type revocations struct {
+	server *Server
+	// checked is when all that came before had been seen to.
+	checked time.Time
+}
+
+func (v *revocations) check(now time.Time) {
+	const commitTime = 5 * time.Second // A revocation is dated before it can be seen.
+	s := v.server
+	accounts, err := s.store.RevokedElsewhere(now.Sub(v.checked) + commitTime)
+	if len(accounts) > 0 {
+		slices.Sort(accounts)
+		for _, c := range s.everyClient() {
+			if u := c.user.Load(); u != nil && u.account != nil && err == nil {
+				if _, found := slices.BinarySearch(accounts, u.account.ID); found {
+					err = c.recheck(now)
+				}
 			}
 		}
 	}
+	if s.noteFailure(err); err == nil {
+		v.checked = now
+	}
+}
+
+// recheck returns only the database's errors.
+func (c *client) recheck(now time.Time) error {
+	_, err := c.server.store.Session(c.user.Load().Token, now)
+	if err == nil {
+		err = c.checkBan()
+	}
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		c.end(errLoggedOut)
+	case is(err, errBanned):
+		c.end(errBanned)
+	default:
+		return err
+	}
+	return nil
 }

@@ -66,8 +66,7 @@ func TestHostsChangesEndTheLoginsOfConnectedPlayers(t *testing.T) {
 		return p.enter()
 	}
 	removed, reset, promoted, guest := playing("Removed"), playing("Reset"), playing("Promoted"), s.enter("")
-	db := must(OpenDatabase(config.DataDir))(t)
-	defer db.Close()
+	db := s.database()
 
 	testenv.Check(t, db.SetOperator("Promoted", true))
 	testenv.Check(t, db.RemoveAccount("Removed"))

@@ -1,28 +1,27 @@
 package signal
 
 import (
+	"net/netip"
 	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/platform/lan"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 
 	"golang.org/x/time/rate"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/limits"
-	"github.com/hindsight-netplay/hindsight/signal/internal/socket"
-)
-
-// What others can send a member at will is shed while its backlog is longer than
-// this. So however slowly it reads, they can't have it cut off.
-const (
-	relayBacklog  = socket.MaxBacklog / 2
-	signalBacklog = socket.MaxBacklog * 5 / 8
 )
 
 // member is a client in a room. The room's lock guards what changes.
 type member struct {
 	room   *room
-	client *client
+	outlet outlet
 	peer   proto.Peer
-	device string
+	// These are the applicant's.
+	user                  hub.User
+	address               netip.Addr
+	device, subject, host string
 
 	relays, snapshots *rate.Limiter
 	warned            time.Time
@@ -31,17 +30,27 @@ type member struct {
 	uploading int // the size of the snapshot that incoming is keeping
 	outgoing  proto.Splitter
 
-	// picture is the latest, if it found the backlog too long.
-	picture *proto.Room
 	nextICE time.Time
 }
 
-func newMember(r *room, c *client, peer proto.Peer, device string) *member {
+func newMember(r *room, a *applicant, client line, peer proto.Peer) *member {
 	relayRate := r.server.config.Limits.RelayBytesPerSecond
 	return &member{
-		room: r, client: c, peer: peer, device: device,
+		room: r, outlet: outlet{room: r, line: client, held: []parcel{}}, peer: peer,
+		user: a.User, address: a.Address, device: a.Join.Device, subject: a.Subject, host: a.Host,
 		relays:    rate.NewLimiter(rate.Limit(relayRate), relayBurstSeconds*relayRate),
 		snapshots: rate.NewLimiter(snapshotsPerSecond, snapshotBurst),
+	}
+}
+
+// welcome tells the client that it is in.
+func (m *member) welcome() {
+	m.room.mu.Lock()
+	defer m.room.unlock()
+	if m.current() {
+		m.outlet.open()
+	} else {
+		m.outlet.line.end(errMoved) // If it has been told why, this does nothing.
 	}
 }
 
@@ -53,7 +62,9 @@ func (m *member) handle(now time.Time, msg *proto.Message) (refusal *proto.Error
 	r.mu.Lock()
 	defer r.unlock()
 	switch {
-	case !m.current():
+	case !m.current(), r.server.closed.Load():
+		return nil
+	case msg.Claim != nil && !r.server.serving():
 		return nil
 	case msg.Ack:
 		m.outgoing.Ack()
@@ -94,7 +105,7 @@ func (m *member) handle(now time.Time, msg *proto.Message) (refusal *proto.Error
 
 func (m *member) mayRelay(now time.Time, size int) bool {
 	cost := max(size, messageCost)
-	return m.relays.AllowN(now, cost) && m.room.server.meters.relay.Allow(now, m.client.network, cost)
+	return m.relays.AllowN(now, cost) && m.room.server.meters.relay.Allow(now, lan.Network(m.address), cost)
 }
 
 // assemble returns the snapshot that a chunk completes. Whether to keep one is
@@ -111,7 +122,7 @@ func (m *member) assemble(now time.Time, chunk *proto.Chunk) (*proto.Snapshot, *
 	if snapshot != nil {
 		m.uploading = 0
 	}
-	m.client.send(&proto.Message{Ack: true})
+	m.outlet.send(&proto.Message{Ack: true})
 	return snapshot, nil
 }
 
@@ -147,65 +158,52 @@ func (m *member) shed(now time.Time, warning *proto.Error) {
 	m.room.server.metrics.shed.Inc()
 	if now.Sub(m.warned) > quietFor {
 		m.warned = now
-		m.client.refused(warning)
-		m.client.send(&proto.Message{Warning: warning})
+		m.room.server.refused(m.address, warning)
+		m.outlet.send(&proto.Message{Warning: warning})
 	}
 }
 
 // deliver sends what the hub has for this member.
 func (m *member) deliver(msg proto.Live) {
-	metrics, backlog := m.room.server.metrics, m.client.socket.Backlog()
-	switch {
-	case msg.Relay != nil && backlog > relayBacklog, msg.Signal != nil && backlog > signalBacklog:
-		metrics.shed.Inc()
-		return
+	switch r := m.room; {
 	case msg.Room != nil:
-		if m.picture = msg.Room; backlog <= signalBacklog {
-			m.sendPicture()
-		}
+		r.picture.set(msg.Room)
+		m.outlet.outdated = true
+		return
+	case msg.Grant != nil:
+		m.outlet.sendGrant(*msg.Grant, r.hub.Picture().Term.Playing)
 		return
 	case msg.Joined != nil:
-		msg.Joined = &proto.Joined{Code: msg.Joined.Code, ID: msg.Joined.ID, Lists: !m.room.server.config.NoRoomList}
+		msg.Joined = &proto.Joined{Code: msg.Joined.Code, ID: msg.Joined.ID, Lists: !r.server.config.NoRoomList}
 	case msg.Snapshot != nil:
 		m.outgoing.Add(msg.Snapshot)
 		m.sendChunks()
 		return
 	case msg.Relay != nil:
-		metrics.relayed.Add(float64(len(msg.Relay.Data)))
+		r.server.metrics.relayed.Add(float64(len(msg.Relay.Data)))
 	}
-	m.sendPicture()
-	m.client.send(&proto.Message{Live: msg})
-}
-
-func (m *member) sendPicture() {
-	if m.picture != nil {
-		m.client.send(&proto.Message{Live: proto.Live{Room: m.picture}})
-		m.picture = nil
-	}
+	m.outlet.send(&proto.Message{Live: msg})
 }
 
 func (m *member) sendChunks() {
 	for chunk := m.outgoing.Next(); chunk != nil; chunk = m.outgoing.Next() {
-		m.client.send(&proto.Message{Chunk: chunk})
+		m.outlet.send(&proto.Message{Chunk: chunk})
 	}
 }
 
 func (m *member) sendICE(now time.Time) {
 	m.nextICE = now.Add(credentialLife / 2)
-	ice := m.room.server.ice.forMember(memberName(m.room, m.peer.ID), m.client.host, now.Add(credentialLife))
-	m.client.send(&proto.Message{Live: proto.Live{ICE: ice}})
+	ice := m.room.server.ice.forMember(memberName(m.room, m.peer.ID), m.host, now.Add(credentialLife))
+	m.outlet.send(&proto.Message{Live: proto.Live{ICE: ice}})
 }
 
 func (m *member) sweep(now time.Time) {
-	if m.client.socket.Backlog() <= signalBacklog {
-		m.sendPicture()
-	}
 	if now.After(m.nextICE) {
 		m.sendICE(now)
 	}
 }
 
-func (m *member) disconnect(hungUp bool) {
+func (m *member) disconnect(how ending) {
 	r := m.room
 	r.mu.Lock()
 	defer r.unlock()
@@ -213,11 +211,12 @@ func (m *member) disconnect(hungUp bool) {
 	if !m.current() || r.server.closed.Load() {
 		return
 	}
-	if now := r.server.clock(time.Now()); m.client.expelled.Load() {
+	r.occupied = time.Now()
+	if now := r.server.clock(r.occupied); how == expelled {
 		_ = r.hub.Handle(now, m.peer, proto.Live{Leave: true}) // Anyone may leave.
 	} else {
 		delete(r.members, m.peer.ID)
-		r.hub.Disconnect(now, m.peer, hungUp)
+		r.hub.Disconnect(now, m.peer, how == hungUp)
 	}
 	r.settle()
 }

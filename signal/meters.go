@@ -8,15 +8,14 @@ import (
 	"github.com/hindsight-netplay/hindsight/signal/internal/limits"
 )
 
-// meters count what outlasts a connection. An address here is a client's network.
+// meters count what outlasts a connection, on this node alone. An address here is a client's network.
 type meters struct {
-	connections, rooms, snapshots *limits.Quota[netip.Addr]
+	connections      *limits.Quota[netip.Addr]
+	rooms, snapshots *limits.Quota[string] // by a room's owner
 
-	connects, requests, relay              *limits.Throttle[netip.Addr]
-	misses, failures, registrations, lists *limits.Throttle[netip.Addr]
+	connects, requests, relay, lists, results *limits.Throttle[netip.Addr]
 
-	accountFailures *limits.Throttle[string] // by the key of a name
-	advice          *limits.Throttle[string] // by log message
+	advice *limits.Throttle[string] // by log message
 }
 
 func newMeters(l Limits) *meters {
@@ -24,18 +23,15 @@ func newMeters(l Limits) *meters {
 	// These rates grow with the crowd that the host allows behind one address.
 	crowd := max(1, l.ConnectionsPerAddress/256)
 	return &meters{
-		connections:     limits.NewQuota[netip.Addr](l.Connections, l.ConnectionsPerAddress),
-		rooms:           limits.NewQuota[netip.Addr](l.Rooms, l.RoomsPerAddress),
-		snapshots:       limits.NewQuota[netip.Addr](l.SnapshotStorageBytes, l.SnapshotStorageBytes/2),
-		connects:        limits.NewThrottle[netip.Addr](crowd*requestBurst, float64(crowd*requestsPerSecond)),
-		requests:        limits.NewThrottle[netip.Addr](crowd*requestBurst, float64(crowd*requestsPerSecond)),
-		relay:           limits.NewThrottle[netip.Addr](crowd*relay*relayBurstSeconds, float64(crowd*relay)),
-		misses:          limits.NewThrottle[netip.Addr](missBurst, missesPerSecond),
-		failures:        limits.NewThrottle[netip.Addr](addressFailureBurst, addressFailuresPerSecond),
-		registrations:   limits.NewThrottle[netip.Addr](registrationBurst, registrationsPerSecond),
-		lists:           limits.NewThrottle[netip.Addr](crowd*listBurst, float64(crowd*listsPerSecond)),
-		accountFailures: limits.NewThrottle[string](accountFailureBurst, accountFailuresPerSecond),
-		advice:          limits.NewThrottle[string](5, 1.0/60),
+		connections: limits.NewQuota[netip.Addr](l.Connections, l.ConnectionsPerAddress),
+		rooms:       limits.NewQuota[string](l.Rooms, l.RoomsPerAddress),
+		snapshots:   limits.NewSlidingQuota[string](l.SnapshotStorageBytes, snapshotParts),
+		connects:    limits.NewThrottle[netip.Addr](crowd*requestBurst, float64(crowd*requestsPerSecond)),
+		requests:    limits.NewThrottle[netip.Addr](crowd*requestBurst, float64(crowd*requestsPerSecond)),
+		relay:       limits.NewThrottle[netip.Addr](crowd*relay*relayBurstSeconds, float64(crowd*relay)),
+		lists:       limits.NewThrottle[netip.Addr](crowd*listBurst, float64(crowd*listsPerSecond)),
+		results:     limits.NewThrottle[netip.Addr](crowd*resultBurst, float64(crowd*resultsPerSecond)),
+		advice:      limits.NewThrottle[string](5, 1.0/60),
 	}
 }
 
@@ -58,7 +54,7 @@ func refusalFor(verdict limits.Verdict, overShare, overTotal *proto.Error) *prot
 
 func (m *meters) sweep(now time.Time) {
 	for _, t := range []interface{ Sweep(time.Time) }{
-		m.connects, m.requests, m.relay, m.misses, m.failures, m.registrations, m.lists, m.accountFailures, m.advice,
+		m.connects, m.requests, m.relay, m.lists, m.results, m.advice,
 	} {
 		t.Sweep(now)
 	}

@@ -30,6 +30,8 @@ func newMetrics(s *Server) *metrics {
 	gauge("connections", "Open sockets.", s.meters.connections.Held)
 	gauge("rooms", "Rooms, empty ones included.", s.meters.rooms.Held)
 	gauge("snapshot_bytes", "Memory that saved games take.", s.meters.snapshots.Held)
+	factory.NewCounterFunc(counter("database_statements_total", "Statements sent to the database."),
+		func() float64 { return float64(s.store.Statements()) })
 	if turn := s.ice.builtIn; turn != nil {
 		gauge("turn_allocations", "Relay ports in use.", turn.Allocations)
 		factory.NewCounterFunc(counter("turn_bytes_total", "Bytes through relay ports, in and out."),

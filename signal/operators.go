@@ -3,12 +3,10 @@ package signal
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
 	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
-	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 
 func (c *client) elevate(request) (proto.Reply, error) {
@@ -23,12 +21,13 @@ func (c *client) elevate(request) (proto.Reply, error) {
 func (c *client) attest(r request) (proto.Reply, error) {
 	s := c.server
 	challenge, ok := r.follows.(operatorChallenge)
-	switch {
-	case !ok:
+	if !ok {
 		return proto.Reply{}, errMalformed
-	case s.meters.failures.Spent(r.now, c.network):
-		return proto.Reply{}, errGuessing
-	case !r.Answer.Proves(proto.ToOperate, s.config.OperatorSecret, challenge.salt):
+	}
+	if err := c.checkGuessing(r.now); err != nil {
+		return proto.Reply{}, err
+	}
+	if !r.Answer.Proves(proto.ToOperate, s.config.OperatorSecret, challenge.salt) {
 		c.failed(r.now, "operator secret")
 		return proto.Reply{}, errWrongOperator
 	}
@@ -74,55 +73,24 @@ func (s *Server) overview(filter string) (*operator.Overview, error) {
 	if err != nil {
 		return nil, err
 	}
-	var rooms []operator.Room
-	for _, room := range s.rooms.every() {
-		rooms = append(rooms, room.describe())
+	rooms, connections := s.rooms.describe(), s.meters.connections.Held()
+	replies, unreached := s.node.callOthers(call{Overview: true})
+	for _, r := range replies {
+		rooms, connections = append(rooms, r.Rooms...), connections+r.Connections
 	}
 	slices.SortFunc(rooms, func(a, b operator.Room) int {
 		return cmp.Or(b.Online()-a.Online(), cmp.Compare(a.Code, b.Code))
 	})
-	return operator.NewOverview(s.meters.connections.Held(), rooms, bans, filter), nil
+	o := operator.NewOverview(connections, rooms, bans, filter)
+	o.Nodes, o.Unreached = 1+len(replies), unreached
+	return o, nil
 }
 
-func (c *client) closeRoom(r request) error {
-	room := c.server.rooms.find(r.Room)
-	if room == nil {
-		return errGone
+func (g *registry) describe() (rooms []operator.Room) {
+	for _, room := range g.every() {
+		rooms = append(rooms, room.describe())
 	}
-	c.server.rooms.remove(room, always)
-	c.server.log.Info("operator closed a room", "operator", c.user.Load().Name, "room", room.id)
-	return c.server.rooms.saver.save()
-}
-
-func (c *client) kick(r request) error {
-	room := c.server.rooms.find(r.Room)
-	if room == nil || !room.kick(r.Member, errKickedOut) {
-		return errGone
-	}
-	c.server.log.Info("operator kicked a player", "operator", c.user.Load().Name, "room", room.id, "member", r.Member)
-	return nil
-}
-
-func (c *client) ban(r request) error {
-	room := c.server.rooms.find(r.Room)
-	if room == nil {
-		return errGone
-	}
-	target := room.clientOf(r.Member)
-	if target == nil {
-		return errGone
-	}
-	ban := store.Ban{Subject: target.banSubject(), Name: target.user.Load().Name, Created: time.Now()}
-	if err := c.server.store.AddBan(ban); err != nil {
-		return err
-	}
-	c.server.log.Info("operator banned a player", "operator", c.user.Load().Name, "subject", ban.Subject)
-	room.kick(r.Member, errBanned)
-	// Guests who merely share the address may finish their game.
-	if account := target.user.Load().account; account != nil {
-		c.endOthers(errBanned, sameAccount(*account))
-	}
-	return nil
+	return rooms
 }
 
 func (c *client) unban(r request) error {

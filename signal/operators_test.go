@@ -47,8 +47,7 @@ func TestStatusChallenge(t *testing.T) {
 	}
 	p.operate(proto.Request{Do: proto.Inspect})
 
-	db := must(OpenDatabase(config.DataDir))(t)
-	defer db.Close()
+	db := s.database()
 	testenv.Check(t, db.SetOperator("ann", false))
 	wantRefusal(t, refusal(p.Ask(ctx, proto.Request{Do: proto.Inspect})), errNotOperator)
 }

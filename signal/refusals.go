@@ -1,6 +1,8 @@
 package signal
 
 import (
+	"errors"
+
 	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
@@ -13,6 +15,12 @@ func passing(code proto.Code, text string) *proto.Error {
 
 func expelling(code proto.Code, text string) *proto.Error {
 	return &proto.Error{Code: code, Text: text, Expels: true}
+}
+
+// is reports whether an error is a given refusal, even one that has come from another node.
+func is(err error, refusal *proto.Error) bool {
+	got, ok := errors.AsType[*proto.Error](err)
+	return ok && *got == *refusal
 }
 
 // Of any stage.
@@ -64,6 +72,8 @@ var (
 	errServerRooms  = final(proto.Limited, "The server has no space for another room. Try again in a few minutes.")
 	errNoRoomList   = final(proto.NotAllowed, "This server lists no rooms. Ask a friend for an invite.")
 	errListRate     = passing(proto.Limited, "Your network has asked for the list of rooms too often. Try again in a moment.")
+	errMoved        = passing(proto.Restarting, "This room is moving to another server. Try again in a moment.")
+	errUnreached    = passing(proto.Restarting, "The server that has this room is out of reach. Try again in a moment.")
 	errRoomClosed   = final(proto.RoomClosed, "An operator closed this room. Create a new one to play on.")
 	errKickedOut    = final(proto.Kicked, "An operator removed you from this room. Create a room of your own, or join another.")
 	errBanned       = expelling(proto.Banned, "An operator has banned you from this server. Ask its host if that is a mistake.")

@@ -1,19 +1,22 @@
 package signal
 
 import (
+	"cmp"
 	"maps"
-	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/platform/lan"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/limits"
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 
-// registry holds the rooms. Its lock comes before a room's.
+// registry holds this server's rooms. Its lock comes before a room's.
 type registry struct {
 	server    *Server
 	saver     *saver
@@ -22,26 +25,40 @@ type registry struct {
 	mu     sync.Mutex
 	byCode map[string]*room
 	byID   map[string]*room
+	// closing has the codes of closed rooms that are still in the database.
+	closing map[string]bool
 	// quick has, by game and oldest first, the rooms that strangers may be sent to.
 	quick map[string][]*room
 }
 
-func loadRegistry(s *Server) (*registry, error) {
-	stored, err := s.store.Rooms()
-	if err != nil {
-		return nil, err
-	}
-	g := &registry{
+func newRegistry(s *Server) *registry {
+	return &registry{
 		server: s, saver: newSaver(s),
-		byCode: map[string]*room{}, byID: map[string]*room{}, quick: map[string][]*room{},
+		byCode: map[string]*room{}, byID: map[string]*room{}, closing: map[string]bool{}, quick: map[string][]*room{},
+	}
+}
+
+// restoreAll is for a server that is alone. A node takes each room over when it is asked for.
+func (g *registry) restoreAll() error {
+	stored, err := g.server.store.Rooms()
+	if err != nil {
+		return err
 	}
 	for _, saved := range stored {
-		r := newRoom(s, s.started, saved.Code, netip.Addr{}) // Addresses are not stored.
-		r.hub = hub.Restore(0, saved.Code, *saved.Record, r)
-		s.meters.rooms.Add(r.owner, 1)
-		g.add(r)
+		g.restore(saved)
 	}
-	return g, nil
+	return nil
+}
+
+func (g *registry) restore(saved store.Room) *room {
+	s, now := g.server, time.Now()
+	r := newRoom(s, now, saved.Code, cmp.Or(saved.Owner, saved.Code))
+	r.hub, r.occupied, r.ledger.epoch = hub.Restore(s.clock(now), saved.Code, *saved.Record, r), saved.Occupied, saved.Epoch
+	s.meters.rooms.Add(r.owner, 1)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.add(r)
+	return r
 }
 
 func (g *registry) add(r *room) {
@@ -51,71 +68,99 @@ func (g *registry) add(r *room) {
 	}
 }
 
-// admit puts a client in the room of its code, a stranger's room, or a new one.
-func (g *registry) admit(now time.Time, c *client, join proto.Join) (*member, *proto.Error) {
+// admit puts a client in the room of its code, a stranger's room, or a new one. The client hears that
+// it is in only once that would survive a crash. If the disk of a server that is alone fails, playing matters more.
+func (g *registry) admit(a *applicant, client line) (place, error) {
+	m, saved, refusal := g.enter(time.Now(), a, client)
+	if refusal != nil {
+		return nil, refusal
+	}
+	if err := g.saver.await(saved); err != nil && (g.server.node != nil || g.server.closed.Load()) {
+		m.disconnect(cutOff)
+		return nil, err
+	}
+	m.welcome()
+	return m, nil
+}
+
+func (g *registry) enter(now time.Time, a *applicant, client line) (*member, <-chan error, *proto.Error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if c.code != "" {
-		return g.admitByCode(now, c, join)
+	switch r := g.byCode[a.Code]; {
+	case !g.server.serving():
+		return nil, nil, errMoved
+	case r != nil && a.Guessing && !r.knows(a.Join.Token):
+		return nil, nil, errMisses
+	case r != nil:
+		return r.admit(now, a, client)
+	case a.Code != "":
+		return nil, nil, g.missing(a.Code)
 	}
-	if join.Quick {
-		for r := range g.forStranger(join.Game) {
-			if m, refusal := r.admit(now, c, join); refusal == nil {
-				return m, nil
+	if a.Join.Quick {
+		for r := range g.forStranger(a.Join.Game) {
+			if m, saved, refusal := r.admit(now, a, client); refusal == nil {
+				return m, saved, nil
 			}
 		}
 	}
-	return g.create(now, c, join)
+	if a.OnlyFind {
+		return nil, nil, errNoRoom
+	}
+	return g.create(now, a, client)
 }
 
-// admitByCode refuses right codes too while an address is guessing, or the
-// refusal would tell them from wrong ones. Members can always come back.
-func (g *registry) admitByCode(now time.Time, c *client, join proto.Join) (*member, *proto.Error) {
-	code, _ := proto.ParseCode(c.code)
-	r, misses := g.byCode[code], g.server.meters.misses
-	switch {
-	case misses.Spent(now, c.network) && (r == nil || !r.knows(join.Token)):
-		return nil, errMisses
-	case r == nil:
-		misses.Charge(now, c.network)
-		return nil, errNoRoom
+// missing returns the refusal for a room that is not here. It needs the lock.
+func (g *registry) missing(code string) *proto.Error {
+	if g.server.node == nil || g.closing[code] {
+		return errNoRoom
 	}
-	return r.admit(now, c, join)
+	return errMoved
 }
 
-func (g *registry) create(now time.Time, c *client, join proto.Join) (*member, *proto.Error) {
-	quota := g.server.meters.rooms
-	refusal := refusalFor(quota.Take(c.network, 1), errAddressRooms, errServerRooms)
-	if refusal != nil && g.evict(c.network) {
-		refusal = refusalFor(quota.Take(c.network, 1), errAddressRooms, errServerRooms)
+func (g *registry) create(now time.Time, a *applicant, client line) (*member, <-chan error, *proto.Error) {
+	quota, owner := g.server.meters.rooms, g.server.blind("network", lan.Network(a.Address).String())
+	verdict := quota.Take(owner, 1)
+	if verdict == limits.OverShare && g.evictOwn(owner) || verdict == limits.OverTotal && g.evictLongestEmpty(now) {
+		verdict = quota.Take(owner, 1)
 	}
-	if refusal != nil {
-		return nil, refusal
+	if refusal := refusalFor(verdict, errAddressRooms, errServerRooms); refusal != nil {
+		return nil, nil, refusal
 	}
 	code := proto.NewCode()
 	for g.byCode[code] != nil {
 		code = proto.NewCode()
 	}
-	r := newRoom(g.server, now, code, c.network)
-	r.hub = hub.New(code, join.Game, r)
-	m, refusal := r.admit(now, c, join)
+	r := newRoom(g.server, now, code, owner)
+	r.hub = hub.New(code, a.Join.Game, r)
+	m, saved, refusal := r.admit(now, a, client)
 	if refusal != nil {
-		quota.Add(c.network, -1)
-		return nil, refusal
+		quota.Add(owner, -1)
+		return nil, nil, refusal
 	}
 	g.add(r)
-	g.server.log.Info("room opened", "room", r.id, "game", join.Game, "address", c.address)
-	return m, nil
+	g.server.log.Info("room opened", "room", r.id, "game", a.Join.Game, "address", a.Address)
+	return m, saved, nil
 }
 
-// evict makes space by removing a room of this owner that everyone has left.
-func (g *registry) evict(owner netip.Addr) bool {
+// evictOwn makes space by removing a room of this owner that everyone has left for good.
+func (g *registry) evictOwn(owner string) bool {
 	for _, r := range g.byCode {
 		if r.owner == owner && g.removeLocked(r, (*room).abandoned) {
 			return true
 		}
 	}
 	return false
+}
+
+func (g *registry) evictLongestEmpty(now time.Time) bool {
+	var longest *room
+	var earliest time.Time
+	for _, r := range g.byCode {
+		if since, empty := r.emptySince(now); empty && (longest == nil || since.Before(earliest)) {
+			longest, earliest = r, since
+		}
+	}
+	return longest != nil && g.removeLocked(longest, always) // Nobody can join it meanwhile.
 }
 
 func always(*room) bool { return true }
@@ -131,6 +176,31 @@ func (g *registry) removeLocked(r *room, when func(*room) bool) bool {
 	if !r.close(when) {
 		return false
 	}
+	g.drop(r)
+	g.closing[r.code] = true
+	g.server.log.Info("room closed", "room", r.id)
+	return true
+}
+
+// forget is for a closed room, once it is out of the database.
+func (g *registry) forget(r *room) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	delete(g.closing, r.code)
+}
+
+// lose lets go of a room that another node has taken over. Its members come back, and find it there.
+func (g *registry) lose(r *room) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if r.lose(); g.byCode[r.code] == r {
+		g.drop(r)
+		g.server.log.Info("room lost to another node", "room", r.id)
+	}
+	delete(g.closing, r.code)
+}
+
+func (g *registry) drop(r *room) {
 	delete(g.byCode, r.code)
 	delete(g.byID, r.id)
 	game := r.hub.Game()
@@ -138,27 +208,33 @@ func (g *registry) removeLocked(r *room, when func(*room) bool) bool {
 		delete(g.quick, game)
 	}
 	g.server.meters.rooms.Add(r.owner, -1)
-	g.server.log.Info("room closed", "room", r.id)
-	return true
 }
 
 func (g *registry) sweep(now time.Time) {
-	expired := func(r *room) bool { return now.Sub(r.occupied) > hub.RoomGrace }
+	expired := func(r *room) bool { return r.idleFor(now) > hub.RoomGrace }
 	rooms := g.every()
 	for _, r := range rooms {
 		if occupied := r.sweep(now); !occupied {
 			g.remove(r, expired)
 		}
 	}
-	g.pairWaiting()
+	if g.server.node == nil { // A node does that apart, as it waits for the others.
+		g.pairWaiting()
+	}
 	g.directory.update(rooms)
 }
 
 func (g *registry) find(code string) *room {
-	code, _ = proto.ParseCode(code)
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.byCode[code]
+}
+
+// has reports whether a room is this server's, open or closing.
+func (g *registry) has(code string) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.byCode[code] != nil || g.closing[code]
 }
 
 func (g *registry) every() []*room {

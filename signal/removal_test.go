@@ -46,8 +46,7 @@ func TestBanEndsWithItsAccount(t *testing.T) {
 	s := start(t, config)
 	rude := s.account(s.register("Rude").Token, "").enter()
 	s.operator().operate(proto.Request{Do: proto.Ban, Room: rude.code, Member: rude.peer.ID})
-	db := must(OpenDatabase(config.DataDir))(t)
-	defer db.Close()
+	db := s.database()
 	testenv.Check(t, db.RemoveAccount("rude"))
 	s.account(s.register("Rude").Token, "").enter()
 }

@@ -1,10 +1,7 @@
 package signal
 
 import (
-	"crypto/rand"
-	"net/netip"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -18,21 +15,25 @@ type room struct {
 	server *Server
 	// id stands for the room where its code must not be seen.
 	code, id string
-	// owner is the network whose quotas the room counts against.
-	owner netip.Addr
+	// owner stands for the network whose quotas the room counts against.
+	owner string
+	// loaded is when the room was opened, or read from the database.
+	loaded time.Time
 
 	mu       sync.Mutex
 	hub      *hub.Room
 	members  map[proto.ID]*member // those online
 	occupied time.Time            // when anyone last was
 	charged  int                  // bytes of snapshots
-	unsaved  bool                 // known to the saver
-	closed   bool
+	picture  picture
+	ledger   ledger
+	// A room that another node has taken over is both closed and lost.
+	closed, lost bool
 }
 
-func newRoom(s *Server, now time.Time, code string, owner netip.Addr) *room {
+func newRoom(s *Server, now time.Time, code, owner string) *room {
 	return &room{
-		server: s, code: code, id: strings.ToLower(rand.Text()[:12]), owner: owner,
+		server: s, code: code, id: s.blind("room", code)[:12], owner: owner, loaded: now,
 		members: map[proto.ID]*member{}, occupied: now,
 	}
 }
@@ -42,23 +43,27 @@ func (r *room) unlock() {
 	if r.hub.Changed() {
 		r.markUnsaved()
 	}
+	r.showPicture()
 	r.mu.Unlock()
 }
 
-func (r *room) admit(now time.Time, c *client, join proto.Join) (*member, *proto.Error) {
+// admit also returns what to await before the member's welcome.
+func (r *room) admit(now time.Time, a *applicant, client line) (*member, <-chan error, *proto.Error) {
 	r.mu.Lock()
 	defer r.unlock()
-	u := c.user.Load()
-	peer, refusal := r.hub.Join(u.forHub(), join)
-	if refusal != nil {
-		return nil, refusal
+	if r.closed {
+		return nil, nil, errNoRoom
 	}
-	m := newMember(r, c, peer, join.Device)
+	peer, refusal := r.hub.Join(a.User, a.Join)
+	if refusal != nil {
+		return nil, nil, refusal
+	}
+	m := newMember(r, a, client, peer)
 	r.members[peer.ID], r.occupied = m, now
 	m.sendICE(now)
 	r.hub.Welcome(peer)
-	r.server.log.Debug("joined", "room", r.id, "member", peer.ID, "name", u.Name, "address", c.address)
-	return m, nil
+	r.server.log.Debug("joined", "room", r.id, "member", peer.ID, "name", a.User.Name, "address", a.Address)
+	return m, r.whenSaved(), nil
 }
 
 // Send implements hub.Sockets.
@@ -66,7 +71,7 @@ func (r *room) Send(to proto.Peer, msg proto.Live) { r.members[to.ID].deliver(ms
 
 // Close implements hub.Sockets.
 func (r *room) Close(to proto.Peer, reason *proto.Error) {
-	r.members[to.ID].client.end(reason)
+	r.members[to.ID].outlet.line.end(reason)
 	delete(r.members, to.ID)
 }
 
@@ -77,14 +82,45 @@ func (r *room) close(when func(*room) bool) bool {
 	if r.closed || !when(r) {
 		return false
 	}
-	r.closed = true
+	r.hub.CloseResults(r.server.clock(time.Now()))
 	r.markUnsaved()
+	r.shut(errRoomClosed)
+	return true
+}
+
+func (r *room) lose() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.lost = true
+	r.ledger.tell(r.ledger.version, errMoved)
+	r.shut(errMoved)
+}
+
+func (r *room) shut(reason *proto.Error) {
+	r.closed = true
 	for _, m := range r.members {
-		r.Close(m.peer, errRoomClosed)
+		if m.outlet.held == nil || !r.lost { // One that is still joining looks for the room again.
+			m.outlet.line.end(reason)
+		}
 	}
+	clear(r.members)
 	r.hub.DropSnapshot()
 	r.settle()
-	return true
+}
+
+// idleFor returns, under the lock, how long members have had to come back.
+func (r *room) idleFor(now time.Time) time.Duration {
+	return min(now.Sub(r.occupied), now.Sub(r.loaded))
+}
+
+// emptySince returns when anyone was last online. A room does not count as empty while players who
+// never hung up may be about to reconnect, as after a restart.
+func (r *room) emptySince(now time.Time) (_ time.Time, empty bool) {
+	const reconnectTime = time.Minute
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	holds := func(m proto.Member) bool { return m.Holds }
+	return r.occupied, len(r.members) == 0 && (r.idleFor(now) > reconnectTime || !slices.ContainsFunc(r.hub.Picture().Members, holds))
 }
 
 // abandoned reports, under the lock, that nobody has a place to come back to.
@@ -93,8 +129,8 @@ func (r *room) abandoned() bool { return len(r.hub.Picture().Members) == 0 }
 func (r *room) sweep(now time.Time) (occupied bool) {
 	r.mu.Lock()
 	defer r.unlock()
-	if r.closed {
-		return false
+	if r.closed || r.server.closed.Load() {
+		return true
 	}
 	if occupied = r.hub.Expire(r.server.clock(now)); occupied {
 		r.occupied = now
@@ -151,13 +187,10 @@ func (r *room) knows(token string) bool {
 	return r.hub.Knows(token)
 }
 
-func (r *room) clientOf(id proto.ID) *client {
+func (r *room) online(id proto.ID) *member {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if m := r.members[id]; m != nil {
-		return m.client
-	}
-	return nil
+	return r.members[id]
 }
 
 func (r *room) describe() operator.Room {
@@ -174,7 +207,7 @@ func (r *room) describe() operator.Room {
 			Seated: slices.ContainsFunc(picture.Term.Seats, func(p proto.Peer) bool { return p.ID == known.ID }),
 		}
 		if m := r.members[known.ID]; m != nil {
-			member.Online, member.Address, member.Network = true, m.client.address.String(), m.client.network
+			member.Online, member.Address = true, m.address.String()
 		}
 		room.Members = append(room.Members, member)
 	}

@@ -102,7 +102,9 @@ func TestHangingUpIsToldFromReconnecting(t *testing.T) {
 			next := term
 			next.Number, next.Seats = 2, []proto.Peer{ann.peer, {ID: bobPeer.ID}, {ID: catPeer.ID}}
 			ann.Send(proto.Live{Claim: &proto.Claim{Base: term.Stamp, Term: next}})
-			if got := slices.ContainsFunc(ann.sync(), func(m proto.Live) bool { return m.Grant != nil }); got != tc.granted {
+			before := ann.sync()
+			testenv.Check(t, s.saved(ann.code))
+			if got := slices.ContainsFunc(append(before, ann.sync()...), func(m proto.Live) bool { return m.Grant != nil }); got != tc.granted {
 				t.Errorf("granted = %v, want %v", got, tc.granted)
 			}
 		})
@@ -259,7 +261,7 @@ func TestInviteOutlastsItsSendersSilence(t *testing.T) {
 	s := start(t, Config{})
 	phone := s.enter("")
 	later := time.Now().Add(45 * time.Second)
-	s.rooms.find(phone.code).clientOf(phone.peer.ID).sweep(later)
+	s.clientOf(phone.code, phone.peer.ID).sweep(later)
 	wantRefusal(t, phone.ending(), errSilent)
 	testenv.Eventually(t, "the phone is offline", func() bool { return s.meters.connections.Held() == 0 })
 	s.rooms.sweep(later)

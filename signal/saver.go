@@ -1,101 +1,162 @@
 package signal
 
 import (
+	"errors"
+	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 
-// saver writes changed rooms to the store, many in one transaction, and without
-// any room waiting for the disk.
+const (
+	// gatherTime lets changes that nobody waits for share a commit.
+	gatherTime = 100 * time.Millisecond
+	batchRooms = 500
+	// A commit that takes over stuckAfter counts as failing, until it ends.
+	stuckAfter = 1500 * time.Millisecond
+	// saveTime bounds any wait for a room to be saved.
+	saveTime = 4 * time.Second
+)
+
+var errStuck = errors.New("a write to the database has not ended: the disk may hang, or another process hold a lock")
+
+// saver writes changed rooms to the store, and no room waits for the disk meanwhile. Whatever
+// changes during one commit goes into the next.
 type saver struct {
-	server  *Server
-	wake    chan struct{}
-	failing atomic.Bool
+	server                *Server
+	wake, hurry, finished chan struct{}
 
 	mu      sync.Mutex // comes after a room's
 	changed []*room
-
-	saving sync.Mutex // keeps an older record from overwriting a newer one
+	// trouble is why the last commit failed. troubled is closed while there is any.
+	trouble  error
+	troubled chan struct{}
 }
 
-func newSaver(s *Server) *saver { return &saver{server: s, wake: make(chan struct{}, 1)} }
+func newSaver(s *Server) *saver {
+	return &saver{server: s, wake: make(chan struct{}, 1), hurry: make(chan struct{}, 1), finished: make(chan struct{}), troubled: make(chan struct{})}
+}
 
-func (v *saver) add(r *room) {
-	v.mu.Lock()
-	v.changed = append(v.changed, r)
-	v.mu.Unlock()
+func nudge(c chan<- struct{}) {
 	select {
-	case v.wake <- struct{}{}:
+	case c <- struct{}{}:
 	default:
 	}
 }
 
+func (v *saver) add(r *room) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.changed = append(v.changed, r)
+	nudge(v.wake)
+}
+
+// finish waits for run to return.
+func (v *saver) finish() { <-v.finished }
+
 func (v *saver) run(stop <-chan struct{}) {
+	defer close(v.finished)
 	for {
 		select {
 		case <-stop:
 			return
 		case <-v.wake:
 		}
-		pause := 100 * time.Millisecond // gathers the next batch
+		pause, hurry := gatherTime, v.hurry
 		if v.save() != nil {
-			pause = time.Second
+			pause, hurry = 5*gatherTime, nil
 		}
 		select {
 		case <-stop:
 			return
+		case <-hurry:
 		case <-time.After(pause):
 		}
 	}
 }
 
-// save returns when every change so far is on the disk. After a failure it logs
-// it, and keeps the rooms for the next time.
-func (v *saver) save() error {
-	v.saving.Lock()
-	defer v.saving.Unlock()
+// save returns when every change so far is on the disk. After a failure it keeps the rooms for the next time.
+func (v *saver) save() (err error) {
 	v.mu.Lock()
 	rooms := v.changed
 	v.changed = nil
 	v.mu.Unlock()
-	if len(rooms) == 0 {
-		return nil
-	}
-	records := make([]store.Room, len(rooms))
-	for i, r := range rooms {
-		records[i] = r.record()
-	}
-	err := v.server.store.SaveRooms(records)
-	v.failing.Store(err != nil)
-	if err != nil {
-		v.server.advise("can't save rooms; they go on, but would not survive a restart", "error", err)
-		for _, r := range rooms {
-			r.mu.Lock()
-			r.markUnsaved()
-			r.mu.Unlock()
+	for batch := range slices.Chunk(rooms, batchRooms) {
+		records, versions := make([]store.Room, len(batch)), make([]int, len(batch))
+		for i, r := range batch {
+			records[i], versions[i] = r.record()
+		}
+		var lost []string
+		if err == nil {
+			lost, err = v.commit(records)
+		}
+		for i, r := range batch {
+			if slices.Contains(lost, r.code) && err == nil {
+				v.server.rooms.lose(r)
+			} else if gone := r.saveEnded(versions[i], records[i], err); gone {
+				v.server.rooms.forget(r)
+			}
 		}
 	}
 	return err
 }
 
-// markUnsaved needs the room's lock.
-func (r *room) markUnsaved() {
-	if !r.unsaved {
-		r.unsaved = true
-		r.server.rooms.saver.add(r)
+func (v *saver) commit(records []store.Room) (lost []string, err error) {
+	stuck := make(chan struct{})
+	watch := time.AfterFunc(stuckAfter, func() {
+		v.setTrouble(errStuck)
+		close(stuck)
+	})
+	lost, err = v.server.store.SaveRooms(v.server.nodeID(), records)
+	if !watch.Stop() {
+		<-stuck
+	}
+	v.setTrouble(err)
+	return lost, err
+}
+
+func (v *saver) setTrouble(err error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	switch {
+	case err != nil && v.trouble == nil:
+		close(v.troubled)
+	case err == nil && v.trouble != nil:
+		v.troubled = make(chan struct{})
+		v.server.log.Info("rooms are being saved again")
+	}
+	if v.trouble = err; err != nil {
+		v.server.advise("can't save rooms; they go on, but would not survive a restart", "error", err)
 	}
 }
 
-func (r *room) record() store.Room {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.unsaved = false
-	record := r.hub.Record()
-	if r.closed {
-		return store.Room{Code: r.code}
+// failing returns why rooms can't be saved, or nil.
+func (v *saver) failing() error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.trouble
+}
+
+// await returns the outcome of what room.whenSaved gave. A server that is alone gives up as soon
+// as there is trouble, since it goes on without the disk.
+func (v *saver) await(saved <-chan error) error {
+	if saved == nil {
+		return nil
 	}
-	return store.Room{Code: r.code, Record: &record}
+	v.mu.Lock()
+	troubled := v.troubled
+	v.mu.Unlock()
+	if v.server.node != nil {
+		troubled = nil
+	}
+	select {
+	case err := <-saved:
+		return err
+	case <-troubled:
+	case <-time.After(saveTime):
+	case <-v.server.stop:
+		return errRestarting
+	}
+	return errStuck
 }

@@ -1,7 +1,11 @@
 package signal
 
 import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"maps"
@@ -26,16 +30,24 @@ type Server struct {
 	started time.Time
 	origins origins
 
-	store   *store.Store
-	logins  *auth.Logins
-	rooms   *registry
-	ice     *iceServers
-	meters  *meters
-	metrics *metrics
+	store     *store.Store
+	unlock    func() error // the data folder
+	key       []byte       // for blind
+	node      *node        // nil for a server that is alone
+	logins    *auth.Logins
+	rooms     *registry
+	guesses   guesses
+	announcer *announcer
+	ice       *iceServers
+	meters    *meters
+	metrics   *metrics
 
 	mu      sync.Mutex
 	clients map[*client]struct{}
 	closed  atomic.Bool // set under mu
+
+	// awake is when the server was last seen to run, and woken when it last ran again after standing still.
+	awake, woken atomic.Int64
 
 	stop      chan struct{}
 	running   sync.WaitGroup
@@ -63,21 +75,59 @@ func New(config Config) (*Server, error) {
 	if err := config.TURN.validate(); err != nil {
 		return nil, err
 	}
-	if s.store, err = store.Open(config.DataDir); err != nil {
+	s.rooms, s.announcer = newRegistry(s), &announcer{server: s, wake: make(chan struct{}, 1)}
+	if err := s.open(); err != nil {
 		return nil, err
 	}
-	if s.logins, err = auth.NewLogins(s.store, config.tuning.iterations); err == nil {
-		s.rooms, err = loadRegistry(s)
+	s.guesses, s.ice = newGuesses(s), startICE(config, s.rooms.isMember)
+	s.metrics = newMetrics(s)
+	// Each has its own goroutine, so that no heartbeat waits for the disk or for another node.
+	sweep := config.tuning.sweep()
+	s.repeat(config.ping()/10, s.sweepClients)
+	s.repeat(sweep, s.keepHouse)
+	s.repeat(sweep, (&revocations{s, s.started}).check)
+	go s.rooms.saver.run(s.stop)
+	s.running.Go(s.announcer.run)
+	if n := s.node; n != nil {
+		s.running.Go(n.keepLease)
+		s.repeat(sweep, n.pairAcross)
+		s.repeat(time.Minute, n.tidy)
+		n.mesh.Serve(n.accept)
+	}
+	return s, nil
+}
+
+// open opens the database, and either takes its rooms or becomes one of its nodes.
+func (s *Server) open() (err error) {
+	config := &s.config
+	s.unlock = func() error { return nil }
+	if config.Database == "" && config.DataDir != "" {
+		if s.unlock, err = store.Lock(config.DataDir); errors.Is(err, store.ErrInUse) {
+			return fmt.Errorf("%w: give this one its own --data, or let both share PostgreSQL with --database", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	if config.Database == "" {
+		s.store, err = store.Open(config.DataDir)
+	} else {
+		s.store, err = store.OpenPostgres(config.Database)
 	}
 	if err != nil {
-		return nil, errors.Join(err, s.store.Close())
+		return errors.Join(err, s.unlock())
 	}
-	s.ice = startICE(config, s.rooms.isMember)
-	s.metrics = newMetrics(s)
-	s.running.Go(func() { s.repeat(s.keepHouse) })
-	s.running.Go(func() { s.repeat(s.endRevokedLogins) }) // Apart, so that no heartbeat waits for the disk.
-	s.running.Go(func() { s.rooms.saver.run(s.stop) })
-	return s, nil
+	if s.key, err = s.store.Key("decoy"); err == nil {
+		s.logins = auth.NewLogins(s.store, s.key, config.tuning.iterations)
+		if config.Database == "" {
+			err = s.rooms.restoreAll()
+		} else {
+			s.node, err = startNode(s)
+		}
+	}
+	if err != nil {
+		return errors.Join(err, s.store.Close(), s.unlock())
+	}
+	return nil
 }
 
 // ServeHTTP serves the socket, the health check, the operators' page, and
@@ -104,29 +154,48 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // since it should not be public.
 func (s *Server) MetricsHandler() http.Handler { return s.metrics.handler() }
 
-// Close tells clients to come back later, saves the rooms, and closes the
-// database. Matches between players with a direct link go on meanwhile.
+// Close saves the rooms, hands them over to any other nodes, tells clients to come back, and
+// closes the database. Matches between players with a direct link go on meanwhile.
 func (s *Server) Close() (err error) {
 	s.closeOnce.Do(func() {
 		s.mu.Lock()
-		s.closed.Store(true)
+		s.closed.Store(true) // From here on no room changes.
 		s.mu.Unlock()
+		close(s.stop)
 		for _, c := range s.everyClient() {
 			c.end(errRestarting)
 		}
-		close(s.stop)
+		s.rooms.saver.finish()
+		err = s.rooms.saver.save()
+		if n := s.node; n != nil {
+			err = errors.Join(err, s.store.Release(n.id), n.mesh.Close())
+		}
 		s.running.Wait()
-		err = errors.Join(s.rooms.saver.save(), s.ice.close(), s.store.Close())
+		err = errors.Join(err, s.ice.close(), s.store.Close(), s.unlock())
 	})
 	return err
 }
 
+// serving reports whether this server may admit members and grant terms.
+func (s *Server) serving() bool { return !s.closed.Load() && (s.node == nil || s.node.lease.Held()) }
+
+func (s *Server) nodeID() string {
+	if s.node == nil {
+		return ""
+	}
+	return s.node.id
+}
+
 func (s *Server) serveHealth(w http.ResponseWriter) {
 	w.Header().Set("Cache-Control", "no-store")
-	switch {
+	switch trouble := s.rooms.saver.failing(); {
 	case s.closed.Load():
 		http.Error(w, "shutting down", http.StatusServiceUnavailable)
-	case s.rooms.saver.failing.Load():
+	case !s.serving():
+		http.Error(w, "can't renew this node's lease in the database: see the log", http.StatusServiceUnavailable)
+	case errors.Is(trouble, errStuck):
+		http.Error(w, trouble.Error(), http.StatusServiceUnavailable)
+	case trouble != nil:
 		http.Error(w, "can't write to the database: see the log", http.StatusServiceUnavailable)
 	default:
 		_, _ = io.WriteString(w, "ok\n")
@@ -180,55 +249,18 @@ func (s *Server) everyClient() []*client {
 	return slices.AppendSeq(make([]*client, 0, len(s.clients)), maps.Keys(s.clients))
 }
 
-// repeat does something ten times a heartbeat, until the server closes.
-func (s *Server) repeat(do func(now time.Time)) {
-	ticker := time.NewTicker(s.config.tuning.heartbeat / 10)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-s.stop:
-			return
-		case <-ticker.C:
-			do(time.Now())
-		}
+// goAside runs something that Close waits for, unless that has begun.
+func (s *Server) goAside(do func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.closed.Load() {
+		s.running.Go(do)
 	}
 }
 
-// keepHouse does all that depends on time, so that no client needs a timer.
-func (s *Server) keepHouse(now time.Time) {
-	for _, c := range s.everyClient() {
-		c.sweep(now)
-	}
-	s.rooms.sweep(now)
-	s.meters.sweep(now)
-	s.ice.sweep(now)
-}
-
-// clock returns the time as a hub.Room wants it.
-func (s *Server) clock(now time.Time) time.Duration { return now.Sub(s.started) }
-
-// advise logs a warning that clients can cause, and so not too often.
-func (s *Server) advise(message string, args ...any) {
-	if s.meters.advice.Allow(time.Now(), message, 1) {
-		s.log.Warn(message, args...)
-	}
-}
-
-// explain returns what to tell a player of an error. Any but a refusal is the
-// database's, and is logged.
-func (s *Server) explain(err error) *proto.Error {
-	if refusal, ok := errors.AsType[*proto.Error](err); ok {
-		return refusal
-	}
-	switch {
-	case errors.Is(err, store.ErrTaken):
-		return errNameTaken
-	case errors.Is(err, store.ErrNotFound): // A token, an account or its password has gone.
-		return errSessionEnded
-	}
-	s.advise("the database failed", "error", err)
-	if errors.Is(err, store.ErrFull) {
-		return errDiskFull
-	}
-	return errDatabase
+// blind returns a stand-in for a text that should not be stored or shown. It is the same on every node.
+func (s *Server) blind(kind, text string) string {
+	mac := hmac.New(sha256.New, s.key)
+	mac.Write([]byte(kind + "\x00" + text))
+	return hex.EncodeToString(mac.Sum(nil)[:16])
 }

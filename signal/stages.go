@@ -28,7 +28,7 @@ func (c *client) handleConnecting(now time.Time, m *proto.Message) *proto.Error 
 		challenge.salt = auth.Salt()
 		c.pending = challenge
 		c.send(&proto.Message{Challenge: &proto.Challenge{
-			Salt: challenge.salt, HeartbeatMS: int(config.tuning.heartbeat.Milliseconds()), Revision: proto.Revision,
+			Salt: challenge.salt, HeartbeatMS: int(config.ping().Milliseconds()), Revision: proto.Revision,
 			Policy: proto.Policy{
 				Secret: config.Secret != "", Guests: !config.NoGuests,
 				Registration: !config.NoRegistration, RelayOnly: config.RelayOnly,
@@ -37,9 +37,15 @@ func (c *client) handleConnecting(now time.Time, m *proto.Message) *proto.Error 
 		return nil
 	case m.Answer == nil:
 		return errMalformed
-	case config.Secret != "" && c.server.meters.failures.Spent(now, c.network):
-		return passing(errGuessing.Code, errGuessing.Text) // A member who knows the secret keeps trying.
-	case !m.Answer.Proves(proto.ToConnect, config.Secret, challenge.salt):
+	}
+	if config.Secret != "" {
+		if err := c.checkGuessing(now); is(err, errGuessing) {
+			return passing(errGuessing.Code, errGuessing.Text) // A member who knows the secret keeps trying.
+		} else if err != nil {
+			return c.server.explain(err)
+		}
+	}
+	if !m.Answer.Proves(proto.ToConnect, config.Secret, challenge.salt) {
 		c.failed(now, "secret")
 		return errWrongSecret
 	}
@@ -78,14 +84,15 @@ var (
 		proto.Password:  (*client).changePassword,
 		proto.Finalize:  (*client).finalize,
 		proto.Rooms:     (*client).listRooms,
+		proto.Matches:   (*client).matches,
 		proto.Logout:    (*client).logout,
 		proto.Delete:    (*client).deleteAccount,
 		proto.Elevate:   (*client).elevate,
 		proto.Attest:    (*client).attest,
 		proto.Inspect:   forOperators(nil),
-		proto.CloseRoom: forOperators((*client).closeRoom),
-		proto.KickOut:   forOperators((*client).kick),
-		proto.Ban:       forOperators((*client).ban),
+		proto.CloseRoom: forOperators((*client).operate),
+		proto.KickOut:   forOperators((*client).operate),
+		proto.Ban:       forOperators((*client).operate),
 		proto.Unban:     forOperators((*client).unban),
 	}
 )
@@ -103,8 +110,10 @@ func (c *client) handleLive(now time.Time, m *proto.Message) *proto.Error {
 	switch {
 	case m.Request != nil:
 		return c.answer(now, m.Request, liveVerbs)
-	case c.member != nil:
-		return c.member.handle(now, m)
+	case m.Result != nil && !c.server.meters.results.Allow(now, c.network, 1):
+		return errTooFast // The client reports it again when it comes back.
+	case c.place != nil:
+		return c.place.handle(now, m)
 	case m.Join != nil:
 		return c.join(now, *m.Join)
 	}
@@ -124,7 +133,7 @@ func (c *client) answer(now time.Time, r *proto.Request, allowed map[proto.Verb]
 	reply, err := do(c, request{r, now, follows})
 	if err != nil {
 		reply = proto.Reply{Refusal: c.server.explain(err)}
-		c.refused(reply.Refusal)
+		c.server.refused(c.address, reply.Refusal)
 	}
 	c.send(&proto.Message{Reply: &reply})
 	if err == nil && (r.Do == proto.Logout || r.Do == proto.Delete) {
@@ -133,32 +142,13 @@ func (c *client) answer(now time.Time, r *proto.Request, allowed map[proto.Verb]
 	return nil
 }
 
-func (c *client) join(now time.Time, join proto.Join) *proto.Error {
-	s := c.server
-	if join.Game == "" || max(len(join.Game), len(join.Device)) > maxGameBytes {
-		return errMalformed
-	}
-	if s.config.NoGuests && !c.user.Load().Account { // The operator secret alone admits to no room.
-		return errNoGuests
-	}
-	if !s.meters.requests.Allow(now, c.network, 1) {
-		return errTooFast
-	}
-	if err := c.checkBan(); err != nil {
-		return s.explain(err)
-	}
-	// The client hears that it is in only once that would survive a crash. If the
-	// disk fails, playing matters more: the saver logs it, and tries again.
-	defer c.socket.Hold()()
-	var refusal *proto.Error
-	if c.member, refusal = s.rooms.admit(now, c, join); refusal == nil {
-		_ = s.rooms.saver.save()
-	}
-	return refusal
+// checkGuessing refuses an address from which too many wrong passwords and secrets have come.
+func (c *client) checkGuessing(now time.Time) error {
+	return refuseIfSpent(c.server.guesses.secrets, now, c.network.String(), errGuessing)
 }
 
 // failed counts a wrong password or secret.
 func (c *client) failed(now time.Time, what string) {
-	c.server.meters.failures.Charge(now, c.network)
+	c.server.guesses.secrets.charge(now, c.network.String())
 	c.server.log.Info("authentication failed", "wrong", what, "address", c.address)
 }

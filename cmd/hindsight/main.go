@@ -31,6 +31,7 @@ type commands struct {
 	Desktop desktopCmd       `cmd:"" help:"Build a game for a desktop window, and run it."`
 	Users   usersCmd         `cmd:"" help:"Manage a server's accounts."`
 	Backup  backupCmd        `cmd:"" help:"Copy a server's database, even while it runs."`
+	Copy    copyCmd          `cmd:"" help:"Copy a data folder's database into PostgreSQL."`
 	Version kong.VersionFlag `help:"Print the version and exit."`
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"flag"
-	"net"
 	"os"
 	"os/exec"
 	"regexp"
@@ -88,15 +87,6 @@ func serving(tb testing.TB, cmd *exec.Cmd) server {
 	tb.Helper()
 	p := testenv.Start(tb, cmd)
 	return server{p, tb, p.AwaitOutput(`(?:Local|LAN): +(\S+)\n`)}
-}
-
-func freePort(tb testing.TB) string {
-	tb.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	testenv.Check(tb, err)
-	defer listener.Close()
-	_, port, _ := strings.Cut(listener.Addr().String(), ":")
-	return port
 }
 
 func TestVersion(t *testing.T) {

@@ -49,7 +49,10 @@ func (c *serveCmd) Run(ctx context.Context, parsed *kong.Context) (err error) {
 		links = linksTo(listener.Addr().(*net.TCPAddr).AddrPort(), secure != nil, lan.Address())
 	}
 
-	config := c.signalConfig()
+	config, err := c.signalConfig()
+	if err != nil {
+		return err
+	}
 	config.Logger = log
 	if config.Page, err = c.page(ctx, links.lan, log); err != nil {
 		return err

@@ -12,7 +12,10 @@ import (
 type serveCmd struct {
 	Listen    string `env:"HINDSIGHT_LISTEN" placeholder:"ADDR" help:"Address to serve on. Default :8080, or :443 with --auto-tls."`
 	PublicURL webURL `env:"HINDSIGHT_PUBLIC_URL" placeholder:"URL" help:"Where players reach this server. Invites start with it."`
-	dataFlag
+	databaseFlags
+
+	NodeListen string `group:"Several servers" env:"HINDSIGHT_NODE_LISTEN" placeholder:"ADDR" help:"TCP address for the other nodes on a --database. Default any free port."`
+	NodeURL    string `group:"Several servers" env:"HINDSIGHT_NODE_URL" placeholder:"URL" help:"Where they reach that. Default this machine's own address."`
 
 	Game   string `group:"Game" env:"HINDSIGHT_GAME" placeholder:"PKG" help:"Compile and serve this game, and again when it changes."`
 	Source string `group:"Game" env:"HINDSIGHT_SOURCE" placeholder:"DIR" help:"Hindsight's source, to compile the demo from if it is not built in."`
@@ -25,6 +28,9 @@ type serveCmd struct {
 	NoRoomList     bool     `group:"Access" env:"HINDSIGHT_NO_ROOM_LIST" help:"Keep every room private."`
 	AllowOrigin    []string `group:"Access" env:"HINDSIGHT_ALLOW_ORIGIN" placeholder:"ORIGIN" help:"Other sites whose pages may connect. Default any."`
 	AllowEmbed     []string `group:"Access" env:"HINDSIGHT_ALLOW_EMBED" placeholder:"ORIGIN" help:"Sites that may embed the page. Default any."`
+
+	ResultsURL    string `group:"Results" env:"HINDSIGHT_RESULTS_URL" placeholder:"URL" help:"Post each match's result here."`
+	ResultsSecret string `group:"Results" env:"HINDSIGHT_RESULTS_SECRET" placeholder:"S" help:"Sign them with this: whsec_ and 24 or more random bytes in base64."`
 
 	tlsFlags
 	TrustedProxy []ipRange `group:"TLS and proxies" env:"HINDSIGHT_TRUSTED_PROXY" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`
@@ -43,15 +49,11 @@ type serveCmd struct {
 	MaxRoomsPerAddress       limit    `group:"Limits" env:"HINDSIGHT_MAX_ROOMS_PER_ADDRESS" placeholder:"N" help:"Default 128."`
 	MaxRelayRate             byteSize `group:"Limits" env:"HINDSIGHT_MAX_RELAY_RATE" placeholder:"SIZE" help:"Relayed for one member in a second. Default 2MiB."`
 	MaxSnapshotStorage       byteSize `group:"Limits" env:"HINDSIGHT_MAX_SNAPSHOT_STORAGE" placeholder:"SIZE" help:"Memory for saved games. Default 512MiB."`
+	MaxResults               limit    `group:"Limits" env:"HINDSIGHT_MAX_RESULTS" placeholder:"N" help:"Results of matches to keep. Default 100000."`
 
 	MetricsListen string     `group:"Monitoring" env:"HINDSIGHT_METRICS_LISTEN" placeholder:"ADDR" help:"Serve Prometheus metrics here, such as 127.0.0.1:9090."`
 	LogLevel      slog.Level `group:"Monitoring" env:"HINDSIGHT_LOG_LEVEL" placeholder:"LEVEL" help:"debug, info, warn or error. Default info."`
 	LogJSON       bool       `group:"Monitoring" env:"HINDSIGHT_LOG_JSON" help:"Log one JSON object a line."`
-}
-
-type dataFlag struct {
-	tidyVariables
-	Data string `env:"HINDSIGHT_DATA" placeholder:"DIR" default:"hindsight-data" help:"Folder of the database. Default ${default}."`
 }
 
 // check refuses flags that contradict each other, or that would do nothing.
@@ -63,6 +65,8 @@ func (c *serveCmd) check() error {
 		return errors.New("--game asks for a page and --no-page for none: drop one")
 	case c.TurnSecret != "" && len(c.TurnURL) == 0:
 		return errors.New("--turn-secret is for an outside server: name that in --turn-url, or drop the secret")
+	case (c.ResultsURL == "") != (c.ResultsSecret == ""):
+		return errors.New("--results-url and --results-secret go together: make a secret with `echo whsec_$(openssl rand -base64 32)`")
 	case c.AcmeURL != "" && !c.AutoTLS:
 		return errors.New("--acme-url is for automatic certificates: add --auto-tls, or drop it")
 	}
@@ -77,9 +81,10 @@ func (c *serveCmd) logger() *slog.Logger {
 	return slog.New(slog.NewTextHandler(os.Stderr, options))
 }
 
-func (c *serveCmd) signalConfig() signal.Config {
-	config := signal.Config{
-		DataDir: c.Data, Secret: c.Secret, OperatorSecret: c.OperatorSecret,
+func (c *serveCmd) signalConfig() (config signal.Config, err error) {
+	config = signal.Config{
+		DataDir: c.Data, Database: c.Database, Node: signal.Node{Listen: c.NodeListen, URL: c.NodeURL},
+		Secret: c.Secret, OperatorSecret: c.OperatorSecret,
 		NoGuests: c.NoGuests, NoRegistration: c.NoRegistration, NoRoomList: c.NoRoomList, RelayOnly: c.RelayOnly,
 		AllowedOrigins: c.AllowOrigin, TrustedProxies: prefixes(c.TrustedProxy),
 		TURN: signal.TURN{
@@ -90,7 +95,7 @@ func (c *serveCmd) signalConfig() signal.Config {
 		Limits: signal.Limits{
 			Connections: int(c.MaxConnections), ConnectionsPerAddress: int(c.MaxConnectionsPerAddress),
 			Rooms: int(c.MaxRooms), RoomsPerAddress: int(c.MaxRoomsPerAddress),
-			RelayBytesPerSecond: int(c.MaxRelayRate), SnapshotStorageBytes: int(c.MaxSnapshotStorage),
+			RelayBytesPerSecond: int(c.MaxRelayRate), SnapshotStorageBytes: int(c.MaxSnapshotStorage), Results: int(c.MaxResults),
 		},
 	}
 	if len(config.AllowedOrigins) > 0 && c.PublicURL.Host != "" { // A proxy may hide that this is the page's own.
@@ -102,8 +107,12 @@ func (c *serveCmd) signalConfig() signal.Config {
 	case turn.Listen == "" && len(turn.URLs) == 0:
 		turn.Listen = ":3478"
 	}
-	if host := c.PublicURL.Hostname(); config.TURN.PublicAddress == "" && !strings.Contains(host, ":") {
+	// With several nodes, the public URL leads to the balancer.
+	if host := c.PublicURL.Hostname(); config.TURN.PublicAddress == "" && c.Database == "" && !strings.Contains(host, ":") {
 		config.TURN.PublicAddress = host
 	}
-	return config
+	if c.ResultsURL != "" {
+		config.OnResult, err = signal.Webhook(c.ResultsURL, c.ResultsSecret)
+	}
+	return config, err
 }

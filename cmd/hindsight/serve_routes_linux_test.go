@@ -210,7 +210,7 @@ func TestRouteThroughCoturn(t *testing.T) {
 	coturn := testenv.Need(t, "turnserver", "install coturn")
 	n, dir := newInternet(t, symmetricNAT), t.TempDir()
 	config := filepath.Join(dir, "turnserver.conf")
-	testenv.Check(t, os.WriteFile(config, []byte(documented(t, "conf")), 0o600))
+	testenv.Check(t, os.WriteFile(config, []byte(documented(t, "hosting.md", "conf")), 0o600))
 	testenv.Start(t, n.server.command(exec.Command(coturn, "-c", config, "--listening-ip", publicAddress, "--relay-ip", publicAddress,
 		"--no-cli", "--no-tls", "--no-dtls", "--log-file=stdout", "--pidfile", dir+"/pid", "--db", dir+"/db")))
 	testenv.Eventually(t, "coturn to listen", func() bool { return strings.Contains(n.server.sh("ss -uln"), ":3478") })

@@ -23,19 +23,19 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
-func hostingGuide(tb testing.TB) string {
+func guide(tb testing.TB, page string) string {
 	tb.Helper()
-	guide, err := os.ReadFile("../../docs/hosting.md")
+	text, err := os.ReadFile("../../docs/" + page)
 	testenv.Check(tb, err)
-	return strings.ReplaceAll(string(guide), "\r", "")
+	return strings.ReplaceAll(string(text), "\r", "")
 }
 
-// documented returns the hosting guide's first block of code in a language.
-func documented(tb testing.TB, language string) string {
+// documented returns a guide's first block of code in a language.
+func documented(tb testing.TB, page, language string) string {
 	tb.Helper()
-	_, rest, found := strings.Cut(hostingGuide(tb), "```"+language+"\n")
+	_, rest, found := strings.Cut(guide(tb, page), "```"+language+"\n")
 	if !found {
-		tb.Fatalf("the hosting guide has no %s", language)
+		tb.Fatalf("%s has no %s", page, language)
 	}
 	block, _, _ := strings.Cut(rest, "```")
 	return block
@@ -44,7 +44,7 @@ func documented(tb testing.TB, language string) string {
 func TestEveryServeFlagIsAVariableAndIsDocumented(t *testing.T) {
 	parser, err := kong.New(&serveCmd{}, kong.NoDefaultHelp())
 	testenv.Check(t, err)
-	_, table, _ := strings.Cut(hostingGuide(t), "## Flags of `serve`")
+	_, table, _ := strings.Cut(guide(t, "hosting.md"), "## Flags of `serve`")
 	for _, flag := range parser.Model.Flags {
 		if want := "HINDSIGHT_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_")); !slices.Equal(flag.Envs, []string{want}) {
 			t.Errorf("--%s has the variables %q, want %s", flag.Name, flag.Envs, want)
@@ -147,7 +147,7 @@ func TestMetricsAreThoseInTheGuide(t *testing.T) {
 	names := func(text string) []string {
 		return slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`hindsight_\w+`).FindAllString(text, -1))))
 	}
-	if got, want := names(page), names(hostingGuide(t)); len(got) == 0 || !slices.Equal(got, want) {
+	if got, want := names(page), names(guide(t, "hosting.md")); len(got) == 0 || !slices.Equal(got, want) {
 		t.Errorf("the server has %q, and the guide %q", got, want)
 	}
 }

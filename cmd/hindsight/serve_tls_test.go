@@ -66,7 +66,7 @@ func (c certificate) openRoom(t *testing.T, url string) (invite string) {
 	return bot.AwaitOutput(`"link":"([^"]+)"`)
 }
 
-func awaitListener(t *testing.T, address string) {
+func awaitListener(t testing.TB, address string) {
 	t.Helper()
 	testenv.Eventually(t, address+" to listen", func() bool {
 		conn, err := net.Dial("tcp", address)
@@ -102,7 +102,7 @@ func TestAutomaticCertificate(t *testing.T) {
 	pebble := testenv.Need(t, "pebble", "install pebble")
 	unshare := testenv.Need(t, "unshare", "install util-linux")
 	const domain = "play.example.test"
-	dir, data, port, authority := t.TempDir(), t.TempDir(), freePort(t), "127.0.0.1:"+freePort(t)
+	dir, data, port, authority := t.TempDir(), t.TempDir(), testenv.FreePort(t), "127.0.0.1:"+testenv.FreePort(t)
 	own := writeCertificate(t, dir)
 	testenv.Check(t, os.WriteFile(dir+"/hosts", []byte("127.0.0.1 "+domain+"\n"), 0o600))
 	testenv.Check(t, os.WriteFile(dir+"/pebble.json", fmt.Appendf(nil,
@@ -133,28 +133,14 @@ func TestAutomaticCertificate(t *testing.T) {
 func TestBehindNginxAsDocumented(t *testing.T) {
 	t.Parallel()
 	testenv.NeedPrivate(t)
-	nginx := testenv.Need(t, "nginx", "install nginx")
-	dir, front := t.TempDir(), testenv.Address+":"+freePort(t)
+	dir, front := t.TempDir(), testenv.Address+":"+testenv.FreePort(t)
 	c, public := writeCertificate(t, dir), "https://"+front+"/play/"
 	s := serve(t, t.TempDir(), "--public-url", public, "--trusted-proxy=127.0.0.1", "--log-level=debug")
 
-	site := documented(t, "nginx")
-	for old, with := range map[string]string{
+	startNginx(t, dir, front, documented(t, "hosting.md", "nginx"), map[string]string{
 		"listen 443": "listen " + front, "/etc/ssl/example.com": dir, "http://127.0.0.1:8080/": s.url,
 		"timeout 60s": "timeout 13s", // just longer than a heartbeat
-	} {
-		if !strings.Contains(site, old) {
-			t.Fatalf("the documented config has no %q", old)
-		}
-		site = strings.ReplaceAll(site, old, with)
-	}
-	config := "daemon off; master_process off; user root; pid pid; events {} http { access_log off;"
-	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
-		config += kind + "_temp_path temp;"
-	}
-	testenv.Check(t, os.WriteFile(dir+"/nginx.conf", []byte(config+site+"}"), 0o600))
-	testenv.Start(t, exec.Command(nginx, "-p", dir, "-c", "nginx.conf", "-e", "stderr"))
-	awaitListener(t, front)
+	})
 
 	if status, page := fetch(t, c.client(), public+"operator"); status != http.StatusOK || !strings.Contains(page, "Operator secret") {
 		t.Errorf("the operators' page answers %d", status)
@@ -172,4 +158,22 @@ func TestBehindNginxAsDocumented(t *testing.T) {
 		t.Errorf("the idle bot joined %d times", joins)
 	}
 	c.play(t, invite)
+}
+
+// startNginx runs a documented site, with some of its text replaced.
+func startNginx(tb testing.TB, dir, front, site string, replacements map[string]string) {
+	tb.Helper()
+	for old, with := range replacements {
+		if !strings.Contains(site, old) {
+			tb.Fatalf("the documented config has no %q", old)
+		}
+		site = strings.ReplaceAll(site, old, with)
+	}
+	config := "daemon off; master_process off; user root; pid pid; events {} http { access_log off;"
+	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
+		config += kind + "_temp_path temp;"
+	}
+	testenv.Check(tb, os.WriteFile(dir+"/nginx.conf", []byte(config+site+"}"), 0o600))
+	testenv.Start(tb, exec.Command(testenv.Need(tb, "nginx", "install nginx"), "-p", dir, "-c", "nginx.conf", "-e", "stderr"))
+	awaitListener(tb, front)
 }

@@ -18,7 +18,7 @@ import (
 )
 
 type usersCmd struct {
-	dataFlag
+	databaseFlags
 
 	List    listUsersCmd     `cmd:"" default:"withargs" help:"List the accounts."`
 	Add     addUserCmd       `cmd:"" help:"Make an account, and print its password."`
@@ -26,14 +26,6 @@ type usersCmd struct {
 	Promote promoteUserCmd   `cmd:"" help:"Make an account an operator."`
 	Demote  demoteUserCmd    `cmd:"" help:"Make an operator an ordinary account."`
 	Reset   resetPasswordCmd `cmd:"" help:"Give an account a new password, print it, and log it out everywhere."`
-}
-
-func (d dataFlag) withDatabase(do func(*signal.Database) error) error {
-	db, err := signal.OpenDatabase(d.Data)
-	if err != nil {
-		return fmt.Errorf("--data: %w", err)
-	}
-	return errors.Join(do(db), db.Close())
 }
 
 // change applies a change, and then says so.
@@ -65,7 +57,7 @@ func (c *listUsersCmd) Run(users *usersCmd) error {
 func printAccountsJSON(accounts []signal.Account) error {
 	out := json.NewEncoder(os.Stdout)
 	for _, a := range accounts {
-		if err := out.Encode(map[string]any{"name": a.Name, "operator": a.Operator, "created": a.Created.UTC()}); err != nil {
+		if err := out.Encode(map[string]any{"id": a.ID, "name": a.Name, "operator": a.Operator, "created": a.Created.UTC()}); err != nil {
 			return err
 		}
 	}
@@ -158,18 +150,4 @@ type demoteUserCmd struct{ accountArg }
 
 func (c *demoteUserCmd) Run(users *usersCmd) error {
 	return users.change(c.Name+" is not an operator.", func(db *signal.Database) error { return db.SetOperator(c.Name, false) })
-}
-
-type backupCmd struct {
-	dataFlag
-	File string `arg:"" help:"The copy to write. It must not exist yet."`
-}
-
-func (c *backupCmd) Run() error {
-	return c.withDatabase(func(db *signal.Database) error {
-		if err := db.Backup(c.File); err != nil {
-			return fmt.Errorf("can't write the backup: %w; name a new file in a folder that has space and that this user can write to", err)
-		}
-		return nil
-	})
 }

@@ -88,3 +88,16 @@ func isolated(cmd *exec.Cmd) *exec.Cmd {
 	cmd.SysProcAttr = attr
 	return cmd
 }
+
+// unprivileged has a program that refuses to run as root see itself as nobody. Its files stay this user's.
+func unprivileged(cmd *exec.Cmd) *exec.Cmd {
+	const nobody = 65534
+	if os.Geteuid() == 0 {
+		cmd.SysProcAttr = &syscall.SysProcAttr{
+			Cloneflags:  syscall.CLONE_NEWUSER,
+			UidMappings: []syscall.SysProcIDMap{{ContainerID: nobody, Size: 1}},
+			GidMappings: []syscall.SysProcIDMap{{ContainerID: nobody, HostID: os.Getegid(), Size: 1}},
+		}
+	}
+	return cmd
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -75,12 +76,23 @@ func Missing(tb testing.TB, what, advice string) {
 	tb.Skipf("this test needs %s: %s", what, advice)
 }
 
-// find also looks in the folders that only root has on its PATH.
+// find also looks in the folders that only root has on its PATH, and in that of Debian's PostgreSQL.
 func find(program string) (string, bool) {
-	for _, dir := range []string{"", "/usr/sbin", "/sbin"} {
+	postgres, _ := filepath.Glob("/usr/lib/postgresql/*/bin") // The pattern is valid.
+	for _, dir := range append([]string{"", "/usr/sbin", "/sbin"}, postgres...) {
 		if path, err := exec.LookPath(filepath.Join(dir, program)); err == nil {
 			return path, true
 		}
 	}
 	return "", false
+}
+
+// FreePort returns one of TCP's that nothing listens on.
+func FreePort(tb testing.TB) string {
+	tb.Helper()
+	listener, err := new(net.ListenConfig).Listen(tb.Context(), "tcp", "127.0.0.1:0")
+	Check(tb, err)
+	defer listener.Close()
+	_, port, _ := strings.Cut(listener.Addr().String(), ":")
+	return port
 }

@@ -32,7 +32,7 @@ const (
 // and the loss of a socket or of the server. In some runs machines have several players.
 //
 // It returns an error, with a log of the faults, if members ever disagree unnoticed or
-// announce different results, or if once the faults stop they do not all play on
+// announce or report different results, or if once the faults stop they do not all play on
 // together. A match must be able to last 120 frames.
 func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 	g = g.WithDefaults()
@@ -88,6 +88,8 @@ type storm struct {
 	// calm is when the last fault ends. damaged is set once a state has been.
 	calm    time.Duration
 	damaged bool
+	// wentBack is set once a match has gone back to the server's snapshot, and so may end twice.
+	wentBack bool
 	// spoilt has the clients that were. Those who then played on alone are beyond correcting.
 	spoilt, uncorrected map[*client]bool
 	// said counts each client's lines of chat.
@@ -159,6 +161,7 @@ func (s *storm) play() error {
 	for _, c := range s.living() {
 		s.checkEnd(c)
 	}
+	s.checkVerdicts()
 	return cmp.Or(s.failure, s.checksumsAgree())
 }
 
@@ -267,12 +270,13 @@ func computers(c *client) int {
 }
 
 // inspect forgets what was final when a match goes back to the server's snapshot.
-func (s *storm) inspect(msg proto.Live) {
+func (s *storm) inspect(_ proto.Peer, msg *proto.Live) {
 	if !msg.Fetch || !s.server.room.Picture().Term.Playing || s.server.room.SnapshotBytes() == 0 {
 		return
 	}
 	s.logf("the server's snapshot is fetched")
 	clear(s.agreed)
+	s.wentBack = true
 	for _, c := range s.living() {
 		if c.thaw > s.now {
 			s.overtaken[c] = c.thaw

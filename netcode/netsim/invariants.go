@@ -64,6 +64,27 @@ func (s *storm) checkPhase(c *client, phase ui.Phase) {
 	}
 }
 
+// checkVerdicts holds the server's results against what the players have seen.
+func (s *storm) checkVerdicts() {
+	decided := map[uint32]bool{}
+	for _, v := range s.server.verdicts {
+		if decided[v.Match] {
+			s.failf("the server has two results of match %d", v.Match)
+		}
+		if decided[v.Match] = true; s.wentBack {
+			continue
+		}
+		if len(v.Versions) > 1 || v.Versions[0].Unfinished {
+			s.failf("honest players have told the server %+v", v.Versions)
+		}
+		for key, seen := range s.outcomes {
+			if key.number == int(v.Match) && v.Agreed && !strings.Contains(seen.value, v.Versions[0].Checksum) {
+				s.failf("the server has %+v as agreed, but the players saw %s", v.Versions[0], seen.value)
+			}
+		}
+	}
+}
+
 // checkEnd checks a client once the room has recovered.
 func (s *storm) checkEnd(c *client) {
 	s.checkPhase(c, c.Phase())

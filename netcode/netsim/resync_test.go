@@ -51,7 +51,7 @@ func TestResyncGoesThroughTheServerOrElseTheLinks(t *testing.T) {
 	for _, serverDown := range []bool{false, true} {
 		s, _ := quirkyMatch(t, 3, 50<<10)
 		shared := 0
-		s.server.inspect = func(msg proto.Live) {
+		s.server.inspect = func(_ proto.Peer, msg *proto.Live) {
 			if msg.Snapshot != nil && msg.Snapshot.Share {
 				shared++
 			}
@@ -77,7 +77,7 @@ func TestResyncGoesThroughTheServerOrElseTheLinks(t *testing.T) {
 // Bytes that are spoilt on the way are spoilt for all, and so nobody is out of step.
 func TestAdminLoadsTheSameBytesAsEveryone(t *testing.T) {
 	s, _ := quirkyMatch(t, 3, 1<<10)
-	s.server.inspect = func(msg proto.Live) {
+	s.server.inspect = func(_ proto.Peer, msg *proto.Live) {
 		if msg.Snapshot != nil && msg.Snapshot.Share {
 			msg.Snapshot.Data[len(msg.Snapshot.Data)-1]++
 		}
@@ -151,7 +151,7 @@ func TestUnusableSnapshotIsReportedAndChangesNothing(t *testing.T) {
 		s, q := quirkyMatch(t, 2, 1<<10)
 		s.do(0, ui.Command{Do: ui.PauseMatch})
 		s.runFor(time.Second)
-		s.server.inspect = func(msg proto.Live) {
+		s.server.inspect = func(_ proto.Peer, msg *proto.Live) {
 			if msg.Snapshot != nil && msg.Snapshot.Share {
 				s.server.inspect = nil
 				msg.Snapshot.Data[len(msg.Snapshot.Data)-1] = 0xee
@@ -308,7 +308,7 @@ func TestUnusableCopyOnTheServerLeadsToALobby(t *testing.T) {
 			}
 			return nil
 		}
-		s.server.inspect = func(msg proto.Live) {
+		s.server.inspect = func(_ proto.Peer, msg *proto.Live) {
 			if msg.Snapshot != nil {
 				spoil(msg.Snapshot.Data)
 			}

@@ -19,12 +19,13 @@ const (
 // server runs the real room logic behind simulated sockets.
 type server struct {
 	net *fabric
-	// room is nil while the server is down. record is what its store holds.
-	room    *hub.Room
-	record  hub.Record
-	sockets map[proto.Peer]*socket
-	// inspect, if set, sees each message from a member before the room does.
-	inspect func(proto.Live)
+	// room is nil while the server is down. record and verdicts are what its store holds.
+	room     *hub.Room
+	record   hub.Record
+	verdicts []hub.Verdict
+	sockets  map[proto.Peer]*socket
+	// inspect, if set, sees each message from a member before the room does, and may change it.
+	inspect func(from proto.Peer, msg *proto.Live)
 	// lose, if set, picks messages that the room never gets, as when the relay is at its limit.
 	lose func(proto.Live) bool
 }
@@ -69,8 +70,13 @@ func (s *server) housekeeping() {
 	}
 	s.room.Expire(s.net.now)
 	if s.room.Changed() {
-		s.record = s.room.Record()
+		s.save()
 	}
+}
+
+func (s *server) save() {
+	s.verdicts = append(s.verdicts, s.room.TakeVerdicts()...)
+	s.record = s.room.Record()
 }
 
 // Send implements hub.Sockets.
@@ -150,11 +156,14 @@ func (s *server) handle(k *socket, msg proto.Live) {
 		return
 	}
 	if s.inspect != nil {
-		s.inspect(msg)
+		s.inspect(k.peer, &msg)
 	}
 	if refusal := s.room.Handle(s.net.now, k.peer, msg); refusal != nil {
 		s.disconnect(k, false)
 		k.refuse(refusal)
+	}
+	if msg.Claim != nil { // A grant leaves only once it is saved.
+		s.housekeeping()
 	}
 }
 

@@ -18,6 +18,7 @@ func (r *Room) Kick(id proto.ID, reason *proto.Error) {
 	}
 	r.kicked = last(append(append(r.kicked, m.tokenHash), m.marks...), maxKicked)
 	r.removed = last(append(slices.Clip(r.removed), id), proto.MaxSeats) // Pictures share the old list.
+	r.results.set(id, satOut)
 	r.remove(m, reason)
 }
 

@@ -26,6 +26,11 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 		}
 	case msg.Report != nil:
 		return r.report(m, msg.Report)
+	case msg.Result != nil:
+		if !msg.Result.Valid() {
+			return ErrMalformed
+		}
+		r.results.report(now, m, *msg.Result)
 	case msg.Claim != nil:
 		return r.claim(now, m, msg.Claim)
 	case msg.Fetch:
@@ -33,6 +38,8 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 	case msg.Seek != nil:
 		m.seeking = *msg.Seek
 	case msg.Leave:
+		r.results.set(m.ID, quit)
+		r.results.decide(now)
 		r.remove(m, nil)
 	case !isCommand(msg), msg.Seating != nil && !msg.Seating.Valid():
 		return ErrMalformed

@@ -12,7 +12,7 @@ const (
 	// Version rises when old clients and new servers can no longer talk.
 	Version = 1
 	// Revision rises when servers take a message that older ones would refuse. Revision 1
-	// takes a Journal, a Seek, all that public rooms need, and chunks of less than ChunkBytes.
+	// takes a Journal, a Seek, all that public rooms and results need, and chunks of less than ChunkBytes.
 	Revision = 1
 	// SaltBytes is the length of every salt.
 	SaltBytes = 16

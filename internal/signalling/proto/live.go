@@ -36,6 +36,8 @@ type Live struct {
 	Fetch bool `json:"fetch,omitempty"`
 	// Seek says whether the member would drop what it is doing to meet a stranger.
 	Seek *bool `json:"seek,omitempty"`
+	// Result says how a match that the member played in has ended, by its own simulation.
+	Result *Result `json:"result,omitempty"`
 	// Leave gives up the membership for good.
 	Leave bool `json:"leave,omitempty"`
 

@@ -25,6 +25,7 @@ const (
 	Password Verb = "password" // → Salt, Iterations; Finalize follows
 	Logout   Verb = "logout"
 	Delete   Verb = "delete"
+	Matches  Verb = "matches" // Game → History
 
 	// For operators. Each is answered with an Overview of what matches Name.
 	Inspect   Verb = "inspect"
@@ -34,7 +35,7 @@ const (
 	Unban     Verb = "unban"      // Subject
 )
 
-// Request asks for something about accounts, public rooms or operating. Each gets one [Reply].
+// Request asks for something about accounts, results, public rooms or operating. Each gets one [Reply].
 type Request struct {
 	Do        Verb    `json:"do"`
 	Name      string  `json:"name,omitempty"`
@@ -59,6 +60,7 @@ type Reply struct {
 	SCRAM      string    `json:"scram,omitempty"`
 	Identity   *Identity `json:"identity,omitempty"`
 	RoomList   *RoomList `json:"roomList,omitempty"`
+	History    *History  `json:"history,omitempty"`
 	// Overview is left undecoded for all but the operators' page.
 	Overview any `json:"overview,omitempty"`
 }

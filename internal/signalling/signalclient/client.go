@@ -189,7 +189,7 @@ func (c *Client) Send(msg proto.Live) bool {
 
 func isRevised(msg proto.Live) bool {
 	forStrangers := msg.Seek != nil || msg.Public != nil || msg.Seating != nil
-	return forStrangers || msg.Journal != nil
+	return forStrangers || msg.Journal != nil || msg.Result != nil
 }
 
 // Rooms returns a page of a game's public rooms, counted from 0.
@@ -205,6 +205,21 @@ func (c *Client) Rooms(ctx context.Context, game string, page int) (*proto.RoomL
 		return nil, errGarbled
 	}
 	return reply.RoomList, nil
+}
+
+// History returns how the account that is logged in has fared in a game. A server of the first release keeps none.
+func (c *Client) History(ctx context.Context, gameID string) (*proto.History, error) {
+	if !c.revised {
+		return new(proto.History), nil
+	}
+	reply, err := c.Ask(ctx, proto.Request{Do: proto.Matches, Game: gameID})
+	switch {
+	case err != nil:
+		return nil, err
+	case reply.History == nil:
+		return nil, errGarbled
+	}
+	return reply.History, nil
 }
 
 func (c *Client) post(m *proto.Message) bool {

@@ -35,11 +35,10 @@ type Logins struct {
 	decoyKey   []byte
 }
 
-// NewLogins returns a checker. Unknown names are challenged with the given
+// NewLogins returns a checker. Unknown names are challenged with salts from a lasting key, and with the given
 // iterations, which should be those of most accounts.
-func NewLogins(s *store.Store, iterations int) (*Logins, error) {
-	key, err := s.DecoyKey()
-	return &Logins{store: s, iterations: iterations, decoyKey: key}, err
+func NewLogins(s *store.Store, decoyKey []byte, iterations int) *Logins {
+	return &Logins{store: s, iterations: iterations, decoyKey: decoyKey}
 }
 
 // Login is an exchange that awaits the client's proof.

@@ -12,7 +12,9 @@ import (
 
 // Quota bounds how much of something is held, in all and by each key.
 type Quota[K comparable] struct {
-	total, each int
+	total int
+	// share returns the most for one key, given what the others have left.
+	share func(left int) int
 
 	mu   sync.Mutex
 	sum  int
@@ -31,7 +33,13 @@ const (
 
 // NewQuota returns a quota of which nothing is held.
 func NewQuota[K comparable](total, each int) *Quota[K] {
-	return &Quota[K]{total: total, each: each, held: map[K]int{}}
+	return &Quota[K]{total: total, share: func(int) int { return each }, held: map[K]int{}}
+}
+
+// NewSlidingQuota returns one in which a key may hold one part in so many of what the others
+// leave. So however many keys take all they can, some is left.
+func NewSlidingQuota[K comparable](total, parts int) *Quota[K] {
+	return &Quota[K]{total: total, share: func(left int) int { return left / parts }, held: map[K]int{}}
 }
 
 // Take adds n to what a key holds, if that is allowed.
@@ -39,7 +47,7 @@ func (q *Quota[K]) Take(key K, n int) Verdict {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	switch {
-	case q.held[key]+n > q.each:
+	case q.held[key]+n > q.share(q.total-q.sum+q.held[key]):
 		return OverShare
 	case q.sum+n > q.total:
 		return OverTotal

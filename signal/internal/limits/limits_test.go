@@ -46,3 +46,14 @@ func TestThrottleMemoryIsBounded(t *testing.T) {
 		t.Errorf("%d keys", len(throttle.buckets))
 	}
 }
+
+func TestGreedyKeysLeaveSomeOfASlidingQuota(t *testing.T) {
+	q := NewSlidingQuota[int](512, 4)
+	for key := range 12 {
+		for q.Take(key, 1) == Granted {
+		}
+	}
+	if got := q.Take(12, 4); got != Granted || q.held[0] != 128 {
+		t.Errorf("got %v, with %v", got, q.held)
+	}
+}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hindsight-netplay/hindsight/internal/platform/lan"
+
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
@@ -19,6 +21,9 @@ type Overview struct {
 	Bans        []store.Ban `json:"bans"`
 	// Omitted counts the matches that did not fit.
 	Omitted int `json:"omitted"`
+	// Nodes counts the servers that it covers, and Unreached those that it should too.
+	Nodes     int `json:"nodes"`
+	Unreached int `json:"unreached"`
 }
 
 // Room is a live room. ID is its name in the log.
@@ -41,11 +46,10 @@ type Member struct {
 	Seated  bool     `json:"seated"`
 	Online  bool     `json:"online"`
 
-	// Network is what a ban on a guest applies to. Bystanders counts the other guests who
-	// are online from there, and SomeBystanders names a few.
-	Network        netip.Addr `json:"-"`
-	Bystanders     int        `json:"bystanders,omitempty"`
-	SomeBystanders []string   `json:"someBystanders,omitempty"`
+	// Bystanders counts the other guests who are online from the network that a ban on this
+	// one would apply to, and SomeBystanders names a few.
+	Bystanders     int      `json:"bystanders,omitempty"`
+	SomeBystanders []string `json:"someBystanders,omitempty"`
 }
 
 // Online counts the members who are.
@@ -78,8 +82,8 @@ func findBystanders(rooms []Room) {
 	guests := map[netip.Addr][]*Member{}
 	for _, r := range rooms {
 		for i, m := range r.Members {
-			if m.Online && !m.Account {
-				guests[m.Network] = append(guests[m.Network], &r.Members[i])
+			if address, err := netip.ParseAddr(m.Address); err == nil && !m.Account {
+				guests[lan.Network(address)] = append(guests[lan.Network(address)], &r.Members[i])
 			}
 		}
 	}

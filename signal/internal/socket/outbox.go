@@ -25,9 +25,9 @@ type outbox struct {
 	backlog atomic.Int64
 	sender  sync.WaitGroup
 
-	mu                     sync.Mutex
-	queue                  []message
-	sending, held, stopped bool
+	mu               sync.Mutex
+	queue            []message
+	sending, stopped bool
 }
 
 // add queues a message, or reports that it does not fit. The outbox then stops,
@@ -43,16 +43,12 @@ func (o *outbox) add(m message) (fits bool) {
 	default:
 		o.queue = append(o.queue, m)
 		o.backlog.Add(m.cost())
-		o.start()
+		if !o.sending {
+			o.sending = true
+			o.sender.Go(o.drain)
+		}
 	}
 	return true
-}
-
-func (o *outbox) hold(held bool) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.held = held
-	o.start()
 }
 
 // flush takes no more messages, and waits until those that it has are sent.
@@ -63,19 +59,10 @@ func (o *outbox) flush() {
 	o.sender.Wait()
 }
 
-func (o *outbox) start() {
-	if !o.sending && o.maySend() {
-		o.sending = true
-		o.sender.Go(o.drain)
-	}
-}
-
-func (o *outbox) maySend() bool { return len(o.queue) > 0 && !o.held }
-
 func (o *outbox) drain() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for o.maySend() {
+	for len(o.queue) > 0 {
 		m := o.queue[0]
 		o.queue[0], o.queue = message{}, o.queue[1:]
 		o.mu.Unlock()
@@ -86,8 +73,5 @@ func (o *outbox) drain() {
 			o.stopped, o.queue = true, nil
 		}
 	}
-	o.sending = false
-	if len(o.queue) == 0 {
-		o.queue = nil // A burst may have left it a large array.
-	}
+	o.sending, o.queue = false, nil // A burst may have left it a large array.
 }

@@ -91,8 +91,8 @@ func classify(err error) error {
 }
 
 // Write queues a message. If that makes the backlog too long, the socket ends.
-func (s *Socket) Write(m *proto.Message) {
-	data, isBinary := m.Append(nil)
+// It keeps the data.
+func (s *Socket) Write(data []byte, isBinary bool) {
 	if !s.outbox.add(message{data, isBinary}) {
 		s.Interrupt()
 	}
@@ -114,12 +114,6 @@ func (s *Socket) send(m message) bool {
 
 // Backlog returns how many bytes wait for the client to read.
 func (s *Socket) Backlog() int { return int(s.outbox.backlog.Load()) }
-
-// Hold keeps what is written from leaving, until release is called.
-func (s *Socket) Hold() (release func()) {
-	s.outbox.hold(true)
-	return func() { s.outbox.hold(false) }
-}
 
 // Interrupt makes Read fail.
 func (s *Socket) Interrupt() {

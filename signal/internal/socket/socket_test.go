@@ -51,7 +51,7 @@ func TestMessagesOfEveryLengthEncoding(t *testing.T) {
 		for _, size := range []int{5, 125, 126, 127, 376, 377, 65535, 65536} {
 			m := relay(bytes.Repeat([]byte("abcdefg"), size)[:size-5])
 			want, _ := m.Append(nil)
-			s.Write(m)
+			s.Write(m.Append(nil))
 			kind, got, err := client.Read(t.Context())
 			if err != nil || kind != websocket.MessageBinary || !bytes.Equal(got, want) {
 				t.Fatalf("%d bytes to the client: %d came, %v", size, len(got), err)
@@ -90,7 +90,7 @@ func TestBacklogKeepsItsOrder(t *testing.T) {
 	bothWays(t, func(t *testing.T, s *Socket, client *websocket.Conn) {
 		sent := 0
 		for ; s.Backlog() < MaxBacklog/2; sent++ {
-			s.Write(relay(bytes.Repeat([]byte{byte(sent)}, 9999)))
+			s.Write(relay(bytes.Repeat([]byte{byte(sent)}, 9999)).Append(nil))
 		}
 		for i := range sent {
 			if _, got, err := client.Read(t.Context()); err != nil || !bytes.HasSuffix(got, bytes.Repeat([]byte{byte(i)}, 9999)) {
@@ -103,26 +103,13 @@ func TestBacklogKeepsItsOrder(t *testing.T) {
 func TestClientThatNeverReadsIsCutOff(t *testing.T) {
 	bothWays(t, func(t *testing.T, s *Socket, _ *websocket.Conn) {
 		for m := relay(make([]byte, 16<<10)); s.Backlog() < MaxBacklog-32<<10; {
-			s.Write(m)
+			s.Write(m.Append(nil))
 		}
 		for range 2000 {
-			s.Write(relay(make([]byte, 16<<10)))
+			s.Write(relay(make([]byte, 16<<10)).Append(nil))
 		}
 		if _, _, err := s.Read(100); !errors.Is(err, ErrLost) || s.Backlog() > MaxBacklog {
 			t.Errorf("got %v with a backlog of %d", err, s.Backlog())
-		}
-	})
-}
-
-func TestHeldMessagesWait(t *testing.T) {
-	bothWays(t, func(t *testing.T, s *Socket, client *websocket.Conn) {
-		release := s.Hold()
-		if s.Write(&proto.Message{Welcome: true}); s.Backlog() == 0 {
-			t.Error("it left")
-		}
-		release()
-		if _, got, err := client.Read(t.Context()); string(got) != `{"welcome":true}` {
-			t.Errorf("got %q, %v", got, err)
 		}
 	})
 }
@@ -186,7 +173,7 @@ func TestOneCloseFrameForABadFrame(t *testing.T) {
 
 func TestLastMessageOutlivesAnInterrupt(t *testing.T) {
 	s, client := bare(t, "\x82\x85"+zeroMask+"he")
-	s.Write(&proto.Message{Welcome: true})
+	s.Write((&proto.Message{Welcome: true}).Append(nil))
 	go s.Interrupt()
 	if _, _, err := s.Read(100); !errors.Is(err, ErrLost) {
 		t.Errorf("got %v", err)
@@ -217,7 +204,7 @@ func TestReadTellsHowTheClientWent(t *testing.T) {
 		} else {
 			testenv.Check(t, client.CloseWrite())
 		}
-		s.Write(&proto.Message{Ping: true})
+		s.Write((&proto.Message{Ping: true}).Append(nil))
 		if data, _, err := s.Read(100); !errors.Is(err, c.want) {
 			t.Errorf("%s gave %q, %v", name, data, err)
 		}
@@ -226,13 +213,13 @@ func TestReadTellsHowTheClientWent(t *testing.T) {
 }
 
 func TestTinyMessagesAreBoundedToo(t *testing.T) {
-	s, client := bare(t, "")
-	release := s.Hold()
+	unread := make(chan bool)
+	defer close(unread)
+	o := outbox{send: func(message) bool { return <-unread }}
 	for range MaxBacklog / 32 {
-		s.Write(&proto.Message{Pong: true})
+		if !o.add(message{data: []byte("{}")}) {
+			return
+		}
 	}
-	release()
-	if frames := framesAtClose(s, client); frames != "\x88\x02\x03\xe8" {
-		t.Errorf("the client was not cut off, and got %d bytes", len(frames))
-	}
+	t.Error("the client was not cut off")
 }

@@ -1,8 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
-	"database/sql"
+	"errors"
 	"time"
 )
 
@@ -32,85 +33,106 @@ func scanAccount(r row) (a Account, err error) {
 	var created int64
 	err = r.Scan(&a.ID, &a.Name, &a.Key, &a.Salt, &a.Iterations, &a.StoredKey, &a.ServerKey, &a.Operator, &created)
 	a.Created = time.Unix(created, 0)
-	return a, explain(err)
+	return a, err
 }
 
 // Account looks an account up by its key.
 func (s *Store) Account(key string) (Account, error) {
-	return scanAccount(s.db.QueryRow(selectAccounts+"WHERE name_key = ?", key))
+	return scanAccount(s.reading().row(selectAccounts+"WHERE name_key = $1", key))
 }
 
 // Accounts returns every account, by name.
 func (s *Store) Accounts() ([]Account, error) {
-	return list(s, selectAccounts+"ORDER BY name_key", scanAccount)
+	return list(s.reading(), scanAccount, selectAccounts+"ORDER BY name_key")
 }
 
 // AddAccount stores an account and sets its ID.
 func (s *Store) AddAccount(a *Account) error {
-	return s.transact(func(tx *sql.Tx) error {
-		err := tx.QueryRow(`INSERT INTO accounts (name, name_key, salt, iterations, stored_key, server_key, operator, created)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+	return s.transact(func(tx handle) error {
+		err := tx.row(`INSERT INTO accounts (name, name_key, salt, iterations, stored_key, server_key, operator, created)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id`,
 			a.Name, a.Key, a.Salt, a.Iterations, a.StoredKey, a.ServerKey, a.Operator, a.Created.Unix()).Scan(&a.ID)
-		if err == nil { // A database of the first release may have the ban of the name's last owner.
-			_, err = tx.Exec("DELETE FROM bans WHERE subject = ?", a.BanSubject())
+		if err != nil {
+			return err
 		}
-		return err
+		return removeBan(tx, a.BanSubject()) // A database of the first release may have that of the name's last owner.
+	})
+}
+
+// withPassword runs a transaction on an account, which it locks. It fails with ErrNotFound if the
+// password has changed since a was read.
+func (s *Store) withPassword(a Account, limit time.Duration, do func(handle) error) error {
+	return s.transactWithin(limit, func(tx handle) error {
+		if err := tx.change("UPDATE accounts SET created = created WHERE id = $1 AND stored_key = $2", a.ID, a.StoredKey); err != nil {
+			return err
+		}
+		return do(tx)
 	})
 }
 
 // SetVerifier changes an account's password and ends its sessions. It fails with
 // ErrNotFound if the password has changed since a was read.
 func (s *Store) SetVerifier(a Account, v Verifier) error {
-	return s.transact(func(tx *sql.Tx) error {
-		err := changed(tx.Exec(`UPDATE accounts SET salt = ?, iterations = ?, stored_key = ?, server_key = ?
-			WHERE id = ? AND stored_key = ?`, v.Salt, v.Iterations, v.StoredKey, v.ServerKey, a.ID, a.StoredKey))
-		if err == nil {
-			_, err = tx.Exec("DELETE FROM sessions WHERE account = ?", a.ID)
-		}
-		return err
+	return s.withPassword(a, s.timeout, func(tx handle) error {
+		return cmp.Or(
+			tx.exec("UPDATE accounts SET salt = $2, iterations = $3, stored_key = $4, server_key = $5 WHERE id = $1", a.ID, v.Salt, v.Iterations, v.StoredKey, v.ServerKey),
+			tx.exec("DELETE FROM sessions WHERE account = $1", a.ID),
+			revoke(tx, a.ID))
 	})
 }
 
 // SetOperator gives or takes the status of operator.
 func (s *Store) SetOperator(a Account, operator bool) error {
-	return changed(s.exec("UPDATE accounts SET operator = ? WHERE id = ?", operator, a.ID))
+	return s.writing().change("UPDATE accounts SET operator = $1 WHERE id = $2", operator, a.ID)
 }
 
-// RemoveAccount deletes an account, its sessions and any ban on it. It fails like SetVerifier.
+// RemoveAccount deletes an account, its sessions, any ban on it, and its name in results. It
+// fails like SetVerifier.
 func (s *Store) RemoveAccount(a Account) error {
-	return s.transact(func(tx *sql.Tx) error {
-		err := changed(tx.Exec("DELETE FROM accounts WHERE id = ? AND stored_key = ?", a.ID, a.StoredKey))
-		if err == nil {
-			_, err = tx.Exec("DELETE FROM bans WHERE subject = ?", a.BanSubject())
-		}
-		return err
+	return s.withPassword(a, time.Minute, func(tx handle) error {
+		return cmp.Or(forgetInResults(tx, a.ID), tx.exec("DELETE FROM accounts WHERE id = $1", a.ID), removeBan(tx, a.BanSubject()), revoke(tx, a.ID))
 	})
 }
 
 // AddSession lets a token log an account in until it expires. It fails like
 // SetVerifier.
 func (s *Store) AddSession(a Account, token string, expires time.Time) error {
-	return s.transact(func(tx *sql.Tx) error {
-		err := changed(tx.Exec(`INSERT INTO sessions (token_hash, account, expires)
-			SELECT ?, id, ? FROM accounts WHERE id = ? AND stored_key = ?`, hash(token), expires.Unix(), a.ID, a.StoredKey))
-		if err == nil {
-			_, err = tx.Exec(`DELETE FROM sessions WHERE id IN
-				(SELECT id FROM sessions WHERE account = ? ORDER BY id DESC LIMIT -1 OFFSET ?)`, a.ID, sessionsPerAccount)
-		}
-		return err
+	return s.withPassword(a, s.timeout, func(tx handle) error {
+		return cmp.Or(
+			tx.exec("INSERT INTO sessions (token_hash, account, expires) VALUES ($1, $2, $3)", hash(token), a.ID, expires.Unix()),
+			tx.exec(`DELETE FROM sessions WHERE account = $1 AND id NOT IN
+				(SELECT id FROM sessions WHERE account = $1 ORDER BY id DESC LIMIT $2)`, a.ID, sessionsPerAccount))
 	})
 }
 
 // Session returns the account that a token logs in.
 func (s *Store) Session(token string, now time.Time) (Account, error) {
-	return scanAccount(s.db.QueryRow(selectAccounts+
-		"WHERE id = (SELECT account FROM sessions WHERE token_hash = ? AND expires > ?)", hash(token), now.Unix()))
+	return scanAccount(s.reading().row(selectAccounts+
+		"WHERE id = (SELECT account FROM sessions WHERE token_hash = $1 AND expires > $2)", hash(token), now.Unix()))
 }
 
 // RemoveSession revokes a token.
 func (s *Store) RemoveSession(token string) error {
-	_, err := s.exec("DELETE FROM sessions WHERE token_hash = ?", hash(token))
-	return err
+	return s.transact(func(tx handle) error {
+		account, err := single[int64](tx.row("DELETE FROM sessions WHERE token_hash = $1 RETURNING account", hash(token)))
+		if errors.Is(err, ErrNotFound) {
+			return nil
+		}
+		return cmp.Or(err, revoke(tx, account))
+	})
+}
+
+// revoke tells servers in other processes to look at an account's logins.
+func revoke(tx handle, account int64) error {
+	const kept = 24 * time.Hour
+	return cmp.Or(
+		tx.exec("DELETE FROM revocations WHERE at_ms < {now} - $1", kept.Milliseconds()),
+		tx.exec("INSERT INTO revocations VALUES ($1, $2, {now})", account, tx.store.origin))
+}
+
+// RevokedElsewhere returns the accounts whose logins another Store may lately have ended, or banned.
+func (s *Store) RevokedElsewhere(within time.Duration) ([]int64, error) {
+	return list(s.reading(), single[int64], "SELECT DISTINCT account FROM revocations WHERE at_ms > {now} - $1 AND origin <> $2", within.Milliseconds(), s.origin)
 }
 
 func hash(token string) []byte {

@@ -1,28 +1,24 @@
-// Package store keeps what outlives the server: accounts, sessions, bans and
-// rooms. A method that returns nil has its change on the disk.
+// Package store keeps what outlives a server: accounts, sessions, bans, rooms and results, and
+// for several nodes their leases. A method that returns nil has its change on the disk.
+//
+// It runs on SQLite and on PostgreSQL, with the same statements. Those keep nothing in a
+// session, so that they pass through PgBouncer in transaction mode.
 package store
 
 import (
+	"context"
+	"crypto/rand"
 	"database/sql"
 	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
+	"time"
 
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
+	"github.com/pressly/goose/v3"
 )
-
-// File is the name of the database in the data folder.
-const File = "hindsight.db"
-
-// applicationID marks a database as ours. It spells "HIND".
-const applicationID = 0x48494e44
 
 // Errors that callers tell apart.
 var (
@@ -31,158 +27,158 @@ var (
 	ErrFull     = errors.New("the disk is full: free some space")
 )
 
-// A released migration never changes. Add a file with the next number.
+// A released migration never changes. Add a file with the next number, for each dialect.
 //
-//go:embed migrations/*.sql
+//go:embed migrations
 var migrations embed.FS
+
+// dialect is what differs between the two databases.
+type dialect struct {
+	name goose.Dialect
+	// now is the database's time in milliseconds. It stands for {now} in a statement.
+	now string
+	// begin, if set, is the first statement of each transaction.
+	begin   string
+	timeout time.Duration
+	// explain says what to do about the failures that a host may meet.
+	explain func(error) error
+}
 
 // Store is the database. It is safe for concurrent use, also by several processes.
 type Store struct {
-	db *sql.DB
-	// seen is the data_version at the last call of ChangedElsewhere.
-	seen atomic.Int64
+	dialect
+	// aside is for what must not wait behind db: SQLite's reads, and PostgreSQL's leases.
+	db, aside *sql.DB
+	reads     *sql.DB // one of those
+	// origin tells this store's revocations from those of other processes.
+	origin     string
+	statements atomic.Int64
 }
 
-// Open opens the database in a folder, and creates or upgrades it as needed.
-// With no folder the database is in memory.
-func Open(dir string) (*Store, error) {
-	if dir == "" {
-		return open(":memory:", migrations)
-	}
-	path, err := create(dir)
-	if err != nil {
-		return nil, fmt.Errorf("can't use the data folder: %w; name one that this user can write to", err)
-	}
-	// Windows paths need a slash before the drive.
-	s, err := open("file:"+(&url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).EscapedPath(), migrations)
-	if err != nil {
-		return nil, fmt.Errorf("can't open %s: %w", path, err)
-	}
-	return s, nil
+func newStore(d dialect, db, aside, reads *sql.DB) *Store {
+	return &Store{dialect: d, db: db, aside: aside, reads: reads, origin: rand.Text()}
 }
 
-// create makes the file first, so that it and its journal are private.
-func create(dir string) (path string, err error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
-	}
-	if path, err = filepath.Abs(filepath.Join(dir, File)); err != nil {
-		return "", err
-	}
-	f, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return path, nil // Opening and closing it would drop this process's locks on it.
-	}
-	if err != nil {
-		return "", err
-	}
-	return path, f.Close()
+// Close closes the database.
+func (s *Store) Close() error { return s.failure(errors.Join(s.aside.Close(), s.db.Close())) }
+
+// Statements counts those that have been sent.
+func (s *Store) Statements() int { return int(s.statements.Load()) }
+
+// Key returns a random key that lasts as long as the database: "decoy", or in PostgreSQL "nodes".
+func (s *Store) Key(name string) (key []byte, err error) {
+	err = s.reading().row("SELECT value FROM keys WHERE name = $1", name).Scan(&key)
+	return key, err
 }
 
-func open(name string, steps fs.FS) (*Store, error) {
-	// On macOS only fullfsync makes the drive itself write. Elsewhere it does nothing.
-	db, err := sql.Open("sqlite", name+
-		"?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=secure_delete(1)")
-	if err != nil {
-		return nil, err
-	}
-	db.SetMaxOpenConns(1) // SQLite has one writer, and a database in memory is one connection's.
-	s := &Store{db: db}
-	if err = s.transact(func(tx *sql.Tx) error { return migrate(tx, steps) }); err == nil {
-		_, err = s.exec("PRAGMA journal_mode = WAL")
-	}
-	if err == nil {
-		_, err = s.ChangedElsewhere()
-	}
-	if err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return s, nil
-}
-
-func migrate(tx *sql.Tx, steps fs.FS) error {
-	names, err := fs.Glob(steps, "migrations/*.sql")
+// migrate brings the database to the latest format, one whole step at a time.
+func (s *Store) migrate(ctx context.Context, steps fs.FS) error {
+	provider, err := goose.NewProvider(s.name, s.db, steps, goose.WithDisableGlobalRegistry(true), goose.WithTableName("hindsight_format"))
 	if err != nil {
 		return err
 	}
-	var application, version, tables int
-	err = tx.QueryRow(`SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-		FROM pragma_application_id, pragma_user_version`).Scan(&application, &version, &tables)
+	current, latest, err := provider.GetVersions(ctx)
 	switch {
 	case err != nil:
-		return err
-	case application != applicationID && (tables > 0 || version != 0):
-		return errors.New("it is another program's database: use another data folder")
-	case version > len(names):
-		return fmt.Errorf("it is from a newer Hindsight (format %d; this one knows %d): upgrade, or restore an older backup",
-			version, len(names))
+	case current > latest:
+		return newerFormat(current, latest)
+	case current < latest:
+		_, err = provider.Up(ctx)
 	}
-	for i := max(version, 0); i < len(names); i++ {
-		script, err := fs.ReadFile(steps, names[i])
-		if err != nil {
-			return err
-		}
-		stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, i+1)
-		if _, err := tx.Exec(string(script) + stamp); err != nil {
-			return fmt.Errorf("upgrading to format %d: %w", i+1, err)
-		}
+	return s.failure(err)
+}
+
+func newerFormat(found, known int64) error {
+	return fmt.Errorf("it is from a newer Hindsight (format %d; this one knows %d): upgrade, or restore an older backup", found, known)
+}
+
+func stepsIn(folder string) fs.FS {
+	steps, _ := fs.Sub(migrations, "migrations/"+folder) // The name is valid.
+	return steps
+}
+
+func (s *Store) failure(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, sql.ErrNoRows):
+		return ErrNotFound
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("the database gave no answer within %v", s.timeout)
+	}
+	return s.explain(err)
+}
+
+// A handle runs statements, each within the store's timeout: in a transaction, or on their own.
+type handle struct {
+	store *Store
+	on    interface {
+		ExecContext(context.Context, string, ...any) (sql.Result, error)
+		QueryContext(context.Context, string, ...any) (*sql.Rows, error)
+	}
+	// failed has the first failure of a transaction. No statement runs after that, since SQLite
+	// may have rolled back by itself. So a caller can check several at once.
+	failed *error
+}
+
+func (s *Store) using(db *sql.DB) handle { return handle{s, db, new(error)} }
+
+func (h handle) fail(err error) error {
+	if err = h.store.failure(err); *h.failed == nil {
+		*h.failed = err
+	}
+	return err
+}
+
+func (s *Store) reading() handle { return s.using(s.reads) }
+func (s *Store) writing() handle { return s.using(s.db) }
+
+func (s *Store) transact(do func(handle) error) error { return s.transactWithin(s.timeout, do) }
+
+func (s *Store) transactWithin(limit time.Duration, do func(handle) error) error {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return s.failure(err)
+	}
+	h := handle{s, tx, new(error)}
+	if s.begin != "" {
+		err = h.exec(s.begin)
+	}
+	if err == nil {
+		err = do(h)
+	}
+	if err != nil {
+		_ = tx.Rollback() // After some errors the database has done so already.
+		return err
+	}
+	return s.failure(tx.Commit())
+}
+
+func (h handle) prepare(statement string) (context.Context, context.CancelFunc, string) {
+	h.store.statements.Add(1)
+	ctx, cancel := context.WithTimeout(context.Background(), h.store.timeout)
+	return ctx, cancel, strings.ReplaceAll(statement, "{now}", h.store.now)
+}
+
+func (h handle) exec(statement string, args ...any) error {
+	if err := h.change(statement, args...); !errors.Is(err, ErrNotFound) {
+		return err
 	}
 	return nil
 }
 
-// Close closes the database.
-func (s *Store) Close() error { return explain(s.db.Close()) }
-
-// Backup writes a consistent copy to a new file, even while a server runs.
-func (s *Store) Backup(path string) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+// change is exec for a statement that must touch a row, or else fail with ErrNotFound.
+func (h handle) change(statement string, args ...any) error {
+	if *h.failed != nil {
+		return *h.failed
+	}
+	ctx, cancel, statement := h.prepare(statement)
+	defer cancel()
+	result, err := h.on.ExecContext(ctx, statement, args...)
 	if err != nil {
-		return err
-	}
-	defer f.Close()
-	if _, err := s.exec("VACUUM INTO ?", path); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
-	return f.Sync()
-}
-
-// ChangedElsewhere reports whether another Store has written to the database
-// since the last call. SQLite counts that by connection, and a Store has one.
-func (s *Store) ChangedElsewhere() (bool, error) {
-	var version int64
-	if err := s.db.QueryRow("PRAGMA data_version").Scan(&version); err != nil {
-		return false, explain(err)
-	}
-	return s.seen.Swap(version) != version, nil
-}
-
-// DecoyKey returns a random key that lasts as long as the database.
-func (s *Store) DecoyKey() (key []byte, err error) {
-	err = s.db.QueryRow("SELECT value FROM keys WHERE name = 'decoy'").Scan(&key)
-	return key, explain(err)
-}
-
-func (s *Store) transact(do func(*sql.Tx) error) error {
-	tx, err := s.db.Begin()
-	if err != nil {
-		return explain(err)
-	}
-	if err := do(tx); err != nil {
-		_ = tx.Rollback() // After some errors SQLite has done so already.
-		return explain(err)
-	}
-	return explain(tx.Commit())
-}
-
-func (s *Store) exec(query string, args ...any) (sql.Result, error) {
-	result, err := s.db.Exec(query, args...)
-	return result, explain(err)
-}
-
-// changed turns a statement that touched no row into ErrNotFound.
-func changed(result sql.Result, err error) error {
-	if err != nil {
-		return err
+		return h.fail(err)
 	}
 	n, err := result.RowsAffected()
 	if err == nil && n == 0 {
@@ -191,46 +187,55 @@ func changed(result sql.Result, err error) error {
 	return err
 }
 
-// row is a *sql.Row or a *sql.Rows.
+// A row is one that a query has found.
 type row interface{ Scan(...any) error }
 
-func list[T any](s *Store, query string, scan func(row) (T, error)) ([]T, error) {
-	rows, err := s.db.Query(query)
-	if err != nil {
-		return nil, explain(err)
-	}
-	defer rows.Close()
-	all := []T{}
-	for rows.Next() {
-		one, err := scan(rows)
-		if err != nil {
-			return nil, err
+type rowFunc func(...any) error
+
+func (f rowFunc) Scan(into ...any) error { return f(into...) }
+
+// row is for a query that finds one row at most. Scan runs it.
+func (h handle) row(query string, args ...any) row {
+	return rowFunc(func(into ...any) error {
+		found := ErrNotFound
+		if err := h.each(func(r row) error { found = nil; return r.Scan(into...) }, query, args...); err != nil {
+			return err
 		}
-		all = append(all, one)
-	}
-	return all, explain(rows.Err())
+		return found
+	})
 }
 
-// explain says what to do about the failures that a host may meet.
-func explain(err error) error {
-	if errors.Is(err, sql.ErrNoRows) {
-		return ErrNotFound
+func (h handle) each(visit func(row) error, query string, args ...any) error {
+	if *h.failed != nil {
+		return *h.failed
 	}
-	failure, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
+	ctx, cancel, query := h.prepare(query)
+	defer cancel()
+	rows, err := h.on.QueryContext(ctx, query, args...)
+	if err != nil {
+		return h.fail(err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return h.fail(rows.Err())
+}
+
+func list[T any](h handle, scan func(row) (T, error), query string, args ...any) ([]T, error) {
+	all := []T{}
+	err := h.each(func(r row) error {
+		one, err := scan(r)
+		all = append(all, one)
 		return err
-	}
-	switch code := failure.Code(); {
-	case code == sqlite3.SQLITE_CONSTRAINT_UNIQUE:
-		return ErrTaken
-	case code == sqlite3.SQLITE_FULL:
-		return ErrFull
-	case code&0xff == sqlite3.SQLITE_IOERR:
-		return fmt.Errorf("%w: check that the disk has space and works", err)
-	case code&0xff == sqlite3.SQLITE_NOTADB, code&0xff == sqlite3.SQLITE_CORRUPT:
-		return fmt.Errorf("%w: restore a backup, or move the file away to start afresh", err)
-	case code&0xff == sqlite3.SQLITE_READONLY, code&0xff == sqlite3.SQLITE_CANTOPEN:
-		return fmt.Errorf("%w: let this user write to the file and its folder", err)
-	}
-	return err
+	}, query, args...)
+	return all, err
+}
+
+// single scans a row of one column.
+func single[T any](r row) (value T, err error) {
+	err = r.Scan(&value)
+	return value, err
 }

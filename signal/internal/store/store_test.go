@@ -1,106 +1,92 @@
 package store
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
-	"testing/fstest"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
-func openIn(t *testing.T, dir string) *Store {
+func TestMain(m *testing.M) { testenv.Main(m) }
+
+var suite = map[string]func(*testing.T, *Store){
+	"accounts":            accountsAreUniqueAndTextStaysText,
+	"sessions":            sessionsAreBoundedAndNeedTheCurrentPassword,
+	"bans":                bansEndWithTheirAccount,
+	"guesses":             guessesAddUp,
+	"epochs":              epochFencesTheLastOwner,
+	"race for a room":     oneOfManyTakesARoom,
+	"handing over":        releasedLeaseIsNeverRenewed,
+	"history":             historyCountsAgreedResultsOnce,
+	"deleting an account": deletedAccountLeavesNoName,
+	"announcing":          resultIsKeptUntilTheHostHasIt,
+}
+
+func TestSQLite(t *testing.T) {
+	runSuite(t, func(t *testing.T) *Store { return openIn(t, t.TempDir()) })
+}
+
+func TestPostgres(t *testing.T) {
+	direct := testenv.StartPostgres(t)
+	for name, server := range map[string]*testenv.Postgres{"direct": direct, "through PgBouncer": direct.Pooled()} {
+		t.Run(name, func(t *testing.T) {
+			runSuite(t, func(t *testing.T) *Store { return openAt(t, server.NewDatabase(t)) })
+			t.Run("nodes start together", func(t *testing.T) { nodesStartTogether(t, server.NewDatabase(t)) })
+			t.Run("copy", func(t *testing.T) { copyIsWhole(t, openAt(t, server.NewDatabase(t))) })
+			t.Run("newer format", func(t *testing.T) { newerFormatIsRefused(t, server.NewDatabase(t)) })
+		})
+	}
+}
+
+func runSuite(t *testing.T, open func(*testing.T) *Store) {
+	for name, test := range suite {
+		t.Run(name, func(t *testing.T) { test(t, open(t)) })
+	}
+}
+
+func openAt(t *testing.T, url string) *Store {
 	t.Helper()
-	s, err := Open(dir)
+	s, err := OpenPostgres(url)
 	testenv.Check(t, err)
 	t.Cleanup(func() { testenv.Check(t, s.Close()) })
 	return s
 }
 
-func account(name string) *Account {
-	key := []byte("key of " + name)
-	return &Account{Name: name, Key: name, Verifier: Verifier{Salt: key, Iterations: 1, StoredKey: key, ServerKey: key}}
-}
-
-func TestFolderMayHaveAnyName(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "a b?c#d%20e", "données")
-	testenv.Check(t, openIn(t, dir).AddAccount(account("ann")))
-	_, err := openIn(t, dir).Account("ann")
-	testenv.Check(t, err)
-	files, _ := filepath.Glob(filepath.Join(filepath.Dir(filepath.Dir(dir)), "*", "*", File+"*"))
-	for _, file := range files {
-		if info, _ := os.Stat(file); info.Mode().Perm() != 0o600 {
-			t.Errorf("%s has mode %v", file, info.Mode())
-		}
-	}
-	if len(files) != 3 {
-		t.Errorf("found %q; want the database and its two journal files", files)
+func must[T any](v T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		testenv.Check(t, err)
+		return v
 	}
 }
 
-func TestUnusableDatabaseIsLeftAlone(t *testing.T) {
-	altered := func(statement string) func(*testing.T, string) {
-		return func(t *testing.T, dir string) {
-			s := openIn(t, dir)
-			_, err := s.exec(statement)
-			testenv.Check(t, errors.Join(err, s.Close()))
-		}
+func accountsAreUniqueAndTextStaysText(t *testing.T, s *Store) {
+	odd := account(`Zoë'); DROP TABLE accounts; -- \x00 $1 {now}`)
+	odd.Salt, odd.Created = []byte{0, 0xff, '\\'}, time.Unix(1<<33, 0)
+	testenv.Check(t, s.AddAccount(odd))
+	if got := must(s.Account(odd.Key))(t); !reflect.DeepEqual(got, *odd) {
+		t.Errorf("stored %+v, and read %+v", *odd, got)
 	}
-	for want, prepare := range map[string]func(*testing.T, string){
-		"newer Hindsight":   altered("PRAGMA user_version = 99"),
-		"another program's": altered("PRAGMA application_id = 7"),
-		"restore a backup": func(t *testing.T, dir string) {
-			testenv.Check(t, os.WriteFile(filepath.Join(dir, File), bytes.Repeat([]byte("not a database "), 500), 0o600))
-		},
-	} {
-		t.Run(want, func(t *testing.T) {
-			dir := t.TempDir()
-			prepare(t, dir)
-			before, _ := os.ReadFile(filepath.Join(dir, File))
-			if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), dir) {
-				t.Errorf("got %v", err)
-			}
-			if after, _ := os.ReadFile(filepath.Join(dir, File)); !bytes.Equal(before, after) {
-				t.Error("the file changed")
-			}
-		})
+	if err := s.AddAccount(account(odd.Key)); !errors.Is(err, ErrTaken) {
+		t.Errorf("a second of that name: %v", err)
+	}
+	testenv.Check(t, errors.Join(s.SetOperator(*odd, true), s.RemoveAccount(*odd)))
+	next := account(odd.Key)
+	if testenv.Check(t, s.AddAccount(next)); next.ID == odd.ID || must(s.Accounts())(t)[0].Operator {
+		t.Errorf("the name's next owner is %+v", next)
 	}
 }
 
-func TestMigrationsApplyInOrderOrNotAtAll(t *testing.T) {
-	dir := t.TempDir()
-	s := openIn(t, dir)
-	testenv.Check(t, errors.Join(s.AddAccount(account("ann")), s.Close()))
-	steps := fstest.MapFS{}
-	names, _ := fs.Glob(migrations, "migrations/*")
-	for _, name := range names {
-		steps[name] = &fstest.MapFile{Data: []byte("this has run, and would fail if run again")}
-	}
-	steps["migrations/998.sql"] = &fstest.MapFile{Data: []byte("ALTER TABLE accounts ADD wins INTEGER DEFAULT 7;")}
-	steps["migrations/999.sql"] = &fstest.MapFile{Data: []byte("UPDATE accounts SET typo = 1;")}
-	if _, err := open(filepath.Join(dir, File), steps); err == nil {
-		t.Fatal("a broken migration passed")
-	}
-	testenv.Check(t, openIn(t, dir).Close()) // It is still of today's format.
-
-	steps["migrations/999.sql"].Data = []byte("UPDATE accounts SET wins = wins + 1;")
-	s, err := open(filepath.Join(dir, File), steps)
-	testenv.Check(t, err)
-	defer s.Close()
-	var wins int
-	if err := s.db.QueryRow("SELECT wins FROM accounts WHERE name = 'ann'").Scan(&wins); err != nil || wins != 8 {
-		t.Errorf("wins = %d, %v", wins, err)
-	}
-}
-
-func TestSessionsAreBoundedAndNeedTheCurrentPassword(t *testing.T) {
-	s, ann, now := openIn(t, ""), account("ann"), time.Now()
+func sessionsAreBoundedAndNeedTheCurrentPassword(t *testing.T, s *Store) {
+	ann, now := account("ann"), time.Now()
 	testenv.Check(t, s.AddAccount(ann))
 	for i := range sessionsPerAccount + 1 {
 		testenv.Check(t, s.AddSession(*ann, fmt.Sprint(i), now.Add(time.Hour)))
@@ -120,10 +106,165 @@ func TestSessionsAreBoundedAndNeedTheCurrentPassword(t *testing.T) {
 	}
 }
 
-func TestCommitsReachTheDriveOnMacOS(t *testing.T) {
-	var full bool
-	testenv.Check(t, openIn(t, t.TempDir()).db.QueryRow("PRAGMA fullfsync").Scan(&full))
-	if !full {
-		t.Error("fullfsync is off")
+func bansEndWithTheirAccount(t *testing.T, s *Store) {
+	ann := account("ann")
+	testenv.Check(t, s.AddAccount(ann))
+	ban := Ban{Subject: ann.BanSubject(), Name: "Ann", Created: time.Unix(7, 0)}
+	testenv.Check(t, errors.Join(s.AddBan(ban, ann.ID), s.AddBan(ban, ann.ID)))
+	if got := must(s.Bans())(t); !slices.Equal(got, []Ban{ban}) || !must(s.Banned(ban.Subject))(t) {
+		t.Errorf("the bans are %v", got)
+	}
+	if testenv.Check(t, s.RemoveAccount(*ann)); must(s.Banned(ban.Subject))(t) {
+		t.Error("the ban has outlived its account")
+	}
+}
+
+func guessesAddUp(t *testing.T, s *Store) {
+	for i := range 3 {
+		if exceed := must(s.GuessesExceed("a", 90*time.Minute))(t); exceed != (i == 2) {
+			t.Errorf("after %d hours' worth: %v", i, exceed)
+		}
+		testenv.Check(t, errors.Join(s.AddGuess("a", time.Hour), s.ForgetGuesses()))
+	}
+	if must(s.GuessesExceed("b", 0))(t) {
+		t.Error("another's guesses count")
+	}
+}
+
+func renew(t *testing.T, s *Store, node string, lease time.Duration) []Node {
+	t.Helper()
+	return must(s.Renew(Node{ID: node, URL: node + ":1"}, lease))(t)
+}
+
+func roomOf(game string, epoch int64) []Room {
+	return []Room{{Code: "R", Record: &hub.Record{Game: game}, Epoch: epoch, Owner: "o", Occupied: time.Unix(5, 0)}}
+}
+
+func epochFencesTheLastOwner(t *testing.T, s *Store) {
+	renew(t, s, "a", time.Hour)
+	renew(t, s, "b", time.Hour)
+	must(s.SaveRooms("a", roomOf("first", 0)))(t)
+	if _, err := s.TakeRoom("b", "R", 1); !errors.Is(err, ErrNotFound) {
+		t.Fatalf("taking it from a node with a lease: %v", err)
+	}
+	renew(t, s, "a", -time.Second)
+	if _, err := s.TakeRoom("no lease", "R", 1); !errors.Is(err, ErrNotFound) {
+		t.Fatalf("taking it with no lease: %v", err)
+	}
+	if taken := must(s.TakeRoom("b", "R", 1))(t); !reflect.DeepEqual(taken, roomOf("first", 2)[0]) {
+		t.Fatalf("took %+v", taken)
+	}
+
+	renew(t, s, "a", time.Hour)
+	late := roomOf("late", 1)
+	late[0].Results = []Result{duel("late", true, 0, 0)}
+	for _, stale := range [][]Room{late, roomOf("late", 0), {{Code: "R", Epoch: 1}}} {
+		if lost := must(s.SaveRooms("a", stale))(t); !slices.Equal(lost, []string{"R"}) {
+			t.Errorf("the last owner has written %+v", stale)
+		}
+	}
+	if w := must(s.FindRoom("R"))(t); w != (Whereabouts{2, Node{"b", "b:1", true}}) || must(s.Rooms())(t)[0].Record.Game != "first" || len(claim(t, s)) > 0 {
+		t.Errorf("the room is at %+v", w)
+	}
+	must(s.SaveRooms("b", []Room{{Code: "R", Epoch: 2}}))(t)
+	if must(s.SaveRooms("a", late))(t); len(must(s.Rooms())(t)) > 0 {
+		t.Error("the last owner has brought a closed room back")
+	}
+}
+
+func oneOfManyTakesARoom(t *testing.T, s *Store) {
+	must(s.SaveRooms("gone", roomOf("", 0)))(t)
+	var racing sync.WaitGroup
+	var winners atomic.Int32
+	for node := range strings.SplitSeq("abcdefgh", "") {
+		renew(t, s, node, time.Hour)
+		racing.Go(func() {
+			if _, err := s.TakeRoom(node, "R", 1); err == nil {
+				winners.Add(1)
+			}
+		})
+	}
+	if racing.Wait(); winners.Load() != 1 {
+		t.Errorf("%d nodes took it", winners.Load())
+	}
+}
+
+func releasedLeaseIsNeverRenewed(t *testing.T, s *Store) {
+	renew(t, s, "a", time.Hour)
+	must(s.SaveRooms("a", roomOf("", 0)))(t)
+	testenv.Check(t, s.Release("a"))
+	if live := renew(t, s, "a", time.Hour); len(live) > 0 {
+		t.Errorf("%v have a lease", live)
+	}
+	if testenv.Check(t, s.ForgetNodes(time.Hour)); len(must(s.Epochs("a"))(t)) != 1 {
+		t.Error("its room is forgotten at once")
+	}
+	if testenv.Check(t, s.ForgetNodes(0)); len(must(s.Rooms())(t)) != 0 {
+		t.Error("its room is never forgotten")
+	}
+}
+
+func nodesStartTogether(t *testing.T, url string) {
+	var starting sync.WaitGroup
+	for range 4 {
+		starting.Go(func() {
+			s, err := OpenPostgres(url)
+			if err == nil {
+				err = s.Close()
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	starting.Wait()
+}
+
+func newerFormatIsRefused(t *testing.T, url string) {
+	testenv.Check(t, openAt(t, url).writing().exec("INSERT INTO hindsight_format (version_id, is_applied) VALUES (99, TRUE)"))
+	if _, err := OpenPostgres(url); err == nil || !strings.Contains(err.Error(), "newer Hindsight") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestBadURLsAreRefusedWithoutThePassword(t *testing.T) {
+	for _, url := range []string{"mysql://u:hunter2@127.0.0.1/x", "postgres://u:hunter2@127.0.0.1:port/x", " Postgres://u:hunter2@127.0.0.1:1/x\r\n"} {
+		if _, err := OpenPostgres(url); err == nil || strings.Contains(err.Error(), "hunter2") || strings.Contains(err.Error(), "\n") {
+			t.Errorf("%q: %v", url, err)
+		}
+	}
+}
+
+func copyIsWhole(t *testing.T, target *Store) {
+	source, ann, gone := openIn(t, t.TempDir()), account("ann"), account("gone")
+	testenv.Check(t, errors.Join(source.AddAccount(ann), source.AddAccount(gone), source.RemoveAccount(*gone), source.SetOperator(*ann, true),
+		source.AddSession(*ann, "token", time.Unix(9, 0)), source.AddBan(Ban{Subject: "address"}, 0)))
+	record(t, source, duel("a", true, ann.ID, 0))
+	testenv.Check(t, source.CopyTo(target))
+	contents := func(s *Store) []any {
+		return []any{
+			must(s.Accounts())(t), must(s.Session("token", time.Unix(0, 0)))(t), must(s.Bans())(t), must(s.Rooms())(t), must(s.Key("decoy"))(t),
+			must(s.History(ann.ID, "duel"))(t), claim(t, s),
+		}
+	}
+	if want, got := contents(source), contents(target); !reflect.DeepEqual(got, want) {
+		t.Errorf("copied %+v\nas %+v", want, got)
+	}
+	next := account("next")
+	if testenv.Check(t, target.AddAccount(next)); next.ID <= gone.ID {
+		t.Errorf("a new account has the ID %d", next.ID)
+	}
+	if err := source.CopyTo(target); err == nil || !strings.Contains(err.Error(), "copy into a new one") {
+		t.Errorf("a second copy: %v", err)
+	}
+
+	uncopied := []string{"guesses", "hindsight_format", "nodes", "revocations", "sqlite_sequence"}
+	for _, c := range copied {
+		uncopied = append(uncopied, c.table)
+	}
+	for _, table := range must(list(source.reading(), single[string], "SELECT name FROM sqlite_schema WHERE type = 'table'"))(t) {
+		if !slices.Contains(uncopied, table) {
+			t.Errorf("the copy leaves out %s", table)
+		}
 	}
 }

@@ -1,13 +1,10 @@
 package match
 
 import (
-	"cmp"
 	"errors"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
-
-	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
@@ -15,13 +12,12 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
-	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
 // endingTime is how long a player can keep the others from their result.
 const endingTime = 10 * time.Second
 
-// ending stops the players of one term on one frame, and makes the result of it.
+// ending stops the players of one term on one frame.
 type ending struct {
 	match *Match
 	talks *negotiate.Ending
@@ -93,7 +89,7 @@ func (e *ending) run() (next *term.Term) {
 	case world.Over == rollback.Crashed:
 		m.changeMode(term.Lobby, term.Reason{Code: term.Crashed, Frame: world.OverAt, Detail: notice.Clip(world.Panic)})
 	default:
-		return e.lobbyAfter(world)
+		return e.lobbyAfter()
 	}
 	return nil
 }
@@ -110,29 +106,16 @@ func (e *ending) runAlone() (next *term.Term) {
 		info.Solo = true
 		m.members.ChangeMode(membership.ModeChange{Mode: term.Playing, Match: &info})
 	case t.Forfeited():
-		return e.lobbyAfter(e.forfeit())
+		return e.lobbyAfter()
 	}
 	return nil
 }
 
-// forfeit returns the confirmed world, as won by the one player who is left.
-func (e *ending) forfeit() *rollback.World {
-	session := e.match.session
-	world := *session.ConfirmedWorld()
-	world.OverAt, world.Winners = session.Confirmed(), 1<<world.SeatOf[e.match.me.Slot()]
-	return &world
-}
-
-func (e *ending) lobbyAfter(world *rollback.World) *term.Term {
-	m, t := e.match, e.match.me.Term()
+func (e *ending) lobbyAfter() *term.Term {
+	t := e.match.me.Term()
 	next := *t
 	next.Mode, next.Match, next.Reason, next.Seats = term.Lobby, nil, term.Reason{}, t.ForLobby(t.Seats)
-	verdict := cmp.Or(world.Verdict, new(rollback.Verdict))
-	next.Outcome = &ui.Outcome{
-		Match: int(t.Round), Frames: netcode.Tick(world.OverAt), Checksum: rollback.FormatSum(m.session.ConfirmedSum()),
-		Stopped: world.Over == rollback.ByAgreement, Players: e.standings(world),
-		Forfeit: world.Over == rollback.NotOver, Cooperative: verdict.Cooperative, Headline: verdict.Headline,
-	}
+	next.Outcome = e.match.outcomeIn(t)
 	for _, s := range next.Outcome.Players {
 		switch slot := next.Seats.Find(proto.ID(s.Member), s.Local); {
 		case !s.Won:
@@ -143,26 +126,4 @@ func (e *ending) lobbyAfter(world *rollback.World) *term.Term {
 		}
 	}
 	return &next
-}
-
-// standings returns how the last player of each seat did, up to the last seat that has had one.
-func (e *ending) standings(world *rollback.World) []ui.Standing {
-	m, t := e.match, e.match.me.Term()
-	all, count := make([]ui.Standing, m.machine.Slots), 0
-	members, starters, verdict := m.game.Members(t), t.Starters(), cmp.Or(world.Verdict, new(rollback.Verdict))
-	for slot, seat := range world.SeatOf[:len(all)] {
-		p := m.machine.Who(world, slot)
-		s := ui.Standing{
-			Member: p.Member, Local: p.Local, Name: p.Name, Won: world.Winners>>seat&1 != 0, Score: int(world.Scores[seat]), Team: verdict.Teams[seat],
-		}
-		if p.Member == 0 && slot < len(members) {
-			if s.Member = members[slot]; slot < len(starters) {
-				s.Local = starters[slot].Local
-			}
-		}
-		if s.Member != 0 {
-			all[seat], count = s, max(count, int(seat)+1)
-		}
-	}
-	return all[:count]
 }

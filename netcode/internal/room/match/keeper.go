@@ -60,6 +60,7 @@ func (k *Keeper) Changed(c membership.Change) error {
 		k.match.stale = true
 		return nil
 	case k.Finished(c):
+		k.match.testify(c.Old)
 		k.match.finish(t.Outcome)
 		return nil
 	case c.StartOver || !t.InMatch():

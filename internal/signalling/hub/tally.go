@@ -1,0 +1,141 @@
+package hub
+
+import (
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+)
+
+// ResultTime is how long after the first report of a result the others have for theirs. One who
+// has hung up for that long has quit.
+const ResultTime = 30 * time.Second
+
+// Tally is what the server knows of a match whose result is open. Its JSON form is part of the
+// database's format.
+//
+// It goes only by what each member says of itself, and by its sockets. So no admin can decide who
+// has a say.
+type Tally struct {
+	Match    uint32    `json:"match"`
+	Voices   []Voice   `json:"voices"`
+	Versions []Version `json:"versions,omitempty"`
+	// Unseen is set if the server heard nothing of the match before its end. It then can't know
+	// who else played.
+	Unseen bool `json:"unseen,omitempty"`
+	// reportedAt is when the first version came.
+	reportedAt time.Duration
+}
+
+// Voice is an entrant, and where it stands.
+type Voice struct {
+	Entrant
+	Stand stand `json:"stand"`
+	// Away says how its socket has ended, if it has. That was at awayAt.
+	Away   away `json:"away,omitempty"`
+	awayAt time.Duration
+}
+
+type stand string
+
+const (
+	inPlay   stand = "playing"
+	reported stand = "reported"
+	// satOut is for one who has lost its seat, or been kicked, and quit for one who has left the room.
+	satOut stand = "out"
+	quit   stand = "quit"
+)
+
+type away string
+
+const (
+	hungUp away = "hung-up"
+	cutOff away = "cut-off"
+)
+
+func (t *Tally) voice(id proto.ID) *Voice {
+	if i := slices.IndexFunc(t.Voices, func(v Voice) bool { return v.ID == id }); i >= 0 {
+		return &t.Voices[i]
+	}
+	return nil
+}
+
+// enter returns a member's voice. In a long drop-in match, those who have gone make way.
+func (t *Tally) enter(m *member) *Voice {
+	if v := t.voice(m.ID); v != nil {
+		return v
+	}
+	if len(t.Voices) >= MaxMembers {
+		i := max(slices.IndexFunc(t.Voices, func(v Voice) bool { return v.Stand != inPlay && v.Stand != reported || v.Away != "" }), 0)
+		t.Voices = slices.Delete(t.Voices, i, i+1)
+	}
+	t.Voices = append(t.Voices, Voice{Entrant: Entrant{m.ID, m.Name, m.account}})
+	return &t.Voices[len(t.Voices)-1]
+}
+
+// add takes a member's first report.
+func (t *Tally) add(now time.Duration, m *member, result proto.Result) {
+	v := t.enter(m)
+	if v.Stand == reported {
+		return
+	}
+	if v.Stand = reported; len(t.Versions) == 0 {
+		t.reportedAt = now
+	}
+	if i := slices.IndexFunc(t.Versions, func(v Version) bool { return reflect.DeepEqual(v.Result, result) }); i >= 0 {
+		t.Versions[i].By = append(t.Versions[i].By, m.ID)
+	} else if len(t.Versions) < proto.MaxSeats {
+		t.Versions = append(t.Versions, Version{result, []proto.ID{m.ID}})
+	}
+}
+
+// due reports whether there is a result, and nothing more to wait for.
+func (t *Tally) due(now time.Duration) bool {
+	awaited := func(v Voice) bool {
+		return v.Stand == inPlay && v.Away == "" || v.Stand != reported && v.Stand != quit && v.Away != "" && now-v.awayAt < ResultTime
+	}
+	return len(t.Versions) > 0 && (now-t.reportedAt >= ResultTime || !t.Unseen && !slices.ContainsFunc(t.Voices, awaited))
+}
+
+// agreed reports whether all who finished have reported the same. They must also outnumber
+// those who were out at the end without having quit, or an admin could win by throwing others out.
+func (t *Tally) agreed() bool {
+	result, lead := t.Versions[0], 0
+	for _, v := range t.Voices {
+		switch {
+		case v.Stand == reported && slices.ContainsFunc(result.Players, func(s proto.Standing) bool { return s.Member == int(v.ID) }):
+			lead++
+		case v.Stand == reported, v.Stand == inPlay && v.Away == "":
+			return false
+		case v.Stand != quit && v.Away != hungUp:
+			lead--
+		}
+	}
+	stranger := func(s proto.Standing) bool { return s.Member > 0 && t.voice(proto.ID(s.Member)) == nil }
+	return len(t.Versions) == 1 && !result.Unfinished && lead > 0 && !slices.ContainsFunc(result.Players, stranger)
+}
+
+func (t *Tally) verdict() Verdict {
+	v := Verdict{Match: t.Match, Agreed: t.agreed(), Versions: t.clone().Versions}
+	for _, voice := range t.Voices {
+		v.Entrants = append(v.Entrants, voice.Entrant)
+	}
+	for _, version := range v.Versions {
+		for seat, s := range version.Players {
+			if e, found := v.Entrant(s.Member); found && s.Local == 0 { // The server knows better.
+				version.Players[seat].Name = e.Name
+			}
+		}
+	}
+	return v
+}
+
+func (t *Tally) clone() Tally {
+	c := *t
+	c.Voices, c.Versions = slices.Clone(t.Voices), slices.Clone(t.Versions)
+	for i, v := range c.Versions {
+		c.Versions[i].Players, c.Versions[i].By = slices.Clone(v.Players), slices.Clone(v.By)
+	}
+	return c
+}

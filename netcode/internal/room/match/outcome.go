@@ -1,0 +1,67 @@
+package match
+
+import (
+	"cmp"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+)
+
+// outcomeIn returns how the match has ended in its last term, by the confirmed world. If that
+// is not over, this player has won by forfeit.
+func (m *Match) outcomeIn(t *term.Term) *ui.Outcome {
+	world := *m.session.ConfirmedWorld()
+	if !m.over() {
+		world.OverAt, world.Winners = m.session.Confirmed(), 1<<world.SeatOf[m.slot]
+	}
+	verdict := cmp.Or(world.Verdict, new(rollback.Verdict))
+	return &ui.Outcome{
+		Match: int(t.Round), Frames: netcode.Tick(world.OverAt), Checksum: rollback.FormatSum(m.session.ConfirmedSum()),
+		Stopped: world.Over == rollback.ByAgreement, Players: m.standings(t, &world),
+		Forfeit: !m.over(), Cooperative: verdict.Cooperative, Headline: verdict.Headline,
+	}
+}
+
+// standings returns how the last player of each seat did, up to the last seat that has had one.
+func (m *Match) standings(t *term.Term, world *rollback.World) []ui.Standing {
+	all, count := make([]ui.Standing, m.machine.Slots), 0
+	members, starters, verdict := m.game.Members(t), t.Starters(), cmp.Or(world.Verdict, new(rollback.Verdict))
+	for slot, seat := range world.SeatOf[:len(all)] {
+		p := m.machine.Who(world, slot)
+		s := ui.Standing{
+			Member: p.Member, Local: p.Local, Name: p.Name, Won: world.Winners>>seat&1 != 0, Score: int(world.Scores[seat]), Team: verdict.Teams[seat],
+		}
+		if p.Member == 0 && slot < len(members) {
+			if s.Member = members[slot]; slot < len(starters) {
+				s.Local = starters[slot].Local
+			}
+		}
+		if s.Member != 0 {
+			all[seat], count = s, max(count, int(seat)+1)
+		}
+	}
+	return all[:count]
+}
+
+// testify tells the server how the match has ended, if this member played in its last term. It
+// never repeats what the admin has announced, or the admin's word would count twice.
+func (m *Match) testify(last *term.Term) {
+	if !m.playedIn(last) || m.feeder >= 0 {
+		return
+	}
+	own := m.outcomeIn(last)
+	result := proto.Result{
+		Match: last.Round, Frames: int(own.Frames), Checksum: own.Checksum,
+		Stopped: own.Stopped, Forfeit: own.Forfeit, Cooperative: own.Cooperative, Headline: own.Headline,
+	}
+	result.Unfinished = own.Forfeit && !last.Forfeited() || m.session.ConfirmedWorld().Over == rollback.Crashed
+	result.Forfeit = own.Forfeit && !result.Unfinished
+	for _, s := range own.Players {
+		s.Won = s.Won && !result.Unfinished
+		result.Players = append(result.Players, proto.Standing(s))
+	}
+	m.roster.Server.Testify(result)
+}

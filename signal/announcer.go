@@ -1,0 +1,80 @@
+package signal
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
+)
+
+const (
+	// announceTime is how long the host has to take a result. For a little longer, no other node offers it.
+	announceTime   = 15 * time.Second
+	announceAtOnce = 16
+)
+
+// announcer hands results from the database to [Config.OnResult], and keeps the history within its bound.
+type announcer struct {
+	server *Server
+	wake   chan struct{}
+}
+
+func (a *announcer) run() {
+	s := a.server
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	s.running.Go(func() {
+		<-s.stop
+		cancel()
+	})
+	for grown := true; ctx.Err() == nil; {
+		for s.config.OnResult != nil && ctx.Err() == nil && a.announceSome(ctx) {
+			grown = true
+		}
+		if grown {
+			s.noteFailure(s.store.TrimResults(s.config.Limits.Results))
+		}
+		select {
+		case <-ctx.Done():
+		case <-a.wake:
+			grown = true
+		case <-time.After(s.config.tuning.sweep()):
+			grown = false
+		}
+	}
+}
+
+// announceSome reports whether any were due.
+func (a *announcer) announceSome(ctx context.Context) bool {
+	s := a.server
+	results, err := s.store.ClaimResults(announceAtOnce, announceTime+5*time.Second)
+	if s.noteFailure(err); err != nil {
+		return false
+	}
+	var announcing sync.WaitGroup
+	for _, r := range results {
+		announcing.Go(func() {
+			if err := a.announce(ctx, r); err != nil {
+				s.advise("the host did not take a result, and will be offered it again", "result", r.ID, "error", err)
+				s.noteFailure(s.store.PostponeResult(r.ID))
+			} else {
+				s.noteFailure(s.store.ResultDelivered(r.ID))
+			}
+		})
+	}
+	announcing.Wait()
+	return len(results) > 0
+}
+
+func (a *announcer) announce(ctx context.Context, r store.Result) (err error) {
+	ctx, cancel := context.WithTimeout(ctx, announceTime)
+	defer cancel()
+	defer func() {
+		if bug := recover(); bug != nil {
+			err = fmt.Errorf("OnResult panicked: %v", bug)
+		}
+	}()
+	return a.server.config.OnResult(ctx, resultOf(r))
+}

@@ -1,0 +1,139 @@
+package signal
+
+import (
+	"database/sql"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
+)
+
+// lockDatabase takes SQLite's write lock, as another process might.
+func (s *site) lockDatabase() (unlock func()) {
+	s.t.Helper()
+	db := must(sql.Open("sqlite", filepath.Join(s.config.DataDir, store.File)+"?_txlock=immediate&_pragma=busy_timeout(5000)"))(s.t)
+	tx := must(db.Begin())(s.t)
+	unlock = func() {
+		_ = tx.Rollback() // It may have ended.
+		_ = db.Close()
+	}
+	s.t.Cleanup(unlock)
+	return unlock
+}
+
+func (s *site) health() (status int, text string) {
+	w := httptest.NewRecorder()
+	s.ServeHTTP(w, httptest.NewRequest(http.MethodGet, "/healthz", nil))
+	return w.Code, w.Body.String()
+}
+
+func (s *site) healthy() bool {
+	status, _ := s.health()
+	return status == http.StatusOK
+}
+
+// claimNext has the admin of a match ask for its next term.
+func (p *player) claimNext(term proto.Term) proto.Term {
+	next := term
+	next.Number++
+	p.Send(proto.Live{Claim: &proto.Claim{Base: term.Stamp, Term: next}})
+	return next
+}
+
+func isGrant(m proto.Live) bool { return m.Grant != nil }
+
+func TestPlayersGetInWhileTheDatabaseIsLocked(t *testing.T) {
+	config := Config{DataDir: t.TempDir()}
+	s := start(t, config)
+	token, ann := s.register("Bob").Token, s.enter("")
+	unlock := s.lockDatabase()
+	s.enter(ann.code)
+	s.again(ann).enter()
+	bob := s.dial("")
+	must(bob.Resume(t.Context(), token))(t)
+	bob.enter()
+	if status, text := s.health(); status != http.StatusServiceUnavailable || !strings.Contains(text, "lock") || !strings.Contains(s.log.String(), "can't save rooms") {
+		t.Errorf("health is %d %q, and the log:\n%s", status, text, s.log)
+	}
+	unlock()
+	testenv.Eventually(t, "health", s.healthy)
+	testenv.Check(t, s.Close())
+	start(t, config).enter(bob.code)
+}
+
+func TestGrantWaitsUntilItIsSaved(t *testing.T) {
+	s := start(t, Config{DataDir: t.TempDir()})
+	ann := s.enter("")
+	term := ann.startMatch()
+	testenv.Check(t, s.saved(ann.code))
+	unlock := s.lockDatabase()
+	next := ann.claimNext(term)
+	testenv.Eventually(t, "the write to be stuck", func() bool { return !s.healthy() })
+	if slices.ContainsFunc(ann.sync(), isGrant) {
+		t.Fatal("a crash now would grant that term again")
+	}
+	unlock()
+	ann.await(isGrant)
+	if stored := must(s.store.Rooms())(t)[0].Record.Term.Stamp; stored != next.Stamp {
+		t.Errorf("granted %v, and stored %v", next.Stamp, stored)
+	}
+}
+
+func TestSecondServerOnADataFolderIsRefused(t *testing.T) {
+	config := Config{DataDir: t.TempDir()}
+	start(t, config)
+	if _, err := New(config); err == nil || !strings.Contains(err.Error(), "--database") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestLongestEmptyRoomMakesWay(t *testing.T) {
+	config := Config{DataDir: t.TempDir(), TrustedProxies: loopback, Limits: Limits{Rooms: 3}}
+	s := start(t, config)
+	var codes []string
+	for _, address := range []string{"192.0.2.1", "192.0.2.2", "192.0.2.3"} {
+		w := s.wire("", via(address))
+		code, _ := w.enter()
+		codes = append(codes, code)
+		if len(codes) == 3 {
+			wantRefusal(t, s.guest("").turnedAway(), errServerRooms)
+		}
+	}
+	for i, code := range []string{codes[1], codes[2], codes[0]} {
+		s.clientOf(code, 1).end(nil)
+		testenv.Eventually(t, "it to hang up", func() bool { return s.meters.connections.Held() == 2-i })
+		r := s.rooms.find(code)
+		r.mu.Lock()
+		r.occupied = time.Now().Add(time.Duration(i-9) * time.Second) // The database keeps whole seconds.
+		r.markUnsaved()
+		r.unlock()
+	}
+	s.enter("")
+	wantRefusal(t, s.guest(codes[1]).turnedAway(), errNoRoom)
+
+	testenv.Check(t, s.Close())
+	s = start(t, config)
+	s.enter("")
+	wantRefusal(t, s.guest(codes[2]).turnedAway(), errNoRoom)
+	s.enter(codes[0])
+}
+
+func TestRestoredRoomsCountAgainstTheirOwnAddresses(t *testing.T) {
+	config := Config{DataDir: t.TempDir(), TrustedProxies: loopback, Limits: Limits{RoomsPerAddress: 1}}
+	s := start(t, config)
+	s.enter("").startMatch()
+	other, _ := s.wire("", via("192.0.2.1")).enter()
+	testenv.Check(t, s.Close())
+
+	s = start(t, config)
+	wantRefusal(t, s.guest("").turnedAway(), errAddressRooms)
+	s.wire("", via("192.0.2.2")).enter()
+	s.enter(other)
+}

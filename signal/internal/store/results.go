@@ -1,0 +1,182 @@
+package store
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+)
+
+// gamesPerAccount bounds the totals of one account, since any client can make a game up.
+const gamesPerAccount = 100
+
+// Result is the server's verdict on a match.
+type Result struct {
+	ID, Room string
+	Ended    time.Time
+	hub.Verdict
+	// Announce has a new result wait for [Store.ClaimResults].
+	Announce bool
+}
+
+// series returns a game's ID without its version.
+func series(game string) string {
+	name, _, _ := strings.Cut(game, "/")
+	return name
+}
+
+const resultColumns = "id, room, ended, verdict"
+
+func scanResult(r row) (result Result, err error) {
+	var ended int64
+	var verdict []byte
+	if err := r.Scan(&result.ID, &result.Room, &ended, &verdict); err != nil {
+		return result, err
+	}
+	result.Ended = time.Unix(ended, 0)
+	return result, json.Unmarshal(verdict, &result.Verdict)
+}
+
+func encode(v hub.Verdict) string {
+	data, _ := json.Marshal(v) // It is plain data.
+	return string(data)
+}
+
+// addResults stores those that are new.
+func addResults(tx handle, results []Result) error {
+	accounts, err := lockAccounts(tx, results)
+	for _, r := range results {
+		if err != nil {
+			break
+		}
+		for _, account := range r.Accounts() {
+			if !accounts[account] {
+				r.Verdict = r.Without(account)
+			}
+		}
+		err = addResult(tx, r)
+	}
+	return err
+}
+
+// lockAccounts returns the players' accounts that still exist, and keeps them from being deleted
+// meanwhile. It goes in order, so that two nodes can't deadlock.
+func lockAccounts(tx handle, results []Result) (map[int64]bool, error) {
+	var ids []int64
+	for _, r := range results {
+		ids = append(ids, r.Accounts()...)
+	}
+	slices.Sort(ids)
+	exist := map[int64]bool{}
+	for _, id := range slices.Compact(ids) {
+		err := tx.change("UPDATE accounts SET created = created WHERE id = $1", id)
+		if exist[id] = err == nil; err != nil && !errors.Is(err, ErrNotFound) {
+			return nil, err
+		}
+	}
+	return exist, nil
+}
+
+func addResult(tx handle, r Result) error {
+	var number int64
+	err := tx.row(`INSERT INTO results (id, room, ended, verdict, due_ms) VALUES ($1, $2, $3, $4, CASE WHEN $5 THEN {now} END)
+		ON CONFLICT (id) DO NOTHING RETURNING number`, r.ID, r.Room, r.Ended.Unix(), encode(r.Verdict), r.Announce).Scan(&number)
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	for _, account := range r.Accounts() {
+		if err == nil {
+			err = tx.exec("INSERT INTO appearances VALUES ($1, $2, $3)", account, series(r.Game), number)
+		}
+		if err == nil {
+			err = addToTotals(tx, account, series(r.Game), r.FateOf(account))
+		}
+	}
+	return err
+}
+
+func addToTotals(tx handle, account int64, game string, fate proto.Fate) error {
+	column := map[proto.Fate]string{proto.Won: "wins", proto.Lost: "losses", proto.Drawn: "draws"}[fate]
+	if column == "" {
+		return nil
+	}
+	err := tx.exec(`INSERT INTO totals SELECT id, $2, 0, 0, 0 FROM accounts WHERE id = $1 AND (SELECT count(*) FROM totals WHERE account = $1) < $3
+		ON CONFLICT DO NOTHING`, account, game, gamesPerAccount)
+	return cmp.Or(err, tx.exec("UPDATE totals SET "+column+" = "+column+" + 1 WHERE account = $1 AND game = $2", account, game))
+}
+
+// forgetInResults takes an account's name out of every result.
+func forgetInResults(tx handle, account int64) error {
+	results, err := list(tx, scanResult, "SELECT "+resultColumns+" FROM results WHERE number IN (SELECT result FROM appearances WHERE account = $1) ORDER BY number", account)
+	for _, r := range results {
+		// It is read again once it is locked, since another of its players may be leaving too.
+		if r, err = scanResult(tx.row("UPDATE results SET attempts = attempts WHERE id = $1 RETURNING "+resultColumns, r.ID)); errors.Is(err, ErrNotFound) {
+			err = nil
+		} else if err == nil {
+			err = tx.exec("UPDATE results SET verdict = $2 WHERE id = $1", r.ID, encode(r.Without(account)))
+		}
+		if err != nil {
+			break
+		}
+	}
+	return err
+}
+
+// History returns an account's totals in all versions of a game, and its latest matches there.
+func (s *Store) History(account int64, game string) (*proto.History, error) {
+	h := &proto.History{Matches: []proto.PastMatch{}}
+	err := s.reading().row("SELECT wins, losses, draws FROM totals WHERE account = $1 AND game = $2", account, series(game)).Scan(&h.Wins, &h.Losses, &h.Draws)
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		return nil, err
+	}
+	results, err := list(s.reading(), scanResult, "SELECT "+resultColumns+` FROM results JOIN appearances ON result = number
+		WHERE account = $1 AND game = $2 ORDER BY number DESC LIMIT $3`, account, series(game), proto.HistoryMatches)
+	for _, r := range results {
+		h.Matches = append(h.Matches, proto.PastMatch{Ended: r.Ended.Unix(), Fate: r.FateOf(account), Others: r.OthersThan(account)})
+	}
+	return h, err
+}
+
+// TrimResults deletes all but so many of the latest, unless the host has yet to get them.
+func (s *Store) TrimResults(keep int) error {
+	const old = " FROM results WHERE due_ms IS NULL AND number <= (SELECT max(number) FROM results) - $1"
+	return s.ifAny(old, []any{keep}, func() error {
+		return s.writing().exec("DELETE FROM results WHERE number IN (SELECT number"+old+" LIMIT 5000)", keep)
+	})
+}
+
+// ifAny spares an idle database a write.
+func (s *Store) ifAny(from string, args []any, write func() error) error {
+	var found bool
+	if err := s.reading().row("SELECT EXISTS (SELECT 1"+from+")", args...).Scan(&found); err != nil || !found {
+		return err
+	}
+	return write()
+}
+
+// ClaimResults returns a few that are due for the host, and keeps them from other callers for a while.
+func (s *Store) ClaimResults(most int, d time.Duration) (claimed []Result, err error) {
+	const due = " FROM results WHERE due_ms <= {now}"
+	err = s.ifAny(due, nil, func() (err error) {
+		claimed, err = list(s.writing(), scanResult, `UPDATE results SET due_ms = {now} + $2
+			WHERE due_ms <= {now} AND number IN (SELECT number`+due+" ORDER BY due_ms, number LIMIT $1) RETURNING "+resultColumns, most, d.Milliseconds())
+		return err
+	})
+	return claimed, err
+}
+
+// ResultDelivered records that the host has one.
+func (s *Store) ResultDelivered(id string) error {
+	return s.writing().exec("UPDATE results SET due_ms = NULL WHERE id = $1", id)
+}
+
+// PostponeResult has one that the host did not take wait for 2 s, and twice as long each time, up to about an hour.
+func (s *Store) PostponeResult(id string) error {
+	return s.writing().exec(`UPDATE results SET due_ms = {now} + (2000 << CASE WHEN attempts < 11 THEN attempts ELSE 11 END), attempts = attempts + 1
+		WHERE id = $1 AND due_ms IS NOT NULL`, id)
+}

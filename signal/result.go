@@ -1,0 +1,114 @@
+package signal
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
+)
+
+// Result is what the players of a match have told the server of its end. docs/security.md says
+// what an agreed one proves.
+type Result struct {
+	// ID is the same each time that the result is delivered.
+	ID string `json:"id"`
+	// Game is the game's ID. Room is the room's code, and Match tells its matches apart.
+	Game  string    `json:"game"`
+	Room  string    `json:"room"`
+	Match int       `json:"match"`
+	Ended time.Time `json:"ended"`
+	// Members are the machines that played, each by its own word.
+	Members []ResultMember `json:"members"`
+
+	// Agreed is set if all who finished have reported the Outcome. Otherwise that is
+	// nil, and Versions has each that was reported.
+	Agreed   bool      `json:"agreed"`
+	Outcome  *Outcome  `json:"outcome"`
+	Versions []Outcome `json:"versions"`
+}
+
+// ResultMember is one machine's first player.
+type ResultMember struct {
+	ID   int    `json:"id"`
+	Name string `json:"name"`
+	// Account is an [Account.ID], or 0 for a guest. A deleted account leaves neither that nor a name.
+	Account int64 `json:"account"`
+}
+
+// Outcome is one version of how a match ended.
+type Outcome struct {
+	// ReportedBy has the IDs of the members who say so.
+	ReportedBy []int `json:"reportedBy"`
+	// Checksum is that of the state after so many Frames, as `hindsight replay verify` prints it.
+	Frames   int    `json:"frames"`
+	Checksum string `json:"checksum"`
+	// Stopped is set if the players agreed to stop, and Forfeit if all but the winner had left.
+	// Unfinished is set if the admin announced a result while the match went on for these members.
+	Stopped    bool `json:"stopped"`
+	Forfeit    bool `json:"forfeit"`
+	Unfinished bool `json:"unfinished"`
+	// These are as the game gave them.
+	Cooperative bool   `json:"cooperative"`
+	Headline    string `json:"headline"`
+	// Players is in seat order.
+	Players []Standing `json:"players"`
+}
+
+// Standing is how one seat did.
+type Standing struct {
+	Seat int `json:"seat"`
+	// Member is the ID of the machine, and 0 for a computer player. Local is 0 for its first
+	// player, who alone can have an Account.
+	Member  int    `json:"member"`
+	Local   int    `json:"local"`
+	Name    string `json:"name"`
+	Account int64  `json:"account"`
+	Won     bool   `json:"won"`
+	Score   int    `json:"score"`
+	Team    string `json:"team"`
+}
+
+func resultOf(stored store.Result) Result {
+	r := Result{ID: stored.ID, Game: stored.Game, Room: stored.Room, Match: int(stored.Match), Ended: stored.Ended.UTC(), Agreed: stored.Agreed}
+	for _, e := range stored.Entrants {
+		r.Members = append(r.Members, ResultMember{int(e.ID), e.Name, e.Account})
+	}
+	for _, version := range stored.Versions {
+		r.Versions = append(r.Versions, outcomeOf(stored.Verdict, version))
+	}
+	if r.Agreed {
+		r.Outcome, r.Versions = &r.Versions[0], []Outcome{}
+	}
+	return r
+}
+
+func outcomeOf(verdict hub.Verdict, v hub.Version) Outcome {
+	o := Outcome{
+		Frames: v.Frames, Checksum: v.Checksum, Stopped: v.Stopped, Forfeit: v.Forfeit, Unfinished: v.Unfinished,
+		Cooperative: v.Cooperative, Headline: v.Headline, Players: []Standing{},
+	}
+	for _, id := range slices.Sorted(slices.Values(v.By)) {
+		o.ReportedBy = append(o.ReportedBy, int(id))
+	}
+	for seat, p := range v.Players {
+		s := Standing{Seat: seat, Member: max(p.Member, 0), Local: p.Local, Name: p.Name, Won: p.Won, Score: p.Score, Team: p.Team}
+		if e, _ := verdict.Entrant(p.Member); p.Local == 0 {
+			s.Account = e.Account
+		}
+		if p.Member != 0 {
+			o.Players = append(o.Players, s)
+		}
+	}
+	return o
+}
+
+func (c *client) matches(r request) (reply proto.Reply, err error) {
+	account := c.user.Load().account
+	if account == nil {
+		return reply, errNoAccount
+	}
+	reply.History, err = c.server.store.History(account.ID, proto.GameID(r.Game))
+	return reply, err
+}

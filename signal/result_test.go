@@ -1,0 +1,134 @@
+package signal
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
+)
+
+// duel has Ann, who has an account, play a guest. Each then reports a winner, by seat.
+func (s *site) duel(winners ...int) (ann *player) {
+	s.t.Helper()
+	ann = s.dial("")
+	must(ann.Register(s.t.Context(), "Ann", password))(s.t)
+	bob := s.guest(ann.enter().code).enter()
+	term := ann.startMatch(bob.peer)
+	bob.Send(proto.Live{Report: &proto.Report{Term: &term}})
+	bob.sync()
+	for i, p := range []*player{ann, bob} {
+		result := &proto.Result{Match: term.Round, Frames: 600, Checksum: "c0ffee", Players: []proto.Standing{{Member: 1, Name: "Not Ann", Score: 3}, {Member: 2}}}
+		result.Players[winners[i]].Won = true
+		p.Send(proto.Live{Result: result})
+		p.sync()
+	}
+	return ann
+}
+
+func listener(results chan<- Result, answer error) func(context.Context, Result) error {
+	return func(_ context.Context, r Result) error {
+		results <- r
+		return answer
+	}
+}
+
+func next[T any](t *testing.T, c <-chan T) (v T) {
+	t.Helper()
+	select {
+	case v = <-c:
+	case <-time.After(testenv.Patience):
+		t.Fatal("it never came")
+	}
+	return v
+}
+
+func TestHostGetsEachResultUntilItTakesIt(t *testing.T) {
+	results := make(chan Result, 16)
+	config := Config{DataDir: t.TempDir(), OnResult: listener(results, errors.New("not now"))}
+	s := start(t, config)
+	ann := s.duel(0, 0)
+	first := next(t, results)
+	want := Standing{Member: 1, Name: "Ann", Account: must(s.database().Accounts())(t)[0].ID, Won: true, Score: 3}
+	if o := first.Outcome; !first.Agreed || first.Game != "test/1" || first.Room != ann.code || o.Checksum != "c0ffee" || o.Players[0] != want || o.Players[1].Account != 0 {
+		t.Fatalf("got %+v: %+v", first, o)
+	}
+	if history := must(ann.History(t.Context(), "test/2"))(t); history.Wins != 1 || history.Matches[0].Fate != proto.Won {
+		t.Errorf("Ann sees %+v", history)
+	}
+	wantRefusal(t, refusal(s.guest("").History(t.Context(), "test/1")), errNoAccount)
+
+	testenv.Check(t, s.Close())
+	results = make(chan Result, 16)
+	config.OnResult = listener(results, nil)
+	start(t, config)
+	if again := next(t, results); !reflect.DeepEqual(again, first) {
+		t.Errorf("after a restart: %+v", again)
+	}
+}
+
+func TestDisputedResultHasEachVersion(t *testing.T) {
+	results := make(chan Result, 16)
+	ann := start(t, Config{OnResult: listener(results, nil)}).duel(0, 1)
+	if r := next(t, results); r.Agreed || r.Outcome != nil || len(r.Versions) != 2 || r.Versions[1].ReportedBy[0] != 2 || !r.Versions[1].Players[1].Won {
+		t.Errorf("got %+v", r)
+	}
+	if history := must(ann.History(t.Context(), "test/1"))(t); history.Wins != 0 || history.Matches[0].Fate != proto.Disputed {
+		t.Errorf("Ann sees %+v", history)
+	}
+}
+
+var (
+	webhookKey    = []byte("twenty-four bytes of key")
+	webhookSecret = "whsec_" + base64.StdEncoding.EncodeToString(webhookKey)
+)
+
+// The signature is checked from the specification, and not with the library that makes it.
+func TestWebhookIsSigned(t *testing.T) {
+	sent, calls := Result{ID: "res_1", Game: "test/1", Ended: time.Unix(9, 0).UTC()}, 0
+	host := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		mac := hmac.New(sha256.New, webhookKey)
+		fmt.Fprintf(mac, "%s.%s.%s", sent.ID, r.Header.Get("Webhook-Timestamp"), body)
+		var event struct {
+			Type string
+			Data Result
+		}
+		if r.Header.Get("Webhook-Id") != sent.ID || r.Header.Get("Webhook-Signature") != "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)) ||
+			json.Unmarshal(body, &event) != nil || event.Type != "match.ended" || !reflect.DeepEqual(event.Data, sent) {
+			t.Errorf("got %v\n%s", r.Header, body)
+		}
+		w.Header().Set("Location", "/elsewhere")
+		w.WriteHeader([]int{http.StatusNoContent, http.StatusTemporaryRedirect, http.StatusInternalServerError}[calls])
+		calls++
+	}))
+	post := must(Webhook(" "+strings.ToUpper(host.URL)+"/?key=hunter2\r\n", webhookSecret+"\r\n"))(t)
+	for i, taken := range []bool{true, false, false, false} {
+		if i == 3 {
+			host.Close()
+		}
+		if err := post(t.Context(), sent); (err == nil) != taken || strings.Contains(fmt.Sprint(err), "hunter2") {
+			t.Errorf("post %d: %v", i, err)
+		}
+	}
+}
+
+func TestWebhookRefusesBadSettings(t *testing.T) {
+	for _, c := range [][3]string{{"example.com/results", webhookSecret, "URL"}, {"https://example.com", "hunter2", "base64"}, {"https://example.com", "whsec_c2hvcnQ=", "24"}} {
+		if _, err := Webhook(c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("%q: %v", c, err)
+		}
+	}
+}
