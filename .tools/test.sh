@@ -55,7 +55,7 @@ if ! have_chromium; then
 elif [ ! -d .tools/node_modules ]; then
 	echo "LEFT OUT: the accessibility and QR code checks. Install Node.js and npm."
 fi
-for program in node firefox-esr WebKitWebDriver nft nginx turnserver pg_ctlcluster pgbouncer pebble Xvfb xdotool qemu-aarch64-static; do
+for program in node firefox-esr WebKitWebDriver nft nginx turnserver pg_ctlcluster pgbouncer strace pebble Xvfb xdotool qemu-aarch64-static; do
 	command -v $program >/dev/null 2>&1 ||
 		echo "LEFT OUT: the tests that need $program. .ci/run lists the Debian packages."
 done

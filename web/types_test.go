@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -15,7 +17,7 @@ import (
 func TestDeclarationsMatchTheGoTypes(t *testing.T) {
 	for file, types := range map[string]map[string]any{
 		"embed.d.ts":      {"Status": ui.Status{}, "Peer": ui.Peer{}, "Problem": ui.Problem{}, "RoomList": ui.RoomList{}, "PublicRoom": ui.PublicRoom{}},
-		"page/types.d.ts": {"View": ui.View{}, "Member": ui.Member{}, "Boot": boot{}},
+		"page/types.d.ts": {"View": ui.View{}, "Member": ui.Member{}, "Boot": boot{}, "History": proto.History{}, "PastMatch": proto.PastMatch{}},
 	} {
 		text, err := os.ReadFile(file)
 		if err != nil {

@@ -188,7 +188,7 @@ func (v *service) openRoom(node int) (invite, token string) {
 	ctx, cancel := context.WithTimeout(v.tb.Context(), testenv.Patience)
 	defer cancel()
 	token = rand.Text()
-	c, joined := insist(ctx, v.nodes[node].url, token)
+	c, joined := insist(ctx, "http://"+nodeAddress(node)+":8080/", token)
 	testenv.Check(v.tb, ctx.Err())
 	c.Drop()
 	return v.url + "#" + joined.Code, token

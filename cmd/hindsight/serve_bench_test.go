@@ -32,13 +32,34 @@ type measuredServer struct {
 	stdin      io.Writer
 }
 
-func serveMeasured(b *testing.B) measuredServer {
-	cmd := serveCommand(b.TempDir(), "--metrics-listen=127.0.0.1:0", "--max-connections-per-address=20000", "--max-rooms-per-address=10000")
+func serveMeasured(b *testing.B, flags ...string) measuredServer {
+	cmd := serveCommand(b.TempDir(), append(flags, "--metrics-listen=127.0.0.1:0", "--max-connections-per-address=20000", "--max-rooms-per-address=10000")...)
 	cmd.Env = append(cmd.Env, beTheCommand+"=collecting")
 	stdin, err := cmd.StdinPipe()
 	testenv.Check(b, err)
 	s := serving(b, cmd)
 	return measuredServer{s, s.AwaitOutput(`serving metrics" url=(\S+)`), stdin}
+}
+
+// fleet is one server on SQLite, or several nodes.
+type fleet []measuredServer
+
+func serveFleet(b *testing.B, nodes int) (f fleet) {
+	if nodes == 0 {
+		return fleet{serveMeasured(b)}
+	}
+	url := testenv.StartPostgres(b, "fsync=on").NewDatabase(b)
+	for range nodes {
+		f = append(f, serveMeasured(b, "--database", url))
+	}
+	return f
+}
+
+func (f fleet) metric(name string) (sum float64) {
+	for _, s := range f {
+		sum += s.metric(name)
+	}
+	return sum
 }
 
 func (s measuredServer) metric(name string) float64 {
@@ -167,16 +188,17 @@ func awaitRelay(r *bufio.Reader) error {
 // BenchmarkServerRelay reports the server's CPU time, user and system, for each
 // 200-byte message that it relays between 100 pairs. At 60Hz every player sends
 // at that rate, out of step with the others, as in matches. Flat out, each sends
-// as soon as it has received, so the server is never idle.
+// as soon as it has received, so the server is never idle. Forwarded, the two of a pair are on different nodes.
 func BenchmarkServerRelay(b *testing.B) {
 	const players, each = 200, 600
-	for _, name := range []string{"60Hz", "flat-out"} {
+	for _, name := range []string{"60Hz", "flat-out", "60Hz-forwarded"} {
 		b.Run(name, func(b *testing.B) {
-			s := serveMeasured(b)
+			s := serveFleet(b, 2*strings.Count(name, "forwarded"))
 			conns, frames := make([]net.Conn, players), [2][]byte{relayFrame(2), relayFrame(1)}
 			for i := 0; i < players; i += 2 {
-				link := proto.Link{Server: s.url}
+				link := proto.Link{Server: s[0].url}
 				conns[i], link.Room = bareMember(b, link)
+				link.Server = s[len(s)-1].url
 				conns[i+1], _ = bareMember(b, link)
 			}
 			send := func(player int) { _, _ = conns[player].Write(frames[player%2]) } // A failure shows at the other end.
@@ -198,7 +220,7 @@ func BenchmarkServerRelay(b *testing.B) {
 					}
 				})
 			}
-			for i := 0; name == "60Hz" && i < players*each; i++ {
+			for i := 0; name != "flat-out" && i < players*each; i++ {
 				time.Sleep(time.Until(began.Add(time.Duration(i) * time.Second / (60 * players))))
 				send(i % players)
 			}

@@ -131,8 +131,28 @@ func TestBackupAndRestore(t *testing.T) {
 // The fixture is as the first release writes a database, except that its logins
 // last a thousand years. Never write it again: every later version must open it.
 func TestDatabaseOfVersion1(t *testing.T) {
+	holdsTheFixture(t, serve(t, restore(t, "testdata/version1.db")))
+}
+
+func TestCopyIntoPostgres(t *testing.T) {
+	t.Parallel()
+	data, url := restore(t, "testdata/version1.db"), testenv.StartPostgres(t).NewDatabase(t)
+	running := serve(t, data)
+	fails(t, hindsight("copy", "--data", data, "--database", url), "stop it first")
+	fails(t, serveCommand(data), "a server is running", "--database")
+	running.Kill()
+	fails(t, hindsight("copy", "--data", data), "--database")
+	succeeds(t, hindsight("copy", "--data", data, "--database", url))
+	fails(t, hindsight("copy", "--data", data, "--database", url), "copy into a new one")
+	fails(t, hindsight("backup", "--database", url, "copy.db"), "pg_dump")
+	if got, want := succeeds(t, hindsight("users", "--database", url, "list", "--json")), succeeds(t, hindsight("users", "--data", data, "list", "--json")); got != want {
+		t.Errorf("PostgreSQL has\n%sand the folder\n%s", got, want)
+	}
+	holdsTheFixture(t, serve(t, t.TempDir(), "--database", url))
+}
+
+func holdsTheFixture(t *testing.T, s server) {
 	const playing, waiting, loginToken = "33Y6-FWCH-XMWJ", "6HAJ-H96Q-3RYM", "YBMYX7I44UGMFSTT52AMDMLWMR"
-	s := serve(t, restore(t, "testdata/version1.db"))
 	back := visit(t, s.url+"#"+playing)
 	if who, err := back.Login(t.Context(), "ZOE\u0308", password); err != nil || who.Name != "Zoë" || !who.Operator {
 		t.Fatalf("logged in as %+v, %v", who, err)

@@ -13,8 +13,8 @@ import (
 const accountTimeout = 2 * time.Minute
 
 // manageAccount does one thing from the page's account dialog, on a connection
-// of its own. It answers with the server's policy, and who is logged in now.
-func manageAccount(args []js.Value) any {
+// of its own. It answers with the server's policy, who is logged in now, and on a check their matches.
+func (b *bridge[S, I]) manageAccount(args []js.Value) any {
 	request := args[0]
 	return promise(func() (any, error) {
 		ctx, cancel := context.WithTimeout(context.Background(), accountTimeout)
@@ -35,6 +35,13 @@ func manageAccount(args []js.Value) any {
 		}
 		if who.Account {
 			answer["account"] = map[string]any{"name": who.Name, "token": who.Token}
+		}
+		if who.Account && text(request, "do") == "check" {
+			history, err := client.History(ctx, b.game.ID)
+			if err != nil {
+				return nil, err
+			}
+			answer["history"] = toJSON(history)
 		}
 		return answer, nil
 	})

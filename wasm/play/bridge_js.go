@@ -69,7 +69,7 @@ func (b *bridge[S, I]) methods() map[string]method {
 		"leave":     b.leave,
 		"rooms":     b.publicRooms,
 		"watch":     b.watch,
-		"account":   manageAccount,
+		"account":   b.manageAccount,
 		"touch":     action(func(args []js.Value) { b.input.devices.Touch(fromObject[map[string]float64](args[0])) }),
 		"rebind":    action(func(args []js.Value) { b.input.devices.Rebind(fromObject[map[string][]string](args[0])) }),
 		"mute":      action(func(args []js.Value) { b.canvas.sounds.muted.Store(args[0].Bool()) }),

@@ -1,7 +1,10 @@
 package e2e
 
 import (
+	"os"
 	"testing"
+
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -100,4 +103,24 @@ func TestRelayOnlyPlayerOffersNoAddress(t *testing.T) {
 	if !read[bool](admin.page, `candidates.some(Boolean) && candidates.filter(Boolean).every((c) => c.includes("typ relay"))`) {
 		t.Errorf("the other player saw %v", read[[]string](admin.page, "candidates"))
 	}
+}
+
+func TestAccountShowsItsMatches(t *testing.T) {
+	t.Parallel()
+	s, ann := serve(t), newPerson(t)
+	ann.visit(s.url)
+	ann.click("Guest")
+	ann.logIn("Register", "Ann", "first password")
+	ann.awaitText("You are logged in as Ann")
+	bot := start(t, hindsight(t), "bot", ann.createRoom(), "--name", "Bob <b>")
+	settle(2, ann.page)
+	startMatch(ann.page)
+	testenv.Check(t, bot.Cmd.Process.Signal(os.Interrupt))
+	ann.awaitText("by forfeit")
+	ann.click("Back to lobby", "Ann")
+	ann.awaitText("1 won, 0 lost")
+	ann.awaitText("with Bob <b>")
+	ann.audit("matches")
+	ann.resize(small)
+	ann.audit("matches")
 }

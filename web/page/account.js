@@ -1,7 +1,8 @@
 // The dialog for a guest's name, for accounts, and for hiding one's address.
-/** @import {Policy, Problem} from "./types.js" */
+/** @import {History, Policy, Problem} from "./types.js" */
 import { all, byId, onSubmit, setText, show } from "./dom.js";
 import { logOut } from "./logins.js";
+import { showMatches } from "./matches.js";
 import { confirmThen, toast } from "./popups.js";
 import { remember } from "./profile.js";
 import { running } from "./program.js";
@@ -15,6 +16,8 @@ const relayOnly = byId("relay-only", HTMLInputElement);
 
 /** @type {Policy} */
 let policy = { guests: true, registration: true, relayOnly: false };
+/** @type {History | null} */
+let matches = null;
 let needsSecret = false;
 let busy = false;
 
@@ -41,6 +44,7 @@ async function ask(action, fields) {
     const request = { ...fields, do: action, server: serverURL, secret: secrets.get("secret"), token };
     const answer = await (await running).account(request);
     policy = answer.policy;
+    matches = JSON.parse(answer.history ?? "null");
     needsSecret = false;
     if (action !== "check") {
       remember({ account: answer.account });
@@ -77,6 +81,7 @@ function render() {
   show(byId("login-form"), !needsSecret && !account);
   show(byId("register"), policy.registration);
   show(byId("member-form"), !needsSecret && account);
+  showMatches(account && matches);
   setText(byId("logged-in"), `Logged in as ${account?.name ?? ""}`);
   all("[name=name]", byId("member-form"))[0].setAttribute("value", account?.name ?? "");
   relayOnly.checked = policy.relayOnly || Boolean(saved.get("relayOnly"));
@@ -86,6 +91,7 @@ function render() {
 export function openAccount() {
   byId("guest-name", HTMLInputElement).value = me()?.name ?? state.name;
   if (state.problem?.code === "login-needed") policy.guests = false;
+  matches = null;
   tell("");
   dialog.showModal();
   render();

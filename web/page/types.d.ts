@@ -193,6 +193,19 @@ export interface Policy {
   relayOnly: boolean;
 }
 
+export interface History {
+  wins: number;
+  losses: number;
+  draws: number;
+  matches: PastMatch[];
+}
+
+export interface PastMatch {
+  ended: number;
+  fate: "won" | "lost" | "drawn" | "stopped" | "left" | "disputed";
+  others: string[];
+}
+
 /**
  * What the Go program offers. Go's own types cross as JSON text. A method that
  * can be refused returns the reason, or "". Promises reject with a Problem.
@@ -205,7 +218,7 @@ export interface Program {
   /** Resolves to the token that takes the seat back. */
   join(request: object): Promise<string>;
   leave(keepSeat: boolean): Promise<void>;
-  account(request: object): Promise<{ policy: Policy; account: Account | null }>;
+  account(request: object): Promise<{ policy: Policy; account: Account | null; history?: string }>;
 
   send(command: string): string | null;
   view(): string | null;

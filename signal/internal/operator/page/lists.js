@@ -5,7 +5,8 @@
  *   bystanders?: number, someBystanders?: string[]}} Member
  * @typedef {{code: string, id: string, game: string, playing: boolean, locked: boolean, members: Member[]}} Room
  * @typedef {{subject: string, name: string, created: string}} Ban
- * @typedef {{connections: number, roomCount: number, rooms: Room[], bans: Ban[], omitted: number}} Overview
+ * @typedef {{connections: number, roomCount: number, rooms: Room[], bans: Ban[], omitted: number,
+ *   nodes: number, unreached: number}} Overview
  * @typedef {(request: object, question?: string) => void} Act sends a request, after asking any question
  */
 

@@ -35,7 +35,9 @@ function report(error) {
 async function refresh(session, request = { do: "inspect" }) {
   /** @type {{overview: import("./lists.js").Overview}} */
   const { overview } = await session.ask({ ...request, name: field("filter").value });
-  part("totals").textContent = `${count(overview.connections, "connection")}, ${count(overview.roomCount, "room")}`;
+  const nodes = overview.nodes > 1 ? ` on ${overview.nodes} nodes` : "";
+  const unreached = overview.unreached ? `; ${count(overview.unreached, "node")} out of reach` : "";
+  part("totals").textContent = `${count(overview.connections, "connection")}, ${count(overview.roomCount, "room")}${nodes}${unreached}`;
   part("omitted").textContent = overview.omitted ? `${overview.omitted} more did not fit. Narrow the filter to see them.` : "";
   update(part("rooms"), overview.rooms, (room) => roomCard(room, act));
   update(part("bans"), overview.bans, (ban) => banCard(ban, act));
