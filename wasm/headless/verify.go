@@ -67,9 +67,11 @@ func runVerify[S, I any](game netcode.Game[S, I], v job.Verify, p printer) error
 		text += fmt.Sprintf("\nThe result is %q.", result.Describe(out.Players, -1))
 	}
 	if slices.ContainsFunc(out.Sittings, func(s netcode.Sitting) bool { return s.First > out.First }) { // Seats have changed hands.
+		lines := []string{text}
 		for _, s := range out.Sittings {
-			text += fmt.Sprintf("\nSeat %d, frames %d to %d: %q", s.Seat, s.First, s.End, s.Name)
+			lines = append(lines, fmt.Sprintf("Seat %d, frames %d to %d: %q", s.Seat, s.First, s.End, s.Name))
 		}
+		text = strings.Join(lines, "\n")
 	}
 	p.result(out, text)
 	return nil

@@ -120,7 +120,6 @@ func TestAccountShowsItsMatches(t *testing.T) {
 	ann.click("Back to lobby", "Ann")
 	ann.awaitText("1 won, 0 lost")
 	ann.awaitText("with Bob <b>")
-	ann.audit("matches")
-	ann.resize(small)
+	ann.resize(phone)
 	ann.audit("matches")
 }

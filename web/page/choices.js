@@ -82,7 +82,7 @@ function choosers(people) {
       chooser = local;
       update();
     };
-    return h("button", { class: "small", "data-key": `chooser ${local}`, "aria-label": `Choices of ${name}`, "aria-pressed": local === chooser, onclick }, badge(seat), h("bdi", {}, name));
+    return h("button", { class: "small", "data-key": `chooser ${local}`, "aria-pressed": local === chooser, onclick }, badge(seat), h("bdi", {}, name));
   }));
 }
 

@@ -50,22 +50,29 @@ func (rs *results) close(t *Tally, due bool) {
 
 // attest takes a member's word on the term that it plays in, which may be none.
 func (rs *results) attest(m *member, term *proto.Term) {
-	switch {
-	case term == nil:
+	if term == nil {
 		rs.set(m.ID, satOut)
-	case term.Playing:
-		if t := rs.tally(term.Round, false); t != nil {
-			if v := t.enter(m); v.Stand != reported && v.Stand != inPlay {
-				v.Stand, rs.unsaved = inPlay, true
-			}
+		return
+	}
+	for _, t := range rs.tallies {
+		if v := t.voice(m.ID); v != nil && v.Stand == inPlay && t.Match < term.Round {
+			v.Stand, rs.unsaved = movedOn, true
+		}
+	}
+	if !term.Playing {
+		return
+	}
+	if t := rs.tally(term.Round, false); t != nil {
+		if v := t.enter(m); v.Stand != reported && v.Stand != inPlay {
+			v.Stand, v.Away, rs.unsaved = inPlay, "", true
 		}
 	}
 }
 
-// each calls change for a member's voice in every match that it has not reported.
+// each calls change for a member's voice in every match that it is in play in.
 func (rs *results) each(id proto.ID, change func(*Voice)) {
 	for _, t := range rs.tallies {
-		if v := t.voice(id); v != nil && v.Stand != reported {
+		if v := t.voice(id); v != nil && v.Stand == inPlay {
 			before := *v
 			change(v)
 			rs.unsaved = rs.unsaved || v.Stand != before.Stand || (v.Away == hungUp) != (before.Away == hungUp)
@@ -100,8 +107,8 @@ func (rs *results) report(now time.Duration, m *member, result proto.Result) {
 }
 
 func (rs *results) decide(now time.Duration) {
-	for i := len(rs.tallies) - 1; i >= 0; i-- {
-		if t := rs.tallies[i]; t.due(now) {
+	for _, t := range slices.Clone(rs.tallies) {
+		if t.due(now) {
 			rs.close(t, true)
 		}
 	}

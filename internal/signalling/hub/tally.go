@@ -42,7 +42,9 @@ type stand string
 const (
 	inPlay   stand = "playing"
 	reported stand = "reported"
-	// satOut is for one who has lost its seat, or been kicked, and quit for one who has left the room.
+	// movedOn is for one whose match has ended with no result, as when the admin aborts it.
+	movedOn stand = "moved-on"
+	// satOut is for one who has lost its seat, or been kicked, and quit for one who has left the room in play.
 	satOut stand = "out"
 	quit   stand = "quit"
 )
@@ -93,22 +95,22 @@ func (t *Tally) add(now time.Duration, m *member, result proto.Result) {
 // due reports whether there is a result, and nothing more to wait for.
 func (t *Tally) due(now time.Duration) bool {
 	awaited := func(v Voice) bool {
-		return v.Stand == inPlay && v.Away == "" || v.Stand != reported && v.Stand != quit && v.Away != "" && now-v.awayAt < ResultTime
+		return v.Stand == inPlay && (v.Away == "" || now-v.awayAt < ResultTime)
 	}
 	return len(t.Versions) > 0 && (now-t.reportedAt >= ResultTime || !t.Unseen && !slices.ContainsFunc(t.Voices, awaited))
 }
 
 // agreed reports whether all who finished have reported the same. They must also outnumber
-// those who were out at the end without having quit, or an admin could win by throwing others out.
+// those who were put out or cut off, or an admin could win by that. Only one who quits in play has no say.
 func (t *Tally) agreed() bool {
 	result, lead := t.Versions[0], 0
 	for _, v := range t.Voices {
 		switch {
 		case v.Stand == reported && slices.ContainsFunc(result.Players, func(s proto.Standing) bool { return s.Member == int(v.ID) }):
 			lead++
-		case v.Stand == reported, v.Stand == inPlay && v.Away == "":
+		case v.Stand == reported, v.Stand == movedOn, v.Stand == inPlay && v.Away == "":
 			return false
-		case v.Stand != quit && v.Away != hungUp:
+		case v.Stand == satOut, v.Stand == inPlay && v.Away == cutOff:
 			lead--
 		}
 	}

@@ -58,6 +58,25 @@ func TestGuestCannotActAsAdmin(t *testing.T) {
 	}
 }
 
+func TestAdminCannotAnnounceAWin(t *testing.T) {
+	p := newParlour(t, ui.Playing)
+	admin := p.members[0]
+	next := *admin.me.Term()
+	next.Mode, next.Match = term.Lobby, nil
+	next.Outcome = &ui.Outcome{Match: int(next.Round), Players: []ui.Standing{{Member: 1, Won: true}, {Member: 2}, {Member: 3}}}
+	admin.members.NextRound(next)
+	p.run(time.Second)
+	verdicts := p.hub.TakeVerdicts()
+	if p.members[1].Phase() != ui.Results || len(verdicts) != 1 || verdicts[0].Agreed {
+		t.Fatalf("the server has %+v", verdicts)
+	}
+	for _, v := range verdicts[0].Versions {
+		if !v.Unfinished || v.Players[0].Won {
+			t.Errorf("members %v have reported %+v", v.By, v.Result)
+		}
+	}
+}
+
 func TestMalformedMessageClosesOnlyThatLink(t *testing.T) {
 	const secondPlayersChoices = 5
 	p := newParlour(t, ui.Lobby)
