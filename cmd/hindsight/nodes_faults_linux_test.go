@@ -77,7 +77,6 @@ func weather(tb testing.TB, rooms int, freeze time.Duration, report func(float64
 				longest = max(longest, strike(i, func() { v.signal(i, syscall.SIGTERM) }))
 				v.nodes[i].Succeed()
 				v.start(i)
-				time.Sleep(time.Second) // for nginx's fail_timeout
 			}
 			return longest
 		}},
