@@ -87,8 +87,8 @@ func (r *Replay[S]) Truncated() bool { return r.file.Truncated }
 // First returns the frame at which the recording starts. It is not 0 if the
 // recorder came in late.
 func (r *Replay[S]) First() Tick {
-	if c := r.file.Chunks; len(c) > 0 {
-		return Tick(c[0].First)
+	if r.file.Len() > 0 {
+		return Tick(r.file.Chunk(0).First)
 	}
 	return 0
 }
@@ -184,7 +184,7 @@ func (r *Replay[S]) rewind(target rollback.Frame) error {
 }
 
 func (r *Replay[S]) playFrame() (err error) {
-	chunk, shape := r.file.Chunks[r.chunk], r.machine.Shape()
+	chunk, shape := r.file.Chunk(r.chunk), r.machine.Shape()
 	if chunk.World != nil { // It failed to load before.
 		return r.loadWorlds()
 	}
@@ -221,8 +221,8 @@ func (r *Replay[S]) playFrame() (err error) {
 
 // loadWorlds plays the embedded worlds that come next.
 func (r *Replay[S]) loadWorlds() error {
-	for ; r.chunk < len(r.file.Chunks) && r.file.Chunks[r.chunk].World != nil; r.chunk++ {
-		chunk, world := r.file.Chunks[r.chunk], r.machine.NewWorld()
+	for ; r.chunk < r.file.Len() && r.file.Chunk(r.chunk).World != nil; r.chunk++ {
+		chunk, world := r.file.Chunk(r.chunk), r.machine.NewWorld()
 		data, err := wire.Unpack(chunk.World, rollback.MaxWorldBytes)
 		if err == nil {
 			err = world.Decode(r.machine.Slots, data)

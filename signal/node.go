@@ -113,10 +113,16 @@ func (n *node) dropTaken() error {
 	return err
 }
 
-// tidy deletes what no node looks after. After an outage, players get the whole time to come back.
+// tidy sees to what no node looks after. After an outage, players get the whole time to come back.
 func (n *node) tidy(time.Time) {
 	s := n.server
-	err := s.store.ForgetGuesses()
+	codes, err := s.store.Undecided()
+	for _, code := range codes { // Their players may never come back.
+		_, _ = n.locate(code) // Another node may be first.
+	}
+	if err == nil {
+		err = s.store.ForgetGuesses()
+	}
 	if n.lease.HeldFor(hub.RoomGrace) && err == nil {
 		err = s.store.ForgetNodes(hub.RoomGrace)
 	}

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
@@ -55,6 +57,7 @@ func TestSeveralNodes(t *testing.T) {
 	for _, test := range []func(service){
 		anyNodeLeadsToARoom, closingNodeHandsItsRoomsOver, lostLinkIsNobodysHangingUp, roomTakenOverGrantsNoMore,
 		accountsAndBansSpanNodes, guessesSpanNodes, strangersMeetAcrossNodes, listSpansNodes, idleConnectionsCostNoQueries, linksNeedTheKey,
+		resultOutlivesItsNode,
 	} {
 		config := Config{Database: postgres.NewDatabase(t), OperatorSecret: operatorSecret}
 		config.tuning.lease = 3 * time.Second
@@ -205,6 +208,19 @@ func roomTakenOverGrantsNoMore(v service) {
 	}
 	if room := ann.backOn(a).awaitRoom(func(*proto.Room) bool { return true }); room.Term.Stamp != term.Stamp || len(room.Members) != 2 {
 		t.Errorf("came back to %+v", room)
+	}
+}
+
+func resultOutlivesItsNode(v service) {
+	t, results := v.t, make(chan Result, 1)
+	v.config.OnResult = listener(results, nil)
+	a, b := v.pair()
+	ann := a.duel(0)
+	testenv.Check(t, a.Close())
+	b.node.tidy(time.Now())
+	b.rooms.sweep(time.Now().Add(hub.ResultTime))
+	if r := next(t, results); r.Room != ann.code {
+		t.Errorf("got %+v", r)
 	}
 }
 

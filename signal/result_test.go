@@ -20,7 +20,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
-// duel has Ann, who has an account, play a guest. Each then reports a winner, by seat.
+// duel has Ann, who has an account, play a guest. They then report the winners, by seat.
 func (s *site) duel(winners ...int) (ann *player) {
 	s.t.Helper()
 	ann = s.dial("")
@@ -29,7 +29,7 @@ func (s *site) duel(winners ...int) (ann *player) {
 	term := ann.startMatch(bob.peer)
 	bob.Send(proto.Live{Report: &proto.Report{Term: &term}})
 	bob.sync()
-	for i, p := range []*player{ann, bob} {
+	for i, p := range []*player{ann, bob}[:len(winners)] {
 		result := &proto.Result{Match: term.Round, Frames: 600, Checksum: "c0ffee", Players: []proto.Standing{{Member: 1, Name: "Not Ann", Score: 3}, {Member: 2}}}
 		result.Players[winners[i]].Won = true
 		p.Send(proto.Live{Result: result})

@@ -11,8 +11,8 @@ import (
 
 const (
 	// gatherTime lets changes that nobody waits for share a commit.
-	gatherTime = 100 * time.Millisecond
-	batchRooms = 500
+	gatherTime         = 100 * time.Millisecond
+	minBatch, maxBatch = 16, 500
 	// A commit that takes over stuckAfter counts as failing, until it ends.
 	stuckAfter = 1500 * time.Millisecond
 	// saveTime bounds any wait for a room to be saved.
@@ -26,6 +26,9 @@ var errStuck = errors.New("a write to the database has not ended: the disk may h
 type saver struct {
 	server                *Server
 	wake, hurry, finished chan struct{}
+	// batch is how many rooms go into a commit. It shrinks while that is slow, or a backlog
+	// could outlast the database's timeout at every try.
+	batch int
 
 	mu      sync.Mutex // comes after a room's
 	changed []*room
@@ -35,7 +38,7 @@ type saver struct {
 }
 
 func newSaver(s *Server) *saver {
-	return &saver{server: s, wake: make(chan struct{}, 1), hurry: make(chan struct{}, 1), finished: make(chan struct{}), troubled: make(chan struct{})}
+	return &saver{server: s, batch: maxBatch, wake: make(chan struct{}, 1), hurry: make(chan struct{}, 1), finished: make(chan struct{}), troubled: make(chan struct{})}
 }
 
 func nudge(c chan<- struct{}) {
@@ -82,7 +85,7 @@ func (v *saver) save() (err error) {
 	rooms := v.changed
 	v.changed = nil
 	v.mu.Unlock()
-	for batch := range slices.Chunk(rooms, batchRooms) {
+	for batch := range slices.Chunk(rooms, v.batch) {
 		records, versions := make([]store.Room, len(batch)), make([]int, len(batch))
 		for i, r := range batch {
 			records[i], versions[i] = r.record()
@@ -109,8 +112,11 @@ func (v *saver) commit(records []store.Room) (lost []string, err error) {
 		close(stuck)
 	})
 	lost, err = v.server.store.SaveRooms(v.server.nodeID(), records)
-	if !watch.Stop() {
+	if watch.Stop() {
+		v.batch = min(2*v.batch, maxBatch)
+	} else {
 		<-stuck
+		v.batch = max(v.batch/2, minBatch)
 	}
 	v.setTrouble(err)
 	return lost, err

@@ -3,6 +3,7 @@ package netsim
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -187,8 +188,19 @@ func visited(t *testing.T) []byte {
 	return s.clients[0].Replay()
 }
 
-func TestReplayShowsWhoSatWhereWhen(t *testing.T) {
-	replay, err := netcode.OpenReplay(openInn(1500, 2), visited(t))
+func TestReplayShowsWhoSatWhereWhen(t *testing.T) { showsWhoSatWhereWhen(t, visited(t)) }
+
+// The fixture is from visited. It must open for good, so it is never recorded again.
+func TestVersion2ReplayOpensWhole(t *testing.T) {
+	data, err := os.ReadFile("testdata/version2.replay")
+	if err != nil || data[4] != 2 {
+		t.Fatal(err)
+	}
+	showsWhoSatWhereWhen(t, data)
+}
+
+func showsWhoSatWhereWhen(t *testing.T, data []byte) {
+	replay, err := netcode.OpenReplay(openInn(1500, 2), data)
 	if err != nil || replay.Verify() != nil {
 		t.Fatal(err, replay.Verify())
 	}

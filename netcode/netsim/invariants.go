@@ -66,15 +66,15 @@ func (s *storm) checkPhase(c *client, phase ui.Phase) {
 
 // checkVerdicts holds the server's results against what the players have seen.
 func (s *storm) checkVerdicts() {
-	decided := map[uint32]bool{}
+	agreed := map[uint32]bool{}
 	for _, v := range s.server.verdicts {
-		if decided[v.Match] {
-			s.failf("the server has two results of match %d", v.Match)
+		if agreed[v.Match] && v.Agreed {
+			s.failf("the server has two agreed results of match %d", v.Match)
 		}
-		if decided[v.Match] = true; s.wentBack {
+		if agreed[v.Match] = agreed[v.Match] || v.Agreed; s.wentBack {
 			continue
 		}
-		if len(v.Versions) > 1 || v.Versions[0].Unfinished {
+		if len(v.Versions) > 1 && !s.damaged || v.Versions[0].Unfinished {
 			s.failf("honest players have told the server %+v", v.Versions)
 		}
 		for key, seen := range s.outcomes {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -112,6 +113,18 @@ func TestRunNoticesAGameThatIsNotDeterministic(t *testing.T) {
 	game.Step = func(s *tally, _ *netcode.Frame[buttons]) { calls++; s.Hash += calls }
 	if report, _ := Run(game, Config{Players: 2, Frames: 100, Network: reference}); report.Agreed {
 		t.Error("the players agreed")
+	}
+}
+
+func TestRunGivesUpOnAStateOverTheLimitAtOnce(t *testing.T) {
+	g, starts := tallyGame(0), 0
+	g.Encode = func(buf []byte, _ *tally) []byte {
+		starts++
+		return append(buf, make([]byte, netcode.MaxStateBytes+1)...)
+	}
+	g.Decode = func([]byte, *tally) error { return nil }
+	if _, err := Run(g, Config{Players: 2, Frames: 1}); err == nil || !strings.Contains(err.Error(), "4 MiB") || strings.Contains(err.Error(), "\n") || starts > 4 {
+		t.Errorf("after %d tries: %v", starts, err)
 	}
 }
 

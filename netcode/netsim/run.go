@@ -97,7 +97,7 @@ func Run[S, I any](g netcode.Game[S, I], cfg Config) (Report, error) {
 	if err := w.gather(make([]guest, cfg.Players)...); err != nil {
 		return Report{}, err
 	}
-	if err := w.start(); err != nil {
+	if err := w.startUnless(w.refusalToStart); err != nil {
 		return Report{}, err
 	}
 	report, err := w.measure(cfg, g.TickRate)

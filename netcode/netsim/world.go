@@ -3,6 +3,7 @@ package netsim
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
@@ -164,18 +165,32 @@ func (w *world) gather(guests ...guest) error {
 }
 
 // start readies everyone until the match begins.
-func (w *world) start() error {
+func (w *world) start() error { return w.startUnless(func() error { return nil }) }
+
+func (w *world) startUnless(refused func() error) error {
 	w.runFor(4 * w.RTT) // People take a moment, and in it the links open.
+	var refusal error
 	started := w.runUntil(gatherTime, func() bool {
 		for _, c := range w.living() {
 			if phase := c.Phase(); phase == ui.Lobby || phase == ui.Results {
 				_ = c.do(ui.Command{Do: ui.Rematch}) // A spectator's has no effect.
 			}
 		}
-		return w.allIn(ui.Playing)()
+		refusal = refused()
+		return refusal != nil || w.allIn(ui.Playing)()
 	})
 	if !started {
 		return w.stuck("the match did not start")
+	}
+	return refusal
+}
+
+// refusalToStart returns the game's, if it has given one.
+func (w *world) refusalToStart() error {
+	for _, c := range w.living() {
+		if why, refused := strings.CutPrefix(lastNotice(c), "The match could not start: "); refused {
+			return fmt.Errorf("the match could not start: %s", strings.TrimSuffix(why, "."))
+		}
 	}
 	return nil
 }

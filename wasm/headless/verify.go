@@ -1,6 +1,7 @@
 package headless
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -83,11 +84,19 @@ func readReplay(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxReplayBytes+1))
-	if len(data) > maxReplayBytes {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	var data bytes.Buffer
+	if info.Size() <= maxReplayBytes { // A pipe has no size.
+		data.Grow(int(info.Size()) + bytes.MinRead)
+		_, err = data.ReadFrom(io.LimitReader(file, maxReplayBytes+1))
+	}
+	if max(info.Size(), int64(data.Len())) > maxReplayBytes {
 		return nil, fmt.Errorf("%s is over %d MiB", path, maxReplayBytes>>20)
 	}
-	return data, err
+	return data.Bytes(), err
 }
 
 func (v verdict) String() string {

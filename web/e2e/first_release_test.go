@@ -3,11 +3,14 @@ package e2e
 import (
 	"encoding/json"
 	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
@@ -20,15 +23,47 @@ const firstRelease = "8f9d6df"
 
 func TestSoakFirstReleaseWorksWithTodaysServer(t *testing.T) {
 	testenv.Soak(t)
-	const secret = "open sesame"
-	today := hindsight(t)
 	source, old := buildFirstRelease(t)
-	s, files := serve(t, "--no-page"), t.TempDir()
-	runIn(t, source, old, "build", "./wasm", "--out", files, "--server", s.url)
+	t.Run("its examples", func(t *testing.T) { examplesStillWork(t, source) })
+	t.Run("SQLite", func(t *testing.T) {
+		clientsStillWork(t, source, old, func(t *testing.T, flags ...string) string { return serve(t, flags...).url })
+	})
+	t.Run("three nodes", func(t *testing.T) { clientsStillWork(t, source, old, serveThreeNodes) })
+}
+
+// serveThreeNodes returns the URL of a balancer that takes them in turn.
+func serveThreeNodes(t *testing.T, flags ...string) string {
+	flags = append(flags, "--database", testenv.StartPostgres(t).NewDatabase(t))
+	var nodes []http.Handler
+	for range 3 {
+		node, err := url.Parse(serve(t, flags...).url)
+		testenv.Check(t, err)
+		nodes = append(nodes, httputil.NewSingleHostReverseProxy(node))
+	}
+	var turn atomic.Int32
+	return otherSite(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { nodes[int(turn.Add(1))%len(nodes)].ServeHTTP(w, r) }))
+}
+
+// examplesStillWork compiles its games and its examples of the API, unchanged, against today's module.
+func examplesStillWork(t *testing.T, source string) {
+	dir := t.TempDir()
+	today, err := filepath.Abs(root)
+	testenv.Check(t, err)
+	runIn(t, source, "sh", "-ec", `cp -r --parents wasm/examples $(find . -name example_test.go) "$0"; cp "$1/go.mod" "$1/go.sum" "$0"`, dir, today)
+	const module = "github.com/hindsight-netplay/hindsight"
+	runIn(t, dir, "go", "mod", "edit", "-module=example.com/first", "-require="+module+"@v0.0.0", "-replace="+module+"="+today)
+	runIn(t, dir, "go", "test", "-vet=off", "-c", "-o", os.DevNull, "./...")
+	runIn(t, dir, "env", "GOOS=js", "GOARCH=wasm", "go", "build", "./wasm/examples/...")
+}
+
+func clientsStillWork(t *testing.T, source, old string, serve func(t *testing.T, flags ...string) (url string)) {
+	const secret = "open sesame"
+	today, server, files := hindsight(t), serve(t), t.TempDir()
+	runIn(t, source, old, "build", "./wasm", "--out", files, "--server", server)
 	site := otherSite(t, http.FileServerFS(os.DirFS(files)))
 
 	t.Run("its bots", func(t *testing.T) {
-		url := serve(t, "--no-page", "--secret", secret).url
+		url := serve(t, "--no-page", "--secret", secret)
 		account := []string{"--secret", secret, "--name", "Grace", "--password", "correct horse"}
 		admin := startBot(t, old, url, append(account, "--register", "--players", "3")...)
 		invite := admin.link()
@@ -46,6 +81,20 @@ func TestSoakFirstReleaseWorksWithTodaysServer(t *testing.T) {
 		last := bot.confirms(3)
 		agree(admin.page, guest.page)
 		sameChecksums(t, admin.status(), last)
+	})
+
+	t.Run("its embed.js around today's page", func(t *testing.T) {
+		body := `<script src="` + site + `embed.js"></script><hindsight-game id="game" src="` + server + `"></hindsight-game>`
+		host := newPerson(t)
+		game := host.frame("game", server)
+		host.visit(hostPage(t, &body))
+		host.run("game.join()")
+		host.await(`events.some((e) => e.name === "join")`)
+		bot := startBot(t, today, server+"#"+game.status().Room)
+		settle(2, game)
+		startMatch(game)
+		sameChecksums(t, bot.confirms(2), game.status())
+		host.await(`events.some((e) => e.name === "start")`)
 	})
 
 	t.Run("today's bots find the server from its site", func(t *testing.T) {

@@ -85,7 +85,7 @@ func TestGamepadSeatsASecondPlayerWithTheirOwnFleet(t *testing.T) {
 	p.run("pad.button = 1")
 	p.await(control("Device of Ann 2") + `.selectedOptions[0].text === "Gamepad 1"`)
 	p.click("2Ann 2") // Their badge has the seat.
-	p.click("Remove "+read[string](p.page, `document.querySelector(".slot").title.slice("Remove ".length)`))
+	p.click("Remove " + read[string](p.page, `document.querySelector(".slot").title.slice("Remove ".length)`))
 	p.resize(desktop)
 	p.audit("gamepad-player")
 	p.resize(small)

@@ -1,6 +1,9 @@
 package systemtest
 
 import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,6 +42,23 @@ func TestReplayVerify(t *testing.T) {
 	for want, contents := range map[string][]byte{"damaged": damaged, "not a Hindsight replay": []byte("<html>"), "cut off": data[:9]} {
 		write(t, filepath.Join(tb.dir, "bad"), contents)
 		contains(t, tb.refuse(tb.program, "replay", "verify", "bad"), want)
+	}
+}
+
+func TestHugeReplayIsRefusedInLittleMemory(t *testing.T) {
+	const limit = 128 << 20
+	tb := newTable(t)
+	tb.run(tb.program, "sim", "--frames", "1", "--record", "small")
+	small := read(t, tb.dir, "small")
+	header := small[:5+7+binary.LittleEndian.Uint32(small[6:])+4]
+	// The shortest chunk that parses: a world of one byte, at frame 0.
+	chunk := []byte{'W', 2, 0, 0, 0}
+	chunk = append(binary.LittleEndian.AppendUint16(chunk, uint16(crc32.ChecksumIEEE(chunk))), 0, 0)
+	chunk = binary.LittleEndian.AppendUint32(chunk, crc32.ChecksumIEEE([]byte{0, 0}))
+	huge := slices.Concat(header, bytes.Repeat(chunk, limit/len(chunk)))
+	for want, size := range map[string]int{"is unusable": limit, "is over 128 MiB": limit + 1} {
+		write(t, filepath.Join(tb.dir, "huge"), huge[:size])
+		contains(t, tb.refuse("sh", "-c", `ulimit -d 500000 && exec "$0" replay verify huge`, tb.program), want)
 	}
 }
 

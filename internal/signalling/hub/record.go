@@ -21,8 +21,8 @@ type Record struct {
 	Term    proto.Term     `json:"term"`
 	Members []MemberRecord `json:"members"`
 	// Tallies are of the matches whose results are still open, and Decided has the latest that are not.
-	Tallies []Tally  `json:"tallies,omitempty"`
-	Decided []uint32 `json:"decided,omitempty"`
+	Tallies []Tally    `json:"tallies,omitempty"`
+	Decided []Decision `json:"decided,omitempty"`
 }
 
 // MemberRecord is one member of a Record.

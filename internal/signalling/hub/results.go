@@ -8,44 +8,57 @@ import (
 )
 
 const (
+	// Beyond maxTallies, those that nobody plays in are cut short.
 	maxTallies = 4
 	maxDecided = 16
 )
 
+// Decision is a match in which some members have had their say. Any other can still open a tally
+// of it, so nobody can decide a match ahead of its players. Its JSON form is part of the database's format.
+type Decision struct {
+	Match   uint32     `json:"match"`
+	Members []proto.ID `json:"members"`
+}
+
 // results turns members' reports into verdicts.
 type results struct {
 	// tallies are the open ones, oldest first.
-	tallies []*Tally
-	// decided has the latest matches that take no more reports.
-	decided  []uint32
+	tallies  []*Tally
+	decided  []Decision // the latest
 	verdicts []Verdict
 	unsaved  bool
 }
 
-// tally returns that of a match, opening it if need be, or nil if the match is decided.
-func (rs *results) tally(match uint32, unseen bool) *Tally {
+// tally returns that of a match, opening it if need be, or nil if a member has had its say there.
+func (rs *results) tally(match uint32, id proto.ID, unseen bool) *Tally {
+	if slices.ContainsFunc(rs.decided, func(d Decision) bool { return d.Match == match && slices.Contains(d.Members, id) }) {
+		return nil
+	}
 	if i := slices.IndexFunc(rs.tallies, func(t *Tally) bool { return t.Match == match }); i >= 0 {
 		return rs.tallies[i]
 	}
-	if slices.Contains(rs.decided, match) {
-		return nil
-	}
+	rs.makeWay(maxTallies, false)
+	rs.makeWay(maxTallies+MaxMembers, true) // A member plays in one at a time, so this finds one.
 	rs.tallies = append(rs.tallies, &Tally{Match: match, Unseen: unseen})
-	if len(rs.tallies) > maxTallies {
-		rs.close(rs.tallies[0], false)
-	}
 	return rs.tallies[len(rs.tallies)-1]
 }
 
-// close ends a tally. One that is cut short can't count as agreed.
-func (rs *results) close(t *Tally, due bool) {
-	if len(t.Versions) > 0 {
-		v := t.verdict()
-		v.Agreed = v.Agreed && due
-		rs.verdicts = append(rs.verdicts, v)
+func (rs *results) makeWay(most int, online bool) {
+	if i := slices.IndexFunc(rs.tallies, func(t *Tally) bool { return !t.isPlayed(online) }); i >= 0 && len(rs.tallies) >= most {
+		rs.close(rs.tallies[i], false)
 	}
-	rs.tallies = slices.DeleteFunc(rs.tallies, func(other *Tally) bool { return other == t })
-	rs.decided, rs.unsaved = last(append(rs.decided, t.Match), maxDecided), true
+}
+
+func (rs *results) close(t *Tally, agreed bool) {
+	decision := Decision{Match: t.Match}
+	for _, v := range t.Voices {
+		decision.Members = append(decision.Members, v.ID)
+	}
+	if len(t.Versions) > 0 {
+		rs.verdicts = append(rs.verdicts, t.verdict(agreed))
+		rs.decided = last(append(rs.decided, decision), maxDecided)
+	}
+	rs.tallies, rs.unsaved = slices.DeleteFunc(rs.tallies, func(other *Tally) bool { return other == t }), true
 }
 
 // attest takes a member's word on the term that it plays in, which may be none.
@@ -55,16 +68,20 @@ func (rs *results) attest(m *member, term *proto.Term) {
 		return
 	}
 	for _, t := range rs.tallies {
-		if v := t.voice(m.ID); v != nil && v.Stand == inPlay && t.Match < term.Round {
+		if v := t.voice(m.ID); v != nil && v.Stand == inPlay && (t.Match != term.Round || !term.Playing) {
 			v.Stand, rs.unsaved = movedOn, true
 		}
 	}
 	if !term.Playing {
 		return
 	}
-	if t := rs.tally(term.Round, false); t != nil {
-		if v := t.enter(m); v.Stand != reported && v.Stand != inPlay {
-			v.Stand, v.Away, rs.unsaved = inPlay, "", true
+	var with []proto.ID
+	for _, seat := range term.Seats {
+		with = append(with, seat.ID)
+	}
+	if t := rs.tally(term.Round, m.ID, false); t != nil {
+		if v := t.enter(m); v.Stand != reported && (v.Stand != inPlay || !slices.Equal(v.With, with)) {
+			v.Stand, v.With, v.Away, rs.unsaved = inPlay, with, "", true
 		}
 	}
 }
@@ -99,7 +116,7 @@ func (rs *results) rejoined(id proto.ID, sameLife bool) {
 }
 
 func (rs *results) report(now time.Duration, m *member, result proto.Result) {
-	if t := rs.tally(result.Match, true); t != nil {
+	if t := rs.tally(result.Match, m.ID, true); t != nil {
 		t.add(now, m, result)
 		rs.unsaved = true
 		rs.decide(now)
@@ -109,7 +126,7 @@ func (rs *results) report(now time.Duration, m *member, result proto.Result) {
 func (rs *results) decide(now time.Duration) {
 	for _, t := range slices.Clone(rs.tallies) {
 		if t.due(now) {
-			rs.close(t, true)
+			rs.close(t, t.agreed(now))
 		}
 	}
 }
@@ -122,7 +139,7 @@ func (rs *results) record() (tallies []Tally) {
 }
 
 // restore gives everyone the whole time again.
-func (rs *results) restore(now time.Duration, tallies []Tally, decided []uint32) {
+func (rs *results) restore(now time.Duration, tallies []Tally, decided []Decision) {
 	rs.decided = slices.Clone(decided)
 	for _, saved := range tallies {
 		t := saved.clone()
@@ -149,7 +166,12 @@ func (r *Room) TakeVerdicts() []Verdict {
 
 // CloseResults decides every open result, for a room that is about to go.
 func (r *Room) CloseResults(now time.Duration) {
-	for len(r.results.tallies) > 0 {
-		r.results.close(r.results.tallies[0], r.results.tallies[0].due(now))
+	for r.results.decide(now); len(r.results.tallies) > 0; {
+		r.results.close(r.results.tallies[0], false)
 	}
+}
+
+// Deciding reports whether a result has been reported, and waits for the room's next sweeps.
+func (rec *Record) Deciding() bool {
+	return slices.ContainsFunc(rec.Tallies, func(t Tally) bool { return len(t.Versions) > 0 })
 }

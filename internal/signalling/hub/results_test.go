@@ -3,6 +3,7 @@ package hub
 import (
 	"encoding/json"
 	"testing"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
@@ -69,6 +70,50 @@ func TestNobodyIsBeatenInAMatchThatTheyNeverPlayed(t *testing.T) {
 	b.reports(0)
 	if b.Expire(ResultTime); !b.decided(false) {
 		t.Error("a bystander has lost")
+	}
+}
+
+func TestGuestsDoNotHelpAnAdminToOutnumber(t *testing.T) {
+	b := playing(t, 2)
+	b.peers = append(b.peers, b.join(joinOf(2, 1)))
+	b.handle(0, b.peers[2], proto.Live{Report: &proto.Report{Term: &proto.Term{Stamp: proto.Stamp{Round: 1, Admin: 1}, Seats: b.peers, Playing: true}}})
+	b.Kick(2, errKicked)
+	b.reports(0, 2)
+	if b.Expire(ResultTime); !b.decided(false) {
+		t.Error("the one who was kicked has lost")
+	}
+}
+
+func TestBriefHangUpIsNotQuitting(t *testing.T) {
+	b := playing(t, 2)
+	b.reports(0)
+	b.Disconnect(ResultTime-time.Second, b.peers[1], true)
+	if b.Expire(ResultTime); !b.decided(false) {
+		t.Error("a reload has cost the match")
+	}
+}
+
+func TestMadeUpMatchesEraseNoResult(t *testing.T) {
+	b := playing(t, 2)
+	rogue := b.join(joinOf(2, 1))
+	plays := func(p proto.Peer, round uint32, seats ...proto.Peer) {
+		b.handle(0, p, proto.Live{Report: &proto.Report{Term: &proto.Term{Stamp: proto.Stamp{Round: round, Admin: p.ID}, Seats: seats, Playing: true}}})
+	}
+	for round := range uint32(100) {
+		plays(rogue, round+2, rogue)
+	}
+	if b.reports(0, 1); !b.decided(true) || len(b.Record().Tallies) > maxTallies+1 {
+		t.Errorf("the result is lost among %d tallies", len(b.Record().Tallies))
+	}
+
+	next := &proto.Result{Match: 3, Players: []proto.Standing{{Member: int(rogue.ID)}}}
+	plays(rogue, 3, rogue)
+	b.handle(0, rogue, proto.Live{Result: next})
+	b.TakeVerdicts()
+	plays(b.peers[0], 3, b.peers[0])
+	b.handle(0, b.peers[0], proto.Live{Result: &proto.Result{Match: 3, Players: []proto.Standing{{Member: 1}}}})
+	if !b.decided(true) {
+		t.Error("a match was decided before it was played")
 	}
 }
 

@@ -32,6 +32,8 @@ type Tally struct {
 type Voice struct {
 	Entrant
 	Stand stand `json:"stand"`
+	// With has the members that it last said it played with.
+	With []proto.ID `json:"with,omitempty"`
 	// Away says how its socket has ended, if it has. That was at awayAt.
 	Away   away `json:"away,omitempty"`
 	awayAt time.Duration
@@ -102,24 +104,33 @@ func (t *Tally) due(now time.Duration) bool {
 
 // agreed reports whether all who finished have reported the same. They must also outnumber
 // those who were put out or cut off, or an admin could win by that. Only one who quits in play has no say.
-func (t *Tally) agreed() bool {
-	result, lead := t.Versions[0], 0
+func (t *Tally) agreed(now time.Duration) bool {
+	result := t.Versions[0]
+	var finished, out []Voice
 	for _, v := range t.Voices {
 		switch {
 		case v.Stand == reported && slices.ContainsFunc(result.Players, func(s proto.Standing) bool { return s.Member == int(v.ID) }):
-			lead++
+			finished = append(finished, v)
 		case v.Stand == reported, v.Stand == movedOn, v.Stand == inPlay && v.Away == "":
 			return false
-		case v.Stand == satOut, v.Stand == inPlay && v.Away == cutOff:
-			lead--
+		case v.Stand == satOut, v.Stand == inPlay && (v.Away == cutOff || now-v.awayAt < ResultTime):
+			out = append(out, v)
 		}
 	}
+	for _, v := range out { // Nobody is outnumbered by members that they never played with.
+		finished = slices.DeleteFunc(finished, func(other Voice) bool { return !slices.Contains(v.With, other.ID) })
+	}
 	stranger := func(s proto.Standing) bool { return s.Member > 0 && t.voice(proto.ID(s.Member)) == nil }
-	return len(t.Versions) == 1 && !result.Unfinished && lead > 0 && !slices.ContainsFunc(result.Players, stranger)
+	return len(t.Versions) == 1 && !result.Unfinished && len(finished) > len(out) && !slices.ContainsFunc(result.Players, stranger)
 }
 
-func (t *Tally) verdict() Verdict {
-	v := Verdict{Match: t.Match, Agreed: t.agreed(), Versions: t.clone().Versions}
+// isPlayed reports whether anyone is in play, who with online set must also be that.
+func (t *Tally) isPlayed(online bool) bool {
+	return slices.ContainsFunc(t.Voices, func(v Voice) bool { return v.Stand == inPlay && (!online || v.Away == "") })
+}
+
+func (t *Tally) verdict(agreed bool) Verdict {
+	v := Verdict{Match: t.Match, Agreed: agreed, Versions: t.clone().Versions}
 	for _, voice := range t.Voices {
 		v.Entrants = append(v.Entrants, voice.Entrant)
 	}

@@ -17,6 +17,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"math"
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
@@ -64,9 +65,13 @@ func (h Header) version() byte {
 // File is a parsed replay.
 type File struct {
 	Header Header
-	Chunks []Chunk
 	// Truncated is set if the file stops before its end.
 	Truncated bool
+
+	// offsets says where in data each chunk starts. A file may have millions, so nothing more is kept of them.
+	data    []byte
+	offsets []uint32
+	end     wire.Frame
 }
 
 // Chunk is a stretch of input, or a world to load.
@@ -117,7 +122,10 @@ func Parse(data []byte) (*File, error) {
 	} else if v == 0 && r.Err() == nil {
 		return nil, damaged(len(magic))
 	}
-	f := &File{Header: Header{DropIn: v == 2}}
+	if uint64(len(data)) > math.MaxUint32 {
+		return nil, errors.New("the replay is over 4 GiB")
+	}
+	f := &File{Header: Header{DropIn: v == 2}, data: data}
 	switch kind, body, err := takeChunk(&r); {
 	case errors.Is(err, errCut):
 		return nil, errors.New("the replay is cut off before the match begins: save or copy it again")
@@ -132,7 +140,7 @@ func Parse(data []byte) (*File, error) {
 			return f, nil
 		case err == nil && kind == endChunk && r.Len() == 0:
 			return f, nil
-		case err != nil || !f.add(kind, body):
+		case err != nil || !f.add(offset, kind, body):
 			return nil, damaged(offset)
 		}
 	}
@@ -143,34 +151,41 @@ func damaged(offset int) error {
 }
 
 // End counts the frames up to the end of the replay.
-func (f *File) End() wire.Frame {
-	if len(f.Chunks) == 0 {
-		return 0
-	}
-	return f.Chunks[len(f.Chunks)-1].End
+func (f *File) End() wire.Frame { return f.end }
+
+// Len counts the chunks of rows and worlds.
+func (f *File) Len() int { return len(f.offsets) }
+
+// Chunk returns one of those.
+func (f *File) Chunk(i int) Chunk {
+	r := wire.NewReader(f.data[f.offsets[i]:])
+	kind, length, _ := r.Byte(), r.Uint32(), r.Uint16()
+	c, _ := parseChunk(kind, r.Bytes(int(length))) // Parse has checked it.
+	return c
 }
 
-func (f *File) add(kind byte, body []byte) bool {
+func (f *File) add(offset int, kind byte, body []byte) bool {
+	c, ok := parseChunk(kind, body)
+	if !ok || c.First < f.end || c.World == nil && c.First > f.end {
+		return false
+	}
+	f.offsets, f.end = append(f.offsets, uint32(offset)), c.End
+	return true
+}
+
+func parseChunk(kind byte, body []byte) (c Chunk, ok bool) {
 	r := wire.NewReader(body)
-	var c Chunk
 	switch kind {
 	case rowsChunk:
 		c.Sum = r.Uint64()
 		c.Rows = body[len(body)-r.Len():]
 		c.First = r.Frame()
 		c.End = c.First + wire.Frame(r.Count(wire.MaxRows))
-		if c.First != f.End() || c.End == c.First {
-			return false
-		}
+		ok = c.End != c.First
 	case worldChunk:
 		c.First = r.Frame()
 		c.End, c.World = c.First, r.Rest()
-		if c.First < f.End() || len(c.World) == 0 {
-			return false
-		}
-	default:
-		return false
+		ok = len(c.World) > 0
 	}
-	f.Chunks = append(f.Chunks, c)
-	return r.Err() == nil
+	return c, ok && r.Err() == nil
 }

@@ -1,9 +1,12 @@
 package room
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
@@ -73,6 +76,27 @@ func TestAdminCannotAnnounceAWin(t *testing.T) {
 	for _, v := range verdicts[0].Versions {
 		if !v.Unfinished || v.Players[0].Won {
 			t.Errorf("members %v have reported %+v", v.By, v.Result)
+		}
+	}
+}
+
+func TestAdminCannotHoldAResultBack(t *testing.T) {
+	for name, then := range map[string]func(*parlour){
+		"they wait":  func(p *parlour) { p.run(11 * time.Second) },
+		"they leave": func(p *parlour) { p.members[1].Leave(p.now); p.members[2].Leave(p.now); p.run(2 * time.Second) },
+	} {
+		p := newParlour(t, ui.Playing)
+		p.rewrite(1, message.Ending, nothing)
+		p.everyone(ui.Command{Do: ui.Stop, Value: 1})
+		if p.run(time.Second); p.members[1].Phase() != ui.Playing {
+			t.Fatal("the result got through")
+		}
+		then(p)
+		win := &proto.Result{Match: 1, Players: []proto.Standing{{Member: 1, Won: true}, {Member: 2}, {Member: 3}}}
+		_ = p.hub.Handle(p.now, p.members[0].roster.Self.Peer, proto.Live{Result: win})
+		p.hub.Expire(p.now + hub.ResultTime)
+		if v := p.hub.TakeVerdicts(); len(v) != 1 || !v[0].Versions[0].Stopped || !slices.Contains(v[0].Versions[0].By, 2) {
+			t.Errorf("when %s, the server has %+v", name, v)
 		}
 	}
 }

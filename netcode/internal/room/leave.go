@@ -50,6 +50,7 @@ func (r *Room) depart() {
 			return
 		}
 		d.saidBye, d.deadline = true, now+lingerTime
+		r.matches.Leave()
 		r.members.SayBye()
 	}
 	unheard := func(p *roster.Peer) bool { return p.Link.Backlog(link.Control) > 0 && r.roster.Heard(p) }

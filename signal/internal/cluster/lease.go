@@ -46,7 +46,7 @@ func (l *Lease) Renew(catchUp func() error) error {
 		return err
 	}
 	lapsed := !l.Held()
-	if lapsed {
+	if !l.HeldFor(l.life) { // A takeover that began during a lapse may commit a little later.
 		if err := catchUp(); err != nil {
 			return err
 		}

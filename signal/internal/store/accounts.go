@@ -61,8 +61,8 @@ func (s *Store) AddAccount(a *Account) error {
 
 // withPassword runs a transaction on an account, which it locks. It fails with ErrNotFound if the
 // password has changed since a was read.
-func (s *Store) withPassword(a Account, limit time.Duration, do func(handle) error) error {
-	return s.transactWithin(limit, func(tx handle) error {
+func (s *Store) withPassword(a Account, do func(handle) error) error {
+	return s.transact(func(tx handle) error {
 		if err := tx.change("UPDATE accounts SET created = created WHERE id = $1 AND stored_key = $2", a.ID, a.StoredKey); err != nil {
 			return err
 		}
@@ -73,7 +73,7 @@ func (s *Store) withPassword(a Account, limit time.Duration, do func(handle) err
 // SetVerifier changes an account's password and ends its sessions. It fails with
 // ErrNotFound if the password has changed since a was read.
 func (s *Store) SetVerifier(a Account, v Verifier) error {
-	return s.withPassword(a, s.timeout, func(tx handle) error {
+	return s.withPassword(a, func(tx handle) error {
 		return cmp.Or(
 			tx.exec("UPDATE accounts SET salt = $2, iterations = $3, stored_key = $4, server_key = $5 WHERE id = $1", a.ID, v.Salt, v.Iterations, v.StoredKey, v.ServerKey),
 			tx.exec("DELETE FROM sessions WHERE account = $1", a.ID),
@@ -87,17 +87,23 @@ func (s *Store) SetOperator(a Account, operator bool) error {
 }
 
 // RemoveAccount deletes an account, its sessions, any ban on it, and its name in results. It
-// fails like SetVerifier.
-func (s *Store) RemoveAccount(a Account) error {
-	return s.withPassword(a, time.Minute, func(tx handle) error {
-		return cmp.Or(forgetInResults(tx, a.ID), tx.exec("DELETE FROM accounts WHERE id = $1", a.ID), removeBan(tx, a.BanSubject()), revoke(tx, a.ID))
-	})
+// fails like SetVerifier. It goes through a long history in steps, so that nobody waits for it.
+func (s *Store) RemoveAccount(a Account) (err error) {
+	for more := true; more && err == nil; {
+		err = s.withPassword(a, func(tx handle) (err error) {
+			if more, err = forgetInResults(tx, a.ID); more || err != nil {
+				return err
+			}
+			return cmp.Or(tx.exec("DELETE FROM accounts WHERE id = $1", a.ID), removeBan(tx, a.BanSubject()), revoke(tx, a.ID))
+		})
+	}
+	return err
 }
 
 // AddSession lets a token log an account in until it expires. It fails like
 // SetVerifier.
 func (s *Store) AddSession(a Account, token string, expires time.Time) error {
-	return s.withPassword(a, s.timeout, func(tx handle) error {
+	return s.withPassword(a, func(tx handle) error {
 		return cmp.Or(
 			tx.exec("INSERT INTO sessions (token_hash, account, expires) VALUES ($1, $2, $3)", hash(token), a.ID, expires.Unix()),
 			tx.exec(`DELETE FROM sessions WHERE account = $1 AND id NOT IN

@@ -12,7 +12,7 @@ var copied = []struct{ table, columns string }{
 	{"accounts", "id, name, name_key, salt, iterations, stored_key, server_key, operator, created"},
 	{"sessions", "id, token_hash, account, expires"},
 	{"bans", "subject, name, created"},
-	{"rooms", roomColumns},
+	{"rooms", roomColumns + ", deciding"},
 	{"keys", "name, value"},
 	{"results", "number, id, room, ended, verdict, due_ms, attempts"},
 	{"appearances", "account, game, result"},

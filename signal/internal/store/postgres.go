@@ -14,7 +14,7 @@ import (
 )
 
 var postgresDialect = dialect{
-	name: goose.DialectPostgres, now: "(extract(epoch FROM clock_timestamp()) * 1000)::bigint", timeout: 4 * time.Second, explain: explainPostgres,
+	name: goose.DialectPostgres, now: "(extract(epoch FROM statement_timestamp()) * 1000)::bigint", timeout: 4 * time.Second, explain: explainPostgres,
 	// A node that freezes inside a transaction must not keep its rooms locked against the next owner.
 	begin: "SET LOCAL idle_in_transaction_session_timeout = 3000",
 }

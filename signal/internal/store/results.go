@@ -110,21 +110,23 @@ func addToTotals(tx handle, account int64, game string, fate proto.Fate) error {
 	return cmp.Or(err, tx.exec("UPDATE totals SET "+column+" = "+column+" + 1 WHERE account = $1 AND game = $2", account, game))
 }
 
-// forgetInResults takes an account's name out of every result.
-func forgetInResults(tx handle, account int64) error {
-	results, err := list(tx, scanResult, "SELECT "+resultColumns+" FROM results WHERE number IN (SELECT result FROM appearances WHERE account = $1) ORDER BY number", account)
-	for _, r := range results {
-		// It is read again once it is locked, since another of its players may be leaving too.
-		if r, err = scanResult(tx.row("UPDATE results SET attempts = attempts WHERE id = $1 RETURNING "+resultColumns, r.ID)); errors.Is(err, ErrNotFound) {
-			err = nil
-		} else if err == nil {
-			err = tx.exec("UPDATE results SET verdict = $2 WHERE id = $1", r.ID, encode(r.Without(account)))
+// forgetInResults takes an account's name out of some results, and reports whether there may be more.
+func forgetInResults(tx handle, account int64) (more bool, err error) {
+	const most = 50
+	numbers, err := list(tx, single[int64], "SELECT result FROM appearances WHERE account = $1 ORDER BY result LIMIT $2", account, most)
+	for _, number := range numbers {
+		// It is locked as it is read, since another of its players may be leaving too.
+		r, err := scanResult(tx.row("UPDATE results SET attempts = attempts WHERE number = $1 RETURNING "+resultColumns, number))
+		if err == nil {
+			err = cmp.Or(
+				tx.exec("UPDATE results SET verdict = $2 WHERE number = $1", number, encode(r.Without(account))),
+				tx.exec("DELETE FROM appearances WHERE account = $1 AND result = $2", account, number))
 		}
-		if err != nil {
-			break
+		if err != nil && !errors.Is(err, ErrNotFound) {
+			return false, err
 		}
 	}
-	return err
+	return len(numbers) == most, err
 }
 
 // History returns an account's totals in all versions of a game, and its latest matches there.

@@ -73,6 +73,17 @@ func deletedAccountLeavesNoName(t *testing.T, s *Store) {
 	}
 }
 
+func longHistoryIsForgottenWhole(t *testing.T, s *Store) {
+	ann, _ := annAndBob(t, s)
+	for i := range 120 {
+		record(t, s, duel(fmt.Sprint(i), true, ann.ID, 0))
+	}
+	testenv.Check(t, s.RemoveAccount(*ann))
+	if stored := must(s.ClaimResults(200, time.Hour))(t); len(stored) != 120 || strings.Contains(fmt.Sprint(stored), "Ann") {
+		t.Errorf("the results are %v", stored)
+	}
+}
+
 func resultIsKeptUntilTheHostHasIt(t *testing.T, s *Store) {
 	ann, _ := annAndBob(t, s)
 	record(t, s, duel("a", true, ann.ID, 0), duel("b", true, ann.ID, 0), duel("c", true, ann.ID, 0))

@@ -151,9 +151,13 @@ func (s *Store) transactWithin(limit time.Duration, do func(handle) error) error
 	}
 	if err != nil {
 		_ = tx.Rollback() // After some errors the database has done so already.
-		return err
+	} else {
+		err = s.failure(tx.Commit())
 	}
-	return s.failure(tx.Commit())
+	if err != nil && ctx.Err() != nil {
+		return s.failure(ctx.Err())
+	}
+	return err
 }
 
 func (h handle) prepare(statement string) (context.Context, context.CancelFunc, string) {

@@ -27,6 +27,7 @@ var suite = map[string]func(*testing.T, *Store){
 	"handing over":        releasedLeaseIsNeverRenewed,
 	"history":             historyCountsAgreedResultsOnce,
 	"deleting an account": deletedAccountLeavesNoName,
+	"a long history":      longHistoryIsForgottenWhole,
 	"announcing":          resultIsKeptUntilTheHostHasIt,
 }
 

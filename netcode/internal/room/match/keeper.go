@@ -156,6 +156,7 @@ func (k *Keeper) Run() (next *term.Term) {
 	if !t.InMatch() {
 		return nil
 	}
+	k.match.testifyIfOverdue()
 	k.match.repair.run()
 	switch {
 	case t.Mode == term.Resyncing:

@@ -74,6 +74,9 @@ type Match struct {
 	startAt time.Duration
 	// outcome is the ui.Outcome.Match that it has ended in, or 0.
 	outcome int
+	// undecidedAt is when it last had no result, and testified is set once the server has been told one.
+	undecidedAt time.Duration
+	testified   bool
 
 	input    input
 	repair   repair
@@ -99,7 +102,7 @@ func newMatch(around member, game *Game, t *term.Term) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Match{member: around, game: game, info: t.Match, setup: setup, machine: machine, feeder: -1, slot: -1}
+	m := &Match{member: around, game: game, info: t.Match, setup: setup, machine: machine, feeder: -1, slot: -1, undecidedAt: around.roster.Now()}
 	m.history.recorder = replay.NewRecorder(replay.Header{
 		Game: game.ID, TickRate: machine.TickRate, InputBytes: machine.InputBytes, Setup: message.JSON(setup), DropIn: machine.DropIn,
 	})

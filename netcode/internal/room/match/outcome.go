@@ -49,9 +49,10 @@ func (m *Match) standings(t *term.Term, world *rollback.World) []ui.Standing {
 // testify tells the server how the match has ended, if this member played in its last term. It
 // never repeats what the admin has announced, or the admin's word would count twice.
 func (m *Match) testify(last *term.Term) {
-	if !m.playedIn(last) || m.feeder >= 0 {
+	if !m.playedIn(last) || m.feeder >= 0 || m.testified {
 		return
 	}
+	m.testified = true
 	own := m.outcomeIn(last)
 	result := proto.Result{
 		Match: last.Round, Frames: int(own.Frames), Checksum: own.Checksum,
@@ -64,4 +65,24 @@ func (m *Match) testify(last *term.Term) {
 		result.Players = append(result.Players, proto.Standing(s))
 	}
 	m.roster.Server.Testify(result)
+}
+
+// testifyIfOverdue keeps an admin from holding a result back until the players give up and leave.
+func (m *Match) testifyIfOverdue() {
+	if now := m.roster.Now(); !m.decided() {
+		m.undecidedAt = now
+	} else if now-m.undecidedAt > endingTime {
+		m.testify(m.me.Term())
+	}
+}
+
+func (m *Match) decided() bool {
+	return m.over() && m.session.ConfirmedWorld().Over != rollback.Crashed
+}
+
+// Leave is for a member who is about to. If the match is over, it does not wait to be told so.
+func (k *Keeper) Leave() {
+	if k.InStep() && k.match.decided() {
+		k.match.testify(k.me.Term())
+	}
 }

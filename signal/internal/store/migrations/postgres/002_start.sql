@@ -33,7 +33,8 @@ CREATE TABLE rooms (
     node     TEXT   NOT NULL DEFAULT '',
     epoch    BIGINT NOT NULL DEFAULT 1,
     owner    TEXT   NOT NULL DEFAULT '',
-    occupied BIGINT NOT NULL DEFAULT 0
+    occupied BIGINT NOT NULL DEFAULT 0,
+    deciding BOOLEAN NOT NULL DEFAULT FALSE
 );
 
 CREATE TABLE keys (

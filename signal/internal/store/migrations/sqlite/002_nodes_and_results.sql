@@ -13,6 +13,8 @@ ALTER TABLE rooms ADD node TEXT NOT NULL DEFAULT '';
 ALTER TABLE rooms ADD epoch BIGINT NOT NULL DEFAULT 1;
 ALTER TABLE rooms ADD owner TEXT NOT NULL DEFAULT '';
 ALTER TABLE rooms ADD occupied BIGINT NOT NULL DEFAULT 0;
+-- Set while the room holds a reported result that is not yet in results.
+ALTER TABLE rooms ADD deciding BOOLEAN NOT NULL DEFAULT FALSE;
 CREATE INDEX rooms_by_node ON rooms (node);
 
 -- An account's logins may have ended, through the process that is the origin.
