@@ -3,6 +3,7 @@ package signal
 import (
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"reflect"
@@ -57,7 +58,7 @@ func TestSeveralNodes(t *testing.T) {
 	for _, test := range []func(service){
 		anyNodeLeadsToARoom, closingNodeHandsItsRoomsOver, lostLinkIsNobodysHangingUp, roomTakenOverGrantsNoMore,
 		accountsAndBansSpanNodes, guessesSpanNodes, strangersMeetAcrossNodes, listSpansNodes, idleConnectionsCostNoQueries, linksNeedTheKey,
-		resultOutlivesItsNode,
+		resultOutlivesItsNode, membersGetTheTURNServerOfTheirRoomsNode,
 	} {
 		config := Config{Database: postgres.NewDatabase(t), OperatorSecret: operatorSecret}
 		config.tuning.lease = 3 * time.Second
@@ -117,6 +118,16 @@ func anyNodeLeadsToARoom(v service) {
 	stranger := b.guest(ann.code)
 	stranger.join.Game = "other/1"
 	wantCode(t, stranger.turnedAway(), proto.OtherGame)
+}
+
+// Only that node knows who is a member.
+func membersGetTheTURNServerOfTheirRoomsNode(v service) {
+	v.config.TURN.Listen = "127.0.0.1:0"
+	a, b := v.pair()
+	want := fmt.Sprint("stun:127.0.0.1:", a.ice.builtIn.Port())
+	if got := b.enter(a.enter("").code).ice.Servers[0].URLs[0]; got != want {
+		v.t.Errorf("got %s, want %s", got, want)
+	}
 }
 
 func closingNodeHandsItsRoomsOver(v service) {
