@@ -76,7 +76,7 @@ func (r *room) record() (_ store.Room, version int) {
 	defer r.mu.Unlock()
 	s, l := r.server, &r.ledger
 	for _, verdict := range r.hub.TakeVerdicts() {
-		id := "res_" + s.blind("result", fmt.Sprint(r.code, " ", verdict.Match, " ", verdict.Entrants[0].ID))
+		id := "res_" + s.blind("result", fmt.Sprint(r.code, " ", verdict.MatchID, " ", verdict.Entrants[0].ID))
 		l.results = append(l.results, store.Result{ID: id, Room: r.code, Ended: time.Now(), Verdict: verdict, Announce: s.config.OnResult != nil})
 	}
 	l.queued = false

@@ -14,7 +14,7 @@ import (
 type Result struct {
 	// ID is the same each time that the result is delivered.
 	ID string `json:"id"`
-	// Game is the game's ID. Room is the room's code, and Match tells its matches apart.
+	// Game is the game's ID. Room is the room's code, and Match is as in its ui.Outcome.
 	Game  string    `json:"game"`
 	Room  string    `json:"room"`
 	Match int       `json:"match"`

@@ -30,7 +30,7 @@ func (s *site) duel(winners ...int) (ann *player) {
 	bob.Send(proto.Live{Report: &proto.Report{Term: &term}})
 	bob.sync()
 	for i, p := range []*player{ann, bob}[:len(winners)] {
-		result := &proto.Result{Match: term.Round, Frames: 600, Checksum: "c0ffee", Players: []proto.Standing{{Member: 1, Name: "Not Ann", Score: 3}, {Member: 2}}}
+		result := &proto.Result{MatchID: proto.MatchID{Match: term.Round}, Frames: 600, Checksum: "c0ffee", Players: []proto.Standing{{Member: 1, Name: "Not Ann", Score: 3}, {Member: 2}}}
 		result.Players[winners[i]].Won = true
 		p.Send(proto.Live{Result: result})
 		p.sync()

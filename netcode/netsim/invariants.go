@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -66,19 +68,19 @@ func (s *storm) checkPhase(c *client, phase ui.Phase) {
 
 // checkVerdicts holds the server's results against what the players have seen.
 func (s *storm) checkVerdicts() {
-	agreed := map[uint32]bool{}
+	agreed := map[proto.MatchID]bool{}
 	for _, v := range s.server.verdicts {
-		if agreed[v.Match] && v.Agreed {
+		if agreed[v.MatchID] && v.Agreed {
 			s.failf("the server has two agreed results of match %d", v.Match)
 		}
-		if agreed[v.Match] = agreed[v.Match] || v.Agreed; s.wentBack {
+		if agreed[v.MatchID] = agreed[v.MatchID] || v.Agreed; s.wentBack {
 			continue
 		}
 		if len(v.Versions) > 1 && !s.damaged || v.Versions[0].Unfinished {
 			s.failf("honest players have told the server %+v", v.Versions)
 		}
 		for key, seen := range s.outcomes {
-			if key.number == int(v.Match) && v.Agreed && !strings.Contains(seen.value, v.Versions[0].Checksum) {
+			if uint32(key.match) == v.Seed && v.Agreed && !strings.Contains(seen.value, v.Versions[0].Checksum) {
 				s.failf("the server has %+v as agreed, but the players saw %s", v.Versions[0], seen.value)
 			}
 		}

@@ -16,7 +16,7 @@ const (
 // Decision is a match in which some members have had their say. Any other can still open a tally
 // of it, so nobody can decide a match ahead of its players. Its JSON form is part of the database's format.
 type Decision struct {
-	Match   uint32     `json:"match"`
+	proto.MatchID
 	Members []proto.ID `json:"members"`
 }
 
@@ -30,16 +30,16 @@ type results struct {
 }
 
 // tally returns that of a match, opening it if need be, or nil if a member has had its say there.
-func (rs *results) tally(match uint32, id proto.ID, unseen bool) *Tally {
-	if slices.ContainsFunc(rs.decided, func(d Decision) bool { return d.Match == match && slices.Contains(d.Members, id) }) {
+func (rs *results) tally(match proto.MatchID, id proto.ID, unseen bool) *Tally {
+	if slices.ContainsFunc(rs.decided, func(d Decision) bool { return d.MatchID == match && slices.Contains(d.Members, id) }) {
 		return nil
 	}
-	if i := slices.IndexFunc(rs.tallies, func(t *Tally) bool { return t.Match == match }); i >= 0 {
+	if i := slices.IndexFunc(rs.tallies, func(t *Tally) bool { return t.MatchID == match }); i >= 0 {
 		return rs.tallies[i]
 	}
 	rs.makeWay(maxTallies, false)
 	rs.makeWay(maxTallies+MaxMembers, true) // A member plays in one at a time, so this finds one.
-	rs.tallies = append(rs.tallies, &Tally{Match: match, Unseen: unseen})
+	rs.tallies = append(rs.tallies, &Tally{MatchID: match, Unseen: unseen})
 	return rs.tallies[len(rs.tallies)-1]
 }
 
@@ -50,7 +50,7 @@ func (rs *results) makeWay(most int, online bool) {
 }
 
 func (rs *results) close(t *Tally, agreed bool) {
-	decision := Decision{Match: t.Match}
+	decision := Decision{MatchID: t.MatchID}
 	for _, v := range t.Voices {
 		decision.Members = append(decision.Members, v.ID)
 	}
@@ -62,13 +62,14 @@ func (rs *results) close(t *Tally, agreed bool) {
 }
 
 // attest takes a member's word on the term that it plays in, which may be none.
-func (rs *results) attest(m *member, term *proto.Term) {
+func (rs *results) attest(m *member, term *proto.Term, seed uint32) {
 	if term == nil {
 		rs.set(m.ID, satOut)
 		return
 	}
+	match := proto.MatchID{Match: term.Round, Seed: seed}
 	for _, t := range rs.tallies {
-		if v := t.voice(m.ID); v != nil && v.Stand == inPlay && (t.Match != term.Round || !term.Playing) {
+		if v := t.voice(m.ID); v != nil && v.Stand == inPlay && (t.MatchID != match || !term.Playing) {
 			v.Stand, rs.unsaved = movedOn, true
 		}
 	}
@@ -79,7 +80,7 @@ func (rs *results) attest(m *member, term *proto.Term) {
 	for _, seat := range term.Seats {
 		with = append(with, seat.ID)
 	}
-	if t := rs.tally(term.Round, m.ID, false); t != nil {
+	if t := rs.tally(match, m.ID, false); t != nil {
 		if v := t.enter(m); v.Stand != reported && (v.Stand != inPlay || !slices.Equal(v.With, with)) {
 			v.Stand, v.With, v.Away, rs.unsaved = inPlay, with, "", true
 		}
@@ -116,7 +117,7 @@ func (rs *results) rejoined(id proto.ID, sameLife bool) {
 }
 
 func (rs *results) report(now time.Duration, m *member, result proto.Result) {
-	if t := rs.tally(result.Match, m.ID, true); t != nil {
+	if t := rs.tally(result.MatchID, m.ID, true); t != nil {
 		t.add(now, m, result)
 		rs.unsaved = true
 		rs.decide(now)

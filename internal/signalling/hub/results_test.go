@@ -10,7 +10,7 @@ import (
 
 // reports has members say that the first has won.
 func (b *bench) reports(members ...int) {
-	result := proto.Result{Match: 1}
+	result := proto.Result{MatchID: proto.MatchID{Match: 1}}
 	for _, p := range b.peers {
 		result.Players = append(result.Players, proto.Standing{Member: int(p.ID), Won: p.ID == 1})
 	}
@@ -106,14 +106,28 @@ func TestMadeUpMatchesEraseNoResult(t *testing.T) {
 		t.Errorf("the result is lost among %d tallies", len(b.Record().Tallies))
 	}
 
-	next := &proto.Result{Match: 3, Players: []proto.Standing{{Member: int(rogue.ID)}}}
+	next := &proto.Result{MatchID: proto.MatchID{Match: 3}, Players: []proto.Standing{{Member: int(rogue.ID)}}}
 	plays(rogue, 3, rogue)
 	b.handle(0, rogue, proto.Live{Result: next})
 	b.TakeVerdicts()
 	plays(b.peers[0], 3, b.peers[0])
-	b.handle(0, b.peers[0], proto.Live{Result: &proto.Result{Match: 3, Players: []proto.Standing{{Member: 1}}}})
+	b.handle(0, b.peers[0], proto.Live{Result: &proto.Result{MatchID: proto.MatchID{Match: 3}, Players: []proto.Standing{{Member: 1}}}})
 	if !b.decided(true) {
 		t.Error("a match was decided before it was played")
+	}
+}
+
+func TestEachSideOfASplitLobbyHasItsOwnResult(t *testing.T) {
+	b := playing(t, 2)
+	for i, p := range b.peers {
+		term := proto.Term{Stamp: proto.Stamp{Round: 3, Admin: p.ID}, Seats: []proto.Peer{p}, Playing: true}
+		b.handle(0, p, proto.Live{Report: &proto.Report{Term: &term, Seed: uint32(i)}})
+	}
+	for i, p := range b.peers {
+		b.handle(0, p, proto.Live{Result: &proto.Result{MatchID: proto.MatchID{Match: 3, Seed: uint32(i)}, Players: []proto.Standing{{Member: int(p.ID)}}}})
+		if !b.decided(true) {
+			t.Errorf("side %d has no agreed result", i)
+		}
 	}
 }
 

@@ -18,7 +18,7 @@ const ResultTime = 30 * time.Second
 // It goes only by what each member says of itself, and by its sockets. So no admin can decide who
 // has a say.
 type Tally struct {
-	Match    uint32    `json:"match"`
+	proto.MatchID
 	Voices   []Voice   `json:"voices"`
 	Versions []Version `json:"versions,omitempty"`
 	// Unseen is set if the server heard nothing of the match before its end. It then can't know
@@ -130,7 +130,7 @@ func (t *Tally) isPlayed(online bool) bool {
 }
 
 func (t *Tally) verdict(agreed bool) Verdict {
-	v := Verdict{Match: t.Match, Agreed: agreed, Versions: t.clone().Versions}
+	v := Verdict{MatchID: t.MatchID, Agreed: agreed, Versions: t.clone().Versions}
 	for _, voice := range t.Voices {
 		v.Entrants = append(v.Entrants, voice.Entrant)
 	}

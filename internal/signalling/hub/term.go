@@ -55,7 +55,7 @@ func (r *Room) report(m *member, report *proto.Report) *proto.Error {
 	if report.Side != nil {
 		m.side = report.Side
 	}
-	r.results.attest(m, term)
+	r.results.attest(m, term, report.Seed)
 	held := m.Holds
 	m.Holds, m.reported, m.backs = term != nil, term, report.Backs
 	if r.adoptReports() || held != m.Holds {

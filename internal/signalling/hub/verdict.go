@@ -8,9 +8,9 @@ import (
 
 // Verdict is the server's word on a match. Its JSON form is part of the database's format.
 type Verdict struct {
-	Game   string `json:"game"`
-	Match  uint32 `json:"match"`
-	Agreed bool   `json:"agreed"`
+	Game string `json:"game"`
+	proto.MatchID
+	Agreed bool `json:"agreed"`
 	// Entrants are the members who have themselves said that they played.
 	Entrants []Entrant `json:"entrants"`
 	// Versions has what they reported, and exactly one if they agreed.

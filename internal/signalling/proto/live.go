@@ -151,6 +151,8 @@ type Report struct {
 	Side []ID `json:"side,omitempty"`
 	// Backs, if set, is the leader of the open ballot that the member has promised in.
 	Backs ID `json:"backs,omitempty"`
+	// Seed is the MatchID.Seed of that term, if it is of a match.
+	Seed uint32 `json:"seed,omitempty"`
 }
 
 // Claim asks the server to grant a term to players who are not a majority. A

@@ -53,7 +53,7 @@ var encodings = map[string]Message{
 	`{"room":{"members":[{"id":1,"life":2,"name":"n","account":true,"online":true,"holds":true}],"term":` + termJSON + `,"locked":true,"public":true,"removed":[3]}}`: {
 		Live: Live{Room: &Room{[]Member{{peer, "n", true, true, true}}, term, true, true, []ID{3}}},
 	},
-	`{"report":{"term":` + termJSON + `,"side":[1],"backs":2}}`: {Live: Live{Report: &Report{&term, []ID{1}, 2}}},
+	`{"report":{"term":` + termJSON + `,"side":[1],"backs":2,"seed":9}}`: {Live: Live{Report: &Report{&term, []ID{1}, 2, 9}}},
 	`{"claim":{"base":` + stampJSON + `,"term":` + termJSON + `,"electorates":[[` + peerJSON + `]]}}`: {
 		Live: Live{Claim: &Claim{stamp, term, [][]Peer{{peer}}}},
 	},

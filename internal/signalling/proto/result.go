@@ -5,10 +5,17 @@ import (
 	"strings"
 )
 
+// MatchID tells a room's matches apart.
+type MatchID struct {
+	// Match is the round in which it was played.
+	Match uint32 `json:"match"`
+	// Seed is part of its seed. Both sides of a split lobby may play a match in one round.
+	Seed uint32 `json:"seed,omitempty"`
+}
+
 // Result is how a match ended, as one member saw it.
 type Result struct {
-	// Match is the round in which it was played.
-	Match    uint32 `json:"match"`
+	MatchID
 	Frames   int    `json:"frames"`
 	Checksum string `json:"checksum"`
 	Stopped  bool   `json:"stopped,omitempty"`

@@ -86,13 +86,14 @@ func TestAdminCannotHoldAResultBack(t *testing.T) {
 		"they leave": func(p *parlour) { p.members[1].Leave(p.now); p.members[2].Leave(p.now); p.run(2 * time.Second) },
 	} {
 		p := newParlour(t, ui.Playing)
+		match := p.members[0].me.Term().MatchID()
 		p.rewrite(1, message.Ending, nothing)
 		p.everyone(ui.Command{Do: ui.Stop, Value: 1})
 		if p.run(time.Second); p.members[1].Phase() != ui.Playing {
 			t.Fatal("the result got through")
 		}
 		then(p)
-		win := &proto.Result{Match: 1, Players: []proto.Standing{{Member: 1, Won: true}, {Member: 2}, {Member: 3}}}
+		win := &proto.Result{MatchID: match, Players: []proto.Standing{{Member: 1, Won: true}, {Member: 2}, {Member: 3}}}
 		_ = p.hub.Handle(p.now, p.members[0].roster.Self.Peer, proto.Live{Result: win})
 		p.hub.Expire(p.now + hub.ResultTime)
 		if v := p.hub.TakeVerdicts(); len(v) != 1 || !v[0].Versions[0].Stopped || !slices.Contains(v[0].Versions[0].By, 2) {

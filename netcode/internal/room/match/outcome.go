@@ -55,7 +55,7 @@ func (m *Match) testify(last *term.Term) {
 	m.testified = true
 	own := m.outcomeIn(last)
 	result := proto.Result{
-		Match: last.Round, Frames: int(own.Frames), Checksum: own.Checksum,
+		MatchID: last.MatchID(), Frames: int(own.Frames), Checksum: own.Checksum,
 		Stopped: own.Stopped, Forfeit: own.Forfeit, Cooperative: own.Cooperative, Headline: own.Headline,
 	}
 	result.Unfinished = own.Forfeit && !last.Forfeited() || m.session.ConfirmedWorld().Over == rollback.Crashed
@@ -80,9 +80,10 @@ func (m *Match) decided() bool {
 	return m.over() && m.session.ConfirmedWorld().Over != rollback.Crashed
 }
 
-// Leave is for a member who is about to. If the match is over, it does not wait to be told so.
+// Leave is for a member who is about to. If the match is over, and the others hold its input
+// up to there, it does not wait to be told so.
 func (k *Keeper) Leave() {
-	if k.InStep() && k.match.decided() {
+	if k.InStep() && k.match.decided() && k.match.Delivered() >= k.match.session.ConfirmedWorld().OverAt {
 		k.match.testify(k.me.Term())
 	}
 }

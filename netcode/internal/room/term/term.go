@@ -143,6 +143,14 @@ func (t *Term) Summary() *proto.Term {
 	return s
 }
 
+// MatchID returns what the server knows the term's match by.
+func (t *Term) MatchID() proto.MatchID {
+	if t.Match == nil {
+		return proto.MatchID{}
+	}
+	return proto.MatchID{Match: t.Round, Seed: uint32(t.Match.Seed)}
+}
+
 // ErrImpossible is the error for a term that no sound member makes.
 var ErrImpossible = errors.New("it described an impossible term")
 
