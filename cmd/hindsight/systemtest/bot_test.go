@@ -145,7 +145,6 @@ func TestBotsAgree(t *testing.T) {
 }
 
 func TestOneBotPlaysSeveralSeats(t *testing.T) {
-	t.Parallel()
 	tb := newTable(t)
 	flags := []string{"--local", "2", "--players", "4", "--frames", "180"}
 	first := tb.bot(tb.server.url, flags...)
