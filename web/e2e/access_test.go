@@ -127,7 +127,7 @@ func TestKeyboardAloneWithReducedMotion(t *testing.T) {
 
 func TestOnAPhoneTalkKeepsOffTheArena(t *testing.T) {
 	t.Parallel()
-	friend := open(t, serve(t).url)
+	friend := open(t, serve(t).url+"?name=Wilhelmina+Wombat+of+Westmarch")
 	p := newPerson(t)
 	p.resize(phone)
 	p.visit(friend.createRoom())
