@@ -80,7 +80,7 @@ func (s *storm) checkVerdicts() {
 			s.failf("honest players have told the server %+v", v.Versions)
 		}
 		for key, seen := range s.outcomes {
-			if uint32(key.match) == v.Seed && v.Agreed && !strings.Contains(seen.value, v.Versions[0].Checksum) {
+			if uint32(key.match) == v.Seed && key.number == int(v.Match) && v.Agreed && !strings.Contains(seen.value, v.Versions[0].Checksum) {
 				s.failf("the server has %+v as agreed, but the players saw %s", v.Versions[0], seen.value)
 			}
 		}
