@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
-
 	"github.com/hindsight-netplay/hindsight/signal/internal/limits"
 )
 

@@ -4,11 +4,10 @@ import (
 	"net/netip"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/platform/lan"
-	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
-
 	"golang.org/x/time/rate"
 
+	"github.com/hindsight-netplay/hindsight/internal/platform/lan"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/limits"
 )

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
-	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 
 // forStranger yields the rooms that a quick match may lead to: first those that wait for people,

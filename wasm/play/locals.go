@@ -20,8 +20,8 @@ func companions(view ui.View) (locals []int) {
 
 // addLocal returns the command that seats one more.
 func addLocal(view ui.View) ui.Command {
-	local := 1
-	for slices.Contains(companions(view), local) {
+	local, taken := 1, companions(view)
+	for slices.Contains(taken, local) {
 		local++
 	}
 	return ui.Command{Do: ui.AddLocal, Local: local}

@@ -54,12 +54,11 @@ func (m *Match) testify(last *term.Term) {
 	}
 	m.testified = true
 	own := m.outcomeIn(last)
+	forfeit := own.Forfeit && last.Forfeited()
 	result := proto.Result{
 		MatchID: last.MatchID(), Frames: int(own.Frames), Checksum: own.Checksum,
-		Stopped: own.Stopped, Forfeit: own.Forfeit, Cooperative: own.Cooperative, Headline: own.Headline,
+		Stopped: own.Stopped, Forfeit: forfeit, Unfinished: !m.decided() && !forfeit, Cooperative: own.Cooperative, Headline: own.Headline,
 	}
-	result.Unfinished = own.Forfeit && !last.Forfeited() || m.session.ConfirmedWorld().Over == rollback.Crashed
-	result.Forfeit = own.Forfeit && !result.Unfinished
 	for _, s := range own.Players {
 		s.Won = s.Won && !result.Unfinished
 		result.Players = append(result.Players, proto.Standing(s))
