@@ -3,6 +3,7 @@ package netcode
 import (
 	"math/bits"
 	"slices"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 )
 
 // Limits that hold for every game.
@@ -10,9 +11,9 @@ const (
 	// MaxPlayers is the most seats that a match can have.
 	MaxPlayers = 8
 	// MaxStateBytes is the largest encoded state.
-	MaxStateBytes = 4 << 20
+	MaxStateBytes = rollback.MaxStateBytes
 	// MaxInputBytes is the largest input type, without its padding.
-	MaxInputBytes = 32
+	MaxInputBytes = rollback.MaxInputBytes
 )
 
 // Game describes a deterministic game with state S and one player's input I.

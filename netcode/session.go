@@ -108,7 +108,7 @@ func (s *Session[S, I]) Receive(now time.Duration, seat int, packet []byte) erro
 	if seat < 0 || seat >= s.seats {
 		return fmt.Errorf("the match has no seat %d", seat)
 	}
-	return s.core.Receive(now, seat, packet)
+	return s.core.Peers.Receive(now, seat, packet)
 }
 
 // State returns the newest state, which may rest on predictions. It is read-only,
@@ -136,7 +136,7 @@ func (s *Session[S, I]) Result() (_ Result, over bool) { return resultOf(s.core.
 // Err returns a [*DesyncError] once a peer's checksum has differed, or an error
 // once the game has panicked on a confirmed frame.
 func (s *Session[S, I]) Err() error {
-	if m, found := s.core.TakeMismatch(); found && s.desync == nil {
+	if m, found := s.core.Sums.TakeMismatch(); found && s.desync == nil {
 		s.desync = &DesyncError{Frame: Tick(m.Frame), Seat: m.Slot}
 	}
 	if w := s.core.ConfirmedWorld(); s.desync == nil && w.Over == rollback.Crashed {
@@ -147,7 +147,7 @@ func (s *Session[S, I]) Err() error {
 
 // SetInputDelay fixes the frames between reading an input and playing it, up to
 // 15. If frames is negative the delay adapts to the network, as it does at first.
-func (s *Session[S, I]) SetInputDelay(frames int) { s.core.FixDelay(frames) }
+func (s *Session[S, I]) SetInputDelay(frames int) { s.core.Local.FixDelay(frames) }
 
 // SessionStats describes a session so far.
 type SessionStats struct {
@@ -164,5 +164,5 @@ type SessionStats struct {
 // Stats returns the session's counters.
 func (s *Session[S, I]) Stats() SessionStats {
 	c := s.core.Stats()
-	return SessionStats{Tick(s.core.Frame()), c.Rollbacks, c.RollbackFrames, c.Stalls, s.core.Delay()}
+	return SessionStats{Tick(s.core.Frame()), c.Rollbacks, c.RollbackFrames, c.Stalls, s.core.Local.Delay()}
 }

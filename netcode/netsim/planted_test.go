@@ -22,8 +22,8 @@ var plantedBugs = []struct{ name, file, sound, broken, symptom string }{
 		"saw a desync|different states",
 	},
 	{
-		"a player goes on confirming after its promise", "../internal/rollback/session.go",
-		"known := s.hold\n", "known := never\n",
+		"a player goes on confirming after its promise", "../internal/rollback/inputs.go",
+		"known := in.hold\n", "known := never\n",
 		"saw a desync|different states|not recovered",
 	},
 	{

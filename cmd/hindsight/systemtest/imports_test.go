@@ -105,10 +105,10 @@ func TestNoPartOfTheRoomCallsUpward(t *testing.T) {
 	}
 }
 
-func TestNoTypeOfTheRoomOutgrowsFiftyMethods(t *testing.T) {
+func TestNoTypeOutgrowsFiftyMethods(t *testing.T) {
 	methods, receiver := map[string]int{}, regexp.MustCompile(`(?m)^func \((?:\w+ )?\*?(\w+)`)
 	for _, file := range sourceFiles(t) {
-		if strings.HasPrefix(file, "netcode/internal/room/") && !strings.HasSuffix(file, "_test.go") {
+		if strings.HasSuffix(file, ".go") && !strings.HasSuffix(file, "_test.go") {
 			for _, found := range receiver.FindAllSubmatch(read(t, root, file), -1) {
 				methods[path.Dir(file)+"."+string(found[1])]++
 			}

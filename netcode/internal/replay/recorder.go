@@ -48,8 +48,8 @@ func NewRecorder(h Header) *Recorder {
 // Agreed implements rollback.Journal.
 func (r *Recorder) Agreed(s *rollback.Session, frame wire.Frame, sum uint64) {
 	switch {
-	case r.end < s.Oldest() || len(r.data) > maxBytes:
-		r.Loaded(s, frame, s.Base().Data)
+	case r.end < s.Inputs.Oldest() || len(r.data) > maxBytes:
+		r.Loaded(s, frame, s.Sums.Base().Data)
 	case frame >= r.end+chunkFrames:
 		r.Seal(s, frame, sum)
 	}
@@ -57,7 +57,7 @@ func (r *Recorder) Agreed(s *rollback.Session, frame wire.Frame, sum uint64) {
 
 // Seal records the rows up to a frame that the peers agree on.
 func (r *Recorder) Seal(s *rollback.Session, frame wire.Frame, sum uint64) {
-	if r.end >= s.Oldest() && frame > r.end {
+	if r.end >= s.Inputs.Oldest() && frame > r.end {
 		r.undo = mark{len(r.data), r.end}
 		r.data, r.end = r.appendRows(r.data, s, r.end, frame, sum), frame
 	}
@@ -78,16 +78,16 @@ func (r *Recorder) Loaded(s *rollback.Session, frame wire.Frame, world []byte) {
 }
 
 func (r *Recorder) appendRows(buf []byte, s *rollback.Session, first, end wire.Frame, sum uint64) []byte {
-	r.scratch = s.AppendRows(binary.LittleEndian.AppendUint64(r.scratch[:0], sum), first, end)
+	r.scratch = s.Inputs.AppendRows(binary.LittleEndian.AppendUint64(r.scratch[:0], sum), first, end)
 	return appendChunk(buf, rowsChunk, r.scratch)
 }
 
 // File returns the replay so far, up to the session's last confirmed frame.
 func (r *Recorder) File(s *rollback.Session) []byte {
 	file, end := slices.Clone(r.data), r.end
-	if end >= s.Oldest() {
-		if agreed := s.Base().Frame; agreed > end {
-			file, end = r.appendRows(file, s, end, agreed, s.SumAt(agreed)), agreed
+	if end >= s.Inputs.Oldest() {
+		if agreed := s.Sums.Base().Frame; agreed > end {
+			file, end = r.appendRows(file, s, end, agreed, s.Sums.SumAt(agreed)), agreed
 		}
 		if s.Confirmed() > end {
 			file = r.appendRows(file, s, end, s.Confirmed(), 0)

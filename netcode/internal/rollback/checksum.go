@@ -22,7 +22,7 @@ const (
 )
 
 // Journal hears of the history that the peers agree on. Its methods may call the
-// session's AppendRows.
+// session's Inputs.AppendRows.
 type Journal interface {
 	// Agreed says that every peer had this checksum after so many frames.
 	Agreed(s *Session, frame Frame, sum uint64)
@@ -43,7 +43,12 @@ type Mismatch struct {
 	Slot  int
 }
 
-type checksums struct {
+// Checksums compares the confirmed worlds with the other peers', and keeps the last that all agreed on.
+type Checksums struct {
+	timeline *Timeline
+	inputs   *Inputs
+	agreed   func(base Saved)
+
 	// ring is by frame, like the inputs. 0 stands for "not hashed".
 	ring       [ringFrames]uint64
 	milestones [milestones]struct {
@@ -69,15 +74,15 @@ type claim struct {
 	sum   uint32
 }
 
-func (c *checksums) begin() {
+func (c *Checksums) begin() {
 	c.claims, c.compared = [MaxSlots][claimsKept]claim{}, [MaxSlots]Frame{}
 	c.candidate.Frame, c.mismatch = 0, Mismatch{}
 }
 
 // hash leaves the world's encoding in scratch.
-func (s *Session) hash(w *World) uint64 {
-	s.sums.scratch = w.Append(s.sums.scratch[:0])
-	return Sum(s.sums.scratch)
+func (c *Checksums) hash(w *World) uint64 {
+	c.scratch = w.Append(c.scratch[:0])
+	return Sum(c.scratch)
 }
 
 // Sum returns the checksum of an encoded world. It is never 0.
@@ -87,10 +92,9 @@ func Sum(world []byte) uint64 { return max(xxhash.Sum64(world), 1) }
 func FormatSum(sum uint64) string { return fmt.Sprintf("%016x", sum) }
 
 // record stores the checksum of a confirmed world, and returns it.
-func (s *Session) record(f Frame) (sum uint64) {
-	c := &s.sums
+func (c *Checksums) record(f Frame) (sum uint64) {
 	if f%CheckpointFrames == 0 || len(c.scratch) <= everyFrameBytes {
-		sum = s.hash(s.world(f))
+		sum = c.hash(c.timeline.world(f))
 	}
 	c.ring[f%ringFrames] = sum
 	if f%milestoneFrames == 0 {
@@ -101,49 +105,47 @@ func (s *Session) record(f Frame) (sum uint64) {
 }
 
 // checksum handles a frame that has just been confirmed.
-func (s *Session) checksum(f Frame) {
-	c := &s.sums
-	sum := s.record(f)
+func (c *Checksums) checksum(f Frame) {
+	sum := c.record(f)
 	if f%CheckpointFrames != 0 {
 		return
 	}
 	// A follower that gets its rows in long batches hears of only some checkpoints.
-	allClaim := !slices.ContainsFunc(s.remotes, func(slot int) bool { return c.claims[slot][f/CheckpointFrames%claimsKept].frame != f })
-	if (c.candidate.Frame == 0 || allClaim) && s.world(f).Over != Crashed {
+	allClaim := !slices.ContainsFunc(c.inputs.remotes, func(slot int) bool { return c.claims[slot][f/CheckpointFrames%claimsKept].frame != f })
+	if (c.candidate.Frame == 0 || allClaim) && c.timeline.world(f).Over != Crashed {
 		c.candidate, c.vouched = Saved{f, append(c.candidate.Data[:0], c.scratch...), sum}, 0
 	}
-	for slot := range s.shape.Slots {
+	for slot := range c.inputs.shape.Slots {
 		if claim := c.claims[slot][f/CheckpointFrames%claimsKept]; claim.frame == f {
-			s.compare(slot, claim)
+			c.compare(slot, claim)
 		}
 	}
-	s.promote()
+	c.promote()
 }
 
 // Checkpoint returns the latest checksum for peers to compare.
-func (s *Session) Checkpoint() (Frame, uint32) {
-	f := s.other - s.other%CheckpointFrames
-	if f < s.floor {
+func (c *Checksums) Checkpoint() (Frame, uint32) {
+	f := c.timeline.other - c.timeline.other%CheckpointFrames
+	if f < c.timeline.floor {
 		return 0, 0
 	}
-	return f, uint32(s.sums.ring[f%ringFrames])
+	return f, uint32(c.ring[f%ringFrames])
 }
 
 // Witness takes what Checkpoint returned on the peer in a slot.
-func (s *Session) Witness(slot int, frame Frame, sum uint32) {
+func (c *Checksums) Witness(slot int, frame Frame, sum uint32) {
 	switch {
-	case frame%CheckpointFrames != 0 || frame <= s.sums.compared[slot] || sum == 0:
-	case frame > s.other:
-		s.sums.claims[slot][frame/CheckpointFrames%claimsKept] = claim{frame, sum}
+	case frame%CheckpointFrames != 0 || frame <= c.compared[slot] || sum == 0:
+	case frame > c.timeline.other:
+		c.claims[slot][frame/CheckpointFrames%claimsKept] = claim{frame, sum}
 	default:
-		s.compare(slot, claim{frame, sum})
-		s.promote()
+		c.compare(slot, claim{frame, sum})
+		c.promote()
 	}
 }
 
-func (s *Session) compare(slot int, theirs claim) {
-	c := &s.sums
-	mine := s.SumAt(theirs.frame)
+func (c *Checksums) compare(slot int, theirs claim) {
+	mine := c.SumAt(theirs.frame)
 	if mine == 0 {
 		return
 	}
@@ -160,54 +162,62 @@ func (s *Session) compare(slot int, theirs claim) {
 	}
 }
 
-func (s *Session) promote() {
-	c := &s.sums
+func (c *Checksums) promote() {
 	if c.candidate.Frame == 0 {
 		return
 	}
-	for _, slot := range s.remotes {
+	for _, slot := range c.inputs.remotes {
 		if c.vouched>>slot&1 == 0 {
 			return
 		}
 	}
 	c.base, c.candidate = c.candidate, Saved{Data: c.base.Data}
-	if s.journal != nil {
-		s.journal.Agreed(s, c.base.Frame, c.base.sum)
-	}
+	c.agreed(c.base)
 }
 
 // adoptBase takes the world at a frame as agreed.
-func (s *Session) adoptBase(f Frame) {
-	c := &s.sums
-	s.record(f)
-	sum := s.hash(s.world(f))
+func (c *Checksums) adoptBase(f Frame) {
+	c.record(f)
+	sum := c.hash(c.timeline.world(f))
 	c.ring[f%ringFrames] = sum
 	c.base, c.candidate.Frame = Saved{f, append(c.base.Data[:0], c.scratch...), sum}, 0
 }
 
+// disown forgets the checksums since the base, up to a frame whose world is replaced.
+func (c *Checksums) disown(until Frame) {
+	for i := range c.milestones {
+		if m := &c.milestones[i]; m.frame > c.base.Frame {
+			m.sum = 0
+		}
+	}
+	for f := max(c.base.Frame+1, c.inputs.Oldest()); f < until; f++ {
+		c.ring[f%ringFrames] = 0
+	}
+}
+
 // TakeMismatch returns the latest mismatch since the last call, if there is one.
-func (s *Session) TakeMismatch() (Mismatch, bool) {
-	m := s.sums.mismatch
-	s.sums.mismatch = Mismatch{}
+func (c *Checksums) TakeMismatch() (Mismatch, bool) {
+	m := c.mismatch
+	c.mismatch = Mismatch{}
 	return m, m.Frame != 0
 }
 
 // SumAt returns the checksum after so many frames, or 0 if it is not known.
-func (s *Session) SumAt(f Frame) uint64 {
-	if f < s.Oldest() || f > s.other {
+func (c *Checksums) SumAt(f Frame) uint64 {
+	if f < c.inputs.Oldest() || f > c.timeline.other {
 		return 0
 	}
-	return s.sums.ring[f%ringFrames]
+	return c.ring[f%ringFrames]
 }
 
 // ConfirmedSum returns the checksum of ConfirmedWorld.
-func (s *Session) ConfirmedSum() uint64 { return s.hash(s.ConfirmedWorld()) }
+func (c *Checksums) ConfirmedSum() uint64 { return c.hash(c.timeline.ConfirmedWorld()) }
 
 // Milestones yields the checksums of the last 32 confirmed multiples of 60.
-func (s *Session) Milestones() iter.Seq2[Frame, uint64] {
+func (c *Checksums) Milestones() iter.Seq2[Frame, uint64] {
 	return func(yield func(Frame, uint64) bool) {
-		for _, m := range &s.sums.milestones {
-			if m.sum != 0 && m.frame > s.other-milestones*milestoneFrames && !yield(m.frame, m.sum) {
+		for _, m := range &c.milestones {
+			if m.sum != 0 && m.frame > c.timeline.other-milestones*milestoneFrames && !yield(m.frame, m.sum) {
 				return
 			}
 		}
@@ -216,4 +226,4 @@ func (s *Session) Milestones() iter.Seq2[Frame, uint64] {
 
 // Base returns the last world that all peers agreed on. Its data is valid until
 // the next call that simulates or receives.
-func (s *Session) Base() Saved { return s.sums.base }
+func (c *Checksums) Base() Saved { return c.base }

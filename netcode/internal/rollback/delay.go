@@ -33,30 +33,31 @@ func (a *delayAdapter) step(gap, frames Frame) Frame {
 }
 
 // bestDelay returns half of a one-way latency. The other half is left to rollback.
-func (s *Session) bestDelay(oneWay time.Duration) Frame {
-	latency := Frame(s.pace.frames(oneWay) + 0.5)
-	best := max(min(latency/2, s.machine.Frames(comfortableDelay)), latency+s.margin-s.window)
-	return min(best, s.machine.Frames(MaxDelay))
+func (l *Local) bestDelay(oneWay time.Duration) Frame {
+	latency := Frame(l.pace.frames(oneWay) + 0.5)
+	best := max(min(latency/2, l.inputs.machine.Frames(comfortableDelay)), latency+l.margin-l.window)
+	return min(best, l.inputs.machine.Frames(MaxDelay))
 }
 
-// adaptDelay moves the delay towards the best for the worst link, over so many frames.
-func (s *Session) adaptDelay(frames Frame) {
-	l := &s.local
+// expect has a long line get the delay that it needs from the start.
+func (l *Local) expect(oneWay time.Duration) {
+	if l.fixed < 0 {
+		l.wanted = max(l.wanted, l.bestDelay(oneWay))
+	}
+}
+
+// adaptDelay moves the delay towards the best for the worst link, if that is known. It is called every syncTicks.
+func (l *Local) adaptDelay(worst time.Duration, known bool, stats *Stats) {
 	if l.fixed >= 0 {
 		return
 	}
-	var worst time.Duration
-	for _, slot := range s.remotes {
-		p := &s.peers[slot]
-		if p.rttSamples == 0 {
-			l.adapter.startStalls = s.stats.Stalls
-			return
-		}
-		worst = max(worst, p.rtt/2+p.jitter+time.Duration(p.held*float32(s.pace.tick)))
+	if !known {
+		l.adapter.startStalls = stats.Stalls
+		return
 	}
-	gap, stalls := s.bestDelay(worst)-l.wanted, Frame(s.stats.Stalls-l.adapter.startStalls)
-	if settling := Frame(s.stats.Ticks) < s.machine.Frames(settleTicks) && stalls < s.machine.Frames(settleStalls); settling {
+	gap, stalls := l.bestDelay(worst)-l.wanted, Frame(stats.Stalls-l.adapter.startStalls)
+	if settling := Frame(stats.Ticks) < l.inputs.machine.Frames(settleTicks) && stalls < l.inputs.machine.Frames(settleStalls); settling {
 		gap = min(gap, 0)
 	}
-	l.wanted += l.adapter.step(gap, frames)
+	l.wanted += l.adapter.step(gap, syncTicks)
 }

@@ -65,9 +65,9 @@ func (e *eventFilter) forget(confirmed Frame) {
 }
 
 // TakeEvents passes each event that is new since the last call to take.
-func (s *Session) TakeEvents(take func(Event)) {
-	for _, p := range s.events.pending {
+func (t *Timeline) TakeEvents(take func(Event)) {
+	for _, p := range t.events.pending {
 		take(p.Event)
 	}
-	s.events.pending = s.events.pending[:0]
+	t.events.pending = t.events.pending[:0]
 }

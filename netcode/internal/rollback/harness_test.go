@@ -72,7 +72,7 @@ func newPair(t testing.TB, rtt time.Duration, emit func(*ledger, *Step)) *pair {
 	for slot := range p.sessions {
 		machine := &Machine{Slots: 2, InputBytes: 2, TickRate: 60, Start: new(ledger), New: func() State { return &ledger{emit: emit} }}
 		p.sessions[slot] = New(Config{Machine: machine})
-		p.sessions[slot].FixDelay(2)
+		p.sessions[slot].Local.FixDelay(2)
 		p.sessions[slot].Begin(Term{Epoch: 1, Local: slot, Players: 3})
 	}
 	return p
@@ -94,7 +94,7 @@ func (p *pair) run(d time.Duration) {
 	for end := p.now + d; p.now < end; p.now += time.Millisecond {
 		p.flight = slices.DeleteFunc(p.flight, func(f flying) bool {
 			if f.at <= p.now {
-				if err := p.sessions[f.to].Receive(p.now, 1-f.to, f.data); err != nil {
+				if err := p.sessions[f.to].Peers.Receive(p.now, 1-f.to, f.data); err != nil {
 					p.t.Fatal(err)
 				}
 			}
@@ -124,7 +124,7 @@ func (p *pair) advance(slot int) {
 func (p *pair) checkOffline(atLeast Frame) {
 	p.t.Helper()
 	for i, s := range p.sessions {
-		if _, mismatch := s.TakeMismatch(); mismatch || s.Confirmed() < atLeast {
+		if _, mismatch := s.Sums.TakeMismatch(); mismatch || s.Confirmed() < atLeast {
 			p.t.Fatalf("session %d: %d frames confirmed, mismatch %t", i, s.Confirmed(), mismatch)
 		}
 		for slot := range p.sessions {

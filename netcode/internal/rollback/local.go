@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"bytes"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 	"math/bits"
 )
 
@@ -10,10 +11,16 @@ const (
 	steadyWait = 8
 	// A field is an axis in motion if it has changed in so many of the last 8 readings.
 	movingChanges = 4
+	// fewRuns is how many runs are not worth coding as differences.
+	fewRuns = 3
 )
 
-// localInput turns the input of this peer's players into wide cells.
-type localInput struct {
+// Local turns the input of this peer's players into wide cells, and delays it.
+type Local struct {
+	inputs *Inputs
+	pace   *pace
+	*limits
+
 	party
 	control Control
 	// delay is the number of frames between reading an input and playing it. It moves
@@ -24,13 +31,13 @@ type localInput struct {
 	fixed   Frame
 	adapter delayAdapter
 
-	// cells is a ring like the session's, and cell is scratch space.
-	cells, cell []byte
+	// cells is a ring like the session's, and the others are scratch space.
+	cells, cell, coded, unsent []byte
 	// changes has, for each field, a bit for each of the last 8 readings that changed it.
 	changes []uint8
 }
 
-func (l *localInput) cellAt(f Frame) []byte {
+func (l *Local) cellAt(f Frame) []byte {
 	at := int(f&(ringFrames-1)) * l.cellBytes
 	return l.cells[at : at+l.cellBytes]
 }
@@ -38,7 +45,7 @@ func (l *localInput) cellAt(f Frame) []byte {
 // compare reports whether a cell differs from the one before, and whether it does so in a
 // button: in a field that is not in motion. A late button is felt, and a late step of
 // a motion is not.
-func (l *localInput) compare(cell, before []byte) (changed, pressed bool) {
+func (l *Local) compare(cell, before []byte) (changed, pressed bool) {
 	for i, size := range l.fields {
 		moving := bits.OnesCount8(l.changes[i]) >= movingChanges
 		if l.changes[i] <<= 1; !bytes.Equal(cell[:size], before[:size]) {
@@ -51,69 +58,94 @@ func (l *localInput) compare(cell, before []byte) (changed, pressed bool) {
 }
 
 // SetControl sets what this player asks of the referee from now on.
-func (s *Session) SetControl(c Control) { s.local.control = c }
+func (l *Local) SetControl(c Control) { l.control = c }
 
 // FixDelay fixes the input delay, or lets it adapt if frames is negative.
-func (s *Session) FixDelay(frames int) {
-	if s.local.fixed = Frame(min(frames, MaxDelay)); frames >= 0 {
-		s.local.wanted = s.local.fixed
+func (l *Local) FixDelay(frames int) {
+	if l.fixed = Frame(min(frames, MaxDelay)); frames >= 0 {
+		l.wanted = l.fixed
 	}
 }
 
 // Delay returns the input delay in frames, as it is now.
-func (s *Session) Delay() int { return int(s.local.delay) }
+func (l *Local) Delay() int { return int(l.delay) }
 
-// sample reads the input for one tick.
+// sample reads the input for one tick, and reports on it as compare does.
 //
 // A longer delay takes one reading more, and a shorter one drops a reading. Both wait for
 // an input that equals the one before, so that a press is held for a frame more or less,
 // but never lost or doubled. An input that is never steady is read twice in a tick, or not
 // at all, and so every reading is still played once.
-func (s *Session) sample(read Read) {
-	l := &s.local
-	ahead := s.read[s.term.Local] - s.self
+func (l *Local) sample(read Read) (changed, pressed bool) {
+	ahead := l.inputs.read[l.inputs.term.Local] - l.inputs.at.self
 	switch overdue := l.waited >= steadyWait; {
 	case ahead > l.wanted && overdue:
 	case ahead >= l.wanted:
-		s.take(read, ahead > l.wanted)
-	case s.take(read, false) || overdue:
-		s.take(read, false)
+		changed, pressed = l.take(read, ahead > l.wanted)
+	default:
+		if changed, pressed = l.take(read, false); !changed || overdue {
+			changedToo, pressedToo := l.take(read, false)
+			changed, pressed = changed || changedToo, pressed || pressedToo
+		}
 	}
-	l.delay = s.read[s.term.Local] - s.self - 1
+	l.delay = l.inputs.read[l.inputs.term.Local] - l.inputs.at.self - 1
 	if l.waited++; l.delay != ahead || l.delay == l.wanted {
 		l.waited = 0
 	}
+	return changed, pressed
 }
 
-// take reads one input, and reports whether it equals the one before.
-func (s *Session) take(read Read, dropIfSteady bool) (steady bool) {
-	l := &s.local
+// take reads one input.
+func (l *Local) take(read Read, dropIfSteady bool) (changed, pressed bool) {
 	cell, control := l.cell[:0], l.control
 	for _, slot := range l.slots {
 		cell, control = read(append(cell, byte(control|Present)), slot), control&WantsStop // Companions don't swap.
 	}
-	changed, pressed := l.compare(cell, l.cellAt(s.read[s.term.Local]-1))
-	if changed {
-		for _, remote := range s.remotes {
-			s.peers[remote].change(pressed)
-		}
-	}
+	changed, pressed = l.compare(cell, l.cellAt(l.inputs.read[l.inputs.term.Local]-1))
 	if changed || !dropIfSteady {
-		copy(l.cellAt(s.read[s.term.Local]), cell)
-		s.learn(&l.party, cell)
+		copy(l.cellAt(l.inputs.read[l.inputs.term.Local]), cell)
+		l.inputs.learn(&l.party, cell)
 	}
-	return !changed
+	return changed, pressed
 }
 
-// beginLocal starts this peer's input afresh at a frame, with nothing pressed up to a delay past end.
-func (s *Session) beginLocal(first, end Frame) {
-	l := &s.local
-	l.party, l.delay = s.parties[s.term.Local], l.wanted
+// begin starts this peer's input afresh at a frame, with nothing pressed up to a delay past end.
+func (l *Local) begin(first, end Frame) {
+	l.party, l.delay = l.inputs.parties[l.inputs.term.Local], l.wanted
 	if len(l.cell) != l.cellBytes {
 		l.cells, l.cell, l.changes = make([]byte, ringFrames*l.cellBytes), make([]byte, l.cellBytes), make([]uint8, len(l.fields))
 	}
-	s.learnIdle(&l.party, end+l.delay)
-	for f, idle := first-1, s.idle(&l.party); f < end+l.delay; f++ {
+	l.inputs.learnIdle(&l.party, end+l.delay)
+	for f, idle := first-1, l.inputs.idle(&l.party); f < end+l.delay; f++ {
 		copy(l.cellAt(f), idle)
 	}
+}
+
+// codeCells returns as many local inputs from a frame on as fit in a packet: as runs, or as
+// differences if those are shorter, or hold more.
+func (l *Local) codeCells(first Frame) []byte {
+	end := l.inputs.read[l.inputs.term.Local]
+	coded, f, runs := l.coded[:0], first, 0
+	for ; f < end && len(coded)+2+l.cellBytes <= wire.MaxCellBytes; runs++ {
+		cell, start := l.cellAt(f), f
+		for f++; f < end && bytes.Equal(cell, l.cellAt(f)); {
+			f++
+		}
+		coded = wire.AppendRun(coded, f-start, cell)
+	}
+	asRuns, toBeat := len(coded), len(coded)
+	if f < end {
+		toBeat = wire.MaxCellBytes
+	}
+	if many := runs > fewRuns || f < end; many && end-first <= wire.MaxDifferences {
+		l.unsent = l.unsent[:0]
+		for each := first; each < end; each++ {
+			l.unsent = append(l.unsent, l.cellAt(each)...)
+		}
+		coded = l.fields.AppendDifferences(coded, l.unsent, l.cellBytes)
+	}
+	if l.coded = coded; len(coded) > asRuns && len(coded)-asRuns < toBeat {
+		return coded[asRuns:]
+	}
+	return coded[:asRuns]
 }

@@ -2,7 +2,6 @@ package rollback
 
 import (
 	"math"
-	"slices"
 	"time"
 )
 
@@ -82,45 +81,4 @@ func (p *pace) due(now time.Duration, limit int) int {
 	}
 	p.next = max(p.next, now-time.Duration(limit-1)*p.tick)
 	return int((now-p.next)/p.tick) + 1
-}
-
-// Blend returns how much of the current tick has passed, from 0 to 1.
-func (s *Session) Blend(now time.Duration) float64 {
-	if s.self >= s.limit || s.self-s.other >= s.window {
-		return 1
-	}
-	return clamp(1-s.pace.frames(s.pace.next-now), 0, 1)
-}
-
-// position is this peer's place in time, in frames. Counting half of the input
-// delay in makes level peers predict equally deep, even if their delays differ.
-func (s *Session) position(now time.Duration) float64 {
-	return float64(s.self) + float64(s.local.delay)/2 + clamp(s.pace.frames(now-s.pace.next), -2, float64(s.window))
-}
-
-// lead returns how many frames this session is ahead of where it should be: its mean lead
-// over the others. That leaves out any who are far behind most, so that they slow nobody.
-func (s *Session) lead(now time.Duration) float64 {
-	if s.term.Local == Follower {
-		// Rows come in batches, so the lag swings. React to a quarter of it.
-		return float64(s.machine.Frames(followerLag)-(s.complete()-s.self)) / 4
-	}
-	leads, most := make([]float64, 0, MaxSlots), 0.0
-	for _, slot := range s.remotes {
-		if p := &s.peers[slot]; p.leadSamples > 0 && now-p.heard < leadExpiry {
-			if leads = append(leads, p.lead); p.lead > most {
-				most = p.lead
-			}
-		}
-	}
-	if far := laggardLead * s.pace.finer; most > far && len(leads) > 1 {
-		all := append(make([]float64, 1, MaxSlots), leads...) // The first is its lead over itself.
-		slices.Sort(all)
-		leads = slices.DeleteFunc(leads, func(lead float64) bool { return lead > all[len(all)/2]+far })
-	}
-	var sum float64
-	for _, lead := range leads {
-		sum += lead
-	}
-	return sum / float64(max(len(leads), 1))
 }

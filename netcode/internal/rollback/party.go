@@ -15,42 +15,42 @@ type party struct {
 	fields    wire.Fields
 }
 
-func (s *Session) newParty(own int, companions uint8) party {
+func (in *Inputs) newParty(own int, companions uint8) party {
 	slots := []int{own}
-	for slot := range s.shape.Slots {
+	for slot := range in.shape.Slots {
 		if companions>>slot&1 != 0 {
 			slots = append(slots, slot)
 		}
 	}
-	return party{slots, len(slots) * s.shape.CellBytes, slices.Repeat(s.fields, len(slots))}
+	return party{slots, len(slots) * in.shape.CellBytes, slices.Repeat(in.fields, len(slots))}
 }
 
 // learn stores a party's next wide cell.
-func (s *Session) learn(p *party, cells []byte) {
+func (in *Inputs) learn(p *party, cells []byte) {
 	for _, slot := range p.slots {
-		s.overwrite(s.read[slot], slot, cells)
-		s.read[slot]++
-		cells = cells[s.shape.CellBytes:]
+		in.overwrite(in.read[slot], slot, cells)
+		in.read[slot]++
+		cells = cells[in.shape.CellBytes:]
 	}
 }
 
 // idle returns a party's wide cell with nothing pressed.
-func (s *Session) idle(p *party) []byte {
-	cell := make([]byte, s.shape.CellBytes)
+func (in *Inputs) idle(p *party) []byte {
+	cell := make([]byte, in.shape.CellBytes)
 	cell[0] = byte(Present)
 	return slices.Repeat(cell, len(p.slots))
 }
 
 // learnIdle stores those up to a frame.
-func (s *Session) learnIdle(p *party, end Frame) {
-	for idle := s.idle(p); s.read[p.slots[0]] < end; {
-		s.learn(p, idle)
+func (in *Inputs) learnIdle(p *party, end Frame) {
+	for idle := in.idle(p); in.read[p.slots[0]] < end; {
+		in.learn(p, idle)
 	}
 }
 
 // allPresent reports whether each of some cells is.
-func (s *Session) allPresent(cells []byte) bool {
-	for at := 0; at < len(cells); at += s.shape.CellBytes {
+func (in *Inputs) allPresent(cells []byte) bool {
+	for at := 0; at < len(cells); at += in.shape.CellBytes {
 		if Control(cells[at])&Present == 0 {
 			return false
 		}

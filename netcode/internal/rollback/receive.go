@@ -39,24 +39,24 @@ func (p *peer) begin(from Frame, kept bool) {
 
 // Receive takes a packet from the peer in a slot. A packet that it returns an
 // error for has changed nothing. Input that is already held is never replaced.
-func (s *Session) Receive(now time.Duration, slot int, data []byte) error {
+func (x *Exchange) Receive(now time.Duration, slot int, data []byte) error {
 	var packet wire.Input
 	if err := packet.Parse(data); err != nil {
 		return err
 	}
-	if packet.Epoch != s.term.Epoch || s.term.Local == Follower || !s.term.remote(slot) {
+	if packet.Epoch != x.inputs.term.Epoch || x.inputs.term.Local == Follower || !x.inputs.term.remote(slot) {
 		return ErrStale
 	}
-	if packet.First > s.read[slot] || packet.Ack > s.read[s.term.Local] {
+	if packet.First > x.inputs.read[slot] || packet.Ack > x.inputs.read[x.inputs.term.Local] {
 		return wire.ErrMalformed
 	}
-	if !s.takeCells(&s.parties[slot], packet.First, packet.Cells) {
+	if !x.takeCells(&x.inputs.parties[slot], packet.First, packet.Cells) {
 		return wire.ErrMalformed
 	}
-	p := &s.peers[slot]
+	p := &x.peers[slot]
 	p.acked = max(p.acked, packet.Ack)
-	s.measure(now, p, &packet)
-	s.Witness(slot, packet.SumFrame, packet.Sum)
+	x.measure(now, p, &packet)
+	x.sums.Witness(slot, packet.SumFrame, packet.Sum)
 	return nil
 }
 
@@ -66,44 +66,44 @@ type run struct {
 	cell []byte
 }
 
-func (s *Session) takeCells(p *party, first Frame, coded []byte) (valid bool) {
+func (x *Exchange) takeCells(p *party, first Frame, coded []byte) (valid bool) {
 	if wire.AreDifferences(coded) {
-		return s.takeDifferences(p, first, coded)
+		return x.takeDifferences(p, first, coded)
 	}
-	slot, runs, r := p.slots[0], s.runs[:0], wire.NewReader(coded)
+	slot, runs, r := p.slots[0], x.runs[:0], wire.NewReader(coded)
 	for end := first; r.Len() > 0; {
-		n, cell := r.Run(p.cellBytes, s.other+maxAhead-end)
-		if n == 0 || !s.allPresent(cell) {
+		n, cell := r.Run(p.cellBytes, x.inputs.at.other+maxAhead-end)
+		if n == 0 || !x.inputs.allPresent(cell) {
 			return false
 		}
-		if end += n; end > s.read[slot] {
+		if end += n; end > x.inputs.read[slot] {
 			runs = append(runs, run{end, cell})
 		}
 	}
 	for _, run := range runs {
-		for s.read[slot] < run.end {
-			s.learn(p, run.cell)
+		for x.inputs.read[slot] < run.end {
+			x.inputs.learn(p, run.cell)
 		}
 	}
-	s.runs = runs
+	x.runs = runs
 	return true
 }
 
-func (s *Session) takeDifferences(p *party, first Frame, coded []byte) (valid bool) {
+func (x *Exchange) takeDifferences(p *party, first Frame, coded []byte) (valid bool) {
 	slot, size := p.slots[0], p.cellBytes
-	cells, err := p.fields.ParseDifferences(s.cells[:0], coded, size)
+	cells, err := p.fields.ParseDifferences(x.cells[:0], coded, size)
 	end := first + Frame(len(cells)/size)
-	if s.cells = cells; err != nil || end > s.other+maxAhead || !s.allPresent(cells) {
+	if x.cells = cells; err != nil || end > x.inputs.at.other+maxAhead || !x.inputs.allPresent(cells) {
 		return false
 	}
-	for s.read[slot] < end {
-		s.learn(p, cells[int(s.read[slot]-first)*size:][:size])
+	for x.inputs.read[slot] < end {
+		x.inputs.learn(p, cells[int(x.inputs.read[slot]-first)*size:][:size])
 	}
 	return true
 }
 
 // measure updates the running means of a peer's round trip and lead.
-func (s *Session) measure(now time.Duration, p *peer, packet *wire.Input) {
+func (x *Exchange) measure(now time.Duration, p *peer, packet *wire.Input) {
 	if p.stamp != 0 && int16(packet.Stamp-p.stamp) <= 0 && now-p.heard < maxRTT {
 		return // A copy that took a slower route says nothing of the one in use.
 	}
@@ -119,9 +119,9 @@ func (s *Session) measure(now time.Duration, p *peer, packet *wire.Input) {
 	p.rtt += time.Duration(float64(sample-p.rtt) * weight)
 	p.jitter += time.Duration(float64((sample-p.rtt).Abs()-p.jitter) * weight)
 
-	theirs := (float64(packet.Position)+0.5)/wire.PositionScale + s.pace.frames(p.rtt/2)
+	theirs := (float64(packet.Position)+0.5)/wire.PositionScale + x.pace.frames(p.rtt/2)
 	p.leadSamples = min(p.leadSamples+1, smoothing)
-	p.lead += (clamp(s.position(now)-theirs, -maxAhead, maxAhead) - p.lead) * shares[p.leadSamples]
+	p.lead += (clamp(x.position(now)-theirs, -maxAhead, maxAhead) - p.lead) * shares[p.leadSamples]
 }
 
 // shares has 1/n, since dividing would be much of the time that a packet takes.

@@ -24,7 +24,7 @@ type Rows struct {
 // At returns the row of a frame in the range.
 func (r *Rows) At(f Frame) Row { return Row{r.Row(f), r.lineups.at(f)} }
 
-// ParseRows reads what Session.AppendRows wrote.
+// ParseRows reads what Inputs.AppendRows wrote.
 func (m *Machine) ParseRows(data []byte) (Rows, error) {
 	in := wire.NewReader(data)
 	rows := Rows{Rows: m.Shape().TakeRows(&in)}

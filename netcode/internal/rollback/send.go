@@ -1,7 +1,6 @@
 package rollback
 
 import (
-	"bytes"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
@@ -17,8 +16,6 @@ const (
 	// change of input is sent at once and again a tick later, in case of loss, and otherwise
 	// a packet goes only every few ticks, to move confirmation on.
 	changeSends = 2
-	// fewRuns is how many runs are not worth coding as differences.
-	fewRuns = 3
 )
 
 // outlet is what a session owes one remote slot.
@@ -66,88 +63,55 @@ func (o *outlet) sent(now time.Duration, packetBytes int) {
 // KnowRTT tells of the least round trip to a slot from before the match. If the match itself
 // fills a queue from its first frame, that is the only way to notice. A long line also gets
 // the delay that it needs from the start.
-func (s *Session) KnowRTT(slot int, least time.Duration) {
-	b, l := &s.peers[slot].budget, &s.local
+func (x *Exchange) KnowRTT(slot int, least time.Duration) {
+	b := &x.peers[slot].budget
 	if b.floor != 0 {
 		return
 	}
 	const usualExtra = 30 * time.Millisecond // for jitter, and the wait for a packet's turn
-	if b.floor = least; l.fixed < 0 {
-		l.wanted = max(l.wanted, s.bestDelay(least/2+usualExtra))
-	}
+	b.floor = least
+	x.local.expect(least/2 + usualExtra)
 }
 
-// Reach returns the most frames that any peer can have confirmed, since each needs the local input.
-func (s *Session) Reach() Frame { return max(s.read[s.term.Local], s.self) }
-
 // Delivered counts the local inputs that every peer holds.
-func (s *Session) Delivered() Frame {
+func (x *Exchange) Delivered() Frame {
 	delivered := never
-	for _, slot := range s.remotes {
-		delivered = min(delivered, s.peers[slot].acked)
+	for _, slot := range x.inputs.remotes {
+		delivered = min(delivered, x.peers[slot].acked)
 	}
 	return delivered
 }
 
-func (s *Session) flush(now time.Duration, send Send) {
-	if s.term.Local == Follower {
+func (x *Exchange) flush(now time.Duration, send Send) {
+	if x.inputs.term.Local == Follower {
 		return
 	}
 	// Time sync keeps the peers' windows about as full as this one. Close to a
 	// stall, there is no room to stay quiet in.
-	patience := s.quietTicks
-	if s.self-s.other > s.window-s.margin {
+	patience := x.quietTicks
+	if x.inputs.at.self-x.inputs.at.other > x.window-x.margin {
 		patience = 1
 	}
 	var packet wire.Input
-	for _, slot := range s.remotes {
-		p := &s.peers[slot]
+	for _, slot := range x.inputs.remotes {
+		p := &x.peers[slot]
 		if !p.due(now, patience) {
 			continue
 		}
 		if packet.Stamp == 0 { // What is the same for all peers is made once.
-			packet = wire.Input{Epoch: s.term.Epoch, First: -1, Position: int64(s.position(now) * wire.PositionScale), Stamp: max(millis(now), 1)}
-			packet.SumFrame, packet.Sum = s.Checkpoint()
+			packet = wire.Input{Epoch: x.inputs.term.Epoch, First: -1, Position: int64(x.position(now) * wire.PositionScale), Stamp: max(millis(now), 1)}
+			packet.SumFrame, packet.Sum = x.sums.Checkpoint()
 		}
 		if packet.First != p.acked {
-			packet.First, packet.Cells = p.acked, s.codeCells(p.acked)
+			packet.First, packet.Cells = p.acked, x.local.codeCells(p.acked)
 		}
-		if packet.Ack, packet.Echo = s.read[slot], 0; p.stamp != 0 {
+		if packet.Ack, packet.Echo = x.inputs.read[slot], 0; p.stamp != 0 {
 			packet.Echo = max(p.stamp+millis(now-p.heard), 1)
 		}
-		if s.packet = packet.Append(s.packet[:0]); send(slot, s.packet) {
-			p.sent(now, len(s.packet))
+		if x.packet = packet.Append(x.packet[:0]); send(slot, x.packet) {
+			p.sent(now, len(x.packet))
 		}
 	}
-}
-
-// codeCells returns as many local inputs from a frame on as fit in a packet: as runs, or as
-// differences if those are shorter, or hold more.
-func (s *Session) codeCells(first Frame) []byte {
-	l, end := &s.local, s.read[s.term.Local]
-	coded, f, runs := s.coded[:0], first, 0
-	for ; f < end && len(coded)+2+l.cellBytes <= wire.MaxCellBytes; runs++ {
-		cell, start := l.cellAt(f), f
-		for f++; f < end && bytes.Equal(cell, l.cellAt(f)); {
-			f++
-		}
-		coded = wire.AppendRun(coded, f-start, cell)
-	}
-	asRuns, toBeat := len(coded), len(coded)
-	if f < end {
-		toBeat = wire.MaxCellBytes
-	}
-	if many := runs > fewRuns || f < end; many && end-first <= wire.MaxDifferences {
-		s.cells = s.cells[:0]
-		for each := first; each < end; each++ {
-			s.cells = append(s.cells, l.cellAt(each)...)
-		}
-		coded = l.fields.AppendDifferences(coded, s.cells, l.cellBytes)
-	}
-	if s.coded = coded; len(coded) > asRuns && len(coded)-asRuns < toBeat {
-		return coded[asRuns:]
-	}
-	return coded[:asRuns]
 }
 
 func millis(d time.Duration) uint16 { return uint16(d / time.Millisecond) }

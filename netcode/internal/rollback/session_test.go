@@ -26,7 +26,7 @@ func TestPacketsHeldForAboutAWindow(t *testing.T) {
 		p.run(time.Second)
 		s, trip := p.sessions[0], p.trip
 		p.trip = func(from int) time.Duration { return time.Duration(from) * time.Hour }
-		for ticks := s.Stats().Ticks + int(s.Known()+held-s.Frame()); s.Stats().Ticks < ticks; {
+		for ticks := s.Stats().Ticks + int(s.Inputs.Known()+held-s.Frame()); s.Stats().Ticks < ticks; {
 			p.run(time.Millisecond)
 		}
 		if got, want := s.Stats().Stalls, max(int(held-DefaultWindow), 0); got != want || s.Frame()-s.Confirmed() > DefaultWindow {
@@ -47,7 +47,7 @@ func TestChangeLeavesInTheTickItIsRead(t *testing.T) {
 		reads := p.reads[0]
 		p.run(time.Millisecond)
 		if changed := p.reads[0] > reads && p.press(0, reads) != p.press(0, reads-1); changed {
-			if p.run(time.Millisecond); p.sessions[1].read[0] != p.sessions[0].read[0] {
+			if p.run(time.Millisecond); p.sessions[1].Inputs.read[0] != p.sessions[0].Inputs.read[0] {
 				t.Fatalf("input %d has not arrived", reads)
 			}
 		}
@@ -60,7 +60,7 @@ func TestBacklogIsSplitIntoSmallPackets(t *testing.T) {
 	var sessions [2]*Session
 	for slot := range sessions {
 		sessions[slot] = New(Config{Machine: &Machine{Slots: 2, InputBytes: inputBytes, TickRate: 60, Start: new(ledger), New: func() State { return new(ledger) }}})
-		sessions[slot].FixDelay(MaxDelay)
+		sessions[slot].Local.FixDelay(MaxDelay)
 		sessions[slot].Begin(Term{Epoch: 1, Local: slot, Players: 3})
 	}
 	largest, noise := 0, rand.NewChaCha8([32]byte{})
@@ -76,7 +76,7 @@ func TestBacklogIsSplitIntoSmallPackets(t *testing.T) {
 				if largest = max(largest, len(packet)); slot == 0 && n/60 == 1 {
 					return true
 				}
-				if err := sessions[to].Receive(now, slot, packet); err != nil {
+				if err := sessions[to].Peers.Receive(now, slot, packet); err != nil {
 					t.Fatal(err)
 				}
 				return true
@@ -105,7 +105,7 @@ func TestLateStartEvensOutGently(t *testing.T) {
 			last[i], frames[i] = p.now, s.Frame()
 		}
 	}
-	if lead := p.sessions[0].position(p.now) - p.sessions[1].position(p.now); math.Abs(lead) > 0.5 {
+	if lead := p.sessions[0].Peers.position(p.now) - p.sessions[1].Peers.position(p.now); math.Abs(lead) > 0.5 {
 		t.Errorf("one is still %.2f frames ahead", lead)
 	}
 }
@@ -143,7 +143,7 @@ func TestChangingTheDelayKeepsEveryPress(t *testing.T) {
 		return 0
 	}
 	for range 100 {
-		p.sessions[0].FixDelay(rng.IntN(MaxDelay))
+		p.sessions[0].Local.FixDelay(rng.IntN(MaxDelay))
 		p.run(100 * time.Millisecond)
 	}
 	taps := slices.DeleteFunc(inputsOf(p.sessions[1], 0), func(b byte) bool { return b == 0 })
@@ -152,10 +152,10 @@ func TestChangingTheDelayKeepsEveryPress(t *testing.T) {
 			t.Fatalf("tap %d is %d", i, tap)
 		}
 	}
-	p.sessions[0].FixDelay(7)
+	p.sessions[0].Local.FixDelay(7)
 	p.run(time.Second)
-	if s := p.sessions[0]; len(taps) < 150 || s.read[0]-s.Frame() != 7 {
-		t.Errorf("%d taps, and a delay of %d", len(taps), s.read[0]-s.Frame())
+	if s := p.sessions[0]; len(taps) < 150 || s.Inputs.read[0]-s.Frame() != 7 {
+		t.Errorf("%d taps, and a delay of %d", len(taps), s.Inputs.read[0]-s.Frame())
 	}
 }
 
@@ -196,16 +196,16 @@ func TestPeerCannotRewriteOrRunAhead(t *testing.T) {
 		packet wire.Input
 		want   error
 	}{
-		"old input again":  {1, wire.Input{Epoch: 1, Cells: wire.AppendRun(nil, s.read[1], cell)}, nil},
-		"another term":     {1, wire.Input{Epoch: 2, First: s.read[1], Cells: wire.AppendRun(nil, 1, cell)}, ErrStale},
-		"this peer's slot": {0, wire.Input{Epoch: 1, First: s.read[0], Cells: wire.AppendRun(nil, 1, cell)}, ErrStale},
-		"a gap":            {1, wire.Input{Epoch: 1, First: s.read[1] + 1, Cells: wire.AppendRun(nil, 1, cell)}, wire.ErrMalformed},
-		"past the ring":    {1, wire.Input{Epoch: 1, First: s.read[1], Cells: wire.AppendRun(nil, ringFrames, cell)}, wire.ErrMalformed},
-		"an early ack":     {1, wire.Input{Epoch: 1, Ack: s.read[0] + 1}, wire.ErrMalformed},
-		"an absent cell":   {1, wire.Input{Epoch: 1, First: s.read[1], Cells: wire.AppendRun(nil, 1, make([]byte, 3))}, wire.ErrMalformed},
-		"half a run":       {1, wire.Input{Epoch: 1, First: s.read[1], Cells: append(wire.AppendRun(nil, 1, cell), 1, 1)}, wire.ErrMalformed},
+		"old input again":  {1, wire.Input{Epoch: 1, Cells: wire.AppendRun(nil, s.Inputs.read[1], cell)}, nil},
+		"another term":     {1, wire.Input{Epoch: 2, First: s.Inputs.read[1], Cells: wire.AppendRun(nil, 1, cell)}, ErrStale},
+		"this peer's slot": {0, wire.Input{Epoch: 1, First: s.Inputs.read[0], Cells: wire.AppendRun(nil, 1, cell)}, ErrStale},
+		"a gap":            {1, wire.Input{Epoch: 1, First: s.Inputs.read[1] + 1, Cells: wire.AppendRun(nil, 1, cell)}, wire.ErrMalformed},
+		"past the ring":    {1, wire.Input{Epoch: 1, First: s.Inputs.read[1], Cells: wire.AppendRun(nil, ringFrames, cell)}, wire.ErrMalformed},
+		"an early ack":     {1, wire.Input{Epoch: 1, Ack: s.Inputs.read[0] + 1}, wire.ErrMalformed},
+		"an absent cell":   {1, wire.Input{Epoch: 1, First: s.Inputs.read[1], Cells: wire.AppendRun(nil, 1, make([]byte, 3))}, wire.ErrMalformed},
+		"half a run":       {1, wire.Input{Epoch: 1, First: s.Inputs.read[1], Cells: append(wire.AppendRun(nil, 1, cell), 1, 1)}, wire.ErrMalformed},
 	} {
-		if err := s.Receive(p.now, test.slot, test.packet.Append(nil)); !errors.Is(err, test.want) {
+		if err := s.Peers.Receive(p.now, test.slot, test.packet.Append(nil)); !errors.Is(err, test.want) {
 			t.Errorf("%s: got %v, want %v", name, err, test.want)
 		}
 	}
@@ -218,10 +218,10 @@ func TestHeldSessionPredictsButConfirmsNothing(t *testing.T) {
 	p := newPair(t, 100*time.Millisecond, nil)
 	p.run(time.Second)
 	s := p.sessions[0]
-	s.Hold()
-	known, frame := s.Known(), s.Frame()
-	if p.run(100 * time.Millisecond); s.Known() != known || s.Confirmed() > known || s.Frame() <= frame {
-		t.Errorf("held at %d frames, it knows %d, has confirmed %d, and went from frame %d to %d", known, s.Known(), s.Confirmed(), frame, s.Frame())
+	s.Inputs.Hold()
+	known, frame := s.Inputs.Known(), s.Frame()
+	if p.run(100 * time.Millisecond); s.Inputs.Known() != known || s.Confirmed() > known || s.Frame() <= frame {
+		t.Errorf("held at %d frames, it knows %d, has confirmed %d, and went from frame %d to %d", known, s.Inputs.Known(), s.Confirmed(), frame, s.Frame())
 	}
 }
 
@@ -229,12 +229,12 @@ func TestForwardedRowsCannotRewriteInputAlreadyHeld(t *testing.T) {
 	p := newPair(t, 200*time.Millisecond, nil)
 	p.run(time.Second)
 	s := p.sessions[0]
-	s.Hold()
-	known, forged := s.Known(), slices.Repeat([]byte{byte(Present), 99, 0}, 2)
-	if err := s.Supply(s.shape.AppendRows(nil, known, known+2, func(Frame) []byte { return forged }), true); err != nil {
+	s.Inputs.Hold()
+	known, forged := s.Inputs.Known(), slices.Repeat([]byte{byte(Present), 99, 0}, 2)
+	if err := s.Supply(s.Inputs.shape.AppendRows(nil, known, known+2, func(Frame) []byte { return forged }), true); err != nil {
 		t.Fatal(err)
 	}
-	if s.Supply(s.shape.AppendRows(nil, known, known+100, func(Frame) []byte { return forged }), true) == nil {
+	if s.Supply(s.Inputs.shape.AppendRows(nil, known, known+100, func(Frame) []byte { return forged }), true) == nil {
 		t.Error("it took rows for frames that it has not played")
 	}
 	s.CatchUp(0)
@@ -270,7 +270,7 @@ func TestWorldThatPanicsLaterIsRefused(t *testing.T) {
 func TestDamagedBaseIsNotTrusted(t *testing.T) {
 	p := newPair(t, 0, nil)
 	p.run(time.Second)
-	p.sessions[0].Base().Data[refereeBytes]++
+	p.sessions[0].Sums.Base().Data[refereeBytes]++
 	if _, err := p.sessions[0].Resimulate(); err == nil {
 		t.Error("it simulated again from a damaged state")
 	}
@@ -281,21 +281,21 @@ func FuzzPeerBytes(f *testing.F) {
 	seed.run(300 * time.Millisecond)
 	f.Add(seed.flight[0].data)
 	f.Add(seed.sessions[0].Save().Data)
-	f.Add(seed.sessions[0].AppendRows(nil, 0, 10))
+	f.Add(seed.sessions[0].Inputs.AppendRows(nil, 0, 10))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		p := newPair(t, 100*time.Millisecond, nil)
 		p.run(250 * time.Millisecond)
 		s := p.sessions[0]
 		confirmed := inputsOf(s, 1)
-		_ = s.Receive(p.now, 1, data)
-		s.Hold()
+		_ = s.Peers.Receive(p.now, 1, data)
+		s.Inputs.Hold()
 		_ = s.Supply(data, true)
 		s.CatchUp(0)
 		if !slices.Equal(inputsOf(s, 1)[:len(confirmed)], confirmed) {
 			t.Error("confirmed input has changed")
 		}
-		before := s.ConfirmedSum()
-		if _, err := s.Load(Saved{Frame: s.Confirmed(), Data: data}); err != nil && s.ConfirmedSum() != before {
+		before := s.Sums.ConfirmedSum()
+		if _, err := s.Load(Saved{Frame: s.Confirmed(), Data: data}); err != nil && s.Sums.ConfirmedSum() != before {
 			t.Errorf("the state changed although %v", err)
 		}
 	})

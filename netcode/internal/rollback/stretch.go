@@ -9,10 +9,10 @@ type Stretch struct {
 
 // Stretch returns the agreed frames from one that is still held, as far as about so many
 // bytes go, and their end.
-func (s *Session) Stretch(first Frame, bytes int) (_ Stretch, end Frame) {
-	fit := first + Frame(bytes/(s.shape.RowBytes()+s.shape.Slots))
-	end = max(min(s.sums.base.Frame, fit-fit%CheckpointFrames), first)
-	return Stretch{Rows: s.AppendRows(nil, first, end), Sum: s.SumAt(end)}, end
+func (c *Checksums) Stretch(first Frame, bytes int) (_ Stretch, end Frame) {
+	fit := first + Frame(bytes/(c.inputs.shape.RowBytes()+c.inputs.shape.Slots))
+	end = max(min(c.base.Frame, fit-fit%CheckpointFrames), first)
+	return Stretch{Rows: c.inputs.AppendRows(nil, first, end), Sum: c.SumAt(end)}, end
 }
 
 // mostReplayed bounds the frames that Replay simulates. It is over four minutes at 240 Hz.

@@ -61,7 +61,7 @@ func (m *Match) BackUp() {
 	if !server.Agrees(t.Stamp) || t.Mode == term.Resyncing {
 		return
 	}
-	if broken := b.written < m.session.Oldest(); !b.begun || broken || b.socket != server.OnlineSince() || b.loads != m.loads {
+	if broken := b.written < m.session.Inputs.Oldest(); !b.begun || broken || b.socket != server.OnlineSince() || b.loads != m.loads {
 		b.begin()
 	}
 	if b.snapshotDue() {
@@ -77,7 +77,7 @@ func (m *Match) BackUp() {
 // the journal then carries that on until the new snapshot is there.
 func (b *backup) begin() {
 	m := b.match
-	*b = backup{match: m, socket: m.roster.Server.OnlineSince(), loads: m.loads, begun: true, written: m.session.Oldest()}
+	*b = backup{match: m, socket: m.roster.Server.OnlineSince(), loads: m.loads, begun: true, written: m.session.Inputs.Oldest()}
 	if b.written == 0 && m.loads == 0 { // The start of a match follows from its term.
 		b.upload(0, EncodeSnapshot(m.me.Term(), rollback.Saved{}))
 	}
@@ -91,7 +91,7 @@ func (b *backup) snapshotDue() bool {
 	if b.latest.sum == 0 {
 		return true
 	}
-	period := max(snapshotEvery, time.Duration(len(m.session.Base().Data))*time.Second/snapshotBytesPerSecond)
+	period := max(snapshotEvery, time.Duration(len(m.session.Sums.Base().Data))*time.Second/snapshotBytesPerSecond)
 	switch waited := m.roster.Since(b.latest.at); {
 	case len(b.uploads) > 0: // It is on its way, unless the server has dropped it.
 		return waited >= 2*period
@@ -130,7 +130,7 @@ func (b *backup) write() {
 		if b.writtenTerm != t.Stamp {
 			changed = t
 		}
-		stretch, end := m.session.Stretch(b.written, proto.MaxEntryBytes/2)
+		stretch, end := m.session.Sums.Stretch(b.written, proto.MaxEntryBytes/2)
 		entry := encodeEntry(changed, stretch)
 		b.written, b.writtenTerm, b.writtenAt, b.journalBytes = end, t.Stamp, m.roster.Now(), b.journalBytes+len(entry)
 		if len(entry) <= proto.MaxEntryBytes { // Only a term with a vast lobby is not.

@@ -52,11 +52,11 @@ func (s stopper) RunTo(frames int32) (sum uint64, reached bool) {
 	if session.Limit(wire.Frame(frames)); session.Confirmed() < wire.Frame(frames) {
 		return 0, false
 	}
-	return session.ConfirmedSum(), true
+	return session.Sums.ConfirmedSum(), true
 }
 
 func (e *ending) receive(in membership.Incoming, msg *negotiate.Message) error {
-	if wire.Frame(msg.Frames) > e.match.session.Reach() {
+	if wire.Frame(msg.Frames) > e.match.session.Inputs.Reach() {
 		return errors.New("it claimed frames that were never played")
 	}
 	return e.talks.Receive(in.Slot, *msg)

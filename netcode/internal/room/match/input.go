@@ -22,7 +22,7 @@ func (in *input) advance() (next time.Duration) {
 	if in.control.Swap() >= 0 && m.me.Seated() && in.confirmedSeat() != in.swapFrom {
 		in.ask(in.control & rollback.WantsStop) // The swap has been made.
 	}
-	m.session.SetControl(in.control)
+	m.session.Local.SetControl(in.control)
 	next = m.session.Advance(m.roster.Now(), in.read, in.send)
 	m.lateness.count(m.roster.Now(), time.Second/time.Duration(m.machine.TickRate), m.session.Late())
 	return next

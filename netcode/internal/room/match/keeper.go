@@ -94,7 +94,7 @@ func (k *Keeper) Finished(c membership.Change) bool {
 func (k *Keeper) newMatch(t *term.Term) (*Match, error) {
 	m, err := newMatch(k.member, &k.game, t)
 	if err == nil {
-		m.session.FixDelay(k.fixedDelay)
+		m.session.Local.FixDelay(k.fixedDelay)
 	}
 	return m, err
 }
@@ -142,7 +142,7 @@ func (k *Keeper) ReceiveInput(from proto.Peer, packet []byte) error {
 		return nil
 	}
 	if slot := k.me.Term().SlotOf(from); slot >= 0 {
-		if err := k.match.session.Receive(k.roster.Now(), slot, packet); !errors.Is(err, rollback.ErrStale) {
+		if err := k.match.session.Peers.Receive(k.roster.Now(), slot, packet); !errors.Is(err, rollback.ErrStale) {
 			return err
 		}
 	}
@@ -225,7 +225,7 @@ func (k *Keeper) FixDelay(frames int) error {
 		return fmt.Errorf("the input delay can be from 0 to %d frames", rollback.MaxDelay)
 	}
 	if k.fixedDelay = frames; k.match != nil {
-		k.match.session.FixDelay(frames)
+		k.match.session.Local.FixDelay(frames)
 	}
 	return nil
 }

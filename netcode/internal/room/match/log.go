@@ -13,14 +13,14 @@ type log struct{ keeper *Keeper }
 
 func (l log) InStep() bool      { return l.keeper.InStep() }
 func (l log) Current() bool     { return l.keeper.match.playedIn(l.keeper.me.Term()) }
-func (l log) Hold()             { l.keeper.match.session.Hold() }
-func (l log) Known() wire.Frame { return l.keeper.match.session.Known() }
+func (l log) Hold()             { l.keeper.match.session.Inputs.Hold() }
+func (l log) Known() wire.Frame { return l.keeper.match.session.Inputs.Known() }
 
 func (l log) Late() term.Slots { return l.keeper.match.lateness.late(l.keeper.roster.Now()) }
 
 func (l log) RowsFrom(first wire.Frame) []byte {
 	s := l.keeper.match.session
-	return s.AppendRows(nil, min(max(first, s.Oldest()), s.Known()), s.Known())
+	return s.Inputs.AppendRows(nil, min(max(first, s.Inputs.Oldest()), s.Inputs.Known()), s.Inputs.Known())
 }
 
 func (l log) Extend(rows []byte) error { return l.keeper.match.session.Supply(rows, l.Current()) }

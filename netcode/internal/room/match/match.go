@@ -113,8 +113,8 @@ func newMatch(around member, game *Game, t *term.Term) (*Match, error) {
 
 // inherit takes over, at a frame, from this member's earlier copy of the same match.
 func (m *Match) inherit(old *Match, frame wire.Frame) {
-	agreed := min(old.session.Base().Frame, frame)
-	old.history.recorder.Seal(old.session, agreed, old.session.SumAt(agreed))
+	agreed := min(old.session.Sums.Base().Frame, frame)
+	old.history.recorder.Seal(old.session, agreed, old.session.Sums.SumAt(agreed))
 	m.history = old.history
 }
 
@@ -140,10 +140,10 @@ func (m *Match) playedIn(t *term.Term) bool { return t != nil && m.begun == t.St
 // the session lacks the frames before it.
 func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.Frame) (ok bool) {
 	s, t, slot, now := m.session, m.me.Term(), m.me.Slot(), m.roster.Now()
-	if s.Hold(); m.stale {
+	if s.Inputs.Hold(); m.stale {
 		return false
 	}
-	if len(start.Rows) > 0 && s.Supply(start.Rows, m.playedIn(old)) != nil || s.Known() != start.From {
+	if len(start.Rows) > 0 && s.Supply(start.Rows, m.playedIn(old)) != nil || s.Inputs.Known() != start.From {
 		return false
 	}
 	if m.begun == (proto.Stamp{}) {
@@ -169,7 +169,7 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	}
 	for other, p := range m.me.Players {
 		if other != slot {
-			s.KnowRTT(other, p.Link.LeastRTT())
+			s.Peers.KnowRTT(other, p.Link.LeastRTT())
 		}
 	}
 	if !start.Kept.Has(slot) {
@@ -187,7 +187,7 @@ func (m *Match) finish(outcome *ui.Outcome) {
 	if m.feeder >= 0 {
 		m.session.CatchUp(0)
 	} else if !m.stale && (m.over() || outcome.Forfeit) {
-		m.history.recorder.Seal(m.session, m.session.Confirmed(), m.session.ConfirmedSum())
+		m.history.recorder.Seal(m.session, m.session.Confirmed(), m.session.Sums.ConfirmedSum())
 	}
 	m.outcome = outcome.Match
 }
@@ -223,10 +223,10 @@ func (m *Match) StartsIn() time.Duration { return m.startAt - m.roster.Now() }
 func (m *Match) Confirmed() wire.Frame { return m.session.Confirmed() }
 
 // Agreed counts those whose checksum every player has matched.
-func (m *Match) Agreed() wire.Frame { return m.session.Base().Frame }
+func (m *Match) Agreed() wire.Frame { return m.session.Sums.Base().Frame }
 
 // Delivered counts this player's inputs that every other holds.
-func (m *Match) Delivered() wire.Frame { return m.session.Delivered() }
+func (m *Match) Delivered() wire.Frame { return m.session.Peers.Delivered() }
 
 // Frames returns how many of the match's frames stand for so many at 60 Hz.
 func (m *Match) Frames(at60Hz wire.Frame) wire.Frame { return m.machine.Frames(at60Hz) }
@@ -250,8 +250,8 @@ func (m *Match) Describe(s *ui.Status) {
 	stats := m.session.Stats()
 	s.Frame, s.Confirmed = netcode.Tick(m.session.Frame()), netcode.Tick(m.session.Confirmed())
 	s.Rollbacks, s.RollbackFrames, s.Stalls = stats.Rollbacks, stats.RollbackFrames, stats.Stalls
-	s.InputDelay, s.Desyncs, s.Resyncs = m.session.Delay(), m.history.desyncs, m.info.Resyncs
-	for frame, sum := range m.session.Milestones() {
+	s.InputDelay, s.Desyncs, s.Resyncs = m.session.Local.Delay(), m.history.desyncs, m.info.Resyncs
+	for frame, sum := range m.session.Sums.Milestones() {
 		s.Checksums[netcode.Tick(frame)] = rollback.FormatSum(sum)
 	}
 }

@@ -19,7 +19,7 @@ func (m *Match) outcomeIn(t *term.Term) *ui.Outcome {
 	}
 	verdict := cmp.Or(world.Verdict, new(rollback.Verdict))
 	return &ui.Outcome{
-		Match: int(t.Round), Frames: netcode.Tick(world.OverAt), Checksum: rollback.FormatSum(m.session.ConfirmedSum()),
+		Match: int(t.Round), Frames: netcode.Tick(world.OverAt), Checksum: rollback.FormatSum(m.session.Sums.ConfirmedSum()),
 		Stopped: world.Over == rollback.ByAgreement, Players: m.standings(t, &world),
 		Forfeit: !m.over(), Cooperative: verdict.Cooperative, Headline: verdict.Headline,
 	}

@@ -53,7 +53,7 @@ type donated struct {
 
 // transferTime returns how long to allow for a step that moves the match's state.
 func (m *Match) transferTime() time.Duration {
-	return repairTime + time.Duration(len(m.session.Base().Data))*time.Second/slowBytesPerSecond
+	return repairTime + time.Duration(len(m.session.Sums.Base().Data))*time.Second/slowBytesPerSecond
 }
 
 func (r *repair) run() {
@@ -66,7 +66,7 @@ func (r *repair) run() {
 		r.donated, r.donor = nil, nil
 		r.load(d)
 	}
-	mismatch, found := m.session.TakeMismatch()
+	mismatch, found := m.session.Sums.TakeMismatch()
 	if !m.me.IsAdmin() || m.me.Term().Mode != term.Playing || m.members.ChangingMode() {
 		return
 	}
@@ -100,10 +100,10 @@ func (r *repair) vote(frame wire.Frame) {
 	s.Settle()
 	change, err := s.Resimulate()
 	v := message.VoteBody{
-		Frame: frame, Sum: s.SumAt(frame), Mended: change.Frame != 0 || len(change.Fields) > 0, Lost: err != nil, Confirmed: s.Confirmed(),
+		Frame: frame, Sum: s.Sums.SumAt(frame), Mended: change.Frame != 0 || len(change.Fields) > 0, Lost: err != nil, Confirmed: s.Confirmed(),
 	}
 	if frame == s.Confirmed() {
-		v.Sum = s.ConfirmedSum()
+		v.Sum = s.Sums.ConfirmedSum()
 	}
 	m.roster.Trace.Addf("repair: voted %s for frame %d (mended %t, base damaged %t)", rollback.FormatSum(v.Sum), frame, v.Mended, v.Lost)
 	if m.me.Send(m.me.Admin(), message.Vote, v, nil); v.Mended {
@@ -124,7 +124,7 @@ func (r *repair) onVote(in membership.Incoming, v *message.VoteBody) error {
 
 // discountThrough ignores mismatches up to a frame that a player says it has confirmed.
 func (r *repair) discountThrough(frame wire.Frame) {
-	r.through = max(r.through, min(frame, r.match.session.Reach()))
+	r.through = max(r.through, min(frame, r.match.session.Inputs.Reach()))
 }
 
 // pollDone tallies the votes once all are in, and reports whether the poll is over.
@@ -155,7 +155,7 @@ func (r *repair) onDonate(_ membership.Incoming, d *message.DonateBody) error {
 	saved := m.session.Save()
 	body := message.StateBody{Frame: saved.Frame}
 	for f := saved.Frame - comparedSums + 1; f <= saved.Frame; f++ {
-		body.Sums = append(body.Sums, m.session.SumAt(f))
+		body.Sums = append(body.Sums, m.session.Sums.SumAt(f))
 	}
 	encoded := message.Encode(message.State, m.me.Term().Stamp, body, wire.Pack(saved.Data))
 	for slot, p := range m.me.Players {
@@ -197,7 +197,7 @@ func (r *repair) load(d *donated) {
 func (r *repair) firstDifference(d *donated) wire.Frame {
 	for i, theirs := range d.Sums {
 		f := d.Frame - wire.Frame(len(d.Sums)-1-i)
-		if mine := r.match.session.SumAt(f); min(mine, theirs) != 0 && mine != theirs && f != 0 {
+		if mine := r.match.session.Sums.SumAt(f); min(mine, theirs) != 0 && mine != theirs && f != 0 {
 			return f
 		}
 	}

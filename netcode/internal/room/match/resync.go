@@ -176,7 +176,7 @@ func (r *resync) load(snap *Snapshot, err error) {
 
 func (r *resync) ownHashes() message.DeepCheckBody {
 	s := r.match.session
-	return message.DeepCheckBody{Sum: s.ConfirmedSum(), Parts: s.Parts()}
+	return message.DeepCheckBody{Sum: s.Sums.ConfirmedSum(), Parts: s.Parts()}
 }
 
 func (r *resync) onDeepCheck(_ membership.Incoming, check *message.DeepCheckBody) error {

@@ -82,8 +82,8 @@ type cachedSnapshot struct {
 
 // agreedSnapshot returns the last world that all players agreed on.
 func (m *Match) agreedSnapshot() *cachedSnapshot {
-	c, t, saved := &m.cached, m.me.Term(), m.session.Base()
-	if saved.Frame < m.session.Oldest() {
+	c, t, saved := &m.cached, m.me.Term(), m.session.Sums.Base()
+	if saved.Frame < m.session.Inputs.Oldest() {
 		saved = m.session.Save()
 	}
 	if c.stamp != t.Stamp || c.frame != saved.Frame || c.loads != m.loads {

@@ -15,7 +15,7 @@ type Cursor struct {
 // Continues reports whether rows can take a follower on from a cursor. They can't once
 // the admin's own state has been replaced, or the next of them is forgotten.
 func (m *Match) Continues(c Cursor) bool {
-	return c.seed == m.Seed() && c.loads == m.loads && c.frame >= m.session.Oldest()
+	return c.seed == m.Seed() && c.loads == m.loads && c.frame >= m.session.Inputs.Oldest()
 }
 
 // Restart returns a message.Snapshot, and sets a cursor to its frame.
@@ -31,8 +31,8 @@ func (m *Match) Unsent(c Cursor) wire.Frame { return m.Confirmed() - c.frame }
 // Next returns those as a message.Feed, and moves the cursor past them.
 func (m *Match) Next(c *Cursor) (body message.FeedBody, rows []byte) {
 	body.Seed = m.Seed()
-	body.SumFrame, body.Sum = m.session.Checkpoint()
-	rows, c.frame = m.session.AppendRows(nil, c.frame, m.Confirmed()), m.Confirmed()
+	body.SumFrame, body.Sum = m.session.Sums.Checkpoint()
+	rows, c.frame = m.session.Inputs.AppendRows(nil, c.frame, m.Confirmed()), m.Confirmed()
 	return body, rows
 }
 
@@ -47,7 +47,7 @@ func (k *Keeper) TakeFeed(body *message.FeedBody, rows []byte) (ok bool) {
 	if m.stale = s.Supply(rows, false) != nil; m.stale {
 		return false
 	}
-	s.Witness(m.feeder, body.SumFrame, body.Sum)
+	s.Sums.Witness(m.feeder, body.SumFrame, body.Sum)
 	if k.me.Term().Running() {
 		s.KeepUp()
 	} else {

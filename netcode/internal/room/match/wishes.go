@@ -39,7 +39,7 @@ func (w *Wishes) Of(slot int) (stop bool, seat int) {
 	switch p := me.Player(slot); {
 	case p == nil:
 	case !me.Seated():
-		control = m.session.Control(slot)
+		control = m.session.Inputs.Control(slot)
 	case p == m.roster.Self:
 		control = m.input.control
 	case w.said.Of(p).Seed == m.Seed():
