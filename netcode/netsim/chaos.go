@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -96,7 +97,8 @@ type storm struct {
 	said     map[*client]int
 	agreed   map[agreedKey]witnessed[uint64]
 	outcomes map[outcomeKey]witnessed[string]
-	// overtaken has when each client thaws that was frozen as the match went back.
+	// overtaken has when each client that was frozen as the match went back has played the
+	// frames that it had been sent before that.
 	overtaken map[*client]time.Duration
 	// playing is the match in which each client last agreed on a checksum.
 	playing map[*client]uint64
@@ -193,7 +195,7 @@ func (s *storm) person(c *client) {
 		s.uncorrected[c] = true
 	}
 	switch {
-	case c.refusal != nil && (phase != ui.Playing || s.now > s.calm):
+	case c.refusal != nil && (c.refusal.EndsStay() || phase != ui.Playing || s.now > s.calm):
 		s.logf("machine %d is refused (%s), and reloads", c.machine, c.refusal.Code)
 		s.reload(c)
 	case phase == ui.Lobby && s.now < s.calm && s.dice.IntN(25) == 0:
@@ -279,7 +281,7 @@ func (s *storm) inspect(_ proto.Peer, msg *proto.Live) {
 	s.wentBack = true
 	for _, c := range s.living() {
 		if c.thaw > s.now {
-			s.overtaken[c] = c.thaw
+			s.overtaken[c] = c.thaw + rollback.DefaultWindow*max(s.tick, time.Second/60)
 		}
 	}
 }

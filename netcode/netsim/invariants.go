@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
-
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -27,7 +26,7 @@ func (w *witnessed[T]) attest(c *client, value T) (rival *client) {
 
 func (s *storm) witness(c *client, match uint64, frame netcode.Tick, sum uint64) {
 	s.playing[c] = match
-	if s.now == s.overtaken[c] { // It is reading packets from before the match went back.
+	if s.now <= s.overtaken[c] { // It is reading packets from before the match went back.
 		return
 	}
 	key := agreedKey{match, frame}

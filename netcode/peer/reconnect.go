@@ -69,7 +69,7 @@ func (p *Peer[S, I]) disconnected(cause error) {
 		refusal, ok := errors.AsType[*proto.Error](cause)
 		switch {
 		case !ok || refusal.Retry || p.leaving:
-		case refusal.Expels || expels(refusal.Code):
+		case refusal.EndsStay():
 			p.end(problemOf(refusal))
 		default:
 			p.refusal = problemOf(refusal)
@@ -85,11 +85,4 @@ func (p *Peer[S, I]) warned(warning *proto.Error) {
 	if !slices.ContainsFunc(p.member.View().Notices, func(n ui.Notice) bool { return n.Text == warning.Text }) {
 		p.member.Notify(warning.Text)
 	}
-}
-
-// expels reports whether a refusal is somebody's decision that this member must
-// go. Any other only means that the server is of no more use, as when it has
-// lost the room, and a match can be finished without it.
-func expels(code proto.Code) bool {
-	return code == proto.Replaced || code == proto.Kicked || code == proto.Banned || code == proto.RoomClosed
 }

@@ -1,5 +1,9 @@
 package proto
 
+import (
+	"slices"
+)
+
 // Code is a stable name for the cause of a refusal.
 type Code string
 
@@ -57,3 +61,10 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Text }
+
+// EndsStay reports whether a refusal is somebody's decision that a member must
+// go. Any other only means that the server is of no more use, as when it has
+// lost the room, and a match can be finished without it.
+func (e *Error) EndsStay() bool {
+	return e.Expels || slices.Contains([]Code{Replaced, Kicked, Banned, RoomClosed}, e.Code)
+}
