@@ -1,19 +1,14 @@
 package headless
 
 import (
-	"bytes"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/entry"
 )
-
-// maxReplayBytes is well above what a recorder writes.
-const maxReplayBytes = 128 << 20
 
 type verdict struct {
 	Verified  bool         `json:"verified"`
@@ -37,7 +32,7 @@ type verdict struct {
 }
 
 func runVerify[S, I any](game netcode.Game[S, I], v job.Verify, p printer) error {
-	data, err := readReplay(v.File)
+	data, err := entry.ReadReplay(v.File)
 	if err != nil {
 		return fmt.Errorf("%w: name a replay that was saved from a match", err)
 	}
@@ -76,27 +71,6 @@ func runVerify[S, I any](game netcode.Game[S, I], v job.Verify, p printer) error
 	}
 	p.result(out, text)
 	return nil
-}
-
-func readReplay(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	var data bytes.Buffer
-	if info.Size() <= maxReplayBytes { // A pipe has no size.
-		data.Grow(int(info.Size()) + bytes.MinRead)
-		_, err = data.ReadFrom(io.LimitReader(file, maxReplayBytes+1))
-	}
-	if max(info.Size(), int64(data.Len())) > maxReplayBytes {
-		return nil, fmt.Errorf("%s is over %d MiB", path, maxReplayBytes>>20)
-	}
-	return data.Bytes(), err
 }
 
 func (v verdict) String() string {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"image/color"
-	"os"
 	"strings"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/entry"
 )
 
 // A menu is the text over a window's scene, and the keys that go with it.
@@ -47,7 +47,7 @@ func newWindow[S, I any](ctx context.Context, stage *stage[S, I]) *window[S, I] 
 }
 
 func (w *window[S, I]) watch(game netcode.Game[S, I], path string) error {
-	data, err := os.ReadFile(path)
+	data, err := entry.ReadReplay(path)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import { badge } from "./roster.js";
 import { state, subscribe, update } from "./store.js";
 
 /** Far above any real replay, and low enough that a film chosen by mistake does no harm. */
-const maxBytes = 256 << 20;
+const maxBytes = 128 << 20;
 
 const seek = byId("seek", HTMLInputElement);
 const speed = byId("speed", HTMLSelectElement);

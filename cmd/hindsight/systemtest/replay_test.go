@@ -56,10 +56,11 @@ func TestHugeReplayIsRefusedInLittleMemory(t *testing.T) {
 	chunk = append(binary.LittleEndian.AppendUint16(chunk, uint16(crc32.ChecksumIEEE(chunk))), 0, 0)
 	chunk = binary.LittleEndian.AppendUint32(chunk, crc32.ChecksumIEEE([]byte{0, 0}))
 	huge := slices.Concat(header, bytes.Repeat(chunk, limit/len(chunk)))
-	for want, size := range map[string]int{"is unusable": limit, "is over 128 MiB": limit + 1} {
+	for want, size := range map[string]int{"is unusable": limit / 8, "is damaged": limit, "is over 128 MiB": limit + 1} {
 		write(t, filepath.Join(tb.dir, "huge"), huge[:size])
 		contains(t, tb.refuse("sh", "-c", `ulimit -d 500000 && exec "$0" replay verify huge`, tb.program), want)
 	}
+	contains(t, tb.refuse("sh", "-c", `ulimit -d 500000 && exec "$0" replay verify /dev/zero`, tb.program), "is over 128 MiB")
 }
 
 func TestSimIsRepeatableAndItsReplayVerifies(t *testing.T) {

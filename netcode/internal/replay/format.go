@@ -27,6 +27,8 @@ const (
 	// Version 2 is that of a drop-in match, whose rows and worlds have lineups. Any other is
 	// written as version 1.
 	version = 2
+	// maxChunks is more than a recorder's maxBytes hold.
+	maxChunks = 1 << 21
 )
 
 // The kinds of chunk, with their bodies.
@@ -166,7 +168,7 @@ func (f *File) Chunk(i int) Chunk {
 
 func (f *File) add(offset int, kind byte, body []byte) bool {
 	c, ok := parseChunk(kind, body)
-	if !ok || c.First < f.end || c.World == nil && c.First > f.end {
+	if !ok || len(f.offsets) == maxChunks || c.First < f.end || c.World == nil && c.First > f.end {
 		return false
 	}
 	f.offsets, f.end = append(f.offsets, uint32(offset)), c.End

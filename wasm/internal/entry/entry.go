@@ -1,5 +1,5 @@
-// Package entry gets a program into a room by the flags of a [job.Entry]. Bots and
-// desktop windows share it.
+// Package entry gets a program into a room by the flags of a [job.Entry], or into a replay.
+// Programs without a display and desktop windows share it.
 package entry
 
 import (
