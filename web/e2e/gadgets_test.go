@@ -14,7 +14,7 @@ import (
 )
 
 // listen keeps what the game last printed in seen, and the sounds that it starts in voices.
-// loudness() is that of all that reaches the speakers.
+// loudness() is that of all that reaches the speakers. interrupt() does to it what iOS does.
 const listen = `
 	console.log = (line) => (window.seen = JSON.parse(line));
 	window.voices = [];
@@ -25,6 +25,14 @@ const listen = `
 		if (this instanceof StereoPannerNode) voices.at(-1).volume = next.gain.value;
 		return connect.call(this, next);
 	};
+	let interruptions = 0;
+	window.resumed = () => interruptions > 0 && meters.every(({context}) => context.state === "running");
+	window.interrupt = () => meters.forEach(({context}) => {
+		Object.defineProperty(context, "state", {value: "interrupted", configurable: true});
+		context.resume = async () => delete context.state && delete context.resume;
+		interruptions++;
+		context.dispatchEvent(new Event("statechange"));
+	});
 	window.loudness = () => Math.max(0, ...meters.filter((meter) => meter.context.state === "running").map((meter) => {
 		const samples = new Float32Array(meter.fftSize);
 		meter.getFloatTimeDomainData(samples);
@@ -65,6 +73,8 @@ func TestAGamesOwnControlsSoundsAndFiles(t *testing.T) {
 	p.mouse("mousePressed", point{121, 150})
 	sees("input.Move.X === 64 && input.Click && input.At.X === 90 && input.At.Y === 100 && own.Held && own.Cursor.X === 90 && s.Clicks === 1")
 	p.mouse("mouseReleased", point{121, 150})
+	p.run(`dispatchEvent(new KeyboardEvent("keydown", {code: "KeyK", key: "K", modifierCapsLock: true}))`)
+	sees("own.Caps")
 	p.run(`dispatchEvent(new Event("blur"))`)
 	sees("input.Move.X === 0 && !input.Click && !own.Held")
 
@@ -102,6 +112,8 @@ func TestAGamesOwnControlsSoundsAndFiles(t *testing.T) {
 	show()
 	p.await("loudness() > 0.1")
 	sees("!own.Held")
+	p.run("interrupt()")
+	p.await("resumed() && loudness() > 0.1")
 
 	t.Log("a changed key takes over from its old use, and is kept")
 	p.click("Menu", "Change keys", "Jump: P")

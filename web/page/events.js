@@ -25,7 +25,8 @@ const onSurface = (target) => surfaces.some((surface) => surface === target);
 function pass(event) {
   if (event.target === canvas || !state.program) return;
   const fields = Object.fromEntries(copied.map((name) => [name, Reflect.get(event, name)]));
-  canvas?.dispatchEvent(Reflect.construct(event.constructor, [event.type, fields]));
+  const locks = { modifierCapsLock: event.getModifierState?.("CapsLock"), modifierNumLock: event.getModifierState?.("NumLock") };
+  canvas?.dispatchEvent(Reflect.construct(event.constructor, [event.type, { ...fields, ...locks }]));
 }
 
 /** Reports whether the focused element has a use of its own for a key. @param {KeyboardEvent} event */

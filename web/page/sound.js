@@ -14,8 +14,8 @@ function govern() {
     gain.value = on && !state.muted ? state.volume ** 2 : 0;
     // Music waits where it is, and costs nothing meanwhile.
     if (!on && context.state === "running") context.suspend().catch(() => {});
-    // Asking before a gesture would only earn a warning.
-    if (on && context.state === "suspended" && navigator.userActivation?.hasBeenActive !== false) context.resume().catch(() => {});
+    // iOS interrupts a page that is left. Asking before a gesture would only earn a warning.
+    if (on && ["suspended", "interrupted"].includes(context.state) && navigator.userActivation?.hasBeenActive !== false) context.resume().catch(() => {});
   }
 }
 

@@ -26,8 +26,8 @@ type input struct {
 	Click  bool
 	Jump   bool
 	Ebiten struct {
-		Held, Tap, Click, Gamepad bool
-		Cursor, Touch             play.Point
+		Held, Tap, Click, Gamepad, Caps bool
+		Cursor, Touch                   play.Point
 	}
 }
 
@@ -75,6 +75,7 @@ func read(r *play.Reading, _ *state, _ int) input {
 	in.At, _ = r.Point(cursor)
 	own := &in.Ebiten
 	own.Held, own.Tap = ebiten.IsKeyPressed(ebiten.KeyH), inpututil.IsKeyJustPressed(ebiten.KeyJ)
+	own.Caps = ebiten.IsCapsLockOn()
 	own.Click, own.Cursor = inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft), point(ebiten.CursorPosition())
 	for _, id := range ebiten.AppendTouchIDs(nil) {
 		own.Touch = point(ebiten.TouchPosition(id))
