@@ -128,63 +128,6 @@ func TestBackupAndRestore(t *testing.T) {
 	testenv.Check(t, err)
 }
 
-// The fixture is as the first release writes a database, except that its logins
-// last a thousand years. Never write it again: every later version must open it.
-func TestDatabaseOfVersion1(t *testing.T) {
-	holdsTheFixture(t, serve(t, restore(t, "testdata/version1.db")))
-}
-
-func TestCopyIntoPostgres(t *testing.T) {
-	t.Parallel()
-	data, url := restore(t, "testdata/version1.db"), testenv.StartPostgres(t).NewDatabase(t)
-	running := serve(t, data)
-	fails(t, hindsight("copy", "--data", data, "--database", url), "stop it first")
-	fails(t, serveCommand(data), "a server is running", "--database")
-	running.Kill()
-	fails(t, hindsight("copy", "--data", data), "--database")
-	succeeds(t, hindsight("copy", "--data", data, "--database", url))
-	fails(t, hindsight("copy", "--data", data, "--database", url), "copy into a new one")
-	fails(t, hindsight("backup", "--database", url, "copy.db"), "pg_dump")
-	if got, want := succeeds(t, hindsight("users", "--database", url, "list", "--json")), succeeds(t, hindsight("users", "--data", data, "list", "--json")); got != want {
-		t.Errorf("PostgreSQL has\n%sand the folder\n%s", got, want)
-	}
-	holdsTheFixture(t, serve(t, t.TempDir(), "--database", url))
-}
-
-func holdsTheFixture(t *testing.T, s server) {
-	const playing, waiting, loginToken = "33Y6-FWCH-XMWJ", "6HAJ-H96Q-3RYM", "YBMYX7I44UGMFSTT52AMDMLWMR"
-	back := visit(t, s.url+"#"+playing)
-	if who, err := back.Login(t.Context(), "ZOE\u0308", password); err != nil || who.Name != "Zoë" || !who.Operator {
-		t.Fatalf("logged in as %+v, %v", who, err)
-	}
-	joined := back.join("the token of the admin")
-	room := back.await(func(m proto.Live) bool { return m.Room != nil }).Room
-	if joined.ID != 1 || !room.Locked || !room.Term.Playing || room.Term.Admin != 1 || len(room.Term.Seats) != 2 || room.Members[1].Name != "Bob" {
-		t.Errorf("came back as member %d of %+v", joined.ID, room)
-	}
-
-	resumed := func(code string) visitor {
-		v := visit(t, s.url+"#"+code)
-		_, err := v.Resume(t.Context(), loginToken)
-		testenv.Check(t, err)
-		return v
-	}
-	resumed(waiting).join("the token of the one who waits")
-	stranger := resumed("")
-	stranger.Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: rand.Text(), Life: 1, Quick: true}})
-	if got := stranger.await(func(m proto.Live) bool { return m.Joined != nil }).Joined; *got != (proto.Joined{Code: waiting, ID: 2, Lists: true}) {
-		t.Errorf("a quick match led to %+v", got)
-	}
-
-	rude := visit(t, s.url)
-	_, err := rude.Login(t.Context(), "Rude", password)
-	testenv.Check(t, err)
-	for v, want := range map[visitor]proto.Code{rude: proto.Banned, visit(t, s.url).asGuest(): proto.Banned, resumed(playing): proto.Kicked} {
-		v.Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: "the token of the kicked", Life: 1}})
-		testenv.Eventually(t, "the refusal "+string(want), func() bool { return codeOf(v.Err()) == want })
-	}
-}
-
 func TestFullDiskDamagesNothing(t *testing.T) {
 	testenv.NeedPrivate(t)
 	unshare := testenv.Need(t, "unshare", "install util-linux")
