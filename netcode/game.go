@@ -3,6 +3,7 @@ package netcode
 import (
 	"math/bits"
 	"slices"
+
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 )
 

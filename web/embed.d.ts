@@ -79,7 +79,7 @@ export interface PublicRoom {
   /** Its code, for join(). */
   room: string;
   /** Its admin's name. */
-  host: string;
+  admin: string;
   /** Computer players count too. */
   players: number;
   free: number;
@@ -105,7 +105,7 @@ export interface HindsightGameElement extends HTMLElement {
   leave(): Promise<void>;
   status(): Promise<Status>;
   /** Reads a page of the public rooms, counted from 0. */
-  rooms(page?: number): Promise<RoomList>;
+  publicRooms(page?: number): Promise<RoomList>;
 }
 
 declare global {

@@ -106,7 +106,7 @@
       return this.#call({ call: "status" });
     }
 
-    rooms(page = 0) {
+    publicRooms(page = 0) {
       return this.#call({ call: "rooms", page });
     }
 

@@ -104,13 +104,13 @@ func TestServerKnowsHowFullAPublicRoomIs(t *testing.T) {
 	}
 	s.clients[0].ToServer(proto.Live{Public: new(true)})
 	s.do(0, ui.Command{Do: ui.Computers, Value: 2})
-	lists("computers count", proto.Listing{Host: "Player 1", Seating: proto.Seating{Players: 5, Free: 3}})
+	lists("computers count", proto.Listing{Admin: "Player 1", Seating: proto.Seating{Players: 5, Free: 3}})
 	s.clients[0].leave()
-	lists("the next admin goes on", proto.Listing{Host: "Player 2", Seating: proto.Seating{Players: 4, Free: 4}})
+	lists("the next admin goes on", proto.Listing{Admin: "Player 2", Seating: proto.Seating{Players: 4, Free: 4}})
 	s.check(s.start())
 	s.server.crash(s.lives)
 	s.server.start()
-	lists("a restarted server is told", proto.Listing{Host: "Player 2", Seating: proto.Seating{Players: 4, Free: 4}, Playing: true})
+	lists("a restarted server is told", proto.Listing{Admin: "Player 2", Seating: proto.Seating{Players: 4, Free: 4}, Playing: true})
 }
 
 func TestHandoverOutlastsTheLossOfHalfThePlayers(t *testing.T) {

@@ -6,14 +6,14 @@ type Action string
 // The actions, with the fields of [Command] that each reads.
 const (
 	// In the lobby.
-	Ready     Action = "ready"   // confirm the lobby data as it stands
-	Unready   Action = "unready" // withdraw that
-	Set       Action = "set"     // change setting Index to option Value
-	Choose    Action = "choose"  // answer choice Index with Picks, for the player Local
-	Sit       Action = "sit"     // as a spectator, take a seat once one is free
-	Say       Action = "say"     // send Text to the chat, in any phase
-	Seek      Action = "seek"    // after a quick match, in any phase: be open to strangers if Value is 1; see [View.Requeue]
-	ToResults Action = "results" // look at the last result again
+	Ready      Action = "ready"      // confirm the lobby data as it stands
+	Unready    Action = "unready"    // withdraw that
+	Set        Action = "set"        // change setting Index to option Value
+	Choose     Action = "choose"     // answer choice Index with Picks, for the player Local
+	Sit        Action = "sit"        // as a spectator, take a seat once one is free
+	Say        Action = "say"        // send Text to the chat, in any phase
+	QuickMatch Action = "quickMatch" // after a quick match, in any phase: be open to strangers if Value is 1; see [View.Requeue]
+	ToResults  Action = "results"    // look at the last result again
 
 	// In the lobby, or before taking a seat.
 	AddLocal    Action = "addLocal"    // seat another person at this machine as number Local, from 1 to 7, or rename them; Text is a name, or empty

@@ -9,9 +9,9 @@ type RoomList struct {
 
 // PublicRoom is a room whose admin has had it listed.
 type PublicRoom struct {
-	// Room is its code, and Host its admin's name.
-	Room string `json:"room"`
-	Host string `json:"host"`
+	// Room is its code, and Admin its admin's name.
+	Room  string `json:"room"`
+	Admin string `json:"admin"`
 	// Players counts computer players too. Free is the number of seats that are left, which in a
 	// match that takes newcomers includes the computers'.
 	Players int  `json:"players"`

@@ -26,7 +26,7 @@ type View struct {
 	// Choosing is set while a running match has a seat for this member, who takes it by [Ready]
 	// after any [Choose]. A game without choices seats a newcomer at once.
 	Choosing bool `json:"choosing"`
-	// Requeue is set, after a [Seek], once a stranger waits in another room. Leave this
+	// Requeue is set, after a [QuickMatch], once a stranger waits in another room. Leave this
 	// one, and ask for a quick match again.
 	Requeue bool `json:"requeue"`
 	// Progress, if not 0, is the fraction that has come of a large state that this

@@ -14,7 +14,7 @@ func TestStrangerFindsAPublicRoom(t *testing.T) {
 	admin.createRoom()
 	body := `<script src="` + s.url + `embed.js"></script><hindsight-game id="game"></hindsight-game>`
 	site := open(t, hostPage(t, &body))
-	if list := read[ui.RoomList](site.page, "game.rooms()"); len(list.Rooms) > 0 {
+	if list := read[ui.RoomList](site.page, "game.publicRooms()"); len(list.Rooms) > 0 {
 		t.Fatalf("a private room is listed: %+v", list)
 	}
 
@@ -31,9 +31,9 @@ func TestStrangerFindsAPublicRoom(t *testing.T) {
 	stranger.awaitText("public")
 
 	startMatch(admin.page, stranger.page)
-	site.await("(await game.rooms()).rooms[0].playing")
-	want := ui.PublicRoom{Room: admin.status().Room, Host: name, Players: 2, Free: 6, Playing: true, CanWatch: true}
-	if list := read[ui.RoomList](site.page, "game.rooms()"); list.Pages != 1 || list.Rooms[0] != want {
+	site.await("(await game.publicRooms()).rooms[0].playing")
+	want := ui.PublicRoom{Room: admin.status().Room, Admin: name, Players: 2, Free: 6, Playing: true, CanWatch: true}
+	if list := read[ui.RoomList](site.page, "game.publicRooms()"); list.Pages != 1 || list.Rooms[0] != want {
 		t.Errorf("the element reads %+v", list)
 	}
 }

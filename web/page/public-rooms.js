@@ -22,12 +22,12 @@ export async function fetchRooms(number) {
 }
 
 /** @param {PublicRoom} listed */
-function row({ room, host, players, free, playing, canJoin, canWatch }) {
+function row({ room, admin, players, free, playing, canJoin, canWatch }) {
   const action = canJoin ? "Join" : "Watch";
   const notes = [plural(players, "player"), free ? `${plural(free, "seat")} free` : "full", playing && "playing", !canWatch && "closed"];
   return h("li", {},
-    h("span", { class: "who" }, h("span", { class: "who-line" }, h("bdi", {}, host)), h("small", {}, ...notes.map((note) => note && h("span", {}, note)))),
-    canWatch && h("button", { class: "small", "data-key": room, "aria-label": `${action} ${host}`, onclick: () => enter({ room }) }, action));
+    h("span", { class: "who" }, h("span", { class: "who-line" }, h("bdi", {}, admin)), h("small", {}, ...notes.map((note) => note && h("span", {}, note)))),
+    canWatch && h("button", { class: "small", "data-key": room, "aria-label": `${action} ${admin}`, onclick: () => enter({ room }) }, action));
 }
 
 /** @param {RoomList} list */

@@ -32,7 +32,7 @@ function render() {
 
   // One who seeks may be sent to another room, which would strand an invited friend.
   const seeking = alone && (wait.practising || (view.phase === "lobby" && !wait.invited));
-  if (seeking !== wait.seeking) trySend({ do: "seek", value: Number((wait.seeking = seeking)) });
+  if (seeking !== wait.seeking) trySend({ do: "quickMatch", value: Number((wait.seeking = seeking)) });
   if (seeking && view.requeue) enter({ quick: true });
   else if (wait.practising && !alone) endPractice();
 }

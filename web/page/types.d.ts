@@ -146,7 +146,7 @@ export interface Outcome extends Omit<MatchEnd, "room" | "seat" | "players" | "f
 
 export interface Command extends Partial<Point> {
   do:
-    | "ready" | "unready" | "set" | "choose" | "sit" | "say" | "seek" | "results"
+    | "ready" | "unready" | "set" | "choose" | "sit" | "say" | "quickMatch" | "results"
     | "addLocal" | "removeLocal" | "grab" | "drag" | "release" | "point"
     | "pause" | "resume" | "stop" | "swap" | "decline" | "delay" | "rematch" | "lobby"
     | "computers" | "lock" | "publish" | "kick" | "resync" | "abort";

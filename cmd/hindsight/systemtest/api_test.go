@@ -15,7 +15,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
-var recordAPI = flag.Bool("record", false, "add new exported names to testdata/api.txt")
+var recordAPI = flag.Bool("record", false, "add new names to testdata/api.txt")
 
 const apiFile = "testdata/api.txt"
 
@@ -46,8 +46,10 @@ func listAPI(t *testing.T) (lines []string) {
 			lines = append(lines, lib.exports()...)
 		}
 	}
+	testenv.Check(t, buildCommand())
+	lines = slices.Concat(lines, listCommand(t), listRoutes(t), listElement(t))
 	slices.Sort(lines)
-	return lines
+	return slices.Compact(lines)
 }
 
 // A library is one of the module's packages that is not a program.

@@ -77,7 +77,7 @@ func (r *Room) Listing() (_ proto.Listing, listed bool) {
 	if admin == nil {
 		return proto.Listing{}, false
 	}
-	l := proto.Listing{Code: r.code, Host: admin.Name, Seating: *r.strangers.seating, Playing: r.term.Playing}
+	l := proto.Listing{Code: r.code, Admin: admin.Name, Seating: *r.strangers.seating, Playing: r.term.Playing}
 	l.CanWatch = !r.locked && (len(r.members) < MaxMembers || slices.ContainsFunc(r.members, r.dispensable))
 	l.CanJoin = l.CanWatch && (!l.Playing || l.DropIn) && l.Free > 0
 	return l, true

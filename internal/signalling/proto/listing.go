@@ -20,8 +20,8 @@ func (s Seating) Valid() bool {
 // Listing is a public room.
 type Listing struct {
 	Code string `json:"code"`
-	// Host is the admin's name.
-	Host string `json:"host"`
+	// Admin is the admin's name.
+	Admin string `json:"admin"`
 	Seating
 	Playing bool `json:"playing,omitempty"`
 	// CanJoin is set if a newcomer gets a seat now, and CanWatch if they get in at all.

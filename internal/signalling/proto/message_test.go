@@ -67,7 +67,7 @@ var encodings = map[string]Message{
 	`{"public":false}`:                               {Live: Live{Public: new(false)}},
 	`{"seating":{"players":1,"free":2}}`:             {Live: Live{Seating: &Seating{Players: 1, Free: 2}}},
 	`{"request":{"do":"rooms","game":"g","page":1}}`: {Request: &Request{Do: Rooms, Game: "g", Page: 1}},
-	`{"reply":{"roomList":{"rooms":[{"code":"c","host":"h","players":1,"free":2,"playing":true,"canJoin":true,"canWatch":true}],"pages":3}}}`: {
+	`{"reply":{"roomList":{"rooms":[{"code":"c","admin":"h","players":1,"free":2,"playing":true,"canJoin":true,"canWatch":true}],"pages":3}}}`: {
 		Reply: &Reply{RoomList: &RoomList{[]Listing{{"c", "h", Seating{Players: 1, Free: 2}, true, true, true}}, 3}},
 	},
 	`{"seek":false}`:   {Live: Live{Seek: new(false)}},

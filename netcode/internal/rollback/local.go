@@ -2,8 +2,9 @@ package rollback
 
 import (
 	"bytes"
-	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 	"math/bits"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
 
 const (

@@ -41,7 +41,7 @@ func (r *Room) do(cmd ui.Command) error {
 	case cmd.Do == ui.Sit:
 		r.members.Sit()
 		return nil
-	case cmd.Do == ui.Seek:
+	case cmd.Do == ui.QuickMatch:
 		r.roster.Server.Seek(cmd.Value != 0)
 		return nil
 	case cmd.Do == ui.AddLocal || cmd.Do == ui.RemoveLocal:
