@@ -44,7 +44,7 @@ func documented(tb testing.TB, page, language string) string {
 func TestEveryServeFlagIsAVariableAndIsDocumented(t *testing.T) {
 	parser, err := kong.New(&serveCmd{}, kong.NoDefaultHelp())
 	testenv.Check(t, err)
-	_, table, _ := strings.Cut(guide(t, "hosting.md"), "## Flags of `serve`")
+	_, table, _ := strings.Cut(guide(t, "flags.md"), "## Flags of `serve`")
 	for _, flag := range parser.Model.Flags {
 		if want := "HINDSIGHT_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_")); !slices.Equal(flag.Envs, []string{want}) {
 			t.Errorf("--%s has the variables %q, want %s", flag.Name, flag.Envs, want)
@@ -147,7 +147,7 @@ func TestMetricsAreThoseInTheGuide(t *testing.T) {
 	names := func(text string) []string {
 		return slices.Compact(slices.Sorted(slices.Values(regexp.MustCompile(`hindsight_\w+`).FindAllString(text, -1))))
 	}
-	if got, want := names(page), names(guide(t, "hosting.md")); len(got) == 0 || !slices.Equal(got, want) {
+	if got, want := names(page), names(guide(t, "operating.md")); len(got) == 0 || !slices.Equal(got, want) {
 		t.Errorf("the server has %q, and the guide %q", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package netsim
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -65,5 +66,27 @@ func TestLongestResultIsCutAndOutlivesAReloadOfEveryone(t *testing.T) {
 	s.everyone(10*time.Second, "they have the result", func(c *client) bool { return c.View().Outcome != nil })
 	if outcome := s.clients[0].View().Outcome; outcome.Headline != long[:160] || outcome.Players[7].Team != long[:31] {
 		t.Errorf("got %+v", outcome)
+	}
+}
+
+var frozenVerdict = netcode.Result{Winners: redsWin.Winners, Teams: redsWin.Teams, Cooperative: true, Headline: "Red holds the bridge"}
+
+// The fixture's last checksum covers these words. It must open for good, so it is never recorded again.
+func TestReplayWithTeamsAndAHeadlineOpensWhole(t *testing.T) {
+	g := tallyGame(240)
+	endingWith(frozenVerdict)(&g)
+	data, err := os.ReadFile("testdata/verdict.replay")
+	if err != nil {
+		t.Fatal(err)
+	}
+	replay, err := netcode.OpenReplay(g, data)
+	if err == nil {
+		err = replay.Verify()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result, _ := replay.Result(); result != frozenVerdict {
+		t.Errorf("the result is %+v", result)
 	}
 }

@@ -48,7 +48,7 @@ func (r *Room) do(cmd ui.Command) error {
 		return r.lobby.ChangeParty(cmd)
 	case !r.active() || r.me.Term() == nil:
 		return errNoRoom
-	case cmd.Do != ui.Kick && r.congested():
+	case cmd.Do != ui.Kick && r.floodsALink():
 		return errCongested
 	}
 	switch cmd.Do {
@@ -80,9 +80,9 @@ func (r *Room) do(cmd ui.Command) error {
 	}
 }
 
-// congested reports whether commands come faster than a player can take them. A program
+// floodsALink reports whether commands come faster than a player can take them. A program
 // can do that, and would otherwise go on until the link closed.
-func (r *Room) congested() bool {
+func (r *Room) floodsALink() bool {
 	const maxBacklog = 1024
 	for _, p := range r.me.Players {
 		if p != r.roster.Self && r.roster.Heard(p) && p.Link.Backlog(link.Control) >= maxBacklog {
