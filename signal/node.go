@@ -77,6 +77,14 @@ func reachable(listening net.Addr) string {
 	return at.String()
 }
 
+// checkOwnURL warns at once of what the other nodes would find out only when a player needs this one.
+func (n *node) checkOwnURL() {
+	url := n.lease.Self().URL
+	if _, err := n.call(url, call{}); err != nil && n.server.serving() {
+		n.server.log.Warn("this node can't reach itself: unless the other nodes can, correct --node-url", "address", url)
+	}
+}
+
 // keepLease renews it until the server closes.
 func (n *node) keepLease() {
 	s, failed := n.server, false

@@ -58,7 +58,7 @@ func TestSeveralNodes(t *testing.T) {
 	for _, test := range []func(service){
 		anyNodeLeadsToARoom, closingNodeHandsItsRoomsOver, lostLinkIsNobodysHangingUp, roomTakenOverGrantsNoMore,
 		accountsAndBansSpanNodes, guessesSpanNodes, strangersMeetAcrossNodes, listSpansNodes, idleConnectionsCostNoQueries, linksNeedTheKey,
-		resultOutlivesItsNode, membersGetTheTURNServerOfTheirRoomsNode,
+		resultOutlivesItsNode, membersGetTheTURNServerOfTheirRoomsNode, wrongNodeURLIsLogged,
 	} {
 		config := Config{Database: postgres.NewDatabase(t), OperatorSecret: operatorSecret}
 		config.tuning.lease = 3 * time.Second
@@ -95,6 +95,12 @@ func (p *player) backOn(s *site) *player {
 		p.t.Fatalf("came back as %v, was %v", back.peer, p.peer)
 	}
 	return back
+}
+
+func wrongNodeURLIsLogged(v service) {
+	v.config.Node.URL = "tls://127.0.0.1:" + testenv.FreePort(v.t)
+	s := start(v.t, v.config)
+	testenv.Eventually(v.t, "the warning", func() bool { return strings.Contains(strings.Join(s.log.Lines(), "\n"), "can't reach itself") })
 }
 
 func anyNodeLeadsToARoom(v service) {

@@ -93,6 +93,9 @@ func New(config Config) (*Server, error) {
 		s.repeat(sweep, n.pairAcross)
 		s.repeat(time.Minute, n.tidy)
 		n.mesh.Serve(n.accept)
+		if config.Node.URL != "" {
+			s.running.Go(n.checkOwnURL)
+		}
 	}
 	return s, nil
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -64,16 +65,16 @@ func (p *Postgres) Stop() {
 }
 
 // NewDatabase returns the URL of an empty database.
-func (p *Postgres) NewDatabase(tb testing.TB) string {
+func (p *Postgres) NewDatabase(tb testing.TB, createdbFlags ...string) string {
 	tb.Helper()
 	name := fmt.Sprint("test", p.databases.Add(1))
-	p.run(tb, "createdb", "-h", "127.0.0.1", "-p", p.port, "-U", "hindsight", name)
+	p.run(tb, "createdb", append(createdbFlags, "-h", "127.0.0.1", "-p", p.port, "-U", "hindsight", name)...)
 	return fmt.Sprintf("postgres://hindsight@127.0.0.1:%s/%s?sslmode=disable", p.port, name)
 }
 
 // Pooled returns a Postgres whose databases are reached through PgBouncer in transaction mode. It
-// wipes each session after each transaction, so that nothing can rely on one by luck.
-func (p *Postgres) Pooled() *Postgres {
+// wipes each session after each transaction, so that nothing can rely on one by luck. It takes more lines of settings.
+func (p *Postgres) Pooled(more ...string) *Postgres {
 	p.tb.Helper()
 	pooled := &Postgres{tb: p.tb, dir: p.tb.TempDir(), port: FreePort(p.tb)}
 	pooled.databases.Store(1000)
@@ -90,7 +91,8 @@ auth_file = %s
 pool_mode = transaction
 server_round_robin = 1
 server_reset_query_always = 1
-`, p.port, pooled.port, users), 0o600))
+%s
+`, p.port, pooled.port, users, strings.Join(more, "\n")), 0o600))
 	pooled.process = Start(p.tb, p.command("pgbouncer", settings))
 	pooled.process.AwaitOutput("process up")
 	return pooled

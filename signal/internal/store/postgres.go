@@ -1,7 +1,6 @@
 package store
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
 )
 
 var postgresDialect = dialect{
@@ -19,15 +19,17 @@ var postgresDialect = dialect{
 	begin: "SET LOCAL idle_in_transaction_session_timeout = 3000",
 }
 
+var errBadURL = errors.New("the database's URL must look like postgres://USER:PASSWORD@HOST/NAME, with any / # ? or @ in the password percent-encoded")
+
 // OpenPostgres opens the database at a URL, and creates or upgrades its tables as needed.
 func OpenPostgres(url string) (*Store, error) {
 	scheme, rest, _ := strings.Cut(strings.TrimSpace(url), "://")
-	if scheme = strings.ToLower(scheme); scheme != "postgres" && scheme != "postgresql" {
-		return nil, errors.New("the database's URL must look like postgres://USER:PASSWORD@HOST/NAME")
+	if scheme = strings.ToLower(scheme); scheme != "postgres" && scheme != "postgresql" || strings.Contains(rest, "#") {
+		return nil, errBadURL
 	}
 	config, err := pgx.ParseConfig(scheme + "://" + rest) // Its errors hide the password.
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", errBadURL, err)
 	}
 	config.DefaultQueryExecMode = pgx.QueryExecModeExec // A prepared statement belongs to a session.
 	const connections = 8
@@ -35,27 +37,38 @@ func OpenPostgres(url string) (*Store, error) {
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	s := newStore(postgresDialect, db, leases, db)
-	if err := s.migrateInTurn(); err != nil {
+	if err = s.checkSettings(); err == nil {
+		err = s.migrateInTurn()
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("can't open the database %s on %s: %s", config.Database, config.Host, strings.Join(strings.Fields(err.Error()), " ")), s.Close())
 	}
 	return s, nil
 }
 
-// migrateInTurn keeps nodes that start together from upgrading at once. Its lock lasts as long as a transaction.
-func (s *Store) migrateInTurn() error {
-	if err := s.reading().exec("SELECT 1"); err != nil { // So that a wrong address fails soon.
+// checkSettings refuses what would spoil names, or fail writes that race. A client can't set either through PgBouncer.
+func (s *Store) checkSettings() error {
+	var encoding, isolation string
+	err := s.reading().row("SELECT current_setting('server_encoding'), current_setting('default_transaction_isolation')").Scan(&encoding, &isolation)
+	switch {
+	case err != nil:
 		return err
+	case encoding != "UTF8" && encoding != "SQL_ASCII": // The second keeps any bytes.
+		return fmt.Errorf("its encoding is %s: make one with `createdb --encoding=UTF8 --template=template0`", encoding)
+	case !strings.HasPrefix(isolation, "read "):
+		return fmt.Errorf("its transactions are %s: run `ALTER DATABASE … SET default_transaction_isolation = 'read committed'`", isolation)
 	}
-	ctx := context.Background()
-	turn, err := s.db.BeginTx(ctx, nil)
+	return nil
+}
+
+// migrateInTurn keeps nodes that start together from upgrading at once. The lock is a row with a lease,
+// so it holds no connection of a pool, and a node that freezes with it loses it.
+func (s *Store) migrateInTurn() error {
+	locker, err := lock.NewPostgresTableLocker(lock.WithTableName("hindsight_upgrading"), lock.WithTableLockTimeout(time.Second, 300))
 	if err != nil {
 		return err
 	}
-	defer func() { _ = turn.Rollback() }() // It has changed nothing.
-	if _, err := turn.ExecContext(ctx, "SELECT pg_advisory_xact_lock($1)", applicationID); err != nil {
-		return err
-	}
-	return s.migrate(ctx, stepsIn("postgres"))
+	return s.migrate(stepsIn("postgres"), goose.WithLocker(locker))
 }
 
 func explainPostgres(err error) error {
@@ -68,6 +81,10 @@ func explainPostgres(err error) error {
 		return ErrTaken
 	case "53100": // disk_full
 		return ErrFull
+	case "28P01", "28000": // invalid_password, invalid_authorization_specification
+		return fmt.Errorf("%s: check the user and the password in the URL, and pg_hba.conf", failure.Message)
+	case "3D000": // invalid_catalog_name
+		return fmt.Errorf("%s: make it with createdb", failure.Message)
 	case "42P07": // duplicate_table
 		return errors.New("it has another program's tables: give Hindsight a database of its own")
 	case "42501": // insufficient_privilege

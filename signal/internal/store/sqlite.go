@@ -101,7 +101,7 @@ func openSQLite(name string, steps fs.FS) (*Store, error) {
 	}
 	s := newStore(sqliteDialect, db, reads, reads)
 	if err = s.checkFormat(steps); err == nil {
-		err = s.migrate(context.Background(), steps)
+		err = s.migrate(steps)
 	}
 	if err == nil {
 		err = s.writing().exec("PRAGMA journal_mode = WAL")

@@ -72,8 +72,9 @@ func (s *Store) Key(name string) (key []byte, err error) {
 }
 
 // migrate brings the database to the latest format, one whole step at a time.
-func (s *Store) migrate(ctx context.Context, steps fs.FS) error {
-	provider, err := goose.NewProvider(s.name, s.db, steps, goose.WithDisableGlobalRegistry(true), goose.WithTableName("hindsight_format"))
+func (s *Store) migrate(steps fs.FS, options ...goose.ProviderOption) error {
+	ctx := context.Background()
+	provider, err := goose.NewProvider(s.name, s.db, steps, append(options, goose.WithDisableGlobalRegistry(true), goose.WithTableName("hindsight_format"))...)
 	if err != nil {
 		return err
 	}

@@ -45,6 +45,24 @@ func TestPostgres(t *testing.T) {
 			t.Run("newer format", func(t *testing.T) { newerFormatIsRefused(t, server.NewDatabase(t)) })
 		})
 	}
+	t.Run("a pool of one", func(t *testing.T) {
+		pooled := testenv.StartPostgres(t).Pooled("default_pool_size = 1")
+		nodesStartTogether(t, pooled.NewDatabase(t))
+	})
+	t.Run("unsuitable", func(t *testing.T) { unsuitableDatabaseIsRefusedWithTheFix(t, direct) })
+}
+
+func unsuitableDatabaseIsRefusedWithTheFix(t *testing.T, server *testenv.Postgres) {
+	for fix, url := range map[string]string{
+		"--encoding=UTF8":       server.NewDatabase(t, "--encoding=LATIN1", "--template=template0"),
+		"read committed":        server.NewDatabase(t) + "&default_transaction_isolation=serializable",
+		"make it with createdb": strings.Replace(server.NewDatabase(t), "/test", "/none", 1),
+		"check the user":        strings.Replace(server.NewDatabase(t), "hindsight@", "nobody@", 1),
+	} {
+		if _, err := OpenPostgres(url); err == nil || !strings.Contains(err.Error(), fix) {
+			t.Errorf("want %q in %v", fix, err)
+		}
+	}
 }
 
 func runSuite(t *testing.T, open func(*testing.T) *Store) {
@@ -229,7 +247,7 @@ func newerFormatIsRefused(t *testing.T, url string) {
 }
 
 func TestBadURLsAreRefusedWithoutThePassword(t *testing.T) {
-	for _, url := range []string{"mysql://u:hunter2@127.0.0.1/x", "postgres://u:hunter2@127.0.0.1:port/x", " Postgres://u:hunter2@127.0.0.1:1/x\r\n"} {
+	for _, url := range []string{"mysql://u:hunter2@127.0.0.1/x", "postgres://u:hunter2@127.0.0.1:port/x", "postgres://u:a/hunter2#b@127.0.0.1:1/x", " Postgres://u:hunter2@127.0.0.1:1/x\r\n"} {
 		if _, err := OpenPostgres(url); err == nil || strings.Contains(err.Error(), "hunter2") || strings.Contains(err.Error(), "\n") {
 			t.Errorf("%q: %v", url, err)
 		}
