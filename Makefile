@@ -18,7 +18,7 @@ help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-7s %s\n", $$1, $$2 }' Makefile
 
 run: ## Build, serve and print the link; ARGS="--listen :9000" passes flags
-	@echo "Building Hindsight. The first time takes a minute or two."
+	@echo "Building Hindsight. The first time takes a few minutes."
 	@$(PACK) -quick bin/demo
 	@$(COMPILE)
 	@bin/hindsight serve $(ARGS)

@@ -25,7 +25,7 @@ func readFolder(folder fs.FS, maxBytes int64) (map[string][]byte, error) {
 			return err
 		}
 		if left -= info.Size(); left < 0 {
-			return fmt.Errorf("with %s its folder passes the limit of %d MiB", name, maxBytes>>20)
+			return fmt.Errorf("with %s its folder goes over the limit of %d MiB", name, maxBytes>>20)
 		}
 		files[name], err = fs.ReadFile(folder, name)
 		return err

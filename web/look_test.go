@@ -78,7 +78,7 @@ func TestAWrongLookIsNamed(t *testing.T) {
 		"no file of exactly that name":  withLook(`{"icon": "Icon.svg"}`, "icon.svg", ""),
 		`"../main.go" as the art`:       withLook(`{"art": "../main.go"}`),
 		"preview, which must be one of": withLook(`{"preview": "a.svg"}`, "a.svg", ""),
-		"passes the limit of 16 MiB":    withLook(`{}`, "huge.png", strings.Repeat("x", maxLookBytes)),
+		"goes over the limit of 16 MiB": withLook(`{}`, "huge.png", strings.Repeat("x", maxLookBytes)),
 	} {
 		if err := build.Validate(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -33,7 +33,7 @@ type backupCmd struct {
 
 func (c *backupCmd) Run() error {
 	if c.Database != "" {
-		return errors.New("backup is for a data folder: back PostgreSQL up with `pg_dump --format=custom --file=FILE URL`")
+		return errors.New("backup is for a data folder, and --database or HINDSIGHT_DATABASE is set: back PostgreSQL up with `pg_dump --format=custom --file=FILE URL`")
 	}
 	return c.withDatabase(func(db *signal.Database) error {
 		if err := db.Backup(c.File); err != nil {

@@ -31,6 +31,7 @@ func TestCopyIntoPostgres(t *testing.T) {
 	fails(t, hindsight("copy", "--data", data), "--database")
 	succeeds(t, hindsight("copy", "--data", data, "--database", url))
 	fails(t, hindsight("copy", "--data", data, "--database", url), "copy into a new one")
+	fails(t, hindsight("users", "--data", data, "--database", url, "list"), "give only one")
 	fails(t, hindsight("backup", "--database", url, "copy.db"), "pg_dump")
 	if got, want := succeeds(t, hindsight("users", "--database", url, "list", "--json")), succeeds(t, hindsight("users", "--data", data, "list", "--json")); got != want {
 		t.Errorf("PostgreSQL has\n%sand the folder\n%s", got, want)

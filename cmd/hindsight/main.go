@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -65,7 +66,10 @@ func run(args []string) error {
 	if err != nil {
 		return explain(err, args)
 	}
-	return command.Run()
+	if err = command.Run(); errors.Is(err, context.Canceled) {
+		return errors.New("interrupted before it was done")
+	}
+	return err
 }
 
 // goStyleFlag is how Go's own commands take a flag. The parser would read it as

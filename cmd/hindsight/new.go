@@ -23,6 +23,7 @@ func (c *newCmd) Run(ctx context.Context) error {
 	if err := starter.Write(ctx, dir, source); err != nil {
 		return err
 	}
-	fmt.Printf("Wrote a game to %s. To play it, run this there:\n\n  hindsight serve --game .\n", dir)
+	fmt.Printf("Wrote a game to %s. Its go.mod has a replace line for this machine's copy of Hindsight.\n", dir)
+	fmt.Print("To play it, run this there:\n\n  hindsight serve --game .\n")
 	return nil
 }

@@ -27,7 +27,7 @@ func listen(flag, address string) (net.Listener, error) {
 		return nil, fmt.Errorf("%w: give %s a port above 1023, or the program the capability CAP_NET_BIND_SERVICE", err, flag)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: give %s another address, such as :8081", err, flag)
+		return nil, fmt.Errorf("%w: give %s another address or port", err, flag)
 	}
 	return listener, nil
 }

@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/alecthomas/kong"
 	"github.com/hindsight-netplay/hindsight/signal"
 )
 
@@ -26,6 +28,15 @@ type usersCmd struct {
 	Promote promoteUserCmd   `cmd:"" help:"Make an account an operator."`
 	Demote  demoteUserCmd    `cmd:"" help:"Make an operator an ordinary account."`
 	Reset   resetPasswordCmd `cmd:"" help:"Give an account a new password, print it, and log it out everywhere."`
+}
+
+// AfterApply is called by kong. The variable of one flag must not quietly outrank the other flag.
+func (c *usersCmd) AfterApply(command *kong.Context) error {
+	typed := func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == "data" && !p.Resolved }
+	if c.Database != "" && slices.ContainsFunc(command.Path, typed) {
+		return errors.New("--data names one database, and --database or HINDSIGHT_DATABASE another: give only one")
+	}
+	return nil
 }
 
 // change applies a change, and then says so.
