@@ -28,7 +28,7 @@ const relicBytes = "010000c03f0000c07f045a6fc3ab040303040100010402010105040701ff
 	"010b02090004000000000000000005000000000000000503010c03010e03010501011101010f000000"
 
 func TestVersion1IsFrozen(t *testing.T) {
-	r := &relic{numbers: [2]float32{1.5, float32(math.NaN())}, name: "Zoë", cells: []relicCell{{true, -1}, {false, 2}, {true, 3}}, empty: []int16{}}
+	r := &relic{numbers: [2]float32{1.5, float32(math.NaN())}, name: "Zoë", cells: []relicCell{{true, -1}, {false, 2}, {true, 3}}, none: nil, empty: []int16{}}
 	r.tail, r.inner, r.self = r.cells[1:], &r.cells[2].count, r
 	r.byName = map[string]*relicCell{"b": &r.cells[0], "a": {count: 4}, "": nil}
 	r.things = []any{nil, relicCell{count: 5}, r.byName["a"]}

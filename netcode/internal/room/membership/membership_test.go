@@ -113,3 +113,30 @@ func TestOneExpelledStartsOver(t *testing.T) {
 	c.run(time.Second)
 	c.expect("player 12", "player 12", "applicant 12")
 }
+
+// Half of the players miss the term that makes the eldest the admin again, and promise in another ballot.
+func TestHandoverThatHalfHaveMissedEnds(t *testing.T) {
+	c := inLobby(t, 4)
+	c.split(1)
+	c.run(6 * time.Second)
+	clear(c.sideOf)
+	handingOver := func() bool {
+		eldest := c.nodes[0]
+		return eldest.me.term.Admin == 2 && eldest.leader.ballot != nil && len(eldest.leader.ballot.promises) == 4
+	}
+	for end := c.now + time.Minute; !handingOver(); c.run(20 * time.Millisecond) {
+		if c.now > end {
+			t.Fatal("the handover never began")
+		}
+	}
+	c.split(2, 3)
+	c.sideOf[0] = 2 // The server can't settle it.
+	c.run(5 * time.Second)
+	c.split(1, 4)
+	c.run(10 * time.Second)
+	for _, n := range c.nodes {
+		if n.me.role != Player || n.me.term.Admin != 1 || n.me.term.Present().Count() != 4 {
+			t.Errorf("member %d is a %s of %+v", n.roster.Self.ID, n.me.role, n.me.term)
+		}
+	}
+}

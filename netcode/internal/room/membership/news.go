@@ -147,7 +147,8 @@ func (n *news) takeBelieved(from *roster.Peer) *term.Term {
 
 func (n *news) borneOut(teller *roster.Peer, stamp proto.Stamp) bool {
 	me := n.me
-	if admin := me.Admin(); teller == admin || !n.alive(admin) {
+	// The leader could have that term by a ballot anyway.
+	if admin := me.Admin(); teller == admin || teller == n.leader() || !n.alive(admin) {
 		return true
 	}
 	if me.roster.Server.Agrees(stamp) && !n.outnumbersServersLobby() {
