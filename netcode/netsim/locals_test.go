@@ -135,3 +135,19 @@ func TestTwoLocalPlayersCostLittleMoreTrafficThanOne(t *testing.T) {
 		}
 	}
 }
+
+// A packet has every frame that is not acknowledged, so a round trip's worth must fit in one.
+func TestLocalPlayersWhoseInputOutgrowsAPacketSitOut(t *testing.T) {
+	type widest = [netcode.MaxInputBytes]byte
+	for rtt, fits := range map[time.Duration]bool{150 * time.Millisecond: true, 300 * time.Millisecond: false} {
+		s := inLobbyWith(t, sumGame[widest](), Network{RTT: rtt}, 4, noise[uint64, widest]).withCompanions(3, 1).begun()
+		other := s.clients[0]
+		s.runFor(30 * time.Second)
+		if stayed := noticed(other, "can't keep up") == 0; stayed != fits {
+			t.Errorf("at %v the others are told %v", rtt, other.View().Notices)
+		}
+		if status := other.Status(); status.Frame < 27*60 || fits && status.Stalls > 0 {
+			t.Errorf("at %v the others have played %d frames, with %d stalls", rtt, status.Frame, status.Stalls)
+		}
+	}
+}
