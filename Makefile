@@ -44,7 +44,7 @@ bench: ## Run the benchmarks, one package at a time
 compare: $(NPM_TOOLS) ## Run npm's rollback-netcode beside Hindsight, on simulated lines
 	go test -C netcode/netsim -run '^TestCompare$$' -compare
 
-soak: ## Run the long tests: the first release, the download, 10,000 chaos seeds from SEED, planted bugs
+soak: ## Run the long tests: the download, 10,000 chaos seeds from SEED, planted bugs
 	@sh .tools/soak.sh
 	go test ./netcode/netsim -run Chaos -seed $(or $(SEED),1) -seeds 10000 -timeout 0
 	go test ./netcode/netsim -run PlantedBugs -plant -v -timeout 0

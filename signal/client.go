@@ -33,9 +33,9 @@ type client struct {
 	socket *socket.Socket
 	// network is what address counts as against limits.
 	address, network netip.Addr
-	// host and code are from the socket's URL.
-	host, code string
-	opened     time.Time
+	// host is from the socket's URL.
+	host   string
+	opened time.Time
 
 	stage atomic.Int32
 	user  atomic.Pointer[user]
@@ -61,11 +61,10 @@ func newClient(s *Server, sock *socket.Socket, r *http.Request) *client {
 	}
 	// Enough for the most that a member may relay, and the largest snapshots too.
 	intake := 2*s.config.Limits.RelayBytesPerSecond + proto.MaxSnapshotBytes
-	code, host := r.URL.Query().Get("room"), (&url.URL{Host: r.Host}).Hostname()
+	host := (&url.URL{Host: r.Host}).Hostname()
 	return &client{
 		server: s, socket: sock, address: address, network: lan.Network(address),
-		// Copies, so that the request's own text can be freed.
-		host: strings.Clone(host[:min(len(host), 255)]), code: strings.Clone(code[:min(len(code), 64)]),
+		host:   strings.Clone(host[:min(len(host), 255)]), // A copy, so that the request's own text can be freed.
 		opened: time.Now(),
 		intake: rate.NewLimiter(rate.Limit(intake), relayBurstSeconds*intake),
 		texts:  rate.NewLimiter(textPerSecond, textBurst),

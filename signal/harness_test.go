@@ -251,17 +251,18 @@ func (p *player) startMatch(others ...proto.Peer) proto.Term {
 // wire is a client that does only what the test tells it to.
 type wire struct {
 	*websocket.Conn
-	t testing.TB
+	t    testing.TB
+	code string
 }
 
 func (s *site) wire(code string, header http.Header) *wire {
 	s.t.Helper()
-	address := proto.Link{Server: s.url, Room: code}.Socket()
+	address := proto.Link{Server: s.url}.Socket()
 	conn, _, err := websocket.Dial(s.t.Context(), address, &websocket.DialOptions{HTTPHeader: header}) //nolint:bodyclose // Dial closes it.
 	testenv.Check(s.t, err)
 	conn.SetReadLimit(proto.MaxMessageBytes)
 	s.t.Cleanup(func() { _ = conn.CloseNow() })
-	return &wire{conn, s.t}
+	return &wire{conn, s.t, code}
 }
 
 // send ignores failure: the server may have ended the connection, and said why.
@@ -331,7 +332,7 @@ func (w *wire) guest() *wire {
 
 func (w *wire) enter() (code string, peer proto.Peer) {
 	w.t.Helper()
-	w.guest().send(proto.Message{Live: proto.Live{Join: &proto.Join{Game: "test/1", Token: rand.Text(), Life: 1}}})
+	w.guest().send(proto.Message{Live: proto.Live{Join: &proto.Join{Room: w.code, Game: "test/1", Token: rand.Text(), Life: 1}}})
 	joined := w.await(func(m proto.Message) bool { return m.Joined != nil }).Joined
 	return joined.Code, proto.Peer{ID: joined.ID, Life: 1}
 }

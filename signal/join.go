@@ -8,7 +8,7 @@ import (
 
 func (c *client) join(now time.Time, join proto.Join) *proto.Error {
 	s, u := c.server, c.user.Load()
-	if join.Game == "" || max(len(join.Game), len(join.Device)) > maxGameBytes {
+	if join.Game == "" || max(len(join.Room), len(join.Game), len(join.Device)) > maxGameBytes {
 		return errMalformed
 	}
 	if s.config.NoGuests && !u.Account { // The operator secret alone admits to no room.
@@ -21,7 +21,7 @@ func (c *client) join(now time.Time, join proto.Join) *proto.Error {
 	err := c.checkBan()
 	switch {
 	case err != nil:
-	case c.code != "":
+	case join.Room != "":
 		c.place, err = c.joinByCode(now, a)
 	case join.Quick && s.node != nil:
 		c.place, err = s.node.joinStranger(a, c)
@@ -41,7 +41,7 @@ func (c *client) joinByCode(now time.Time, a *applicant) (p place, err error) {
 	if a.Guessing, err = s.guesses.codes.spent(now, c.network.String()); err != nil {
 		return nil, err
 	}
-	if a.Code, _ = proto.ParseCode(c.code); a.Code == "" {
+	if a.Code, _ = proto.ParseCode(a.Join.Room); a.Code == "" {
 		err = errNoRoom
 	} else {
 		err = s.atOwner(a.Code,

@@ -37,13 +37,14 @@ var (
 
 // Of the connection stage.
 var (
-	errOrigin       = final(proto.BadOrigin, "This server does not take players from this site. Ask its host to add the site to --allow-origin.")
-	errAddressFull  = passing(proto.Limited, "Too many players are connected from your network. Close some tabs, then try again.")
-	errServerFull   = passing(proto.Limited, "The server is full. Try again in a few minutes.")
-	errOtherApp     = final(proto.BadMessage, "This is a Hindsight server, and that was not its greeting. Check the address.")
-	errOtherVersion = final(proto.OtherGame, "This game and the server are of different versions. Reload; if that does not help, tell the host.")
-	errWrongSecret  = final(proto.WrongSecret, "That is not this server's secret. Check it with the host, then try again.")
-	errNoAnswer     = passing(proto.TimedOut, "The server's challenge went unanswered for too long. Try again.")
+	errOrigin      = final(proto.BadOrigin, "This server does not take players from this site. Ask its host to add the site to --allow-origin.")
+	errAddressFull = passing(proto.Limited, "Too many players are connected from your network. Close some tabs, then try again.")
+	errServerFull  = passing(proto.Limited, "The server is full. Try again in a few minutes.")
+	errOtherApp    = final(proto.BadMessage, "This is a Hindsight server, and that was not its greeting. Check the address.")
+	errOldClient   = final(proto.OtherGame, "This game was built with an older Hindsight than the server: reload, and if that does not help, its author must build it again.")
+	errOldServer   = final(proto.OtherGame, "The server runs an older Hindsight than this game: ask its host to upgrade it.")
+	errWrongSecret = final(proto.WrongSecret, "That is not this server's secret. Check it with the host, then try again.")
+	errNoAnswer    = passing(proto.TimedOut, "The server's challenge went unanswered for too long. Try again.")
 )
 
 // Of logins and accounts.

@@ -22,13 +22,15 @@ func (c *client) handleConnecting(now time.Time, m *proto.Message) *proto.Error 
 	switch {
 	case !challenged && (m.Hello == nil || m.Hello.App != proto.App):
 		return errOtherApp
-	case !challenged && m.Hello.Version != proto.Version:
-		return errOtherVersion
+	case !challenged && m.Hello.Version < proto.Version:
+		return errOldClient
+	case !challenged && m.Hello.Version > proto.Version:
+		return errOldServer
 	case !challenged:
 		challenge.salt = auth.Salt()
 		c.pending = challenge
 		c.send(&proto.Message{Challenge: &proto.Challenge{
-			Salt: challenge.salt, HeartbeatMS: int(config.ping().Milliseconds()), Revision: proto.Revision,
+			Salt: challenge.salt, HeartbeatMS: int(config.ping().Milliseconds()),
 			Policy: proto.Policy{
 				Secret: config.Secret != "", Guests: !config.NoGuests,
 				Registration: !config.NoRegistration, RelayOnly: config.RelayOnly,

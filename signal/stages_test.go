@@ -51,7 +51,7 @@ func TestServerWithoutASecretIgnoresOne(t *testing.T) {
 
 func TestEachStageTakesOnlyItsOwnMessages(t *testing.T) {
 	const (
-		hello = `{"hello":{"app":1212763716,"version":1}}`
+		hello = `{"hello":{"app":1212763716,"version":2}}`
 		join  = `{"join":{"game":"g","token":"0123456789abcdef","life":1}}`
 		guest = `{"request":{"do":"guest"}}`
 	)
@@ -70,7 +70,8 @@ func TestEachStageTakesOnlyItsOwnMessages(t *testing.T) {
 		want    *proto.Error
 	}{
 		{"another application", opened, `{"hello":{"app":1,"version":1}}`, errOtherApp},
-		{"another version", opened, `{"hello":{"app":1212763716,"version":2}}`, errOtherVersion},
+		{"an older version", opened, `{"hello":{"app":1212763716,"version":1}}`, errOldClient},
+		{"a newer version", opened, `{"hello":{"app":1212763716,"version":3}}`, errOldServer},
 		{"not JSON", opened, `GET / HTTP/1.1`, errOtherApp},
 		{"login before hello", opened, guest, errOtherApp},
 		{"large before login", opened, strings.Repeat(" ", maxEarlyMessageBytes) + hello, errTooLarge},

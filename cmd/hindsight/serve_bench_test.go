@@ -151,7 +151,7 @@ func bareMember(b *testing.B, link proto.Link) (tcp net.Conn, code string) {
 	challenge := exchange(proto.Message{Hello: &proto.Hello{App: proto.App, Version: proto.Version}}).Challenge
 	exchange(proto.Message{Answer: proto.Prove(proto.ToConnect, "", challenge.Salt, challenge.Salt)})
 	exchange(proto.Message{Request: &proto.Request{Do: proto.Guest}})
-	exchange(proto.Message{Live: proto.Live{Join: &proto.Join{Game: "test/1", Token: rand.Text(), Life: 1}}})
+	exchange(proto.Message{Live: proto.Live{Join: &proto.Join{Room: link.Room, Game: "test/1", Token: rand.Text(), Life: 1}}})
 	joined, _ := receive(), receive()
 	return tcp, joined.Joined.Code
 }

@@ -23,7 +23,7 @@ type idler struct {
 
 func (m *idler) join(ctx context.Context, server string) (err error) {
 	again := m.ws != nil
-	if m.ws, _, err = websocket.Dial(ctx, proto.Link{Server: server, Room: m.code}.Socket(), nil); err != nil { //nolint:bodyclose // Dial closes it.
+	if m.ws, _, err = websocket.Dial(ctx, proto.Link{Server: server}.Socket(), nil); err != nil { //nolint:bodyclose // Dial closes it.
 		return err
 	}
 	m.ws.SetReadLimit(-1)
@@ -47,7 +47,7 @@ func (m *idler) join(ctx context.Context, server string) (err error) {
 		exchange(proto.Message{Answer: proto.Prove(proto.ToConnect, "", challenge.Salt, challenge.Salt)})
 	}
 	exchange(proto.Message{Request: &proto.Request{Do: proto.Guest}})
-	if joined := exchange(proto.Message{Live: proto.Live{Join: &proto.Join{Game: "test/1", Token: m.token, Life: 1, Again: again}}}).Joined; err == nil {
+	if joined := exchange(proto.Message{Live: proto.Live{Join: &proto.Join{Room: m.code, Game: "test/1", Token: m.token, Life: 1, Again: again}}}).Joined; err == nil {
 		m.code = joined.Code
 		go idle(ctx, m.ws)
 	}

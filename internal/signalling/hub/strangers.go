@@ -13,7 +13,7 @@ type strangers struct {
 	needs int
 	// public rooms are listed.
 	public bool
-	// seating is the admin's latest word, or nil. One of the first release gives none.
+	// seating is the admin's latest word, or nil.
 	seating *proto.Seating
 }
 

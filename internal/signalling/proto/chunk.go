@@ -80,8 +80,6 @@ type Uploader struct {
 	// flying has the chunks that await their Ack, which hold so many bytes.
 	flying []sentChunk
 	bytes  int
-	// FullChunks is for a server of the first release, which takes no others.
-	FullChunks bool
 }
 
 type sentChunk struct {
@@ -99,14 +97,10 @@ func (u *Uploader) Add(snapshot *Snapshot) {
 
 // Next returns the next chunk to send, or nil if there is none for now.
 func (u *Uploader) Next(now time.Duration) *Chunk {
-	size := u.window.Chunk()
-	if u.FullChunks {
-		size = ChunkBytes
-	}
 	if u.bytes >= u.window.Size() {
 		return nil
 	}
-	chunk := u.splitter.cut(size)
+	chunk := u.splitter.cut(u.window.Chunk())
 	if chunk != nil {
 		u.flying, u.bytes = append(u.flying, sentChunk{len(chunk.Data), now}), u.bytes+len(chunk.Data)
 	}

@@ -41,10 +41,3 @@ func TestUploadLeavesASlowUplinkLittleQueue(t *testing.T) {
 		}
 	}
 }
-
-func TestServerOfTheFirstReleaseGetsFullChunks(t *testing.T) {
-	chunks, _, _ := upload(&Uploader{FullChunks: true}, make([]byte, 3*ChunkBytes+1), 62_500)
-	if len(chunks) != 4 || len(chunks[3].Data) != 1 {
-		t.Errorf("%d chunks", len(chunks))
-	}
-}

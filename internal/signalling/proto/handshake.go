@@ -10,10 +10,7 @@ const (
 	// App opens every connection. It spells "HIND".
 	App = 0x48494e44
 	// Version rises when old clients and new servers can no longer talk.
-	Version = 1
-	// Revision rises when servers take a message that older ones would refuse. Revision 1
-	// takes a Journal, a Seek, all that public rooms and results need, and chunks of less than ChunkBytes.
-	Revision = 1
+	Version = 2
 	// SaltBytes is the length of every salt.
 	SaltBytes = 16
 	// MinPasswordLength is for clients to enforce. The server never sees a password.
@@ -32,8 +29,6 @@ type Challenge struct {
 	Policy Policy `json:"policy"`
 	// HeartbeatMS is the longest that the server stays silent.
 	HeartbeatMS int `json:"heartbeatMs"`
-	// Revision is the server's [Revision], or 0 for one of the first release.
-	Revision int `json:"revision,omitempty"`
 }
 
 // Policy is what the host has decided.

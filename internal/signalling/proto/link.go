@@ -154,11 +154,5 @@ func (l Link) String() string {
 	return l.Server + "#" + l.Room
 }
 
-// Socket returns the URL of the server's WebSocket, for the room if there is one.
-func (l Link) Socket() string {
-	socket := "ws" + strings.TrimPrefix(l.Server, "http") + "ws"
-	if l.Room == "" {
-		return socket
-	}
-	return socket + "?room=" + l.Room
-}
+// Socket returns the URL of the server's WebSocket. It names no room, since proxies log URLs.
+func (l Link) Socket() string { return "ws" + strings.TrimPrefix(l.Server, "http") + "ws" }

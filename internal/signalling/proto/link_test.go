@@ -53,7 +53,7 @@ func TestParseLinkNamesTheFault(t *testing.T) {
 }
 
 func TestSocketURL(t *testing.T) {
-	if got := (Link{"https://example.com/play/", code}).Socket(); got != "wss://example.com/play/ws?room="+code {
+	if got := (Link{"https://example.com/play/", code}).Socket(); got != "wss://example.com/play/ws" {
 		t.Error(got)
 	}
 }

@@ -63,8 +63,10 @@ type Live struct {
 	Snapshot *Snapshot `json:"-"`
 }
 
-// Join enters the room named in the socket's URL, or else a new one.
+// Join enters a room.
 type Join struct {
+	// Room is its code. Without one, the join opens a room.
+	Room string `json:"room,omitempty"`
 	// Game must equal that of the room. It holds the game's ID and everything
 	// else that its players must share, such as the tick rate.
 	Game string `json:"game"`
@@ -78,7 +80,7 @@ type Join struct {
 	Rename bool `json:"rename,omitempty"`
 	// Again marks a reconnection, which must not displace a newer life.
 	Again bool `json:"again,omitempty"`
-	// Quick, with no room in the URL, prefers a stranger's room that was opened
+	// Quick, with no Room, prefers a stranger's room that was opened
 	// the same way and still waits for players. Needs is how many the game takes, if over two.
 	Quick bool `json:"quick,omitempty"`
 	Needs int  `json:"needs,omitempty"`

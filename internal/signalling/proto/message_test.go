@@ -29,9 +29,9 @@ const (
 // encodings pins every field on the wire. Games that were built long ago rely on
 // it, and no other test would notice a change, since both ends share this package.
 var encodings = map[string]Message{
-	`{"hello":{"app":1212763716,"version":1}}`: {Hello: &Hello{App, Version}},
-	`{"challenge":{"salt":"AQ==","policy":{"secret":true,"guests":true,"registration":true,"relayOnly":true},"heartbeatMs":5,"revision":1}}`: {
-		Challenge: &Challenge{one, Policy{true, true, true, true}, 5, Revision},
+	`{"hello":{"app":1212763716,"version":2}}`: {Hello: &Hello{App, Version}},
+	`{"challenge":{"salt":"AQ==","policy":{"secret":true,"guests":true,"registration":true,"relayOnly":true},"heartbeatMs":5}}`: {
+		Challenge: &Challenge{one, Policy{true, true, true, true}, 5},
 	},
 	`{"answer":{"salt":"AQ==","proof":"Ag=="}}`: {Answer: &Answer{one, []byte{2}}},
 	`{"welcome":true}`:                          {Welcome: true},
@@ -47,9 +47,9 @@ var encodings = map[string]Message{
 	`{"warning":` + busyJSON + `}`:           {Warning: busy},
 	`{"error":` + busyJSON + `}`:             {Live: Live{Error: busy}},
 
-	`{"join":{"game":"g","token":"t","life":2,"device":"d","rename":true,"again":true,"quick":true,"needs":3}}`: {Live: Live{Join: &Join{"g", "t", 2, "d", true, true, true, 3}}},
-	`{"joined":{"code":"c","id":1,"lists":true}}`:                                                               {Live: Live{Joined: &Joined{"c", 1, true}}},
-	`{"ice":{"servers":[{"urls":["u"],"username":"n","credential":"c"}]}}`:                                      {Live: Live{ICE: &ICE{[]ICEServer{{[]string{"u"}, "n", "c"}}}}},
+	`{"join":{"room":"r","game":"g","token":"t","life":2,"device":"d","rename":true,"again":true,"quick":true,"needs":3}}`: {Live: Live{Join: &Join{"r", "g", "t", 2, "d", true, true, true, 3}}},
+	`{"joined":{"code":"c","id":1,"lists":true}}`:                          {Live: Live{Joined: &Joined{"c", 1, true}}},
+	`{"ice":{"servers":[{"urls":["u"],"username":"n","credential":"c"}]}}`: {Live: Live{ICE: &ICE{[]ICEServer{{[]string{"u"}, "n", "c"}}}}},
 	`{"room":{"members":[{"id":1,"life":2,"name":"n","account":true,"online":true,"holds":true}],"term":` + termJSON + `,"locked":true,"public":true,"removed":[3]}}`: {
 		Live: Live{Room: &Room{[]Member{{peer, "n", true, true, true}}, term, true, true, []ID{3}}},
 	},
@@ -132,9 +132,6 @@ func TestProve(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	for data := range encodings {
 		f.Add([]byte(data), data[0] != '{')
-	}
-	for _, old := range firstRelease(f) {
-		f.Add(old.data, old.isBinary)
 	}
 	f.Fuzz(func(t *testing.T, data []byte, isBinary bool) {
 		m, err := Decode(data, isBinary)

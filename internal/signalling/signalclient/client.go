@@ -49,11 +49,11 @@ type Options struct {
 
 // Client is a connection to the server. It is safe for concurrent use.
 type Client struct {
-	socket  socket
-	warn    func(*proto.Error)
-	policy  proto.Policy
-	revised bool   // the server is newer than the first release
-	name    string // once logged in
+	socket socket
+	warn   func(*proto.Error)
+	policy proto.Policy
+	room   string
+	name   string // once logged in
 
 	outbox  *outbox
 	inbox   chan proto.Live
@@ -101,7 +101,7 @@ func connect(ctx context.Context, link proto.Link, opts Options) (*Client, error
 		return nil, err
 	}
 	c := &Client{
-		socket: s, warn: opts.Warn, outbox: newOutbox(),
+		socket: s, room: link.Room, warn: opts.Warn, outbox: newOutbox(),
 		inbox: make(chan proto.Live, inboxLength), answers: make(chan proto.Message, 1), done: make(chan struct{}),
 	}
 	go c.readLoop()
@@ -122,7 +122,7 @@ func (c *Client) handshake(ctx context.Context, secret string) error {
 	if challenge == nil || challenge.HeartbeatMS <= 0 {
 		return errGarbled
 	}
-	c.policy, c.revised = challenge.Policy, challenge.Revision >= 1
+	c.policy = challenge.Policy
 	if !c.policy.Secret {
 		secret = "" // One that is left over from another server does no harm.
 	} else if strings.TrimSpace(secret) == "" {
@@ -172,31 +172,25 @@ func (c *Client) Policy() proto.Policy { return c.policy }
 // Send queues a message and reports whether it did. It never blocks. When the
 // queue is long a Relay is dropped; any other message that does not fit ends the
 // client. Send keeps the data of a Snapshot, which leaves behind other traffic.
-// What a server of the first release would not take is dropped.
+// A Join is for the room that was dialled.
 func (c *Client) Send(msg proto.Live) bool {
 	switch {
 	case c.Err() != nil,
-		isRevised(msg) && !c.revised,
 		msg.Relay != nil && len(msg.Relay.Data) > proto.MaxRelayBytes,
 		msg.Snapshot != nil && len(msg.Snapshot.Data) > proto.MaxSnapshotBytes:
 		return false
 	case msg.Snapshot != nil:
-		c.outbox.addSnapshot(msg.Snapshot, !c.revised)
+		c.outbox.addSnapshot(msg.Snapshot)
 		return true
+	case msg.Join != nil:
+		msg.Join = new(*msg.Join)
+		msg.Join.Room = c.room
 	}
 	return c.post(&proto.Message{Live: msg})
 }
 
-func isRevised(msg proto.Live) bool {
-	forStrangers := msg.Seek != nil || msg.Public != nil || msg.Seating != nil
-	return forStrangers || msg.Journal != nil || msg.Result != nil
-}
-
 // Rooms returns a page of a game's public rooms, counted from 0.
 func (c *Client) Rooms(ctx context.Context, game string, page int) (*proto.RoomList, error) {
-	if !c.revised {
-		return nil, errNoList
-	}
 	reply, err := c.Ask(ctx, proto.Request{Do: proto.Rooms, Game: game, Page: page})
 	switch {
 	case err != nil:
@@ -207,11 +201,8 @@ func (c *Client) Rooms(ctx context.Context, game string, page int) (*proto.RoomL
 	return reply.RoomList, nil
 }
 
-// History returns how the account that is logged in has fared in a game. A server of the first release keeps none.
+// History returns how the account that is logged in has fared in a game.
 func (c *Client) History(ctx context.Context, gameID string) (*proto.History, error) {
-	if !c.revised {
-		return new(proto.History), nil
-	}
 	reply, err := c.Ask(ctx, proto.Request{Do: proto.Matches, Game: gameID})
 	switch {
 	case err != nil:

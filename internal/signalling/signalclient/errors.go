@@ -9,7 +9,6 @@ var (
 		Text: "The connection to the server was lost. Check your network, then try again."}
 	errClosed = &proto.Error{Code: proto.Unreachable,
 		Text: "The connection to the server is closed. Connect again."}
-	errNoList  = &proto.Error{Code: proto.NotAllowed, Text: "This server is too old to list rooms. Ask its host to upgrade it."}
 	errGarbled = &proto.Error{Code: proto.BadMessage,
 		Text: "The server's answer made no sense. Check the link, and reload to get the current version."}
 	errSecretNeeded = &proto.Error{Code: proto.SecretNeeded,

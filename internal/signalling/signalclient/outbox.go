@@ -65,12 +65,7 @@ func (o *outbox) add(m *proto.Message) (fits bool) {
 	return fits
 }
 
-func (o *outbox) addSnapshot(s *proto.Snapshot, fullChunks bool) {
-	o.change(func() {
-		o.snapshots.FullChunks = fullChunks
-		o.snapshots.Add(s)
-	})
-}
+func (o *outbox) addSnapshot(s *proto.Snapshot) { o.change(func() { o.snapshots.Add(s) }) }
 
 func (o *outbox) ack() { o.change(func() { o.snapshots.Ack(time.Since(o.opened)) }) }
 

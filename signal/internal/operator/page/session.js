@@ -1,7 +1,7 @@
 // A client of the socket, as docs/signalling.md describes it.
 import { hmac, pbkdf2, sha256 } from "./hash.js";
 
-const app = 0x48494e44, version = 1;
+const app = 0x48494e44, version = 2;
 const ping = 0, pong = 1;
 
 const utf8 = (/** @type {string} */ text) => new TextEncoder().encode(text);
