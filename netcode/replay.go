@@ -1,12 +1,14 @@
 package netcode
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/hindsight-netplay/hindsight/netcode/internal/bridge"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/replay"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
@@ -35,10 +37,23 @@ type Replay[S any] struct {
 
 	bookmarks []bookmark
 	sittings  sittings
+	// loads has those of the chunks before listed.
+	loads  []Load
+	listed int
 	// unplayed is set if the result came from a saved state, and not from playing frames.
 	unplayed bool
 	// arithmetic is why this build may fail to reproduce the replay, if there is a reason.
 	arithmetic error
+}
+
+// Load is a saved state that a replay holds: where its recorder came in, came back, or was repaired.
+type Load struct {
+	// Frame is where it is loaded. From is where the inputs before it end, and is less if they leave a gap.
+	// Nothing vouches for the state after a gap.
+	From  Tick `json:"from"`
+	Frame Tick `json:"frame"`
+	// Differs is set if there is no gap, and the inputs lead to another state.
+	Differs bool `json:"differs"`
 }
 
 type bookmark struct {
@@ -71,6 +86,9 @@ func OpenReplay[S, I any](g Game[S, I], data []byte) (*Replay[S], error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the replay's setup does not fit this game: %w", err)
+	}
+	if f := file.Forfeit; f != nil && f.Winner >= r.machine.Slots {
+		return nil, errors.New("the replay names a winner who has no seat: save or copy it again")
 	}
 	if err := r.rewind(0); err != nil {
 		return nil, err
@@ -121,7 +139,21 @@ func (r *Replay[S]) Names() []string { return r.machine.AppendNames(nil, r.world
 func (r *Replay[S]) Sittings() []Sitting { return slices.Clone(r.sittings.all) }
 
 // Result returns how the match ended, if it has by the current frame.
-func (r *Replay[S]) Result() (_ Result, over bool) { return resultOf(r.world) }
+func (r *Replay[S]) Result() (_ Result, over bool) {
+	if r.Forfeited() {
+		return Result{Winners: SeatsOf(r.file.Forfeit.Winner)}, true
+	}
+	return resultOf(r.world)
+}
+
+// Forfeited reports whether the match has ended by the current frame, with a win for the last player left.
+func (r *Replay[S]) Forfeited() bool {
+	return r.file.Forfeit != nil && r.frame == r.file.End() && r.world.Over == rollback.NotOver
+}
+
+// Loads returns the saved states in the frames that have been played so far, oldest first.
+// [Replay.Verify] plays them all.
+func (r *Replay[S]) Loads() []Load { return slices.Clone(r.loads) }
 
 // Stopped reports whether the players have agreed to stop by the current frame. The
 // result is then empty, as that of a draw is.
@@ -130,18 +162,23 @@ func (r *Replay[S]) Stopped() bool { return r.world.Over == rollback.ByAgreement
 // Checksum returns that of the current state, as a room's status shows it.
 func (r *Replay[S]) Checksum() string { return rollback.FormatSum(rollback.Sum(r.world.Append(nil))) }
 
-// Verify plays the whole replay, and so compares every checksum in it. If the match has a
-// result, the frames must lead to it.
+// Verify plays the whole replay, and so compares every checksum in it. The inputs must lead to
+// each saved state that follows them, and to any result. They prove the whole match only if
+// [Replay.Loads] then shows no gap.
 func (r *Replay[S]) Verify() error {
 	r.bookmarks, r.unplayed = nil, false
 	if err := r.rewind(0); err != nil {
 		return err
 	}
-	if err := r.Seek(r.End()); err != nil {
+	err := r.Seek(r.End())
+	if i := slices.IndexFunc(r.loads, func(l Load) bool { return l.Differs }); i >= 0 {
+		return fmt.Errorf("the replay loads a state at frame %d that its inputs do not lead to: it was altered, or the game is not deterministic", r.loads[i].Frame)
+	}
+	if err != nil {
 		return err
 	}
 	if r.unplayed {
-		return errors.New("the replay states a result, but lacks the frames that led to it: check that of a player who was there at the end")
+		return bridge.ErrUnplayed
 	}
 	return nil
 }
@@ -229,6 +266,10 @@ func (r *Replay[S]) loadWorlds() error {
 		}
 		if err != nil {
 			return fmt.Errorf("the replay's saved state at frame %d is unusable: %w", chunk.First, err)
+		}
+		if r.chunk >= r.listed {
+			differs := chunk.First == r.frame && !bytes.Equal(world.Append(nil), r.world.Append(nil))
+			r.loads, r.listed = append(r.loads, Load{Tick(r.frame), Tick(chunk.First), differs}), r.chunk+1
 		}
 		played, wasOver := resultOf(r.world)
 		stated, over := resultOf(world)

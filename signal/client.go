@@ -13,7 +13,9 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/hindsight-netplay/hindsight/internal/platform/lan"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/results"
 	"github.com/hindsight-netplay/hindsight/signal/internal/socket"
 )
 
@@ -46,6 +48,7 @@ type client struct {
 
 	pending pending // what the next message may complete
 	place   place   // nil until it joins a room
+	caller  results.Caller
 
 	// picture is the latest of its room, if that found the backlog too long.
 	pictureMu sync.Mutex
@@ -79,14 +82,15 @@ func (c *client) run() {
 	}
 	reason, _ := errors.AsType[*proto.Error](err)
 	c.end(reason)
+	how, presence := cutOff, docket.CutOff
 	switch {
-	case c.place == nil:
 	case c.expelled.Load():
-		c.place.disconnect(expelled)
+		how, presence = expelled, docket.HungUp
 	case errors.Is(err, socket.ErrHungUp) && !c.server.stumbled(): // After a freeze, it may be a proxy that gave up.
-		c.place.disconnect(hungUp)
-	default:
-		c.place.disconnect(cutOff)
+		how, presence = hungUp, docket.HungUp
+	}
+	if c.server.results.Disconnect(&c.caller, presence); c.place != nil {
+		c.place.disconnect(how)
 	}
 	c.socket.Close()
 	c.server.forget(c)

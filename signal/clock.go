@@ -15,7 +15,7 @@ func (s *Server) repeat(every time.Duration, do func(now time.Time)) {
 		defer ticker.Stop()
 		for {
 			select {
-			case <-s.stop:
+			case <-s.life.Done():
 				return
 			case <-ticker.C:
 				do(time.Now())

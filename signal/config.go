@@ -136,7 +136,7 @@ const (
 
 	// snapshotParts is the part of the free storage that one address's rooms may take.
 	snapshotParts = 4
-	// Reports of results from one address.
+	// Matches that one address reports on.
 	resultBurst, resultsPerSecond = 1000, 5
 
 	// Wrong room codes from one address.

@@ -109,10 +109,11 @@ type player struct {
 	warnings chan *proto.Error
 
 	// Once it has joined.
-	join proto.Join
-	code string
-	peer proto.Peer
-	ice  *proto.ICE
+	join   proto.Join
+	code   string
+	peer   proto.Peer
+	ice    *proto.ICE
+	ticket []byte
 }
 
 // dial passes the connection stage.
@@ -158,10 +159,11 @@ func (s *site) register(name string) proto.Identity {
 
 func (p *player) enter() *player {
 	p.t.Helper()
+	p.join.Key = proto.PublicKeyOf(p.join.Token)
 	p.Send(proto.Live{Join: &p.join})
 	p.ice = p.await(func(m proto.Live) bool { return m.ICE != nil }).ICE
 	joined := p.await(func(m proto.Live) bool { return m.Joined != nil }).Joined
-	p.code, p.peer = joined.Code, proto.Peer{ID: joined.ID, Life: p.join.Life}
+	p.code, p.ticket, p.peer = joined.Code, joined.Ticket, proto.Peer{ID: joined.ID, Life: p.join.Life}
 	return p
 }
 

@@ -8,7 +8,7 @@ import (
 
 func (c *client) join(now time.Time, join proto.Join) *proto.Error {
 	s, u := c.server, c.user.Load()
-	if join.Game == "" || max(len(join.Room), len(join.Game), len(join.Device)) > maxGameBytes {
+	if join.Game == "" || max(len(join.Room), len(join.Game), len(join.Device), len(join.Key)) > maxGameBytes {
 		return errMalformed
 	}
 	if s.config.NoGuests && !u.Account { // The operator secret alone admits to no room.
@@ -31,6 +31,7 @@ func (c *client) join(now time.Time, join proto.Join) *proto.Error {
 	if err != nil {
 		return s.explain(err)
 	}
+	c.caller.Token = join.Token
 	return nil
 }
 
@@ -78,7 +79,7 @@ func (s *Server) atOwner(code string, here func() error, there func(owner string
 			return err
 		}
 		select {
-		case <-s.stop:
+		case <-s.life.Done():
 			return errRestarting
 		case <-time.After(s.config.tuning.lease / 40):
 		}

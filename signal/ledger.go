@@ -1,9 +1,7 @@
 package signal
 
 import (
-	"fmt"
 	"slices"
-	"time"
 
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
@@ -15,9 +13,7 @@ type ledger struct {
 	// version counts changes, and saved is the last that is on the disk. queued is set while the saver knows of more.
 	version, saved int
 	queued         bool
-	// results wait to be saved with the room.
-	results []store.Result
-	waiters []waiter
+	waiters        []waiter
 }
 
 type waiter struct {
@@ -74,13 +70,9 @@ func (r *room) storedEpoch() int64 {
 func (r *room) record() (_ store.Room, version int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	s, l := r.server, &r.ledger
-	for _, verdict := range r.hub.TakeVerdicts() {
-		id := "res_" + s.blind("result", fmt.Sprint(r.code, " ", verdict.MatchID, " ", verdict.Entrants[0].ID))
-		l.results = append(l.results, store.Result{ID: id, Room: r.code, Ended: time.Now(), Verdict: verdict, Announce: s.config.OnResult != nil})
-	}
+	l := &r.ledger
 	l.queued = false
-	stored := store.Room{Code: r.code, Record: new(r.hub.Record()), Epoch: l.epoch, Owner: r.owner, Occupied: r.occupied, Results: l.results}
+	stored := store.Room{Code: r.code, Record: new(r.hub.Record()), Epoch: l.epoch, Owner: r.owner, Occupied: r.occupied}
 	if r.closed && !r.lost {
 		stored.Record = nil
 	}
@@ -96,12 +88,9 @@ func (r *room) saveEnded(version int, stored store.Room, err error) (deleted boo
 		r.markUnsaved()
 		return false
 	}
-	l.epoch, l.saved, l.results = max(l.epoch, 1), version, nil
+	l.epoch, l.saved = max(l.epoch, 1), version
 	for _, m := range r.members {
 		m.outlet.saved(version)
-	}
-	if len(stored.Results) > 0 {
-		nudge(r.server.announcer.wake)
 	}
 	return stored.Record == nil
 }

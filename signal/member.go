@@ -22,6 +22,9 @@ type member struct {
 	address               netip.Addr
 	device, subject, host string
 
+	// ticket goes with the welcome.
+	ticket []byte
+
 	relays, snapshots *rate.Limiter
 	warned            time.Time
 
@@ -173,7 +176,8 @@ func (m *member) deliver(msg proto.Live) {
 		m.outlet.sendGrant(*msg.Grant, r.hub.Picture().Term.Playing)
 		return
 	case msg.Joined != nil:
-		msg.Joined = &proto.Joined{Code: msg.Joined.Code, ID: msg.Joined.ID, Lists: !r.server.config.NoRoomList}
+		msg.Joined = &proto.Joined{Code: msg.Joined.Code, ID: msg.Joined.ID, Lists: !r.server.config.NoRoomList, Ticket: m.ticket}
+		m.ticket = nil
 	case msg.Snapshot != nil:
 		m.outgoing.Add(msg.Snapshot)
 		m.sendChunks()

@@ -13,7 +13,7 @@ type meters struct {
 	connections      *limits.Quota[netip.Addr]
 	rooms, snapshots *limits.Quota[string] // by a room's owner
 
-	connects, requests, relay, lists, results *limits.Throttle[netip.Addr]
+	connects, requests, relay, lists, filings, results *limits.Throttle[netip.Addr]
 
 	advice *limits.Throttle[string] // by log message
 }
@@ -30,6 +30,7 @@ func newMeters(l Limits) *meters {
 		requests:    limits.NewThrottle[netip.Addr](crowd*requestBurst, float64(crowd*requestsPerSecond)),
 		relay:       limits.NewThrottle[netip.Addr](crowd*relay*relayBurstSeconds, float64(crowd*relay)),
 		lists:       limits.NewThrottle[netip.Addr](crowd*listBurst, float64(crowd*listsPerSecond)),
+		filings:     limits.NewThrottle[netip.Addr](crowd*requestBurst, float64(crowd*requestsPerSecond)),
 		results:     limits.NewThrottle[netip.Addr](crowd*resultBurst, float64(crowd*resultsPerSecond)),
 		advice:      limits.NewThrottle[string](5, 1.0/60),
 	}
@@ -54,7 +55,7 @@ func refusalFor(verdict limits.Verdict, overShare, overTotal *proto.Error) *prot
 
 func (m *meters) sweep(now time.Time) {
 	for _, t := range []interface{ Sweep(time.Time) }{
-		m.connects, m.requests, m.relay, m.lists, m.results, m.advice,
+		m.connects, m.requests, m.relay, m.lists, m.filings, m.results, m.advice,
 	} {
 		t.Sweep(now)
 	}

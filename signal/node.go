@@ -90,7 +90,7 @@ func (n *node) keepLease() {
 	s, failed := n.server, false
 	for pause := s.config.tuning.lease / 3; ; {
 		select {
-		case <-s.stop:
+		case <-s.life.Done():
 			return
 		case <-time.After(pause):
 		}
@@ -124,13 +124,7 @@ func (n *node) dropTaken() error {
 // tidy sees to what no node looks after. After an outage, players get the whole time to come back.
 func (n *node) tidy(time.Time) {
 	s := n.server
-	codes, err := s.store.Undecided()
-	for _, code := range codes { // Their players may never come back.
-		_, _ = n.locate(code) // Another node may be first.
-	}
-	if err == nil {
-		err = s.store.ForgetGuesses()
-	}
+	err := s.store.ForgetGuesses()
 	if n.lease.HeldFor(hub.RoomGrace) && err == nil {
 		err = s.store.ForgetNodes(hub.RoomGrace)
 	}

@@ -14,8 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
-
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
@@ -232,11 +230,10 @@ func resultOutlivesItsNode(v service) {
 	t, results := v.t, make(chan Result, 1)
 	v.config.OnResult = listener(results, nil)
 	a, b := v.pair()
-	ann := a.duel(0)
+	ann, bob := a.duel(0)
 	testenv.Check(t, a.Close())
-	b.node.tidy(time.Now())
-	b.rooms.sweep(time.Now().Add(hub.ResultTime))
-	if r := next(t, results); r.Room != ann.code {
+	bob.backOn(b).say(proto.Finished, 0)
+	if r := next(t, results); r.Room != ann.code || !r.Agreed {
 		t.Errorf("got %+v", r)
 	}
 }

@@ -26,7 +26,7 @@ func TestKickKeepsOutTheBrowserAndTheAccount(t *testing.T) {
 	token := s.register("Rude").Token
 	admin := s.quickMatch()
 	rude := s.account(token, "").on("laptop").enter()
-	admin.startMatch(rude.peer)
+	admin.startMatch()
 	admin.Send(proto.Live{Kick: rude.peer.ID})
 	admin.awaitRoom(func(r *proto.Room) bool { return slices.Contains(r.Removed, rude.peer.ID) })
 

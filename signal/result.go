@@ -1,16 +1,19 @@
 package signal
 
 import (
+	"context"
+	"crypto/rand"
 	"slices"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/results"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 
-// Result is what the players of a match have told the server of its end. docs/security.md says
-// what an agreed one proves.
+// Result is how a match has ended, by the word of its players. Each match has exactly one.
+// docs/security.md says what an agreed one proves.
 type Result struct {
 	// ID is the same each time that the result is delivered.
 	ID string `json:"id"`
@@ -35,6 +38,9 @@ type ResultMember struct {
 	Name string `json:"name"`
 	// Account is an [Account.ID], or 0 for a guest. A deleted account leaves neither that nor a name.
 	Account int64 `json:"account"`
+	// Fate is what the match counts as for them, as in their history: "won", "lost" or "drawn". It
+	// does not count if that is "stopped", "left", "practice" or "disputed".
+	Fate string `json:"fate"`
 }
 
 // Outcome is one version of how a match ended.
@@ -44,9 +50,11 @@ type Outcome struct {
 	// Checksum is that of the state after so many Frames, as `hindsight replay verify` prints it.
 	Frames   int    `json:"frames"`
 	Checksum string `json:"checksum"`
-	// Stopped is set if the players agreed to stop, and Forfeit if all but the winner had left.
-	// Unfinished is set if the admin announced a result while the match went on for these members.
+	// Stopped is set if the match has no winner because the players agreed to stop, or along with
+	// Abandoned because it could not be played out. Forfeit is set if all but the winner had given up or gone.
+	// Unfinished is set if others announced a result while the match went on for these members.
 	Stopped    bool `json:"stopped"`
+	Abandoned  bool `json:"abandoned"`
 	Forfeit    bool `json:"forfeit"`
 	Unfinished bool `json:"unfinished"`
 	// These are as the game gave them.
@@ -73,7 +81,11 @@ type Standing struct {
 func resultOf(stored store.Result) Result {
 	r := Result{ID: stored.ID, Game: stored.Game, Room: stored.Room, Match: int(stored.Match), Ended: stored.Ended.UTC(), Agreed: stored.Agreed}
 	for _, e := range stored.Entrants {
-		r.Members = append(r.Members, ResultMember{int(e.ID), e.Name, e.Account})
+		fate := stored.FateOfEntrant(e)
+		if e.Account != 0 {
+			fate = stored.FateOf(e.Account)
+		}
+		r.Members = append(r.Members, ResultMember{int(e.ID), e.Name, e.Account, string(fate)})
 	}
 	for _, version := range stored.Versions {
 		r.Versions = append(r.Versions, outcomeOf(stored.Verdict, version))
@@ -84,9 +96,9 @@ func resultOf(stored store.Result) Result {
 	return r
 }
 
-func outcomeOf(verdict hub.Verdict, v hub.Version) Outcome {
+func outcomeOf(verdict docket.Verdict, v docket.Version) Outcome {
 	o := Outcome{
-		Frames: v.Frames, Checksum: v.Checksum, Stopped: v.Stopped, Forfeit: v.Forfeit, Unfinished: v.Unfinished,
+		Frames: v.Frames, Checksum: v.Checksum, Stopped: v.Stopped, Abandoned: v.Abandoned, Forfeit: v.Forfeit, Unfinished: v.Unfinished,
 		Cooperative: v.Cooperative, Headline: v.Headline, Players: []Standing{},
 	}
 	for _, id := range slices.Sorted(slices.Values(v.By)) {
@@ -111,4 +123,27 @@ func (c *client) matches(r request) (reply proto.Reply, err error) {
 	}
 	reply.History, err = c.server.store.History(account.ID, proto.GameID(r.Game))
 	return reply, err
+}
+
+func (s *Server) startResults() {
+	config := results.Config{
+		Store: s.store, Secret: s.key, Keep: s.config.Limits.Results, Sweep: s.config.tuning.sweep(), Warn: s.advise,
+		Server: rand.Text(), Runs: func(string) bool { return false }, Uptime: func() time.Duration { return time.Since(s.started) },
+	}
+	if n := s.node; n != nil {
+		config.Server, config.Runs, config.Uptime = n.id, n.lease.Knows, n.lease.Age
+	}
+	if s.config.OnResult != nil {
+		config.Announce = func(ctx context.Context, r store.Result) error { return s.config.OnResult(ctx, resultOf(r)) }
+	}
+	s.results = results.Start(s.life, &s.running, config)
+}
+
+// file drops what is over a limit. The client repeats it.
+func (c *client) file(now time.Time, f *proto.Filing) {
+	meters := c.server.meters
+	if meters.filings.Allow(now, c.network, 1) {
+		mayOpen := func() bool { return meters.results.Allow(now, c.network, 1) }
+		c.server.results.File(&c.caller, f, mayOpen, func(r proto.Receipt) { c.send(&proto.Message{Live: proto.Live{Receipt: &r}}) })
+	}
 }

@@ -20,22 +20,49 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
+// say files a statement about a duel of members 1 and 2, and returns the receipt. winner is a seat, or -1.
+func (p *player) say(stand proto.Stand, winner int) *proto.Receipt {
+	p.t.Helper()
+	result := proto.Result{Frames: 600, Checksum: "c0ffee", Abandoned: winner < 0, Players: []proto.Standing{{Member: 1, Name: "Not Ann", Score: 3}, {Member: 2}}}
+	if winner >= 0 {
+		result.Players[winner].Won = true
+	}
+	both := []proto.ID{1, 2}
+	s := proto.Statement{Starters: both, With: both, Number: winner + 1, Stand: stand, Sum: proto.ResultSum(toJSON(result))}
+	p.Send(proto.Live{Filing: &proto.Filing{Own: s.Sign(proto.KeyOf(p.join.Token), p.ticket), Result: toJSON(result), Attends: true}})
+	return p.await(func(m proto.Live) bool { return m.Receipt != nil }).Receipt
+}
+
 // duel has Ann, who has an account, play a guest. They then report the winners, by seat.
-func (s *site) duel(winners ...int) (ann *player) {
+func (s *site) duel(winners ...int) (ann, bob *player) {
 	s.t.Helper()
 	ann = s.dial("")
 	must(ann.Register(s.t.Context(), "Ann", password))(s.t)
-	bob := s.guest(ann.enter().code).enter()
-	term := ann.startMatch(bob.peer)
-	bob.Send(proto.Live{Report: &proto.Report{Term: &term}})
-	bob.sync()
-	for i, p := range []*player{ann, bob}[:len(winners)] {
-		result := &proto.Result{MatchID: proto.MatchID{Match: term.Round}, Frames: 600, Checksum: "c0ffee", Players: []proto.Standing{{Member: 1, Name: "Not Ann", Score: 3}, {Member: 2}}}
-		result.Players[winners[i]].Won = true
-		p.Send(proto.Live{Result: result})
-		p.sync()
+	bob = s.guest(ann.enter().code).enter()
+	ann.say(proto.Playing, -1)
+	bob.say(proto.Playing, -1)
+	for i, winner := range winners {
+		[]*player{ann, bob}[i].say(proto.Finished, winner)
 	}
-	return ann
+	return ann, bob
+}
+
+func TestLateReportMakesNoSecondResult(t *testing.T) {
+	results := make(chan Result, 16)
+	s := start(t, Config{OnResult: listener(results, nil)})
+	ann, bob := s.duel(0)
+	bob.Close()
+	if r := next(t, results); !r.Agreed || r.Members[0].Fate != "won" || r.Members[1].Fate != "lost" {
+		t.Fatalf("got %+v", r)
+	}
+	later := s.guest("") // It is in no room.
+	later.join, later.ticket = bob.join, bob.ticket
+	if receipt := later.say(proto.Finished, 1); !receipt.Closed || !receipt.Result.Players[0].Won {
+		t.Errorf("the receipt is %+v", receipt)
+	}
+	if history := must(ann.History(t.Context(), "test/1"))(t); len(history.Matches) != 1 {
+		t.Errorf("Ann sees %+v", history)
+	}
 }
 
 func listener(results chan<- Result, answer error) func(context.Context, Result) error {
@@ -59,7 +86,7 @@ func TestHostGetsEachResultUntilItTakesIt(t *testing.T) {
 	results := make(chan Result, 16)
 	config := Config{DataDir: t.TempDir(), OnResult: listener(results, errors.New("not now"))}
 	s := start(t, config)
-	ann := s.duel(0, 0)
+	ann, _ := s.duel(0, 0)
 	first := next(t, results)
 	want := Standing{Member: 1, Name: "Ann", Account: must(s.database().Accounts())(t)[0].ID, Won: true, Score: 3}
 	if o := first.Outcome; !first.Agreed || first.Game != "test/1" || first.Room != ann.code || o.Checksum != "c0ffee" || o.Players[0] != want || o.Players[1].Account != 0 {
@@ -81,7 +108,7 @@ func TestHostGetsEachResultUntilItTakesIt(t *testing.T) {
 
 func TestDisputedResultHasEachVersion(t *testing.T) {
 	results := make(chan Result, 16)
-	ann := start(t, Config{OnResult: listener(results, nil)}).duel(0, 1)
+	ann, _ := start(t, Config{OnResult: listener(results, nil)}).duel(0, 1)
 	if r := next(t, results); r.Agreed || r.Outcome != nil || len(r.Versions) != 2 || r.Versions[1].ReportedBy[0] != 2 || !r.Versions[1].Players[1].Won {
 		t.Errorf("got %+v", r)
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
@@ -60,6 +61,7 @@ func (r *room) admit(now time.Time, a *applicant, client line) (*member, <-chan 
 	}
 	m := newMember(r, a, client, peer)
 	r.members[peer.ID], r.occupied = m, now
+	m.ticket = r.server.results.Issue(now, r.code, docket.Entrant{ID: peer.ID, Name: r.hub.NameOf(peer.ID), Account: a.User.AccountID}, a.Join)
 	m.sendICE(now)
 	r.hub.Welcome(peer)
 	r.server.log.Debug("joined", "room", r.id, "member", peer.ID, "name", a.User.Name, "address", a.Address)
@@ -82,7 +84,6 @@ func (r *room) close(when func(*room) bool) bool {
 	if r.closed || !when(r) {
 		return false
 	}
-	r.hub.CloseResults(r.server.clock(time.Now()))
 	r.markUnsaved()
 	r.shut(errRoomClosed)
 	return true

@@ -161,7 +161,7 @@ func (v *saver) await(saved <-chan error) error {
 		return err
 	case <-troubled:
 	case <-time.After(saveTime):
-	case <-v.server.stop:
+	case <-v.server.life.Done():
 		return errRestarting
 	}
 	return errStuck

@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
@@ -19,6 +20,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
 	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
+	"github.com/hindsight-netplay/hindsight/signal/internal/results"
 	"github.com/hindsight-netplay/hindsight/signal/internal/socket"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
@@ -30,17 +32,17 @@ type Server struct {
 	started time.Time
 	origins origins
 
-	store     *store.Store
-	unlock    func() error // the data folder
-	key       []byte       // for blind
-	node      *node        // nil for a server that is alone
-	logins    *auth.Logins
-	rooms     *registry
-	guesses   guesses
-	announcer *announcer
-	ice       *iceServers
-	meters    *meters
-	metrics   *metrics
+	store   *store.Store
+	unlock  func() error // the data folder
+	key     []byte       // for blind
+	node    *node        // nil for a server that is alone
+	logins  *auth.Logins
+	rooms   *registry
+	guesses guesses
+	results *results.Desk
+	ice     *iceServers
+	meters  *meters
+	metrics *metrics
 
 	mu      sync.Mutex
 	clients map[*client]struct{}
@@ -49,7 +51,8 @@ type Server struct {
 	// awake is when the server was last seen to run, and woken when it last ran again after standing still.
 	awake, woken atomic.Int64
 
-	stop      chan struct{}
+	life      context.Context
+	end       context.CancelFunc
 	running   sync.WaitGroup
 	closeOnce sync.Once
 }
@@ -67,7 +70,7 @@ func New(config Config) (*Server, error) {
 	}
 	s := &Server{
 		config: config, log: config.Logger, started: time.Now(), meters: newMeters(config.Limits),
-		clients: map[*client]struct{}{}, stop: make(chan struct{}),
+		clients: map[*client]struct{}{},
 	}
 	if s.origins, err = parseOrigins(config.AllowedOrigins); err != nil {
 		return nil, err
@@ -75,10 +78,11 @@ func New(config Config) (*Server, error) {
 	if err := config.TURN.validate(); err != nil {
 		return nil, err
 	}
-	s.rooms, s.announcer = newRegistry(s), &announcer{server: s, wake: make(chan struct{}, 1)}
+	s.rooms = newRegistry(s)
 	if err := s.open(); err != nil {
 		return nil, err
 	}
+	s.life, s.end = context.WithCancel(context.Background())
 	s.guesses, s.ice = newGuesses(s), startICE(config, s.rooms.isMember)
 	s.metrics = newMetrics(s)
 	// Each has its own goroutine, so that no heartbeat waits for the disk or for another node.
@@ -86,8 +90,8 @@ func New(config Config) (*Server, error) {
 	s.repeat(config.ping()/10, s.sweepClients)
 	s.repeat(sweep, s.keepHouse)
 	s.repeat(sweep, (&revocations{s, s.started}).check)
-	go s.rooms.saver.run(s.stop)
-	s.running.Go(s.announcer.run)
+	go s.rooms.saver.run(s.life.Done())
+	s.startResults()
 	if n := s.node; n != nil {
 		s.running.Go(n.keepLease)
 		s.repeat(sweep, n.pairAcross)
@@ -164,7 +168,7 @@ func (s *Server) Close() (err error) {
 		s.mu.Lock()
 		s.closed.Store(true) // From here on no room changes.
 		s.mu.Unlock()
-		close(s.stop)
+		s.end()
 		for _, c := range s.everyClient() {
 			c.end(errRestarting)
 		}

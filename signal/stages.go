@@ -112,8 +112,9 @@ func (c *client) handleLive(now time.Time, m *proto.Message) *proto.Error {
 	switch {
 	case m.Request != nil:
 		return c.answer(now, m.Request, liveVerbs)
-	case m.Result != nil && !c.server.meters.results.Allow(now, c.network, 1):
-		return errTooFast // The client reports it again when it comes back.
+	case m.Filing != nil:
+		c.file(now, m.Filing)
+		return nil
 	case c.place != nil:
 		return c.place.handle(now, m)
 	case m.Join != nil:

@@ -2,12 +2,7 @@ package main
 
 import (
 	"crypto/rand"
-	"encoding/json"
-	"net/http"
-	"net/http/httptest"
 	"os/exec"
-	"strings"
-	"sync"
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
@@ -60,7 +55,7 @@ func holdsVersion1(t *testing.T, s server) {
 	resumed(waiting).join("the token of the one who waits")
 	stranger := resumed("")
 	stranger.Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: rand.Text(), Life: 1, Quick: true}})
-	if got := stranger.await(func(m proto.Live) bool { return m.Joined != nil }).Joined; *got != (proto.Joined{Code: waiting, ID: 2, Lists: true}) {
+	if got := stranger.await(func(m proto.Live) bool { return m.Joined != nil }).Joined; got.Code != waiting || got.ID != 2 {
 		t.Errorf("a quick match led to %+v", got)
 	}
 
@@ -92,31 +87,18 @@ func TestDatabasesOfVersion2(t *testing.T) {
 }
 
 // version2 is a fixture with an agreed and a disputed result that the host has yet to get, a room that
-// waits for Bob's report of a third, and a public room from which a device was kicked.
+// waits for Bob's report of a third, which the upgrade closes, and a public room from which a device was kicked.
 type version2 struct{ deciding, public, loginToken string }
 
 func (f version2) isHeld(t *testing.T, data string, flags ...string) {
-	var posted sync.Map // by ID
-	site := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		var event struct{ Data signal.Result }
-		if json.NewDecoder(r.Body).Decode(&event) == nil {
-			posted.Store(event.Data.ID, event.Data)
-		}
-	}))
-	t.Cleanup(site.Close)
-	s := serve(t, data, append(flags, "--results-url", site.URL, "--results-secret", "whsec_"+strings.Repeat("abcd", 8))...)
+	site := newPostbox(t, "127.0.0.1")
+	s := serve(t, data, append(flags, site.flags...)...)
 
-	bob := visit(t, s.url+"#"+f.deciding).asGuest()
-	bob.join("the token of the guest")
-	bob.Send(proto.Live{Result: &proto.Result{
-		MatchID: proto.MatchID{Match: 1}, Frames: 600, Checksum: "c0ffee", Headline: "Well played",
-		Players: []proto.Standing{{Member: 1, Score: 3, Team: "Red"}, {Member: 2, Won: true, Team: "Blue"}, {Member: 2, Local: 1, Name: "Cy", Team: "Blue"}},
-	}})
+	visit(t, s.url+"#"+f.deciding).asGuest().join("the token of the guest")
 	winner := signal.Standing{Member: 1, Name: "Zoë", Account: 1, Won: true, Score: 3, Team: "Red"}
 	testenv.Eventually(t, "the three results", func() bool {
 		var won, disputed, lost bool
-		for _, value := range posted.Range {
-			r := value.(signal.Result)
+		for _, r := range site.results() {
 			won = won || r.Agreed && r.Outcome.Players[0] == winner && r.Outcome.Players[2].Name == "Cy" && r.Outcome.Headline == "Well played"
 			disputed = disputed || len(r.Versions) == 2
 			lost = lost || r.Agreed && r.Room == f.deciding

@@ -17,6 +17,7 @@ type service struct {
 	url      string
 	postgres *testenv.Postgres
 	database string
+	flags    []string
 	machines [3]machine
 	nodes    [3]server
 	// lives has every node that has run.
@@ -25,11 +26,11 @@ type service struct {
 
 func nodeAddress(i int) string { return fmt.Sprintf("10.0.%d.2", i+1) }
 
-func startService(tb testing.TB) *service {
+func startService(tb testing.TB, flags ...string) *service {
 	tb.Helper()
 	testenv.NeedPrivate(tb)
 	testenv.Need(tb, "nft", "install nftables")
-	v := &service{tb: tb, postgres: testenv.StartPostgres(tb, "fsync=on")}
+	v := &service{tb: tb, flags: flags, postgres: testenv.StartPostgres(tb, "fsync=on")}
 	v.database = strings.Replace(v.postgres.NewDatabase(tb), "127.0.0.1", testenv.Address, 1)
 	here := machine{tb, strconv.Itoa(os.Getpid())}
 	here.sh("echo 1 >/proc/sys/net/ipv4/ip_forward")
@@ -46,7 +47,7 @@ func startService(tb testing.TB) *service {
 
 func (v *service) start(i int) {
 	v.tb.Helper()
-	v.nodes[i] = serving(v.tb, v.machines[i].command(hindsight("serve", "--no-page", "--database", v.database, "--node-listen=:7946", "--log-level=debug")))
+	v.nodes[i] = serving(v.tb, v.machines[i].command(hindsight(append([]string{"serve", "--no-page", "--database", v.database, "--node-listen=:7946", "--log-level=debug"}, v.flags...)...)))
 	v.lives = append(v.lives, v.nodes[i])
 }
 

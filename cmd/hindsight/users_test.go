@@ -94,7 +94,7 @@ func TestWhatWasAcknowledgedSurvivesAKill(t *testing.T) {
 
 	s = serve(t, data)
 	visit(t, s.url+"#"+room).asGuest().join() // It would get the ID if that had been forgotten.
-	if back := visit(t, s.url+"#"+room).asGuest().join(token); *back != *seat {
+	if back := visit(t, s.url+"#"+room).asGuest().join(token); back.Code != seat.Code || back.ID != seat.ID {
 		t.Errorf("came back as %+v, was %+v", back, seat)
 	}
 }

@@ -9,7 +9,7 @@ type Entry struct {
 	Name      string `placeholder:"NAME" help:"The name to play under."`
 	Password  string `env:"HINDSIGHT_PASSWORD" placeholder:"P" help:"Log in to the account --name."`
 	Register  bool   `help:"Make that account first."`
-	Resume    string `placeholder:"FILE" help:"Keep a token in this file, to get the same seat back after a crash."`
+	Resume    string `placeholder:"FILE" help:"Keep a token in this file, to get the same seat back after a crash. Unsent results are kept beside it."`
 	Quick     bool   `help:"Look for a stranger to play, instead of creating a room."`
 	Spectate  bool   `help:"Watch without taking a seat."`
 	RelayOnly bool   `help:"Hide this machine's address from the other players."`

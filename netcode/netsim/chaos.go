@@ -3,6 +3,7 @@ package netsim
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -29,11 +30,11 @@ const (
 
 // Chaos plays a room through 20 seconds of faults. The seed picks the players, the
 // network, how often inputs change, and which faults strike when: damaged states, crashes, reloads, frozen
-// tabs, slow machines and lines, partitions, one-way cuts, pauses, resyncs, aborts, edits in the lobby, newcomers,
-// and the loss of a socket or of the server. In some runs machines have several players.
+// tabs, slow machines and lines, partitions, one-way cuts, pauses, resyncs, concessions, kicks, edits in the lobby, newcomers,
+// and the loss of a socket, or of the server for several matches. In some runs machines have several players.
 //
-// It returns an error, with a log of the faults, if members ever disagree unnoticed or
-// announce or report different results, or if once the faults stop they do not all play on
+// It returns an error, with a log of the faults, if members ever disagree unnoticed, if a match
+// does not have one ending for the server and every screen, if anyone gains by quitting, or if once the faults stop they do not all play on
 // together. A match must be able to last 120 frames.
 func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 	g = g.WithDefaults()
@@ -53,6 +54,7 @@ func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 		s.players = g.MinPlayers + rng.IntN(g.MaxPlayers-g.MinPlayers+1)
 	}
 	s.verify = func(c *client) error { return verify(g, c) }
+	s.verifyResult = func(c *client) error { return verifyResult(g, c) }
 	if err := s.play(); err != nil {
 		return fmt.Errorf("%w\nseed %d, %d players, %+v\n%s", err, seed, s.players, w.Network, strings.Join(s.log, "\n"))
 	}
@@ -82,27 +84,24 @@ type storm struct {
 	dice                  *rand.Rand
 	players, least, seats int
 	// sofas is set if machines may have several players.
-	sofas, dropIn bool
-	tick          time.Duration
-	verify        func(*client) error
+	sofas, dropIn        bool
+	tick                 time.Duration
+	verify, verifyResult func(*client) error
 
-	// calm is when the last fault ends. damaged is set once a state has been.
+	// calm is when the last fault ends.
 	calm    time.Duration
-	damaged bool
-	// wentBack is set once a match has gone back to the server's snapshot, and so may end twice.
-	wentBack bool
-	// spoilt has the clients that were. Those who then played on alone are beyond correcting.
-	spoilt, uncorrected map[*client]bool
+	endings endings
+	// damaged has the names of those whose state has been, in each match.
+	damaged map[proto.MatchID][]string
+	// noticed is the number of each client's last notice that has been checked.
+	noticed map[*client]int
 	// said counts each client's lines of chat.
-	said     map[*client]int
-	agreed   map[agreedKey]witnessed[uint64]
-	outcomes map[outcomeKey]witnessed[string]
+	said   map[*client]int
+	agreed map[agreedKey]witnessed[uint64]
 	// overtaken has when each client that was frozen as the match went back has played the
 	// frames that it had been sent before that.
 	overtaken map[*client]time.Duration
-	// playing is the match in which each client last agreed on a checksum.
-	playing map[*client]uint64
-	phases  map[*client]ui.Phase
+	phases    map[*client]ui.Phase
 	// progress is the frame from which each client has played undisturbed, and desyncs
 	// its count of them then.
 	progress map[*client]netcode.Tick
@@ -113,13 +112,8 @@ type storm struct {
 }
 
 type agreedKey struct {
-	match uint64
+	match proto.MatchID
 	frame netcode.Tick
-}
-
-type outcomeKey struct {
-	match  uint64
-	number int
 }
 
 // witnessed is something that clients have taken as final.
@@ -139,10 +133,9 @@ func (s *storm) failf(format string, args ...any) {
 }
 
 func (s *storm) play() error {
-	s.said, s.playing, s.phases = map[*client]int{}, map[*client]uint64{}, map[*client]ui.Phase{}
-	s.agreed, s.outcomes = map[agreedKey]witnessed[uint64]{}, map[outcomeKey]witnessed[string]{}
+	s.said, s.noticed, s.phases = map[*client]int{}, map[*client]int{}, map[*client]ui.Phase{}
+	s.agreed, s.damaged, s.endings = map[agreedKey]witnessed[uint64]{}, map[proto.MatchID][]string{}, newEndings()
 	s.progress, s.desyncs, s.overtaken = map[*client]netcode.Tick{}, map[*client]int{}, map[*client]time.Duration{}
-	s.spoilt, s.uncorrected = map[*client]bool{}, map[*client]bool{}
 	s.observe, s.server.inspect = s.witness, s.inspect
 	if err := s.gather(s.guests()...); err != nil {
 		return err
@@ -163,8 +156,11 @@ func (s *storm) play() error {
 	for _, c := range s.living() {
 		s.checkEnd(c)
 	}
-	s.checkVerdicts()
-	return cmp.Or(s.failure, s.checksumsAgree())
+	if err := cmp.Or(s.failure, s.checksumsAgree()); err != nil {
+		return err
+	}
+	s.closeDown()
+	return s.endings.check(s.server.verdicts, s.dropIn)
 }
 
 // guests spreads the players over machines.
@@ -191,10 +187,13 @@ func (s *storm) person(c *client) {
 		s.phases[c] = phase
 		s.checkPhase(c, phase)
 	}
-	if s.spoilt[c] && phase == ui.Playing && playsAlone(c.View()) {
-		s.uncorrected[c] = true
+	s.checkNotices(c)
+	if phase == ui.Playing || phase == ui.Paused {
+		s.endings.notePlay(c)
 	}
 	switch {
+	case c.refusal != nil && c.refusal.Code == proto.Kicked:
+		c.kill(true)
 	case c.refusal != nil && (c.refusal.EndsStay() || phase != ui.Playing || s.now > s.calm):
 		s.logf("machine %d is refused (%s), and reloads", c.machine, c.refusal.Code)
 		s.reload(c)
@@ -206,6 +205,8 @@ func (s *storm) person(c *client) {
 	case s.dropIn && c.View().Choosing:
 		_ = c.do(ui.Command{Do: ui.Choose, Picks: []int{s.dice.IntN(2)}})
 		_ = c.do(ui.Command{Do: ui.Ready})
+	case phase == ui.Paused && s.dice.IntN(20) == 0 && c.View().Pause.CanStop:
+		_ = c.do(ui.Command{Do: ui.Stop, Value: 1})
 	case phase == ui.Paused:
 		_ = c.do(ui.Command{Do: ui.Resume})
 	}
@@ -243,7 +244,7 @@ func (s *storm) recovered() bool {
 	for _, c := range living {
 		status := c.Status()
 		seated += localPlayers(c)
-		if status.Seat < 0 && s.dropIn && status.Players < s.seats { // It gets that seat, once nobody's is held.
+		if status.Seat < 0 && s.dropIn && status.Players < s.seats && !c.Term().HasForfeited(c.peer.ID) { // It gets that seat, once nobody's is held.
 			return false
 		}
 		if status.Admin {
@@ -271,16 +272,16 @@ func computers(c *client) int {
 	return len(slices.DeleteFunc(c.View().Members, func(m ui.Member) bool { return !m.Computer }))
 }
 
-// inspect forgets what was final when a match goes back to the server's snapshot.
+// inspect forgets which states of a match were final when it goes back to the server's snapshot.
 func (s *storm) inspect(_ proto.Peer, msg *proto.Live) {
 	if !msg.Fetch || !s.server.room.Picture().Term.Playing || s.server.room.SnapshotBytes() == 0 {
 		return
 	}
 	s.logf("the server's snapshot is fetched")
-	clear(s.agreed)
-	s.wentBack = true
+	round := s.server.room.Picture().Term.Round
+	maps.DeleteFunc(s.agreed, func(key agreedKey, _ witnessed[uint64]) bool { return key.match.Match == round })
 	for _, c := range s.living() {
-		if c.thaw > s.now {
+		if c.thaw > s.now && c.Match().Match == round {
 			s.overtaken[c] = c.thaw + rollback.DefaultWindow*max(s.tick, time.Second/60)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -31,6 +33,11 @@ type member interface {
 	Replay() []byte
 	DesyncReport() []byte
 	Trace() []string
+	Notices() notice.List
+	Match() proto.MatchID
+	Term() *term.Term
+	Seated() bool
+	Over() bool
 }
 
 // client is one life of a member, and does for it what netcode/peer does in the field.
@@ -39,6 +46,8 @@ type client struct {
 	world   *world
 	machine int
 	token   string
+	shelf   shelf
+	account int64
 	peer    proto.Peer
 
 	// born and rate make up the client's own clock.
@@ -153,7 +162,7 @@ func (c *client) keepSocket() {
 		w.server.disconnect(k, false)
 		c.loseSocket(k)
 	case k == nil && !c.dead && outage < 0 && w.server.room != nil && c.refusal == nil && w.now >= c.dialAt:
-		c.socket = w.server.dial(c, proto.Join{Game: w.gameKey, Token: c.token, Life: c.peer.Life, Again: c.joined})
+		c.socket = w.server.dial(c, proto.Join{Game: w.gameKey, Token: c.token, Key: proto.PublicKeyOf(c.token), Life: c.peer.Life, Again: c.joined})
 	}
 }
 

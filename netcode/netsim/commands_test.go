@@ -15,7 +15,7 @@ func TestRepeatedCommandsBreakNoLink(t *testing.T) {
 		{{Do: ui.Ready}, {Do: ui.Unready}}, {{Do: ui.Set, Value: 1}, {Do: ui.Set, Value: 2}}, {{Do: ui.Say, Text: "hello"}},
 		{{Do: ui.Grab}, {Do: ui.Drag, X: 5, Y: 5}, {Do: ui.Release, X: 6, Y: 6}},
 	}
-	inMatches := [][]ui.Command{{{Do: ui.PauseMatch}}, {{Do: ui.Resume}}, {{Do: ui.Resync}}, {{Do: ui.Abort}}, {{Do: ui.Resync}, {Do: ui.Abort}}}
+	inMatches := [][]ui.Command{{{Do: ui.PauseMatch}}, {{Do: ui.Resume}}, {{Do: ui.Resync}}, {{Do: ui.Resync}, {Do: ui.PauseMatch}}, {{Do: ui.Stop, Value: 1}, {Do: ui.Stop}}, {{Do: ui.Abort}}}
 	for i, commands := range append(inLobbies, inMatches...) {
 		for machine := range 2 {
 			t.Run(fmt.Sprint(commands[0].Do, len(commands), "-by-", machine), func(t *testing.T) {
@@ -28,8 +28,12 @@ func TestRepeatedCommandsBreakNoLink(t *testing.T) {
 					_ = s.clients[machine].do(commands[n%len(commands)]) // It may be told to wait.
 				}
 				s.runFor(5 * time.Second)
+				players := 3
+				if commands[0].Do == ui.Abort {
+					players = 2
+				}
 				for _, c := range s.clients {
-					if status := c.Status(); status.Players != 3 || status.Seat < 0 || c.View().Problem != nil {
+					if status, conceded := c.Status(), players == 2 && c.machine == machine; status.Players != players || (status.Seat < 0) != conceded || c.View().Problem != nil {
 						t.Errorf("machine %d is left with %+v", c.machine, status)
 					}
 				}

@@ -115,8 +115,9 @@ func TestComputerYieldsItsSeatLastAndTakesItBack(t *testing.T) {
 	s.runFor(2 * time.Second)
 	s.wantBook("2: Player 2 []", "1: left", "1: Player 3 []", "1: left", "1: Computer 1 []")
 
-	s.do(0, ui.Command{Do: ui.Abort})
-	s.within(2*time.Second, "the lobby", s.allIn(ui.Lobby))
+	s.do(0, stop)
+	s.do(1, stop)
+	s.within(2*time.Second, "the match stops", s.allIn(ui.Results))
 	if v := s.clients[0].View(); len(v.Members) != 3 || !v.Members[2].Computer {
 		t.Errorf("the lobby has %+v", v.Members)
 	}
@@ -220,13 +221,10 @@ func showsWhoSatWhereWhen(t *testing.T, data []byte) {
 	}
 }
 
-func TestOnlyADropInMatchNeedsVersion2OfReplays(t *testing.T) {
+func TestReplayOfADropInMatchNeedsAGameWithDropIn(t *testing.T) {
 	g := openInn(0, 2)
 	g.DropIn = false
 	plain, dropIn := inMatch(t, g, reference, 2).clients[0].Replay(), visited(t)
-	if plain[4] != 1 || dropIn[4] != 2 {
-		t.Errorf("the versions are %d and %d", plain[4], dropIn[4])
-	}
 	if _, err := netcode.OpenReplay(g, dropIn); err == nil || !strings.Contains(err.Error(), "DropIn") {
 		t.Errorf("a game without drop-in says %v", err)
 	}
@@ -254,5 +252,14 @@ func TestSyncTestBringsNewcomers(t *testing.T) {
 		if err := netcode.SyncTest(g); err == nil || !strings.Contains(err.Error(), "Hash") {
 			t.Errorf("a fault at %s gives %v", name, err)
 		}
+	}
+}
+
+func TestAdminCanKickAVisitorOutOfAMatch(t *testing.T) {
+	s := inMatch(t, openInn(0, 3), reference, 2)
+	visitor := s.dropIn(guest{})
+	s.do(0, ui.Command{Do: ui.Kick, Value: int(visitor.peer.ID)})
+	if s.runFor(time.Second); visitor.refusal == nil || s.clients[1].Status().Players != 2 {
+		t.Errorf("it was told %v, and %d play", visitor.refusal, s.clients[1].Status().Players)
 	}
 }

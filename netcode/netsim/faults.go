@@ -13,7 +13,7 @@ var faults = []func(*storm, *client){
 	(*storm).damage, (*storm).crash, (*storm).crashTwo, (*storm).crashAll, (*storm).leave, (*storm).arrive,
 	(*storm).freeze, (*storm).partition, (*storm).cutOneWay, (*storm).breakPair, (*storm).stopServer,
 	(*storm).dropSocket, (*storm).echo, (*storm).command, (*storm).chat, (*storm).stutter, (*storm).slowLine,
-	(*storm).cutOffSofa,
+	(*storm).cutOffSofa, (*storm).damageOften, (*storm).longOutage, (*storm).kick, (*storm).reloadAtTheEnd,
 }
 
 // dropInFaults also strike a game with drop-in.
@@ -71,22 +71,41 @@ func (s *storm) spell() time.Duration {
 }
 
 func (s *storm) damage(c *client) {
-	s.damaged, s.calm = true, max(s.calm, max(c.thaw, s.now)+repairTime+repairFrames*s.tick)
+	s.calm = max(s.calm, max(c.thaw, s.now)+repairTime+repairFrames*s.tick)
 	c.run(func() {
-		if !playsAlone(c.View()) { // Nobody could correct it.
-			s.logf("machine %d is damaged", c.machine)
-			c.Corrupt(c.now())
-			s.spoilt[c] = true
-		}
+		s.logf("machine %d is damaged", c.machine)
+		c.Corrupt(c.now())
+		s.damaged[c.Match()] = append(s.damaged[c.Match()], nameOf(c.machine))
 	})
 }
 
-// playsAlone reports whether a member is the only person with a seat, or plays on without the others.
-func playsAlone(v ui.View) bool {
-	return !slices.ContainsFunc(v.Members, func(m ui.Member) bool {
-		otherPerson := m.Seat >= 0 && !m.Computer && m.ID != v.Me
-		return otherPerson && (!m.Away || v.Phase != ui.Playing)
-	})
+func (s *storm) damageOften(c *client) {
+	for at := time.Duration(0); at < stormTime; at += time.Second / 2 {
+		s.after(at, func() { s.damage(c) })
+	}
+	s.calm = max(s.calm, s.now+stormTime)
+}
+
+func (s *storm) kick(c *client) {
+	s.logf("the admin is asked to kick machine %d", c.machine)
+	s.calm = max(s.calm, s.now+3*time.Second)
+	for _, admin := range s.living() {
+		if s.now >= admin.thaw {
+			_ = admin.do(ui.Command{Do: ui.Kick, Value: int(c.peer.ID)}) // Most are not the admin.
+		}
+	}
+}
+
+// reloadAtTheEnd strikes as soon as a match has ended for one of its players, and not yet for all.
+func (s *storm) reloadAtTheEnd(c *client) {
+	switch {
+	case c.dead || s.now > s.calm-2*time.Second:
+	case c.Phase() == ui.Playing && slices.ContainsFunc(s.living(), func(other *client) bool { return other.Over() && other.Phase() == ui.Playing }):
+		s.logf("machine %d reloads as the match ends", c.machine)
+		s.reload(c)
+	default:
+		s.after(pollEvery, func() { s.reloadAtTheEnd(c) })
+	}
 }
 
 func (s *storm) crash(c *client) {
@@ -235,8 +254,16 @@ func (s *storm) echo(*client) {
 	}
 }
 
-func (s *storm) stopServer(*client) {
-	d := s.spell()
+func (s *storm) stopServer(*client) { s.outageOf(s.spell()) }
+
+// longOutage spans several matches, if they are short.
+func (s *storm) longOutage(*client) {
+	d := 10*time.Second + s.upTo(20*time.Second)
+	s.calm = max(s.calm, s.now+d+time.Second)
+	s.outageOf(d)
+}
+
+func (s *storm) outageOf(d time.Duration) {
 	s.logf("the server is down for %v", d)
 	s.server.crash(s.lives)
 	s.after(d, s.server.start)
@@ -271,7 +298,7 @@ func (s *storm) command(c *client) {
 	s.logf("everyone is asked to %s", commands[0].Do)
 	for _, other := range s.living() {
 		for _, cmd := range commands {
-			if other == c || cmd.Do != ui.PauseMatch {
+			if other == c || cmd.Do != ui.PauseMatch && cmd.Do != ui.Abort {
 				other.run(func() { _ = other.do(cmd) }) // Most are not for this member, or not for now.
 			}
 		}

@@ -8,6 +8,8 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -24,8 +26,7 @@ func (w *witnessed[T]) attest(c *client, value T) (rival *client) {
 	return nil
 }
 
-func (s *storm) witness(c *client, match uint64, frame netcode.Tick, sum uint64) {
-	s.playing[c] = match
+func (s *storm) witness(c *client, match proto.MatchID, frame netcode.Tick, sum uint64) {
 	if s.now <= s.overtaken[c] { // It is reading packets from before the match went back.
 		return
 	}
@@ -39,49 +40,32 @@ func (s *storm) witness(c *client, match uint64, frame netcode.Tick, sum uint64)
 
 func (s *storm) checkPhase(c *client, phase ui.Phase) {
 	view := c.View()
-	if match := s.playing[c]; phase == ui.Results && match != 0 {
-		delete(s.playing, c)
-		key := outcomeKey{match, view.Outcome.Match}
-		seen, outcome := s.outcomes[key], fmt.Sprintf("%+v", *view.Outcome)
-		if rival := seen.attest(c, outcome); rival != nil {
-			s.failf("machines %d and %d show different results:\n  %s\n  %s", rival.machine, c.machine, seen.value, outcome)
+	if phase == ui.Results {
+		s.endings.noteScreen(c, view.Outcome)
+		if err := s.verifyResult(c); err != nil {
+			s.failf("the replay of machine %d is wrong: %w", c.machine, err)
 		}
-		s.outcomes[key] = seen
-	}
-	if phase == ui.Lobby {
-		delete(s.playing, c)
 	}
 	if view.Problem != nil {
 		s.failf("machine %d failed: %s", c.machine, view.Problem.Text)
 	}
-	if status := c.Status(); !s.damaged && status.Desyncs > 0 {
-		s.failf("machine %d saw a desync, though no state was damaged", c.machine)
-	}
-	for _, notice := range view.Notices {
-		failed := strings.Contains(notice.Text, "failed resyncs") || strings.Contains(notice.Text, "the game crashed")
-		if strings.Contains(notice.Text, "was closed") || failed && !s.damaged {
-			s.failf("machine %d says: %s", c.machine, notice.Text)
-		}
+	if len(s.damaged[c.Match()]) == 0 && c.Status().Desyncs > 0 {
+		s.failf("machine %d saw a desync, though no state was damaged in that match", c.machine)
 	}
 }
 
-// checkVerdicts holds the server's results against what the players have seen.
-func (s *storm) checkVerdicts() {
-	agreed := map[proto.MatchID]bool{}
-	for _, v := range s.server.verdicts {
-		if agreed[v.MatchID] && v.Agreed {
-			s.failf("the server has two agreed results of match %d", v.Match)
-		}
-		if agreed[v.MatchID] = agreed[v.MatchID] || v.Agreed; s.wentBack {
+// checkNotices looks at those that are new.
+func (s *storm) checkNotices(c *client) {
+	for _, n := range c.Notices() {
+		if n.Number <= s.noticed[c] {
 			continue
 		}
-		if len(v.Versions) > 1 && !s.damaged || v.Versions[0].Unfinished {
-			s.failf("honest players have told the server %+v", v.Versions)
-		}
-		for key, seen := range s.outcomes {
-			if uint32(key.match) == v.Seed && key.number == int(v.Match) && v.Agreed && !strings.Contains(seen.value, v.Versions[0].Checksum) {
-				s.failf("the server has %+v as agreed, but the players saw %s", v.Versions[0], seen.value)
-			}
+		s.noticed[c] = n.Number
+		// A match ends in a crash or in failed resyncs only through damage, and only the damaged forfeit for that.
+		damaged, spoilt := s.damaged[c.Match()], n.Reason.Failures > 0 || n.Reason.Code == term.Crashed
+		blamed := n.Reason.Code == term.Damaged && !slices.Contains(damaged, n.Reason.Name)
+		if n.Kind == notice.LinkClosed || n.Kind == notice.Disputed || spoilt && len(damaged) == 0 || blamed {
+			s.failf("machine %d has the notice %+v", c.machine, n)
 		}
 	}
 }
@@ -89,7 +73,7 @@ func (s *storm) checkVerdicts() {
 // checkEnd checks a client once the room has recovered.
 func (s *storm) checkEnd(c *client) {
 	s.checkPhase(c, c.Phase())
-	if err := s.verify(c); err != nil && !s.uncorrected[c] {
+	if err := s.verify(c); err != nil {
 		s.failf("the replay of machine %d is wrong: %w", c.machine, err)
 	}
 	if err := s.checkChat(c); err != nil {

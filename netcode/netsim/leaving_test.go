@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -16,18 +17,18 @@ func TestNobodyWaitsForOneWhoIsGoneForGood(t *testing.T) {
 		notice string
 		act    func(*scene)
 	}{
-		"the guest leaves":    {0, "Player 2 left.", func(s *scene) { s.clients[1].leave() }},
-		"the admin leaves":    {1, "Player 1 left.", func(s *scene) { s.clients[0].leave() }},
-		"the guest is kicked": {0, "Player 2 was removed.", func(s *scene) { s.do(0, ui.Command{Do: ui.Kick, Value: 2}) }},
+		"the guest leaves":            {0, "Player 2 left.", func(s *scene) { s.clients[1].leave() }},
+		"the admin leaves":            {1, "Player 1 left.", func(s *scene) { s.clients[0].leave() }},
+		"an operator kicks the guest": {0, "Player 2 was removed.", func(s *scene) { s.server.room.Kick(2, &proto.Error{Code: proto.Kicked}) }},
 		"the guest leaves in a pause": {0, "Player 2 left.", func(s *scene) {
 			s.do(1, ui.Command{Do: ui.PauseMatch})
 			s.runFor(time.Second)
 			s.clients[1].leave()
 		}},
-		"the guest is kicked while away": {0, "Player 2 left.", func(s *scene) {
+		"an operator kicks the guest while away": {0, "Player 2 left.", func(s *scene) {
 			s.clients[1].kill(true)
 			s.runFor(5 * time.Second)
-			s.do(0, ui.Command{Do: ui.Kick, Value: 2})
+			s.server.room.Kick(2, &proto.Error{Code: proto.Kicked})
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -42,15 +43,6 @@ func TestNobodyWaitsForOneWhoIsGoneForGood(t *testing.T) {
 			s.check(s.verify(c))
 		})
 	}
-}
-
-func TestTheWaitForOneWhoMayReturnCanBeStopped(t *testing.T) {
-	s := inMatch(t, tallyGame(0), reference, 2)
-	s.clients[0].kill(true)
-	last := s.clients[1]
-	s.within(5*time.Second, "it waits", func() bool { return last.View().Pause != nil && last.View().Pause.CanStop })
-	s.do(1, ui.Command{Do: ui.Stop, Value: 1})
-	s.within(time.Second, "it is in the lobby", s.allIn(ui.Lobby))
 }
 
 func TestLeavingAroundTheLastFrameCostsNoResult(t *testing.T) {

@@ -188,20 +188,23 @@ func TestEveryoneIsToldWhyAMatchCannotStart(t *testing.T) {
 	s.playOn()
 }
 
-func TestAbortReturnsToTheLobbyWithItsReason(t *testing.T) {
-	s := inMatch(t, tallyGame(0), reference, 3)
+func TestOneWhoConcedesWatchesTheRestAndPlaysTheNext(t *testing.T) {
+	s := inMatch(t, tallyGame(900), reference, 3)
 	s.join(guest{spectate: true})
 	s.playOn()
 	s.do(0, ui.Command{Do: ui.Abort})
-	s.within(time.Second, "all are in the lobby", s.allIn(ui.Lobby))
-	s.do(2, ui.Command{Do: ui.Set, Value: 2})
-	s.join(guest{})
-	s.runFor(2 * time.Second)
+	s.runFor(time.Second)
 	for _, c := range s.clients[:4] {
-		if view := c.View(); noticed(c, "Player 1 ended the match.") != 1 || view.Settings[0] != 2 || view.Outcome != nil {
-			t.Errorf("machine %d has the settings %v, and was told %v", c.machine, view.Settings, view.Notices)
+		if status := c.Status(); noticed(c, "Player 1 conceded.") != 1 || status.Players != 2 {
+			t.Errorf("machine %d has %d players, and was told %v", c.machine, status.Players, c.View().Notices)
 		}
 	}
+	back := s.reload(s.clients[0])
+	if s.playOn(); back.Status().Seat >= 0 {
+		t.Error("a reload has undone it")
+	}
+	s.within(15*time.Second, "the match ends", s.allIn(ui.Results))
+	s.within(time.Second, "it has its seat again", func() bool { return back.Status().Seat == 0 })
 }
 
 func TestNewAdminCarriesTheLobbyOn(t *testing.T) {
@@ -310,7 +313,7 @@ func TestLongChatReachesNewcomersAndStaysScrolledAway(t *testing.T) {
 }
 
 func TestLockAndKick(t *testing.T) {
-	s := inMatch(t, tallyGame(0), reference, 3)
+	s := inLobby(t, tallyGame(0), reference, 3)
 	s.do(0, ui.Command{Do: ui.Lock, Value: 1})
 	s.do(0, ui.Command{Do: ui.Kick, Value: s.clients[2].View().Me})
 	s.runFor(time.Second)
@@ -320,7 +323,7 @@ func TestLockAndKick(t *testing.T) {
 		t.Fatalf("the refusals are %v and %v", kicked, stranger.refusal)
 	}
 	if got := s.clients[1].Status().Players; got != 2 {
-		t.Errorf("%d players are left, though the kicked one plays on", got)
+		t.Errorf("%d players are left, though the kicked one stays", got)
 	}
 }
 

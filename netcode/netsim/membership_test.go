@@ -114,9 +114,9 @@ func TestLastPlayerWaitsWithACountdown(t *testing.T) {
 	if pause := last.View().Pause; pause == nil || pause.Seconds < 50 || pause.Seconds > 52 || pause.CanResume {
 		t.Fatalf("the pause is %+v", pause)
 	}
-	s.within(time.Minute, "the match is given up", s.allIn(ui.Lobby))
-	if noticed(last, "did not come back") != 1 || last.View().Outcome != nil {
-		t.Errorf("the lobby says %v", last.View().Notices)
+	s.within(time.Minute, "the wait ends", s.allIn(ui.Results))
+	if verdict := last.View().Verdict; verdict != "You win by forfeit" {
+		t.Errorf("the verdict is %q", verdict)
 	}
 }
 

@@ -41,20 +41,31 @@ var plantedBugs = []struct{ name, file, sound, broken, symptom string }{
 		"c.via, c.offered = from, 0", "c.via = from",
 		"of the \\d+ lines",
 	},
+	{
+		"the server forgets who has quit", "../../internal/signalling/docket/verdict.go",
+		"case e.Quit:", "case false:",
+		"has not lost it",
+	},
+	{
+		"a report is not kept across a reload", "../internal/room/report/courier.go",
+		"c.shelf.Store(f.Name, data)", "_ = data",
+		"has no result|different results",
+	},
 }
 
 // Each bug takes a build and some hundred seeds, so without -plant they take turns by the day.
 func TestPlantedBugsAreCaught(t *testing.T) {
 	for i, bug := range plantedBugs {
+		file, _ := filepath.Abs(bug.file)
+		source, err := os.ReadFile(file)
+		if err != nil || strings.Count(string(source), bug.sound) != 1 {
+			t.Fatalf("%s must have %q once (%v)", bug.file, bug.sound, err)
+		}
+		if !*plant && i != time.Now().YearDay()%len(plantedBugs) {
+			t.Logf("not tried without -plant: %s", bug.name)
+			continue
+		}
 		t.Run(bug.name, func(t *testing.T) {
-			file, _ := filepath.Abs(bug.file)
-			source, err := os.ReadFile(file)
-			if err != nil || strings.Count(string(source), bug.sound) != 1 {
-				t.Fatalf("%s must have %q once (%v)", bug.file, bug.sound, err)
-			}
-			if !*plant && i != time.Now().YearDay()%len(plantedBugs) {
-				return
-			}
 			dir := t.TempDir()
 			broken, overlay := filepath.Join(dir, "broken.go"), filepath.Join(dir, "overlay.json")
 			replace, _ := json.Marshal(map[string]any{"Replace": map[string]string{file: broken}})

@@ -126,7 +126,7 @@ func TestReplayOfSomethingElseSaysSo(t *testing.T) {
 		`of the game "tally/1", and this is "race/2"`: {other, version1(t)},
 		"its rules have changed":                      {altered, version1(t)},
 		"not a Hindsight replay":                      {other, []byte("GIF89a")},
-		"format version 3":                            {other, []byte("HSRP\x03")},
+		"format version 4":                            {other, []byte("HSRP\x04")},
 	} {
 		replay, err := netcode.OpenReplay(test.game, test.data)
 		if err == nil {
@@ -164,12 +164,74 @@ func TestResultThatNoFramesLeadToIsNotVerified(t *testing.T) {
 	forger := replay.NewRecorder(file.Header)
 	session := rollback.New(rollback.Config{Machine: machine, Journal: forger})
 	s.check(session.Enter(rollback.Saved{Frame: 200, Data: world.Append(nil)}))
-	forged, err := netcode.OpenReplay(tallyGame(200), forger.File(session))
+	forged, err := netcode.OpenReplay(tallyGame(200), forger.File(session, nil))
 	s.check(err)
 	if result, _ := forged.Result(); result.Winners != 2 {
 		t.Fatalf("the forgery has the result %+v", result)
 	}
 	if err := forged.Verify(); err == nil || !strings.Contains(err.Error(), "lacks the frames that led to it") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// Like the other fixtures, this is never recorded again.
+func TestVersion3ReplayOfAForfeitOpensWhole(t *testing.T) {
+	data, err := os.ReadFile("testdata/version3.replay")
+	if err != nil {
+		t.Fatal(err)
+	}
+	replay, err := netcode.OpenReplay(tallyGame(0), data)
+	if err == nil {
+		err = replay.Verify()
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result, over := replay.Result(); !over || !replay.Forfeited() || result.Winners != netcode.SeatsOf(0) {
+		t.Errorf("the result is %+v", result)
+	}
+}
+
+func TestVerifyListsEachLoadAndFindsAForgedOne(t *testing.T) {
+	g := tallyGame(300)
+	s := inMatch(t, g, reference, 2)
+	s.do(0, ui.Command{Do: ui.Resync})
+	s.awaitResume(2*time.Second, 1)
+	s.within(10*time.Second, "the match ends", s.allIn(ui.Results))
+	honest, err := netcode.OpenReplay(g, s.clients[0].Replay())
+	s.check(err)
+	s.check(honest.Verify())
+	if loads := honest.Loads(); len(loads) != 1 || loads[0].From != loads[0].Frame || loads[0].Differs {
+		t.Errorf("the loads are %+v", loads)
+	}
+
+	// A forger plays with no input, and swaps the state in the last frame but one.
+	rules, err := bridge.Compile(g)
+	s.check(err)
+	machine, err := rules.(*bridge.Rules[buttons, netcode.Setup, netcode.Piece]).Machine(honest.Setup())
+	s.check(err)
+	file, err := replay.Parse(s.clients[0].Replay())
+	s.check(err)
+	forger := replay.NewRecorder(file.Header)
+	session := rollback.New(rollback.Config{Machine: machine, Journal: forger})
+	session.Begin(rollback.Term{Players: 1})
+	playTo := func(frame rollback.Frame) {
+		for session.Limit(frame); session.Confirmed() < frame; s.now += time.Second / 60 {
+			session.Advance(s.now, func(buf []byte, _ int) []byte { return append(buf, 0, 0) }, nil)
+		}
+	}
+	playTo(299)
+	world := machine.NewWorld()
+	world.State.Value().(*tally).Totals[0] = 1000
+	_, err = session.Load(rollback.Saved{Frame: 299, Data: world.Append(nil)})
+	s.check(err)
+	playTo(300)
+	forged, err := netcode.OpenReplay(g, forger.File(session, nil))
+	s.check(err)
+	if err := forged.Verify(); err == nil || !strings.Contains(err.Error(), "loads a state at frame 299") {
+		t.Errorf("got %v", err)
+	}
+	if result, _ := forged.Result(); result.Scores[0] != 1000 {
+		t.Errorf("the forgery has the result %+v", result)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
@@ -19,11 +20,11 @@ const (
 // server runs the real room logic behind simulated sockets.
 type server struct {
 	net *fabric
-	// room is nil while the server is down. record and verdicts are what its store holds.
-	room     *hub.Room
-	record   hub.Record
-	verdicts []hub.Verdict
-	sockets  map[proto.Peer]*socket
+	// room is nil while the server is down. record is what its store holds of that.
+	room   *hub.Room
+	record hub.Record
+	*desk
+	sockets map[proto.Peer]*socket
 	// inspect, if set, sees each message from a member before the room does, and may change it.
 	inspect func(from proto.Peer, msg *proto.Live)
 	// lose, if set, picks messages that the room never gets, as when the relay is at its limit.
@@ -34,6 +35,8 @@ type server struct {
 type socket struct {
 	client   *client
 	peer     proto.Peer
+	join     proto.Join
+	attends  attendance
 	up, down stream
 	// Snapshots go up in chunks, and share the uplink with all else.
 	uploader  proto.Uploader
@@ -41,13 +44,14 @@ type socket struct {
 }
 
 func newServer(net *fabric, game string) *server {
-	s := &server{net: net, record: hub.Record{Game: game}}
+	s := &server{net: net, record: hub.Record{Game: game}, desk: newDesk(&net.clock)}
 	s.start()
 	return s
 }
 
 func (s *server) start() {
 	if s.room == nil {
+		s.desk.start()
 		s.sockets = map[proto.Peer]*socket{}
 		s.room = hub.Restore(s.net.now, roomCode, s.record, s)
 	}
@@ -69,19 +73,18 @@ func (s *server) housekeeping() {
 		return
 	}
 	s.room.Expire(s.net.now)
-	if s.room.Changed() {
-		s.save()
+	if s.sweep(); s.room.Changed() {
+		s.record = s.room.Record()
 	}
-}
-
-func (s *server) save() {
-	s.verdicts = append(s.verdicts, s.room.TakeVerdicts()...)
-	s.record = s.room.Record()
 }
 
 // Send implements hub.Sockets.
 func (s *server) Send(to proto.Peer, msg proto.Live) {
 	if k := s.sockets[to]; k != nil {
+		if msg.Joined != nil {
+			entrant := docket.Entrant{ID: to.ID, Name: s.room.NameOf(to.ID), Account: k.client.account}
+			msg.Joined.Ticket = s.Issue(s.now(), roomCode, entrant, k.join)
+		}
 		k.down.send(0, func() { k.client.fromServer(k, msg) })
 	}
 }
@@ -90,6 +93,7 @@ func (s *server) Send(to proto.Peer, msg proto.Live) {
 func (s *server) Close(to proto.Peer, reason *proto.Error) {
 	if k := s.sockets[to]; k != nil {
 		delete(s.sockets, to)
+		s.desk.disconnect(k, docket.CutOff)
 		k.refuse(reason)
 	}
 }
@@ -106,11 +110,11 @@ func (k *socket) refuse(reason *proto.Error) {
 
 // dial opens a socket, and joins the room through it.
 func (s *server) dial(c *client, join proto.Join) *socket {
-	k := &socket{client: c}
+	k := &socket{client: c, join: join}
 	k.up = stream{net: s.net, path: s.net.path(c.machine, Server)}
 	k.down = stream{net: s.net, path: s.net.path(Server, c.machine)}
 	k.up.send(0, func() {
-		peer, refusal := s.room.Join(hub.User{Name: fmt.Sprint("Player ", c.machine+1)}, join)
+		peer, refusal := s.room.Join(hub.User{Name: nameOf(c.machine)}, join)
 		if refusal != nil {
 			k.refuse(refusal)
 			return
@@ -158,6 +162,12 @@ func (s *server) handle(k *socket, msg proto.Live) {
 	if s.inspect != nil {
 		s.inspect(k.peer, &msg)
 	}
+	if msg.Filing != nil {
+		if receipt := s.file(k, msg.Filing); receipt != nil {
+			s.Send(k.peer, proto.Live{Receipt: receipt})
+		}
+		return
+	}
 	if refusal := s.room.Handle(s.net.now, k.peer, msg); refusal != nil {
 		s.disconnect(k, false)
 		k.refuse(refusal)
@@ -171,6 +181,7 @@ func (s *server) disconnect(k *socket, hungUp bool) {
 	if s.sockets[k.peer] == k {
 		delete(s.sockets, k.peer)
 		s.room.Disconnect(s.net.now, k.peer, hungUp)
+		s.desk.disconnect(k, map[bool]docket.Presence{true: docket.HungUp, false: docket.CutOff}[hungUp])
 	}
 }
 
@@ -181,7 +192,12 @@ func sizeOf(msg proto.Live) int {
 		return len(msg.Relay.Data)
 	case msg.Journal != nil:
 		return len(msg.Journal.Data)
+	case msg.Filing != nil:
+		data, _ := (&proto.Message{Live: msg}).Append(nil)
+		return len(data)
 	default:
 		return 200
 	}
 }
+
+func nameOf(machine int) string { return fmt.Sprint("Player ", machine+1) }

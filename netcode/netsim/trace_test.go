@@ -41,7 +41,9 @@ func TestTraceTellsWhatHappenedAndNothingPrivate(t *testing.T) {
 }
 
 func TestTraceKeepsOnlyItsLatestLines(t *testing.T) {
-	s := inMatch(t, tallyGame(0), Network{}, 2)
+	g := tallyGame(0)
+	g.MinPlayers = 1
+	s := inMatch(t, g, Network{}, 1)
 	for range trace.Kept / 4 {
 		s.do(0, ui.Command{Do: ui.Resync})
 		s.runFor(200 * time.Millisecond)

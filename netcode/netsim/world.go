@@ -25,7 +25,7 @@ type world struct {
 
 	newMember func(*client, guest) member
 	// observe, if set, hears of each checksum that a client has agreed on.
-	observe func(c *client, match uint64, frame netcode.Tick, sum uint64)
+	observe func(c *client, match proto.MatchID, frame netcode.Tick, sum uint64)
 	// act, if set, plays the person at each client's menus.
 	act func(*client)
 }
@@ -33,7 +33,9 @@ type world struct {
 // guest says how a member joins.
 type guest struct {
 	spectate  bool
-	corruptAt []netcode.Tick
+	corruptAt []int32
+	// account is 0 for a guest.
+	account int64
 	// companions is how many more people are at its machine.
 	companions int
 }
@@ -50,9 +52,9 @@ func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read
 	w.server = newServer(w.fabric, key)
 	w.newMember = func(c *client, as guest) member {
 		m, err := room.New(room.Config[S, I]{
-			Game: g, Life: c.peer.Life, Seed: w.rng.Uint64(), Network: c, Spectate: as.spectate, CorruptAt: as.corruptAt,
+			Game: g, Life: c.peer.Life, Token: c.token, Shelf: c.shelf, Seed: w.rng.Uint64(), Network: c, Spectate: as.spectate, CorruptAt: as.corruptAt,
 			Read: readEach(read, c.machine, w.rng.Uint64()),
-			Observer: func(match uint64, frame netcode.Tick, sum uint64) {
+			Observer: func(match proto.MatchID, frame netcode.Tick, sum uint64) {
 				if w.observe != nil {
 					w.observe(c, match, frame, sum)
 				}
@@ -70,17 +72,17 @@ func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read
 func (w *world) join(as guest) *client {
 	w.clients = append(w.clients, nil)
 	machine := len(w.clients) - 1
-	return w.launch(machine, fmt.Sprintf("token-%016d", machine), as)
+	return w.launch(machine, fmt.Sprintf("token-%016d", machine), shelf{}, as)
 }
 
 // reload starts a new life of a client's member.
 func (w *world) reload(c *client) *client {
 	c.kill(true)
-	return w.launch(c.machine, c.token, guest{})
+	return w.launch(c.machine, c.token, c.shelf, guest{account: c.account})
 }
 
-func (w *world) launch(machine int, token string, as guest) *client {
-	c := &client{world: w, machine: machine, token: token, born: w.now - time.Duration(w.rng.Int64N(int64(time.Hour))), links: map[proto.Peer]*channel{}}
+func (w *world) launch(machine int, token string, kept shelf, as guest) *client {
+	c := &client{world: w, machine: machine, token: token, shelf: kept, account: as.account, born: w.now - time.Duration(w.rng.Int64N(int64(time.Hour))), links: map[proto.Peer]*channel{}}
 	// The first two machines have the slowest and the fastest clock.
 	c.rate = 1 + w.Drift*([...]float64{0, 1, w.rng.Float64()}[min(machine, 2)]-0.5)
 	c.peer.Life = proto.Life(w.rng.Uint32() | 1)

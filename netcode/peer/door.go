@@ -51,7 +51,8 @@ func newDoor(link, game string, life proto.Life, opts Options) (*door, error) {
 	if fresh := rand.Text(); len(token) < len(fresh) || parsed.Room == "" {
 		token = fresh
 	}
-	return &door{link: parsed, opts: opts, join: proto.Join{Game: game, Token: token, Life: life, Device: opts.Device, Quick: opts.Quick}}, nil
+	join := proto.Join{Game: game, Token: token, Key: proto.PublicKeyOf(token), Life: life, Device: opts.Device, Quick: opts.Quick}
+	return &door{link: parsed, opts: opts, join: join}, nil
 }
 
 // enter returns a *proto.Error, or that of the context.

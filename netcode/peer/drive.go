@@ -57,6 +57,7 @@ func (p *Peer[S, I]) advance() {
 	}
 	if refresh := p.clock.refresh(now); refresh || phase != p.phase {
 		p.phase = phase
+		p.easeStrain(now)
 		p.network.mesh.Want(p.member.Links())
 		p.announce()
 	}

@@ -27,7 +27,7 @@ func TestEveryRouteCarriesAMatchAndCanBeDegraded(t *testing.T) {
 			admin, guest := pair(t, s, opts)
 			awaitRoute(t, route, admin, guest)
 
-			guest.Degrade(150*time.Millisecond, 0.1)
+			tools[tally, uint8]{guest}.Degrade(150*time.Millisecond, 0.1)
 			await(t, admin, "lag, loss and rollbacks", func(s ui.Status) bool {
 				return s.Peers[0].RTTMs >= 120 && s.Peers[0].Loss > 0 && s.Rollbacks > 0
 			})
@@ -68,7 +68,7 @@ func TestSpectatorSeesTheSceneAndTheReplayVerifies(t *testing.T) {
 func TestCorruptionIsRepairedAndReported(t *testing.T) {
 	admin, guest := pair(t, serve(t, signal.Config{}), Options{})
 	agree(t, admin, guest)
-	guest.Corrupt()
+	tools[tally, uint8]{guest}.Corrupt()
 	await(t, guest, "the desync's report", func(s ui.Status) bool { return s.Desyncs == 1 && guest.DesyncReport() != nil })
 	agree(t, admin, guest)
 }
@@ -118,7 +118,11 @@ func TestLostRoomEndsTheStayOnlyAfterTheMatch(t *testing.T) {
 	await(t, admin, "several refusals", func(ui.Status) bool { return s.connections() >= before+4 })
 	agree(t, admin, guest)
 
-	do(t, admin, ui.Abort)
+	for _, p := range []*member{admin, guest} {
+		testenv.Check(t, p.Do(ui.Command{Do: ui.Stop, Value: 1}))
+	}
+	await(t, admin, "the result", func(s ui.Status) bool { return s.Phase == ui.Results })
+	do(t, admin, ui.ToLobby)
 	if code := awaitEnd(t, admin); code != string(proto.NoRoom) {
 		t.Errorf("the stay ended with %s", code)
 	}
@@ -144,8 +148,10 @@ func TestResumeTokenTakesTheSeatBack(t *testing.T) {
 	}
 }
 
-func TestKickEndsEvenARunningMatch(t *testing.T) {
-	admin, guest := pair(t, serve(t, signal.Config{}), Options{})
+func TestKickEndsTheStayOfASpectator(t *testing.T) {
+	admin, _ := pair(t, serve(t, signal.Config{}), Options{})
+	guest := join(t, admin.Link(), Options{Spectate: true})
+	await(t, admin, "the spectator", func(s ui.Status) bool { return len(s.Peers) == 2 })
 	if err := admin.Do(ui.Command{Do: ui.Kick, Value: guest.View().Me}); err != nil {
 		t.Fatal(err)
 	}
@@ -159,4 +165,16 @@ func TestServersWarningBecomesANotice(t *testing.T) {
 	await(t, admin, "the warning", func(ui.Status) bool {
 		return slices.ContainsFunc(admin.View().Notices, func(n ui.Notice) bool { return strings.Contains(n.Text, "no space") })
 	})
+}
+
+func TestImpairmentThatHoldsAMatchUpIsTurnedOff(t *testing.T) {
+	admin, guest := pair(t, serve(t, signal.Config{}), Options{})
+	dials := tools[tally, uint8]{admin}
+	dials.Degrade(700*time.Millisecond, 0.3)
+	await(t, admin, "the end of it", func(ui.Status) bool { return !dials.Degraded() })
+	if dials.Degrade(time.Second, 0); dials.Degraded() {
+		t.Error("it can be turned on again")
+	}
+	await(t, guest, "both to play", func(s ui.Status) bool { return s.Phase == ui.Playing && s.Players == 2 && s.Seat >= 0 })
+	agree(t, admin, guest)
 }

@@ -1,7 +1,5 @@
 package peer
 
-import "github.com/hindsight-netplay/hindsight/netcode"
-
 // Options say who joins, and how. The zero value is a new guest.
 type Options struct {
 	// Name is a guest's name. The server picks one if it is empty.
@@ -29,7 +27,7 @@ type Options struct {
 	// NoWebRTC sends everything through the server's WebSocket.
 	NoWebRTC bool
 
-	// CorruptAt lists frames at which to damage the local state on purpose, to
-	// see the room recover.
-	CorruptAt []netcode.Tick
+	// Reports, if set, keeps what the server has yet to hear of this player's matches. Without
+	// it, a result is lost if every player's program ends while the server is away.
+	Reports ReportStore
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/rig"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room"
@@ -35,6 +36,7 @@ type Peer[S, I any] struct {
 	read    func(state *S, seat, local int) I
 	network *network
 	clock   clock
+	strain  strain
 	next    time.Duration // when the room wants its next Tick
 	phase   ui.Phase
 	// refusal is why the server won't have this member back. It waits for the
@@ -67,17 +69,19 @@ func Join[S, I any](ctx context.Context, game netcode.Game[S, I], link string, r
 	if read != nil {
 		p.read = func(state *S, seat, _ int) I { return read(state, seat) }
 	}
-	p.member, err = room.New(room.Config[S, I]{
-		Game: game, Life: life, Seed: random(), Spectate: opts.Spectate,
-		Read: p.readLocal, Network: p.network, CorruptAt: opts.CorruptAt,
-	})
-	if err != nil {
-		return nil, err
-	}
 	door, err := newDoor(link, key, life, opts)
 	if err != nil {
 		return nil, explain(err)
 	}
+	rigged := rig.From(ctx)
+	p.member, err = room.New(room.Config[S, I]{
+		Game: game, Life: life, Token: door.join.Token, Seed: random(), Spectate: opts.Spectate, Shelf: opts.Reports,
+		Read: p.readLocal, Network: p.network, CorruptAt: rigged.CorruptAt, Lenient: rigged.Lenient,
+	})
+	if err != nil {
+		return nil, err
+	}
+	rigged.Tools, p.strain.lenient = tools[S, I]{p}, rigged.Lenient
 	door.warn, door.join.Needs = p.warned, game.WithDefaults().MinPlayers
 	first, err := door.enter(ctx)
 	if err != nil {
@@ -194,16 +198,6 @@ func (p *Peer[S, I]) Trace() []string {
 	return slices.Clone(p.member.Trace())
 }
 
-// Corrupt damages the local state on purpose, to see the room recover.
-func (p *Peer[S, I]) Corrupt() { p.enter(p.member.Corrupt) }
-
-// Degrade makes the network worse, on every route: it adds lag to the round
-// trip, and drops the fraction loss of the packets in each direction. Zeros
-// undo it.
-func (p *Peer[S, I]) Degrade(lag time.Duration, loss float64) {
-	p.enter(func(time.Duration) { p.network.impairment.set(lag, loss) })
-}
-
 // FrameTime returns how much of a recent tick went into simulating, rolling
 // back and networking, on average.
 func (p *Peer[S, I]) FrameTime() time.Duration {
@@ -232,7 +226,8 @@ func (p *Peer[S, I]) Wake() {
 const leaveTimeout = 3 * time.Second
 
 // Leave says goodbye, gives up this member's place, and ends the peer. It blocks
-// until the others have heard, for a few seconds at most.
+// until the others have heard, for a few seconds at most. A player who leaves a match forfeits it.
+// Afterwards [ui.View.Unreported] says whether the server still lacks a result.
 func (p *Peer[S, I]) Leave() {
 	p.enter(func(now time.Duration) {
 		if !p.leaving {

@@ -29,6 +29,7 @@ const (
 	PauseMatch Action = "pause"   // pause the match for everyone
 	Resume     Action = "resume"  // go on, if [Pause.CanResume]
 	Stop       Action = "stop"    // ask to stop the match if Value is 1; withdraw that if 0
+	Abort      Action = "abort"   // concede the match, and watch any rest of it; for the only person, stop it
 	Swap       Action = "swap"    // ask to swap into seat Value; withdraw that if -1
 	Decline    Action = "decline" // have the player of seat Value withdraw those two
 	Delay      Action = "delay"   // fix the input delay at Value frames; let it adapt if -1
@@ -43,7 +44,6 @@ const (
 	Publish   Action = "publish"   // list the room for strangers if Value is 1; make it private if 0
 	Kick      Action = "kick"      // remove the member, or in the lobby the computer, whose ID is Value
 	Resync    Action = "resync"    // start an admin resync
-	Abort     Action = "abort"     // end the match with no result
 )
 
 // Command is something that a player does outside the game's own input. Its

@@ -55,10 +55,12 @@ type View struct {
 	Outcome *Outcome `json:"outcome"`
 	// Verdict is that outcome in a few words, for this member.
 	Verdict string `json:"verdict"`
+	// Unreported counts the matches whose end the server has yet to hear of from this player.
+	Unreported int `json:"unreported"`
 	// FixedDelay is the input delay that the player chose, or -1 if it adapts.
 	FixedDelay int `json:"fixedDelay"`
 	// HasReplay and HasReport tell whether there is a replay, and a desync
-	// report, to save.
+	// report, to save. Outside a match, the replay is that of the Outcome.
 	HasReplay bool `json:"hasReplay"`
 	HasReport bool `json:"hasReport"`
 
@@ -85,6 +87,8 @@ type Member struct {
 	// the others have gone on without them.
 	Interrupted bool `json:"interrupted"`
 	Away        bool `json:"away"`
+	// Competes is set while the player is in a match that they began. They can't be kicked then.
+	Competes bool `json:"competes"`
 	// Wins is the running score across rematches.
 	Wins int `json:"wins"`
 	// Choices has the picks for each of the game's choices.
@@ -136,7 +140,8 @@ type Pause struct {
 	Text string `json:"text"`
 	// CanResume is set if the match waits only for a [Resume] command.
 	CanResume bool `json:"canResume"`
-	// CanStop is set if it waits for players who may come back, and a [Stop] command ends that.
+	// CanStop is set if it waits for players who may come back, and a [Stop] command would claim
+	// the win by forfeit. That is once they have had ten seconds.
 	CanStop bool `json:"canStop"`
 	// Seconds, if not zero, counts down to the end of the wait.
 	Seconds int `json:"seconds"`
@@ -152,7 +157,9 @@ type Outcome struct {
 	Checksum string       `json:"checksum"`
 	// Stopped is set if the players agreed to stop before the rules ended it.
 	Stopped bool `json:"stopped"`
-	// Forfeit is set if the last player won because the others had left for good.
+	// Abandoned is set along with it if the match could not be played out, as when the game crashed.
+	Abandoned bool `json:"abandoned,omitzero"`
+	// Forfeit is set if the last player won because the others had conceded or gone.
 	Forfeit bool `json:"forfeit,omitzero"`
 	// Cooperative and Headline are those of the game's [netcode.Result].
 	Cooperative bool   `json:"cooperative,omitzero"`

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/job"
+	"github.com/hindsight-netplay/hindsight/internal/rig"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -70,15 +71,12 @@ func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options job.
 	if err := checkBot(options, game.MaxPlayers); err != nil {
 		return err
 	}
-	opts := peer.Options{NoWebRTC: options.NoWebRTC}
-	for _, frame := range options.CorruptAt {
-		opts.CorruptAt = append(opts.CorruptAt, netcode.Tick(frame))
-	}
-	room, err := joinTogether(ctx, game, options, opts)
+	rigged := &rig.Rig{CorruptAt: options.CorruptAt}
+	room, err := joinTogether(rigged.Context(ctx), game, options, peer.Options{NoWebRTC: options.NoWebRTC})
 	if err != nil {
 		return err
 	}
-	room.Degrade(options.Lag, options.Loss)
+	rigged.Degrade(options.Lag, options.Loss)
 	if link := entry.Link(options.Entry); link.Room == "" {
 		link.Room = room.Status().Room
 		p.object(map[string]string{"link": link.String()})
@@ -86,7 +84,9 @@ func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options job.
 	b := &bot[S, I]{Bot: options, printer: p, room: room, finished: -1}
 	err = errors.Join(b.play(ctx), b.save())
 	b.linger(ctx)
-	room.Leave()
+	if unsent := entry.Leave(room, options.Entry); unsent != "" {
+		p.aside("notice", unsent)
+	}
 	b.printTrace()
 	p.object(b.status)
 	return err

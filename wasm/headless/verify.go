@@ -11,6 +11,7 @@ import (
 )
 
 type verdict struct {
+	// Verified is set if the inputs alone lead from the start of the match to the end of the file.
 	Verified  bool         `json:"verified"`
 	Game      string       `json:"game"`
 	Players   []string     `json:"players"`
@@ -22,11 +23,14 @@ type verdict struct {
 	// the players agreed to stop.
 	Finished bool     `json:"finished"`
 	Stopped  bool     `json:"stopped"`
+	Forfeit  bool     `json:"forfeit"`
 	Winners  []string `json:"winners"`
 	// These are those of the netcode.Result. Teams is by seat, and empty if there are none.
 	Cooperative bool     `json:"cooperative"`
 	Headline    string   `json:"headline"`
 	Teams       []string `json:"teams"`
+	// Loads has each saved state in the file.
+	Loads []netcode.Load `json:"loads"`
 	// Sittings is who sat where when.
 	Sittings []netcode.Sitting `json:"sittings"`
 }
@@ -45,7 +49,8 @@ func runVerify[S, I any](game netcode.Game[S, I], v job.Verify, p printer) error
 	}
 	result, finished := replay.Result()
 	out := verdict{
-		Verified: true, Game: game.ID, Players: replay.Names(), First: replay.First(), Frames: replay.End(),
+		Verified: !slices.ContainsFunc(replay.Loads(), followsGap), Loads: append([]netcode.Load{}, replay.Loads()...), Forfeit: replay.Forfeited(),
+		Game: game.ID, Players: replay.Names(), First: replay.First(), Frames: replay.End(),
 		Checksum: replay.Checksum(), Truncated: replay.Truncated(), Finished: finished, Stopped: replay.Stopped(), Winners: []string{},
 		Cooperative: result.Cooperative, Headline: result.Headline, Teams: []string{},
 		Sittings: append([]netcode.Sitting{}, replay.Sittings()...),
@@ -73,14 +78,31 @@ func runVerify[S, I any](game netcode.Game[S, I], v job.Verify, p printer) error
 	return nil
 }
 
+func followsGap(l netcode.Load) bool { return l.From < l.Frame }
+
 func (v verdict) String() string {
-	text := fmt.Sprintf("Verified frames %d to %d of %s, played by %s. The last checksum is %s.",
-		v.First, v.Frames, v.Game, quoted(v.Players), v.Checksum)
+	verb := "Verified"
+	if !v.Verified {
+		verb = "Played"
+	}
+	text := fmt.Sprintf("%s frames %d to %d of %s, played by %s. The last checksum is %s.", verb, v.First, v.Frames, v.Game, quoted(v.Players), v.Checksum)
+	for _, l := range v.Loads {
+		if followsGap(l) {
+			text += fmt.Sprintf("\nNot checked: frames %d to %d are missing, and the state at frame %d is taken on trust.", l.From, l.Frame, l.Frame)
+		} else {
+			text += fmt.Sprintf("\nA state is loaded at frame %d. It is the one that the inputs lead to.", l.Frame)
+		}
+	}
+	if !v.Verified && v.Finished {
+		text += "\nSo the result is not verified: check the replay of a player who was there throughout."
+	}
 	switch {
 	case v.Truncated:
 		return text + "\nThe file is truncated: it was checked up to the cut."
 	case v.Stopped:
 		return text + "\nThe players agreed to stop."
+	case v.Forfeit:
+		return text + "\nWon by " + quoted(v.Winners) + ", as the others forfeited."
 	case len(v.Winners) > 0:
 		return text + "\nWon by " + quoted(v.Winners) + "."
 	case v.Finished && !v.Cooperative:

@@ -5,16 +5,17 @@ import (
 	"syscall/js"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/rig"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 )
 
-// bridgeVersion must be among those of web/page/program.js. The page comes with
+// bridgeVersion must be that of web/page/program.js. The page comes with
 // the hindsight command and this package with the game, so they can be of
-// different releases. Raise it when an older page would no longer work.
-const bridgeVersion = 2
+// different releases. Raise it whenever the two halves change.
+const bridgeVersion = 3
 
 // A bridge does what the page's script asks. Its other half is the Program
 // interface in web/page/types.d.ts.
@@ -30,6 +31,7 @@ type bridge[S, I any] struct {
 	workbench *workbench[S, I]
 
 	room    *peer.Peer[S, I]   // or nil
+	tools   rig.Tools          // that room's
 	shown   ui.Phase           // that of the last view that the page took
 	abandon context.CancelFunc // ends the latest join, if that is still under way
 	replay  *replayPlayer[S]   // or nil
@@ -63,16 +65,17 @@ func attachToPage[S, I any](game netcode.Game[S, I], canvas *canvas[S, I]) {
 
 func (b *bridge[S, I]) methods() map[string]method {
 	return map[string]method{
-		"about":     b.about,
-		"parseCode": parseCode,
-		"join":      b.join,
-		"leave":     b.leave,
-		"rooms":     b.publicRooms,
-		"watch":     b.watch,
-		"account":   b.manageAccount,
-		"touch":     action(func(args []js.Value) { b.input.devices.Touch(fromObject[map[string]float64](args[0])) }),
-		"rebind":    action(func(args []js.Value) { b.input.devices.Rebind(fromObject[map[string][]string](args[0])) }),
-		"mute":      action(func(args []js.Value) { b.canvas.sounds.muted.Store(args[0].Bool()) }),
+		"about":       b.about,
+		"parseCode":   parseCode,
+		"join":        b.join,
+		"leave":       b.leave,
+		"rooms":       b.publicRooms,
+		"sendReports": b.sendReports,
+		"watch":       b.watch,
+		"account":     b.manageAccount,
+		"touch":       action(func(args []js.Value) { b.input.devices.Touch(fromObject[map[string]float64](args[0])) }),
+		"rebind":      action(func(args []js.Value) { b.input.devices.Rebind(fromObject[map[string][]string](args[0])) }),
+		"mute":        action(func(args []js.Value) { b.canvas.sounds.muted.Store(args[0].Bool()) }),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"syscall/js"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/rig"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -39,7 +40,9 @@ func (b *bridge[S, I]) join(args []js.Value) any {
 		Quick:        request.Get("quick").Truthy(),
 		Spectate:     request.Get("spectate").Truthy(),
 		RelayOnly:    request.Get("relayOnly").Truthy(),
+		Reports:      pageReports{b.page},
 	}
+	rigged := &rig.Rig{Lenient: b.workbench != nil}
 	game := b.game
 	if b.workbench != nil {
 		game = b.workbench.timeline.Watch(game)
@@ -48,7 +51,7 @@ func (b *bridge[S, I]) join(args []js.Value) any {
 	ctx, cancel := context.WithCancel(context.Background())
 	b.abandon = cancel
 	return promise(func() (any, error) {
-		room, err := peer.Join(ctx, game, link, nil, options)
+		room, err := peer.Join(rigged.Context(ctx), game, link, nil, options)
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +59,7 @@ func (b *bridge[S, I]) join(args []js.Value) any {
 			room.Leave()
 			return nil, ctx.Err()
 		}
-		b.room = room
+		b.room, b.tools = room, rigged.Tools
 		room.SetRead(b.read)
 		go b.passOnChanges(room)
 		return room.ResumeToken(), nil
@@ -132,12 +135,13 @@ func (b *bridge[S, I]) leave(args []js.Value) any {
 		defer abandon()
 		switch {
 		case room == nil:
+			return 0, nil
 		case keepSeat:
 			room.Close()
 		default:
 			room.Leave()
 		}
-		return nil, nil
+		return room.View().Unreported, nil
 	})
 }
 
@@ -150,9 +154,10 @@ func (b *bridge[S, I]) roomMethods() map[string]method {
 		"report":    func([]js.Value) any { return toBytes(b.room.DesyncReport()) },
 		"trace":     func([]js.Value) any { return toBytes([]byte(strings.Join(b.room.Trace(), "\n") + "\n")) },
 		"wake":      action(func([]js.Value) { b.room.Wake() }),
-		"corrupt":   action(func([]js.Value) { b.room.Corrupt() }),
+		"corrupt":   action(func([]js.Value) { b.tools.Corrupt() }),
+		"degraded":  func([]js.Value) any { return b.tools.Degraded() },
 		"degrade": action(func(args []js.Value) {
-			b.room.Degrade(time.Duration(args[0].Int())*time.Millisecond, args[1].Float())
+			b.tools.Degrade(time.Duration(args[0].Int())*time.Millisecond, args[1].Float())
 		}),
 		"rename": func(args []js.Value) any {
 			room, name := b.room, args[0].String()

@@ -71,6 +71,9 @@ func (m *roomMenu) command(view ui.View, key ebiten.Key) (ui.Command, bool) {
 		}
 		return ui.Command{Do: ui.PauseMatch}, key == ebiten.KeyP
 	case ui.Paused:
+		if view.Pause != nil && view.Pause.CanStop {
+			return ui.Command{Do: ui.Stop, Value: 1}, key == ebiten.KeyEnter
+		}
 		return ui.Command{Do: ui.Resume}, key == ebiten.KeyP || key == ebiten.KeyEnter
 	case ui.Results:
 		if key == ebiten.KeyL {
@@ -293,6 +296,8 @@ func pauseLines(pause *ui.Pause) []string {
 		return nil
 	case pause.CanResume:
 		return []string{pause.Text, "Enter: resume"}
+	case pause.CanStop:
+		return []string{fmt.Sprintf("%s (%d)", pause.Text, pause.Seconds), "Enter: stop waiting"}
 	case pause.Seconds > 0:
 		return []string{fmt.Sprintf("%s (%d)", pause.Text, pause.Seconds)}
 	}

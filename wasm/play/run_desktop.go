@@ -47,7 +47,11 @@ func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 	if err != nil {
 		return err
 	}
-	defer room.Leave()
+	defer func() {
+		if unsent := entry.Leave(room, args.Entry); unsent != "" {
+			fmt.Println(unsent)
+		}
+	}()
 	room.SetRead(w.reader.tick)
 	invite := entry.InviteForFriends(ctx, args.Entry, room.Status().Room)
 	fmt.Println("Invite:", invite)

@@ -75,7 +75,7 @@ function render() {
     ...frames.map((frame, i) => frame && `${players()[i].name}: ${story(frame)}`),
     ...(frames[0]?.events ?? []).map(({ Kind, Seat, X, Y, Value }) => `Event ${Kind}: seat ${Seat}, at ${X}, ${Y}, value ${Value}`),
   ].filter(Boolean).map((line) => h("li", {}, line)));
-  drawTree((path) => (paused && JSON.parse(program?.inspect?.(path) ?? "null")) || []);
+  drawTree((path) => (paused && JSON.parse(program?.inspect(path) ?? "null")) || []);
 }
 
 /** @param {() => Player[]} inUse @param {() => void} refocus */

@@ -74,11 +74,7 @@ export class Player {
     await new Promise((resolve) => frame.addEventListener("load", resolve));
     const page = frame.contentWindow?.hindsightPlayer;
     const program = await page?.running;
-    if (!page || frame !== this.#frame) return null;
-    if (!program?.develop) {
-      page.update({ failure: { code: "load-failed", text: "/dev needs a game that is built on a newer Hindsight. Update it in the game's go.mod." } });
-      return null;
-    }
+    if (!page || !program || frame !== this.#frame) return null;
     program.develop();
     page.update({ account: null });
     page.subscribe(this.#owner.changed);
@@ -103,7 +99,7 @@ export class Player {
   /** Only the player who is steered is heard. @param {boolean} steered */
   setSteered(steered) {
     this.#steered = steered;
-    this.program?.steer?.(steered);
+    this.program?.steer(steered);
     this.#page?.update({ muted: !steered });
     this.element.classList.toggle("steered", steered);
     setPressed(this.#hand, steered);
@@ -122,6 +118,6 @@ export class Player {
     const who = this.#steered ? "you" : this.about?.computer ? "computer" : "idle";
     setText(this.#readings, status ? `${who} · ${ping} ms · delay ${status.inputDelay} · ${status.rollbacks} rollbacks · ${status.stalls} stalls` : "");
     const { program } = this;
-    if (program?.timeline) this.timeline.update((since) => JSON.parse(program.timeline?.(since) ?? "null") ?? []);
+    if (program) this.timeline.update((since) => JSON.parse(program.timeline(since)) ?? []);
   }
 }

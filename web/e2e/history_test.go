@@ -24,7 +24,7 @@ func TestBackAndForwardKeepTheSeat(t *testing.T) {
 	startMatch(admin.page, guest.page)
 	seat := admin.status().Seat
 	step("history.back()", ui.Home)
-	guest.await(control("Stop waiting"))
+	guest.awaitText("you win by forfeit")
 	step("history.forward()", ui.Playing)
 	admin.until("s.seat === %d", seat)
 	agree(admin.page, guest.page)
@@ -75,7 +75,8 @@ func TestLobbyOutlastsAReloadAndANewName(t *testing.T) {
 	p.click("Ready")
 	p.awaitPhase(ui.Playing)
 	p.click("Menu", "Abort match", "Abort")
-	p.awaitPhase(ui.Lobby)
+	p.awaitText("Match stopped")
+	p.click("Back to lobby")
 	if saved, err := os.ReadFile(p.download("Save replay")); len(saved) == 0 {
 		t.Errorf("the aborted match left no replay: %v", err)
 	}

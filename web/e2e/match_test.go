@@ -124,5 +124,7 @@ func TestPlayersPauseSwapAndStop(t *testing.T) {
 	b.click("Back to lobby")
 	startMatch(a.page, b.page)
 	a.click("Menu", "Abort match", "Abort")
+	a.click("Back to lobby")
+	b.click("Back to lobby")
 	settle(2, a.page, b.page)
 }

@@ -142,7 +142,8 @@ func TestMatchOutlivesItsServerAndItsAdmin(t *testing.T) {
 	seen := late.saveReplay()
 
 	second.click("Menu", "Abort match", "Abort")
-	late.awaitPhase(ui.Lobby)
+	late.awaitText("by forfeit")
+	late.click("Back to lobby")
 	late.until("s.seat >= 0")
 
 	t.Log("a latecomer's replay says that it lacks the start")

@@ -4,12 +4,12 @@ import { openChoices } from "./choices.js";
 import { byId, h, redraw } from "./dom.js";
 import { focusGame } from "./match.js";
 import { send, takeSeat } from "./room.js";
-import { currentScreen, isFirstRelease, me, players, state, subscribe } from "./store.js";
+import { currentScreen, me, players, state, subscribe } from "./store.js";
 
 /** @typedef {{text: string, answers?: Record<string, Command[] | (() => void)>}} Banner */
 
 /** @param {Member[]} askers @returns {Record<string, Command[]>} */
-const decline = (askers) => (isFirstRelease() ? {} : { Decline: askers.map(({ seat }) => ({ do: "decline", value: seat })) });
+const decline = (askers) => ({ Decline: askers.map(({ seat }) => ({ do: "decline", value: seat })) });
 
 /** What the players ask of each other. @param {Member} self @returns {Banner[]} */
 function requests(self) {
@@ -40,7 +40,7 @@ function banners(view) {
   const interrupted = players().filter((player) => !player.local && player.interrupted && !player.away);
   const news = [
     state.trouble,
-    view.warning ?? "",
+    view.warning,
     view.online ? "" : "The server is out of reach. The match goes on.",
     ...interrupted.map(({ name }) => `${name}'s connection is interrupted.`),
   ];

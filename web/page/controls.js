@@ -1,5 +1,5 @@
 // Explains the controls, in the game's own words, for the device at hand.
-/** @import {Control, Help, Part, Place} from "./types.js" */
+/** @import {Control, Part, Place} from "./types.js" */
 import { all, byId, h, redraw } from "./dom.js";
 import { canRebind, isBound, keyName, keysAt, keysOf, openKeys } from "./keys.js";
 import { member, seatColor, state, subscribe, update } from "./store.js";
@@ -19,16 +19,6 @@ function use(used) {
   if (used === lastUsed) return;
   lastUsed = used;
   update();
-}
-
-/** A game built on the first release has a play.Pad, and tells only its labels. @param {Help} help @returns {Control[]} */
-export function padControls({ steer, up, down, a, b }) {
-  /** @param {string} id @param {string} label @param {string} key @param {string} gamepad */
-  const part = (id, label, key, gamepad) => ({ id, label, keys: [key], gamepad: [gamepad] });
-  const steering = [part("up", up, "ArrowUp", "Axis1-"), part("left", steer, "ArrowLeft", "Axis0-"),
-    part("down", down, "ArrowDown", "Axis1+"), part("right", steer, "ArrowRight", "Axis0+")];
-  return [steering, [part("a", a, "Space", "Button0")], [part("b", b, "KeyX", "Button1")]].map((parts) =>
-    ({ kind: parts.length > 1 ? "stick" : "button", label: "", touch: true, digital: true, parts }));
 }
 
 /** The controls that have a stick or a button on a touch screen. */

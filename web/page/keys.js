@@ -54,12 +54,12 @@ export function keyName(code) {
   return printed ? printed.toUpperCase() : (names[code] ?? code.replace(/^(Key|Digit)/, "").replace(/(?<=[a-z])(?=[A-Z\d])/g, " "));
 }
 
-export const canRebind = () => Boolean(state.program?.rebind) && parts().length > 0 && !state.couch?.places[0].keys;
+export const canRebind = () => parts().length > 0 && !state.couch?.places[0].keys;
 
 function load() {
   const stored = Object.entries(saved.get(storageKey()) ?? {});
   chosen = Object.fromEntries(stored.filter(([, keys]) => Array.isArray(keys) && keys.every((key) => typeof key === "string")));
-  state.program?.rebind?.(chosen);
+  state.program?.rebind(chosen);
   update();
 }
 

@@ -6,22 +6,25 @@ import { currentScreen, query, state, subscribe } from "./store.js";
 const replayKey = `replay ${query.get("slot") ?? ""}`;
 const resultsKey = `results ${query.get("slot") ?? ""}`;
 
-/** @type {{room: string, url: string} | null} */
+/** @type {{match: string, url: string} | null} */
 let kept = session.get(replayKey);
 
 /** The screen that was last seen in a room, or "" outside one. */
 let before = "";
 
-/** The replay as a data URL, or "". */
-export const keptReplay = () => (kept && kept.room === state.view?.room ? kept.url : "");
+/** Names the match of the room's last result. */
+const lastMatch = () => `${state.view?.room} ${state.view?.outcome?.match}`;
 
-/** @param {string} room */
-function keepReplay(room) {
+/** The replay of that as a data URL, or "". */
+export const keptReplay = () => (kept?.match === lastMatch() && currentScreen() !== "match" ? kept.url : "");
+
+/** @param {string} match */
+function keepReplay(match) {
   const data = state.program?.replay();
   if (!data) return;
   session.set(replayKey, null); // The last one must not stand in for one that is too large to keep.
   const reader = new FileReader();
-  reader.onload = () => session.set(replayKey, (kept = { room, url: String(reader.result) }));
+  reader.onload = () => session.set(replayKey, (kept = { match, url: String(reader.result) }));
   reader.readAsDataURL(new Blob([data]));
 }
 
@@ -32,8 +35,8 @@ function follow() {
   const last = before;
   before = screen;
   if (!view) return;
-  const results = `${view.room} ${view.outcome?.match}`;
-  if (last === "match") keepReplay(view.room);
+  const results = lastMatch();
+  if (last === "match" || screen === "results") keepReplay(results);
   if (last === "" && session.get(resultsKey) === results) trySend({ do: "results" });
   else session.set(resultsKey, screen === "results" ? results : null);
 }

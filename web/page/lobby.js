@@ -6,7 +6,7 @@ import { running } from "./program.js";
 import { strangersWanted } from "./quick.js";
 import { send, takeSeat } from "./room.js";
 import { drawRoster } from "./roster.js";
-import { currentScreen, isFirstRelease, me, players, state, subscribe, update } from "./store.js";
+import { currentScreen, me, players, state, subscribe, update } from "./store.js";
 
 /** @type {HTMLSelectElement[]} */
 const selects = [];
@@ -63,7 +63,7 @@ function render() {
   setPressed(byId("ready"), Boolean(self?.ready));
   show(byId("sit"), !seated);
   setText(byId("sit"), full ? "Take the next free seat" : "Take a seat");
-  show(byId("last-result"), view.outcome && !isFirstRelease());
+  show(byId("last-result"), view.outcome);
 }
 
 export function setUpLobby() {

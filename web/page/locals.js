@@ -14,7 +14,7 @@ let couchText = "";
 
 /** Keeps up with who holds what, and remembers that over a reload. */
 function refreshCouch() {
-  const text = state.view ? (state.program?.couch?.() ?? "") : "";
+  const text = state.view ? (state.program?.couch() ?? "") : "";
   if (text === couchText) return;
   couchText = text;
   /** @type {Couch | null} */
@@ -31,7 +31,7 @@ function row({ local = 0, name, seat }, { places, choices }) {
   const select = h("select", { "data-key": `device ${local}`, "aria-label": `Device of ${name}` },
     ...choices.map(({ device, label }) => h("option", { value: device, selected: device === held }, label)));
   select.onchange = () => {
-    state.program?.hand?.(local, Number(select.value));
+    state.program?.hand(local, Number(select.value));
     update();
   };
   const label = `Remove ${name}`;
@@ -58,5 +58,5 @@ export async function setUpLocals() {
   };
   const stored = session.get(storageKey);
   const program = await running;
-  for (const [local, device] of stored ?? []) program.hand?.(local, device);
+  for (const [local, device] of stored ?? []) program.hand(local, device);
 }

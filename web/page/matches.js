@@ -2,7 +2,7 @@
 /** @import {History, PastMatch} from "./types.js" */
 import { byId, h, redraw, setText, show } from "./dom.js";
 
-const fates = { won: "Won", lost: "Lost", drawn: "Draw", stopped: "Stopped", left: "Left", disputed: "Disputed" };
+const fates = { won: "Won", lost: "Lost", drawn: "Draw", stopped: "Stopped", left: "Left", disputed: "Disputed", practice: "Not counted" };
 const dates = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
 
 /** @param {PastMatch} match */

@@ -13,6 +13,8 @@ const menu = byId("menu", HTMLDialogElement);
 /** Opening the menu has paused the match, so closing it resumes. */
 let paused = false;
 
+const onlyPerson = () => players().every((player) => player.computer || player.id === state.view?.me);
+
 /** @param {View} view */
 function render(view) {
   const self = me();
@@ -21,13 +23,12 @@ function render(view) {
   show(byId("stop"), live && self && self.seat >= 0);
   setPressed(byId("stop"), Boolean(self?.wantsStop));
   show(byId("resync"), live && self?.admin);
-  show(byId("abort"), live && self?.admin);
+  show(byId("abort"), live && self && self.seat >= 0);
 }
 
 export function openMenu() {
   if (!state.view) return;
-  const onlyPerson = players().every((player) => player.computer || player.id === state.view?.me);
-  paused = onlyPerson && state.view.phase === "playing" && send({ do: "pause" });
+  paused = onlyPerson() && state.view.phase === "playing" && send({ do: "pause" });
   render(state.view);
   menu.showModal();
 }
@@ -52,5 +53,5 @@ export function setUpMenu() {
   item("stop", () => send({ do: "stop", value: me()?.wantsStop ? 0 : 1 }));
   item("menu-copy", copyInvite);
   item("resync", () => send({ do: "resync" }));
-  byId("abort").onclick = () => confirmThen("End the match for everyone, with no result?", "Abort", () => send({ do: "abort" }));
+  byId("abort").onclick = () => confirmThen(onlyPerson() ? "Stop the match?" : "Aborting concedes the match: you lose it by forfeit.", "Abort", () => send({ do: "abort" }));
 }

@@ -61,8 +61,8 @@ let latest = null;
 function sample(status) {
   if (status === latest) return;
   for (const plot of plots) plot.values = status ? [...plot.values.slice(1 - samples), plot.measure(status, latest ?? status)] : [];
-  // Each room starts on the real network.
-  if (!status) lag.value = loss.value = "0";
+  // Each room starts on the real network, and dials that hold a match up are turned off.
+  if (!status || !state.program?.degraded()) lag.value = loss.value = "0";
   latest = status;
 }
 

@@ -1,12 +1,12 @@
 // Downloads and starts the Go program, and keeps it running.
 /** @import {Program} from "./types.js" */
-import { padControls } from "./controls.js";
 import { h } from "./dom.js";
 import { adoptCanvas } from "./events.js";
+import { loadReports, storeReport } from "./reports.js";
 import { boot, state, subscribe, update } from "./store.js";
 
-/** Those of wasm/play/bridge_js.go that this page works with. */
-const bridgeVersions = [1, 2];
+/** That of wasm/play/bridge_js.go. */
+const bridgeVersion = 3;
 
 /** @type {(program: Program) => void} */
 let attached;
@@ -21,20 +21,21 @@ export async function startProgram(onChange) {
   // Nothing here calls back into Go before Go has returned.
   window.hindsightPage = {
     attach(program) {
-      if (!bridgeVersions.includes(program.version)) {
+      if (program.version !== bridgeVersion) {
         return fail("load-failed", "The game and its page come from different releases of Hindsight. " +
-          "Its author should build it with the hindsight command of the release in the game's go.mod.");
+          "Its author should update Hindsight in the game's go.mod, and build it with the hindsight command of that release.");
       }
       adoptCanvas();
       queueMicrotask(() => {
-        const about = JSON.parse(program.about());
-        update({ program, about: { ...about, controls: about.controls ?? padControls(about.help) } });
+        update({ program, about: JSON.parse(program.about()) });
         attached(program);
       });
     },
     refused: (text) => fail("load-failed", `The game has a mistake that its author must mend: ${text.replace(/\.?$/, ".")}`),
     changed: () => queueMicrotask(onChange),
     trouble: (trouble) => update({ trouble }),
+    loadReports,
+    storeReport,
     files: [],
   };
 

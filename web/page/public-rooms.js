@@ -17,7 +17,6 @@ let timer = 0;
 /** Rejects with a Problem. @param {number} number from 0 @returns {Promise<RoomList>} */
 export async function fetchRooms(number) {
   const program = await running;
-  if (!program.rooms) throw { code: "other-version", text: "The game is of an older release, which has no list of rooms." };
   return JSON.parse(await program.rooms({ server: serverURL, page: number, secret: secrets.get("secret"), accountToken: state.account?.token }));
 }
 

@@ -2,7 +2,7 @@
 import { byId, show } from "./dom.js";
 import { toast } from "./popups.js";
 import { enter, playComputer, trySend } from "./room.js";
-import { company, currentScreen, isFirstRelease, players, state, subscribe } from "./store.js";
+import { company, currentScreen, players, state, subscribe } from "./store.js";
 
 /** What holds of the wait in one room. @param {string} room */
 const waitIn = (room) => ({ room, seeking: false, practising: false, invited: false });
@@ -15,7 +15,7 @@ export const strangersWanted = () => (state.quick ? Math.max(Math.max(state.abou
 /** Clears the way for one who has come during a match against the computer. */
 function endPractice() {
   if (state.view?.phase !== "lobby") {
-    trySend({ do: currentScreen() === "match" ? "abort" : "lobby" });
+    trySend(currentScreen() === "match" ? { do: "stop", value: 1 } : { do: "lobby" });
   } else if (!trySend({ do: "computers", value: 0 })) {
     wait.practising = false;
     toast(`${company()[0]?.name ?? "Someone"} is here to play.`);
@@ -28,7 +28,7 @@ function render() {
   if (!view || view.phase === "loading") return;
   const alone = state.quick && company().length === 0;
   show(byId("quick-wait"), strangersWanted());
-  show(byId("meanwhile"), about?.computer && !isFirstRelease() && alone && players().length === 1);
+  show(byId("meanwhile"), about?.computer && alone && players().length === 1);
 
   // One who seeks may be sent to another room, which would strand an invited friend.
   const seeking = alone && (wait.practising || (view.phase === "lobby" && !wait.invited));

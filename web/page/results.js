@@ -29,6 +29,7 @@ function render() {
   setText(byId("verdict"), view.verdict);
   setText(byId("duration"), `After ${clock(view.outcome.frames / about.tickRate)}`);
   drawStandings(view.outcome);
+  show(byId("unreported"), view.unreported && !view.online);
   const seated = (me()?.seat ?? -1) >= 0;
   const keen = company().filter(({ ready }) => ready).map(({ name }) => name);
   setText(byId("rematch-note"), keen.length ? `${new Intl.ListFormat("en-GB").format(keen)} ${keen.length > 1 ? "want" : "wants"} a rematch.` : "");

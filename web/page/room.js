@@ -5,6 +5,7 @@ import { toast } from "./popups.js";
 import { device, remember } from "./profile.js";
 import { running } from "./program.js";
 import { explain } from "./reach.js";
+import { noteUnreported } from "./reports.js";
 import { amendSeat, dropSeat, findSeat, holdSeat, lastRoom, vacateSeat } from "./seats.js";
 import { saved, secrets } from "./storage.js";
 import { me, parse, query, serverURL, state, status, update } from "./store.js";
@@ -25,8 +26,6 @@ let wanted = null;
 let viewText = null;
 
 const spectateInAddress = !/^(0|false|no)$/i.test(query.get("spectate")?.trim() ?? "no");
-
-const emptyView = { members: [], settings: [], pieces: [], pointers: [], chat: [], notices: [], pause: null, outcome: null, verdict: "", problem: null };
 
 /** @param {Request} request */
 export async function enter(request) {
@@ -100,7 +99,7 @@ async function goHome(keepSeat) {
   wanted = viewText = null;
   state.program?.unwatch();
   update({ entering: false, view: null, status: null, problem: null, playback: null });
-  await state.program?.leave(keepSeat);
+  noteUnreported((await state.program?.leave(keepSeat)) ?? 0);
 }
 
 /** Follows Back, Forward, or an invite that was opened in this tab. */
@@ -110,14 +109,14 @@ function followAddress() {
     if (room !== state.view?.room) enter({ room });
     return;
   }
-  if (state.view) toast("Your place is kept for a while. Go forward to return to it.");
+  if (state.view) toast(me()?.competes ? "Go forward to return to your match, or you forfeit it." : "Your place is kept for a while. Go forward to return to it.");
   vacateSeat();
   goHome(true);
 }
 
 /** Goes on under another guest name. @param {string} name */
 export function rename(name) {
-  if (!state.view || !state.program?.rename) return enterAgain({ name });
+  if (!state.view || !state.program) return enterAgain({ name });
   return state.program.rename(name).catch((/** @type {Problem} */ problem) => toast(problem.text, "problem"));
 }
 
@@ -137,7 +136,7 @@ export function refreshView() {
   if (!wanted || !text || text === viewText) return;
   viewText = text;
   /** @type {View} */
-  const view = { ...emptyView, ...parse(text) };
+  const view = parse(text);
   if (view.problem) {
     refuse(view.problem);
     // The room forgot a player who was long away. They still want to be in it.

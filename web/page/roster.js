@@ -3,7 +3,7 @@
 import { all, h, icon, picture, plural, redraw, setText } from "./dom.js";
 import { confirmThen } from "./popups.js";
 import { send } from "./room.js";
-import { isFirstRelease, me, member as findMember, players, seatColor, state } from "./store.js";
+import { me, member as findMember, seatColor, state } from "./store.js";
 
 const routes = { direct: "direct", turn: "via TURN", relay: "relayed" };
 
@@ -47,7 +47,7 @@ function row(member, self, inLobby) {
         trouble ? h("span", { class: "warning" }, trouble) : h("span", { "data-link": member.id }))),
     inLobby && member.seat >= 0 && readiness(member),
     !inLobby && self && !own && swapButton(member, self),
-    self?.admin && (!own && !member.local && (inLobby || !member.computer) ? removeButton(member) : h("span", { class: "tiny" })));
+    self?.admin && (!own && !member.local && !member.competes && (inLobby || !member.computer) ? removeButton(member) : h("span", { class: "tiny" })));
 }
 
 /** @param {Member} member */
@@ -80,7 +80,7 @@ function swapButton(member, self) {
 function removeButton({ id, name, computer }) {
   const label = `${computer ? "Remove" : "Kick"} ${name}`;
   const remove = computer
-    ? () => send(isFirstRelease() ? { do: "computers", value: players().filter((player) => player.computer).length - 1 } : { do: "kick", value: id })
+    ? () => send({ do: "kick", value: id })
     : () => confirmThen(`Remove ${name} from the room, and keep them out of it?`, "Kick", () => send({ do: "kick", value: id }));
   return h("button", { class: "tool tiny", "data-key": `remove ${id}`, "aria-label": label, title: label, onclick: remove }, icon("close"));
 }

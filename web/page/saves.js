@@ -9,7 +9,7 @@ function render() {
   for (const button of all(".save-replay")) show(button, view?.hasReplay || keptReplay());
   for (const button of all(".save-report")) show(button, view?.hasReport);
   // A room that has failed has no view, and its log says why.
-  for (const button of all(".save-trace")) show(button, program?.trace && (view || state.problem && program.view()));
+  for (const button of all(".save-trace")) show(button, view || state.problem && program?.view());
 }
 
 /** @param {Uint8Array<ArrayBuffer> | string | null | undefined} data or its URL @param {string} ending */
@@ -27,5 +27,5 @@ export function setUpSaves() {
   subscribe(render);
   for (const button of all(".save-replay")) button.onclick = () => save(state.view?.hasReplay ? state.program?.replay() : keptReplay(), ".replay");
   for (const button of all(".save-report")) button.onclick = () => save(state.program?.report(), "-desync.json");
-  for (const button of all(".save-trace")) button.onclick = () => save(state.program?.trace?.(), "-connection.txt");
+  for (const button of all(".save-trace")) button.onclick = () => save(state.program?.trace(), "-connection.txt");
 }

@@ -2,7 +2,7 @@
 import { all, byId, setText, show } from "./dom.js";
 import { closeDialogs, confirmThen, toast } from "./popups.js";
 import { leave } from "./room.js";
-import { boot, currentScreen, me, state, subscribe } from "./store.js";
+import { boot, currentScreen, me, players, state, subscribe } from "./store.js";
 
 let shown = "";
 
@@ -60,7 +60,7 @@ export function setUpScreens() {
   for (const button of all(".leave")) {
     button.onclick = () => {
       if (currentScreen() !== "match" || (me()?.seat ?? -1) < 0) leave();
-      else confirmThen("Leave the match? You give up your seat.", "Leave", leave);
+      else confirmThen(`Leave the match? You give up your seat${players().some((other) => other.competes && !other.away && other.id !== me()?.id) ? ", and forfeit" : ""}.`, "Leave", leave);
     };
   }
   for (const button of all(".fullscreen")) {

@@ -76,9 +76,6 @@ export function currentScreen() {
   return phase === "playing" || phase === "paused" ? "match" : phase;
 }
 
-/** A game built on the first release lacks the commands that came after it. */
-export const isFirstRelease = () => state.program?.version === 1;
-
 /** Reports whether the game's own picture is on screen. */
 export const showsGame = () => ["match", "results", "replay"].includes(currentScreen());
 

@@ -46,20 +46,17 @@ export interface Part {
   gamepad: string[] | null;
 }
 
-/** What a game built on the first release has in place of controls. */
-export type Help = Record<"steer" | "up" | "down" | "a" | "b", string>;
-
-export interface Setting {
-  label: string;
-  options: string[];
-}
-
 export interface Choice {
   label: string;
   description: string;
   options: Option[];
   max: number;
   budget: number;
+}
+
+export interface Setting {
+  label: string;
+  options: string[];
 }
 
 export interface Option {
@@ -83,7 +80,6 @@ export interface Table {
   deck: Point & { count: number };
 }
 
-/** Games built on the first release give none of the optional fields. */
 export interface View {
   phase: Phase;
   room: string;
@@ -91,21 +87,22 @@ export interface View {
   members: Member[];
   online: boolean;
   locked: boolean;
-  public?: boolean;
-  canPublish?: boolean;
+  public: boolean;
+  canPublish: boolean;
   waiting: string;
-  wantsToPlay?: boolean;
-  choosing?: boolean;
-  requeue?: boolean;
-  progress?: number;
-  warning?: string;
+  wantsToPlay: boolean;
+  choosing: boolean;
+  requeue: boolean;
+  unreported: number;
+  progress: number;
+  warning: string;
   settings: number[];
   pieces: Piece[];
   pointers: (Point & { member: number })[];
   dragging: number;
   chat: { number: number; member: number; name: string; text: string }[];
   notices: { number: number; text: string; table: boolean }[];
-  pause: { text: string; canResume: boolean; canStop?: boolean; seconds: number } | null;
+  pause: { text: string; canResume: boolean; canStop: boolean; seconds: number } | null;
   outcome: Outcome | null;
   verdict: string;
   fixedDelay: number;
@@ -127,6 +124,7 @@ export interface Member {
   away: boolean;
   wins: number;
   choices: number[][] | null;
+  competes: boolean;
   wantsStop: boolean;
   wantsSeat: number;
 }
@@ -202,7 +200,7 @@ export interface History {
 
 export interface PastMatch {
   ended: number;
-  fate: "won" | "lost" | "drawn" | "stopped" | "left" | "disputed";
+  fate: "won" | "lost" | "drawn" | "stopped" | "left" | "disputed" | "practice";
   others: string[];
 }
 
@@ -217,7 +215,9 @@ export interface Program {
   parseCode(text: string): { code: string; problem: string };
   /** Resolves to the token that takes the seat back. */
   join(request: object): Promise<string>;
-  leave(keepSeat: boolean): Promise<void>;
+  /** Resolves to the number of results that the server has yet to hear of. */
+  leave(keepSeat: boolean): Promise<number>;
+  sendReports(request: object): Promise<number>;
   account(request: object): Promise<{ policy: Policy; account: Account | null; history?: string }>;
 
   send(command: string): string | null;
@@ -225,12 +225,12 @@ export interface Program {
   status(): string | null;
   frameTime(): number | null;
   degrade(lagMs: number, loss: number): void;
+  degraded(): boolean | null;
   corrupt(): void;
   wake(): void;
   replay(): Uint8Array<ArrayBuffer> | null;
   report(): Uint8Array<ArrayBuffer> | null;
-  /** Games built on the first release have none. */
-  trace?(): Uint8Array<ArrayBuffer> | null;
+  trace(): Uint8Array<ArrayBuffer> | null;
 
   watch(replay: Uint8Array): string;
   playback(): string | null;
@@ -243,18 +243,17 @@ export interface Program {
   touch(parts: Record<string, number>): void;
   mute(muted: boolean): void;
 
-  // Games built on the first release have none of the rest.
-  rooms?(request: object): Promise<string>;
-  rename?(name: string): Promise<void>;
-  rebind?(keys: Record<string, string[]>): void;
-  couch?(): string;
-  hand?(local: number, device: number): void;
+  rooms(request: object): Promise<string>;
+  rename(name: string): Promise<void>;
+  rebind(keys: Record<string, string[]>): void;
+  couch(): string;
+  hand(local: number, device: number): void;
   /** Makes this one of the players of /dev, to whom the others apply. Call it before join. */
-  develop?(): void;
-  steer?(byHand: boolean): void;
-  timeline?(since: number): string;
+  develop(): void;
+  steer(byHand: boolean): void;
+  timeline(since: number): string;
   /** Gives one level of the replay's state. */
-  inspect?(path: string[]): string;
+  inspect(path: string[]): string;
 }
 
 /** What the page offers to the Go program. */
@@ -265,6 +264,9 @@ export interface Listener {
   /** The view may differ. */
   changed(): void;
   trouble(text: string): void;
+  loadReports(): string[];
+  /** An empty text forgets the report. */
+  storeReport(name: string, text: string): void;
   /** For package files, which takes them away. */
   files: { name: string; data: Uint8Array }[];
 }

@@ -15,22 +15,22 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
-var recordAPI = flag.Bool("record", false, "add new names to testdata/api.txt")
+var recordAPI = flag.Bool("record", false, "write testdata/api.txt anew")
 
 const apiFile = "testdata/api.txt"
 
-// A line of the listing is never changed or removed: programs depend on it. Parameter
-// names are left out, since renaming those breaks nothing.
-func TestAPIOnlyGrows(t *testing.T) {
+// The listing makes each change of the API show in a review. Parameter names are left out, since
+// renaming those breaks nothing.
+func TestAPIIsAsListed(t *testing.T) {
 	recorded, current := strings.FieldsFunc(string(read(t, apiFile)), func(r rune) bool { return r == '\n' }), listAPI(t)
-	for _, line := range recorded {
-		if !slices.Contains(current, line) {
-			t.Errorf("incompatible change: this has gone\n\t%s", line)
-		}
-	}
-	if *recordAPI && !t.Failed() {
+	if *recordAPI {
 		write(t, apiFile, []byte(strings.Join(current, "\n")+"\n"))
 		return
+	}
+	for _, line := range recorded {
+		if !slices.Contains(current, line) {
+			t.Errorf("this has gone; if no doc shows it, run this test with -record\n\t%s", line)
+		}
 	}
 	for _, line := range current {
 		if !slices.Contains(recorded, line) {

@@ -50,7 +50,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		{why: "the rules need no network",
 			packages: "engine/...", except: drawing, never: "net netcode/peer signal/..."},
 		{why: "the protocols have no sockets",
-			packages: "netcode/... internal/signalling/hub internal/signalling/proto", except: "netcode/peer netcode/internal/rtc", never: "net internal/platform/browser"},
+			packages: "netcode/... internal/signalling/hub internal/signalling/docket internal/signalling/proto", except: "netcode/peer netcode/internal/rtc", never: "net internal/platform/browser"},
 		{why: "the server never runs a game",
 			packages: "signal/...", never: "netcode/... wasm/..."},
 		{why: "the browser would have to download it", target: "js/wasm",
@@ -76,7 +76,7 @@ func TestImportsPointOneWay(t *testing.T) {
 
 // roomParts are those of docs/architecture.md, lowest first. Those on one line know nothing
 // of each other.
-var roomParts = []string{"term trace", "message notice", "roster", "membership", "match lobby chat", "feed view"}
+var roomParts = []string{"term trace", "message notice", "roster", "membership", "match lobby chat", "report", "feed view"}
 
 func TestNoPartOfTheRoomCallsUpward(t *testing.T) {
 	const room = "netcode/internal/room/"

@@ -260,7 +260,6 @@ func FuzzHandle(f *testing.F) {
 	f.Add(`{"claim":{"base":{"round":1,"number":1,"admin":1},"term":{"round":1,"number":2,"admin":2,"seats":[{"id":2,"life":1}]},"electorates":[[{"id":7,"life":1}]]}}`)
 	f.Add(`{"report":{"term":{"round":9,"admin":2,"seats":[{"id":2,"life":1}]}}}`)
 	f.Add(`{"kick":1}`)
-	f.Add(`{"result":{"match":1,"players":[{"member":2,"won":true},{"member":-1},{"member":1,"local":1}]}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		var msg proto.Live
 		if json.Unmarshal([]byte(text), &msg) != nil {
@@ -270,12 +269,6 @@ func FuzzHandle(f *testing.F) {
 		_ = b.Handle(0, b.peers[1], msg)
 		if got := b.Picture(); got.Term.Admin != 1 && !slices.Contains(got.Term.Seats, b.peers[0]) || got.Locked || !got.Members[0].Online {
 			t.Errorf("one message from a guest made the room %+v", got)
-		}
-		b.Expire(ResultTime)
-		for _, v := range b.TakeVerdicts() {
-			if v.Agreed && slices.ContainsFunc(v.Versions[0].Players, func(s proto.Standing) bool { return s.Member == 1 }) {
-				t.Errorf("one message from a guest gave the admin a result: %+v", v)
-			}
 		}
 	})
 }

@@ -23,11 +23,12 @@ const (
 type member struct {
 	proto.Member
 	tokenHash string
-	account   int64
 	// marks tell the person again when they come with another token.
 	marks []string
 	// reported is the term that this life last said it plays in.
 	reported *proto.Term
+	// visitor is set if it has dropped into that term's match.
+	visitor bool
 	// side is that of the last report to have one.
 	side []proto.ID
 	// backs is the leader of the open ballot that it has promised in, or 0.
@@ -74,11 +75,10 @@ func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 	if sameGuest := join.Again && !m.Account && !user.Account; !sameGuest || join.Rename {
 		m.Name, m.Account = r.nameFor(m, user), user.Account
 	}
-	m.Online, m.probe, m.seeking, m.marks, m.account = true, probe{}, false, marks, user.AccountID
+	m.Online, m.probe, m.seeking, m.marks = true, probe{}, false, marks
 	if before.Online = true; before.Member != m.Member || !slices.Equal(before.marks, marks) { // A mere reconnection needs no saving.
 		r.unsaved = true
 	}
-	r.results.rejoined(m.ID, before.Life == m.Life)
 	return m.Peer, nil
 }
 
@@ -128,7 +128,6 @@ func (r *Room) Disconnect(now time.Duration, p proto.Peer, hungUp bool) {
 		return
 	}
 	m.Online, m.offlineSince = false, now
-	r.results.disconnected(now, m.ID, hungUp)
 	if hungUp { // If it lives on, it reports again when it reconnects.
 		m.Holds, m.reported, r.unsaved = false, nil, true
 		r.depart(m)
@@ -162,14 +161,13 @@ func (r *Room) forget(match func(*member) bool) bool {
 	return true
 }
 
-// Expire forgets members who have been offline for long, and decides overdue results. Call it every few
+// Expire forgets members who have been offline for long. Call it every few
 // seconds. It reports whether anyone is online; the caller deletes a room in
 // which nobody has been for RoomGrace.
 func (r *Room) Expire(now time.Duration) (occupied bool) {
 	if r.forget(func(m *member) bool { return r.dispensable(m) && now-m.offlineSince > MemberGrace }) {
 		r.publish()
 	}
-	r.results.decide(now)
 	return slices.ContainsFunc(r.members, func(m *member) bool { return m.Online })
 }
 

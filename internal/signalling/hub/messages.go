@@ -26,11 +26,6 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 		}
 	case msg.Report != nil:
 		return r.report(m, msg.Report)
-	case msg.Result != nil:
-		if !msg.Result.Valid() {
-			return ErrMalformed
-		}
-		r.results.report(now, m, *msg.Result)
 	case msg.Claim != nil:
 		return r.claim(now, m, msg.Claim)
 	case msg.Fetch:
@@ -38,8 +33,6 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 	case msg.Seek != nil:
 		m.seeking = *msg.Seek
 	case msg.Leave:
-		r.results.set(m.ID, quit)
-		r.results.decide(now)
 		r.remove(m, nil)
 	case !isCommand(msg), msg.Seating != nil && !msg.Seating.Valid():
 		return ErrMalformed
@@ -76,7 +69,9 @@ func (r *Room) command(admin *member, msg proto.Live) {
 		r.publish()
 	case msg.Seating != nil:
 		r.setSeating(msg.Seating)
-	case msg.Kick != admin.ID:
-		r.Kick(msg.Kick, errKicked)
+	default:
+		if m := r.byID(msg.Kick); m != nil && m != admin && !r.competes(m) {
+			r.Kick(m.ID, errKicked)
+		}
 	}
 }

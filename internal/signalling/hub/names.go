@@ -18,3 +18,6 @@ func (r *Room) nameFor(m *member, user User) string {
 	}
 	return name
 }
+
+// NameOf returns what a member goes by.
+func (r *Room) NameOf(id proto.ID) string { return r.byID(id).Name }

@@ -20,9 +20,6 @@ type Record struct {
 	Kicked  []string       `json:"kicked"`
 	Term    proto.Term     `json:"term"`
 	Members []MemberRecord `json:"members"`
-	// Tallies are of the matches whose results are still open, and Decided has the latest that are not.
-	Tallies []Tally    `json:"tallies,omitempty"`
-	Decided []Decision `json:"decided,omitempty"`
 }
 
 // MemberRecord is one member of a Record.
@@ -33,15 +30,14 @@ type MemberRecord struct {
 }
 
 // Changed reports whether the room has changed since the last call of Record.
-func (r *Room) Changed() bool { return r.unsaved || r.results.unsaved }
+func (r *Room) Changed() bool { return r.unsaved }
 
 // Record returns the room's lasting state.
 func (r *Room) Record() Record {
-	r.unsaved, r.results.unsaved = false, false
+	r.unsaved = false
 	rec := Record{
 		Game: r.game, Quick: r.strangers.quick, Needs: r.strangers.needs, Public: r.strangers.public,
 		LastID: r.lastID, Locked: r.locked, Kicked: slices.Clone(r.kicked), Term: r.term,
-		Tallies: r.results.record(), Decided: slices.Clone(r.results.decided),
 	}
 	for _, m := range r.members {
 		rec.Members = append(rec.Members, MemberRecord{Member: m.Member, TokenHash: m.tokenHash, Marks: m.marks})
@@ -54,7 +50,6 @@ func Restore(now time.Duration, code string, rec Record, sockets Sockets) *Room 
 	r := New(code, rec.Game, sockets)
 	r.strangers = strangers{quick: rec.Quick, needs: rec.Needs, public: rec.Public}
 	r.lastID, r.locked, r.kicked, r.term = rec.LastID, rec.Locked, rec.Kicked, rec.Term
-	r.results.restore(now, rec.Tallies, rec.Decided)
 	for _, saved := range rec.Members {
 		saved.Online = false
 		r.members = append(r.members, &member{Member: saved.Member, tokenHash: saved.TokenHash, marks: saved.Marks, offlineSince: now})

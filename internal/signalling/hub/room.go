@@ -38,8 +38,6 @@ type Room struct {
 	// departed has the latest lives that were seen to end, with their sides.
 	departed []departure
 
-	results results
-
 	unsaved bool
 }
 

@@ -55,9 +55,8 @@ func (r *Room) report(m *member, report *proto.Report) *proto.Error {
 	if report.Side != nil {
 		m.side = report.Side
 	}
-	r.results.attest(m, term, report.Seed)
 	held := m.Holds
-	m.Holds, m.reported, m.backs = term != nil, term, report.Backs
+	m.Holds, m.reported, m.backs, m.visitor = term != nil, term, report.Backs, report.Visitor
 	if r.adoptReports() || held != m.Holds {
 		r.unsaved = true
 		r.publish()

@@ -36,15 +36,16 @@ type Live struct {
 	Fetch bool `json:"fetch,omitempty"`
 	// Seek says whether the member would drop what it is doing to meet a stranger.
 	Seek *bool `json:"seek,omitempty"`
-	// Result says how a match that the member played in has ended, by its own simulation.
-	Result *Result `json:"result,omitempty"`
+	// Filing needs no room, and is answered with a Receipt.
+	Filing *Filing `json:"filing,omitempty"`
 	// Leave gives up the membership for good.
 	Leave bool `json:"leave,omitempty"`
 
 	// From the server.
-	Joined *Joined `json:"joined,omitempty"`
-	Room   *Room   `json:"room,omitempty"`
-	Grant  *Stamp  `json:"grant,omitempty"`
+	Joined  *Joined  `json:"joined,omitempty"`
+	Room    *Room    `json:"room,omitempty"`
+	Grant   *Stamp   `json:"grant,omitempty"`
+	Receipt *Receipt `json:"receipt,omitempty"`
 	// Stored tells the admin that the server now keeps its snapshot with this SnapshotSum,
 	// which was not to be shared.
 	Stored uint32 `json:"stored,omitempty"`
@@ -74,6 +75,8 @@ type Join struct {
 	// the same member.
 	Token string `json:"token"`
 	Life  Life   `json:"life"`
+	// Key is the public half of the token's: see [KeyOf].
+	Key []byte `json:"key,omitempty"`
 	// Device, if set, is the same for all who join from one browser, so that a kick holds.
 	Device string `json:"device,omitempty"`
 	// Rename has a guest's reconnection bring a new name.
@@ -92,6 +95,8 @@ type Joined struct {
 	ID   ID     `json:"id"`
 	// Lists is set if the server lists public rooms.
 	Lists bool `json:"lists,omitempty"`
+	// Ticket goes with the member's statements. Only the server can read it.
+	Ticket []byte `json:"ticket,omitempty"`
 }
 
 // Room is the server's picture of a room, sent whenever it changes.
@@ -153,8 +158,8 @@ type Report struct {
 	Side []ID `json:"side,omitempty"`
 	// Backs, if set, is the leader of the open ballot that the member has promised in.
 	Backs ID `json:"backs,omitempty"`
-	// Seed is the MatchID.Seed of that term, if it is of a match.
-	Seed uint32 `json:"seed,omitempty"`
+	// Visitor is set if the member has dropped into that term's match.
+	Visitor bool `json:"visitor,omitempty"`
 }
 
 // Claim asks the server to grant a term to players who are not a majority. A

@@ -47,16 +47,20 @@ var encodings = map[string]Message{
 	`{"warning":` + busyJSON + `}`:           {Warning: busy},
 	`{"error":` + busyJSON + `}`:             {Live: Live{Error: busy}},
 
-	`{"join":{"room":"r","game":"g","token":"t","life":2,"device":"d","rename":true,"again":true,"quick":true,"needs":3}}`: {Live: Live{Join: &Join{"r", "g", "t", 2, "d", true, true, true, 3}}},
-	`{"joined":{"code":"c","id":1,"lists":true}}`:                          {Live: Live{Joined: &Joined{"c", 1, true}}},
-	`{"ice":{"servers":[{"urls":["u"],"username":"n","credential":"c"}]}}`: {Live: Live{ICE: &ICE{[]ICEServer{{[]string{"u"}, "n", "c"}}}}},
+	`{"join":{"room":"r","game":"g","token":"t","life":2,"key":"AQ==","device":"d","rename":true,"again":true,"quick":true,"needs":3}}`: {Live: Live{Join: &Join{"r", "g", "t", 2, one, "d", true, true, true, 3}}},
+	`{"joined":{"code":"c","id":1,"lists":true,"ticket":"AQ=="}}`:                                                                       {Live: Live{Joined: &Joined{"c", 1, true, one}}},
+	`{"ice":{"servers":[{"urls":["u"],"username":"n","credential":"c"}]}}`:                                                              {Live: Live{ICE: &ICE{[]ICEServer{{[]string{"u"}, "n", "c"}}}}},
 	`{"room":{"members":[{"id":1,"life":2,"name":"n","account":true,"online":true,"holds":true}],"term":` + termJSON + `,"locked":true,"public":true,"removed":[3]}}`: {
 		Live: Live{Room: &Room{[]Member{{peer, "n", true, true, true}}, term, true, true, []ID{3}}},
 	},
-	`{"report":{"term":` + termJSON + `,"side":[1],"backs":2,"seed":9}}`: {Live: Live{Report: &Report{&term, []ID{1}, 2, 9}}},
+	`{"report":{"term":` + termJSON + `,"side":[1],"backs":2,"visitor":true}}`: {Live: Live{Report: &Report{&term, []ID{1}, 2, true}}},
 	`{"claim":{"base":` + stampJSON + `,"term":` + termJSON + `,"electorates":[[` + peerJSON + `]]}}`: {
 		Live: Live{Claim: &Claim{stamp, term, [][]Peer{{peer}}}},
 	},
+	`{"filing":{"number":1,"own":{"ticket":"AQ==","body":"AQ==","signature":"AQ=="},"result":"AQ==","attends":true}}`: {
+		Live: Live{Filing: &Filing{1, Signed{one, one, one}, one, nil, true}},
+	},
+	`{"receipt":{"number":1,"closed":true,"disputed":true}}`: {Live: Live{Receipt: &Receipt{1, true, true, nil}}},
 	`{"stored":7}`: {Live: Live{Stored: 7}},
 	"\x05\x00\x00\x01\x02\x00\x00\x00\x03rows":        {Live: Live{Journal: &Journal{258, 3, []byte("rows")}}},
 	`{"grant":` + stampJSON + `}`:                     {Live: Live{Grant: &stamp}},

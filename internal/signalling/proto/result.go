@@ -20,6 +20,8 @@ type Result struct {
 	Checksum string `json:"checksum"`
 	Stopped  bool   `json:"stopped,omitempty"`
 	Forfeit  bool   `json:"forfeit,omitempty"`
+	// Abandoned is set, along with Stopped, if the match could not be played to any end.
+	Abandoned bool `json:"abandoned,omitempty"`
 	// Unfinished is set if the admin announced a result although this member's match was not over.
 	Unfinished  bool   `json:"unfinished,omitempty"`
 	Cooperative bool   `json:"cooperative,omitempty"`
@@ -89,4 +91,5 @@ const (
 	Stopped  Fate = "stopped"
 	Left     Fate = "left" // Their seat had gone to another.
 	Disputed Fate = "disputed"
+	Practice Fate = "practice" // They played against themselves.
 )

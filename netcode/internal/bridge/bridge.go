@@ -3,6 +3,7 @@
 package bridge
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/plain"
@@ -32,3 +33,6 @@ func CheckPlayers(title string, minPlayers, maxPlayers, n int) error {
 	}
 	return nil
 }
+
+// ErrUnplayed is the error for a replay whose recorder came in after the match had ended.
+var ErrUnplayed = errors.New("the replay states a result, but lacks the frames that led to it: check that of a player who was there at the end")

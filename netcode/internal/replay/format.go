@@ -24,9 +24,8 @@ import (
 
 const (
 	magic = "HSRP"
-	// Version 2 is that of a drop-in match, whose rows and worlds have lineups. Any other is
-	// written as version 1.
-	version = 2
+	// Version 1 had no drop-in, and version 2 was for that alone. Neither had forfeits.
+	version = 3
 	// maxChunks is more than a recorder's maxBytes hold.
 	maxChunks = 1 << 21
 )
@@ -41,6 +40,8 @@ const (
 	// worldChunk is a uvarint frame, and a packed world that replaces the one
 	// there. The frame may be past the rows so far, which leaves a gap.
 	worldChunk = 'W'
+	// forfeitChunk comes after all rows and worlds, if at all. It is a byte: the seat that won.
+	forfeitChunk = 'F'
 	// endChunk comes last, and is empty.
 	endChunk = 'E'
 )
@@ -53,15 +54,8 @@ type Header struct {
 	InputBytes int    `json:"inputBytes"`
 	// Setup is a netcode.Setup.
 	Setup json.RawMessage `json:"setup"`
-	// DropIn follows from the version.
-	DropIn bool `json:"-"`
-}
-
-func (h Header) version() byte {
-	if h.DropIn {
-		return 2
-	}
-	return 1
+	// DropIn is set if the rows and worlds have lineups.
+	DropIn bool `json:"dropIn,omitempty"`
 }
 
 // File is a parsed replay.
@@ -69,11 +63,19 @@ type File struct {
 	Header Header
 	// Truncated is set if the file stops before its end.
 	Truncated bool
+	// Forfeit is set if the match ended that way.
+	Forfeit *Forfeit
 
 	// offsets says where in data each chunk starts. A file may have millions, so nothing more is kept of them.
 	data    []byte
 	offsets []uint32
 	end     wire.Frame
+}
+
+// Forfeit is the end of a match in which one player was left.
+type Forfeit struct {
+	Frame  wire.Frame
+	Winner int
 }
 
 // Chunk is a stretch of input, or a world to load.
@@ -142,7 +144,9 @@ func Parse(data []byte) (*File, error) {
 			return f, nil
 		case err == nil && kind == endChunk && r.Len() == 0:
 			return f, nil
-		case err != nil || !f.add(offset, kind, body):
+		case err == nil && kind == forfeitChunk && len(body) == 1 && f.Forfeit == nil:
+			f.Forfeit = &Forfeit{f.end, int(body[0])}
+		case err != nil || f.Forfeit != nil || !f.add(offset, kind, body):
 			return nil, damaged(offset)
 		}
 	}

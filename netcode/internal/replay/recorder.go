@@ -41,7 +41,7 @@ func NewRecorder(h Header) *Recorder {
 	if err != nil {
 		panic(err) // h.Setup came from json.Marshal
 	}
-	data := appendChunk(append([]byte(magic), h.version()), headerChunk, header)
+	data := appendChunk(append([]byte(magic), version), headerChunk, header)
 	return &Recorder{data: data, headerBytes: len(data)}
 }
 
@@ -82,16 +82,20 @@ func (r *Recorder) appendRows(buf []byte, s *rollback.Session, first, end wire.F
 	return appendChunk(buf, rowsChunk, r.scratch)
 }
 
-// File returns the replay so far, up to the session's last confirmed frame.
-func (r *Recorder) File(s *rollback.Session) []byte {
+// File returns the replay so far, up to the session's last confirmed frame. A forfeit is
+// part of it only if it came at that frame.
+func (r *Recorder) File(s *rollback.Session, forfeit *Forfeit) []byte {
 	file, end := slices.Clone(r.data), r.end
 	if end >= s.Inputs.Oldest() {
 		if agreed := s.Sums.Base().Frame; agreed > end {
 			file, end = r.appendRows(file, s, end, agreed, s.Sums.SumAt(agreed)), agreed
 		}
 		if s.Confirmed() > end {
-			file = r.appendRows(file, s, end, s.Confirmed(), 0)
+			file, end = r.appendRows(file, s, end, s.Confirmed(), 0), s.Confirmed()
 		}
+	}
+	if forfeit != nil && forfeit.Frame == end {
+		file = appendChunk(file, forfeitChunk, []byte{byte(forfeit.Winner)})
 	}
 	return appendChunk(file, endChunk, nil)
 }

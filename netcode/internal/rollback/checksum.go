@@ -154,6 +154,9 @@ func (c *Checksums) compare(slot int, theirs claim) {
 	if !agrees {
 		c.mismatch = Mismatch{theirs.frame, slot}
 	}
+	if !agrees && c.inputs.term.Local == Follower { // No repair will set them right.
+		c.dropMilestones()
+	}
 	switch {
 	case agrees && theirs.frame == c.candidate.Frame:
 		c.vouched |= 1 << slot
@@ -185,13 +188,17 @@ func (c *Checksums) adoptBase(f Frame) {
 
 // disown forgets the checksums since the base, up to a frame whose world is replaced.
 func (c *Checksums) disown(until Frame) {
+	c.dropMilestones()
+	for f := max(c.base.Frame+1, c.inputs.Oldest()); f < until; f++ {
+		c.ring[f%ringFrames] = 0
+	}
+}
+
+func (c *Checksums) dropMilestones() {
 	for i := range c.milestones {
 		if m := &c.milestones[i]; m.frame > c.base.Frame {
 			m.sum = 0
 		}
-	}
-	for f := max(c.base.Frame+1, c.inputs.Oldest()); f < until; f++ {
-		c.ring[f%ringFrames] = 0
 	}
 }
 

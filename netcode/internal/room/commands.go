@@ -64,11 +64,11 @@ func (r *Room) do(cmd ui.Command) error {
 		return r.lobby.Do(cmd)
 	case ui.Unready, ui.Set, ui.Choose, ui.Grab, ui.Drag, ui.Release, ui.Point:
 		return r.lobby.Do(cmd)
-	case ui.PauseMatch, ui.Resume, ui.Stop, ui.Swap, ui.Decline:
+	case ui.PauseMatch, ui.Resume, ui.Stop, ui.Abort, ui.Swap, ui.Decline:
 		return r.matches.Do(cmd)
 	case ui.Computers:
 		return r.asAdmin(r.lobby.Do, cmd)
-	case ui.Resync, ui.Abort:
+	case ui.Resync:
 		return r.asAdmin(r.matches.Do, cmd)
 	case ui.Lock, ui.Publish, ui.Kick:
 		if isComputer := cmd.Do == ui.Kick && cmd.Value < 0; isComputer {
@@ -111,6 +111,8 @@ func (r *Room) commandServer(cmd ui.Command) error {
 		server.Send(proto.Live{Public: new(cmd.Value != 0)})
 	case id == r.roster.Self.ID || !server.Knows(id):
 		return errors.New("there is no such other member in the room")
+	case r.me.Term().Competes(id):
+		return errors.New("nobody can be removed from a match that they have played in from the start: wait for its end")
 	default:
 		server.Send(proto.Live{Kick: id})
 	}

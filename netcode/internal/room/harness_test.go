@@ -1,10 +1,12 @@
 package room
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
@@ -31,9 +33,11 @@ var counter = netcode.Game[[4]int32, int8]{
 
 // parlour is a few members on a network without delay. Their links start closed.
 type parlour struct {
-	t       testing.TB
-	now     time.Duration
-	hub     *hub.Room
+	t   testing.TB
+	now time.Duration
+	hub *hub.Room
+	// record is the server's of the only match.
+	record  docket.Record
 	members []*Member[[4]int32, int8]
 	queue   []func()
 	// tamper, if set, returns what the relay passes on for a packet, or nil for nothing.
@@ -46,6 +50,9 @@ type socket struct {
 }
 
 func (p *parlour) Send(to proto.Peer, msg proto.Live) {
+	if msg.Joined != nil {
+		msg.Joined.Ticket = notary.Issue(p.time(), "code", docket.Entrant{ID: to.ID}, proto.Join{Key: proto.PublicKeyOf(fmt.Sprint(to.ID))})
+	}
 	p.queue = append(p.queue, func() { p.members[to.ID-1].FromServer(p.now, msg) })
 }
 func (*parlour) Close(proto.Peer, *proto.Error) {}
@@ -56,7 +63,22 @@ func (s socket) ToPeer(to proto.Peer, data []byte, _ bool) {
 
 func (socket) Queued(proto.Peer) int { return 0 }
 
+var notary = docket.NewNotary(nil)
+
+func (p *parlour) time() time.Time { return time.Unix(0, 0).Add(p.now) }
+
+// verdict returns what the match comes to if nobody is heard again.
+func (p *parlour) verdict() *docket.Verdict {
+	v, _ := p.record.Decide(docket.Circumstances{Now: p.time().Add(2 * docket.VisitTime)})
+	return v
+}
+
 func (s socket) ToServer(msg proto.Live) {
+	if msg.Filing != nil {
+		s.record.File(s.time(), notary.Open(s.time(), msg.Filing, "not attending"), docket.Socket{})
+		s.Send(s.self, proto.Live{Receipt: &proto.Receipt{Number: msg.Filing.Number}})
+		return
+	}
 	if msg.Relay != nil {
 		msg.Relay = &proto.Relay{Peer: msg.Relay.Peer, Data: slices.Clone(msg.Relay.Data)}
 		if s.tamper != nil {
@@ -89,7 +111,7 @@ func (p *parlour) join(spectate bool) *Member[[4]int32, int8] {
 	p.t.Helper()
 	name := [...]string{"the first member's", "the second member's", "the third member's", "the fourth member's"}[len(p.members)]
 	self, _ := p.hub.Join(hub.User{Name: name}, proto.Join{Token: name + " token", Life: proto.Life(len(p.members) + 1)})
-	m, err := New(Config[[4]int32, int8]{Game: counter, Life: self.Life, Seed: uint64(self.ID), Spectate: spectate, Network: socket{p, self}})
+	m, err := New(Config[[4]int32, int8]{Game: counter, Life: self.Life, Token: fmt.Sprint(self.ID), Seed: uint64(self.ID), Spectate: spectate, Network: socket{p, self}})
 	if err != nil {
 		p.t.Fatal(err)
 	}

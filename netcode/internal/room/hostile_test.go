@@ -6,8 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
-
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
@@ -66,16 +64,15 @@ func TestAdminCannotAnnounceAWin(t *testing.T) {
 	admin := p.members[0]
 	next := *admin.me.Term()
 	next.Mode, next.Match = term.Lobby, nil
-	next.Outcome = &ui.Outcome{Match: int(next.Round), Players: []ui.Standing{{Member: 1, Won: true}, {Member: 2}, {Member: 3}}}
+	next.Last = &term.Ending{Of: admin.Match(), Outcome: ui.Outcome{Players: []ui.Standing{{Member: 1, Won: true}, {Member: 2}, {Member: 3}}}}
 	admin.members.NextRound(next)
 	p.run(time.Second)
-	verdicts := p.hub.TakeVerdicts()
-	if p.members[1].Phase() != ui.Results || len(verdicts) != 1 || verdicts[0].Agreed {
-		t.Fatalf("the server has %+v", verdicts)
+	if v := p.verdict(); p.members[1].Phase() != ui.Results || v.FateOfEntrant(v.Entrants[0]) == proto.Won {
+		t.Errorf("the server has %+v", v)
 	}
-	for _, v := range verdicts[0].Versions {
-		if !v.Unfinished || v.Players[0].Won {
-			t.Errorf("members %v have reported %+v", v.By, v.Result)
+	for _, voice := range p.record.Voices {
+		if voice.Said.Stand != proto.Objects {
+			t.Errorf("member %d says %+v", voice.ID, voice.Said)
 		}
 	}
 }
@@ -86,17 +83,13 @@ func TestAdminCannotHoldAResultBack(t *testing.T) {
 		"they leave": func(p *parlour) { p.members[1].Leave(p.now); p.members[2].Leave(p.now); p.run(2 * time.Second) },
 	} {
 		p := newParlour(t, ui.Playing)
-		match := p.members[0].me.Term().MatchID()
 		p.rewrite(1, message.Ending, nothing)
 		p.everyone(ui.Command{Do: ui.Stop, Value: 1})
 		if p.run(time.Second); p.members[1].Phase() != ui.Playing {
 			t.Fatal("the result got through")
 		}
 		then(p)
-		win := &proto.Result{MatchID: match, Players: []proto.Standing{{Member: 1, Won: true}, {Member: 2}, {Member: 3}}}
-		_ = p.hub.Handle(p.now, p.members[0].roster.Self.Peer, proto.Live{Result: win})
-		p.hub.Expire(p.now + hub.ResultTime)
-		if v := p.hub.TakeVerdicts(); len(v) != 1 || !v[0].Versions[0].Stopped || !slices.Contains(v[0].Versions[0].By, 2) {
+		if v := p.verdict(); !v.Agreed || !v.Versions[0].Stopped || v.Versions[0].Abandoned || !slices.Contains(v.Versions[0].By, 2) {
 			t.Errorf("when %s, the server has %+v", name, v)
 		}
 	}

@@ -17,7 +17,7 @@ func mustKey[S, I any](t *testing.T, g netcode.Game[S, I]) string {
 
 // Builds of two releases meet only while this holds. If the wire changes, so must the key.
 func TestKeyOfThisVersion(t *testing.T) {
-	if got, want := mustKey(t, counter), "counter/1 p2 60Hz 2-8 i1 s16 l5fe918a2"; got != want {
+	if got, want := mustKey(t, counter), "counter/1 p3 60Hz 2-8 i1 s16 l5fe918a2"; got != want {
 		t.Errorf("the key is %q, want %q", got, want)
 	}
 }

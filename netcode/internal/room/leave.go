@@ -50,11 +50,13 @@ func (r *Room) depart() {
 			return
 		}
 		d.saidBye, d.deadline = true, now+lingerTime
-		r.matches.Leave()
+		r.witness.Leave()
 		r.members.SayBye()
 	}
 	unheard := func(p *roster.Peer) bool { return p.Link.Backlog(link.Control) > 0 && r.roster.Heard(p) }
-	if d.done = now >= d.deadline || !slices.ContainsFunc(r.roster.Others(), unheard); d.done {
+	r.witness.Deliver()
+	reporting := r.roster.Server.Online() && r.witness.Undelivered() > 0
+	if d.done = now >= d.deadline || !reporting && !slices.ContainsFunc(r.roster.Others(), unheard); d.done {
 		r.roster.Server.Send(proto.Live{Leave: true})
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/lobby"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/match"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/report"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -21,10 +22,17 @@ import (
 // the member, may drop anything, and must copy the data that they keep.
 type Network = link.Network
 
+// Shelf is storage that outlasts a member's program.
+type Shelf = report.Shelf
+
 // Config describes a member.
 type Config[S, I any] struct {
 	Game netcode.Game[S, I]
 	Life proto.Life
+	// Token is the one that the member joins with.
+	Token string
+	// Shelf, if set, keeps the reports that the server has yet to close.
+	Shelf Shelf
 	// Seed is the source of all randomness. Nobody else may know it.
 	Seed     uint64
 	Spectate bool
@@ -32,9 +40,11 @@ type Config[S, I any] struct {
 	Read    func(state *S, seat, local int) I
 	Network Network
 	// CorruptAt lists frames at which to damage the state, to show recovery.
-	CorruptAt []netcode.Tick
+	CorruptAt []int32
+	// Lenient lifts the limit on pauses, for players who are all one person.
+	Lenient bool
 	// Observer, if set, hears of each checksum that all players have agreed on.
-	Observer func(matchSeed uint64, frame netcode.Tick, sum uint64)
+	Observer func(match proto.MatchID, frame netcode.Tick, sum uint64)
 }
 
 // Member is one member of a room. It is not safe for concurrent use, and every now
@@ -63,7 +73,7 @@ func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
 	}
 	var input I
 	game := match.Game{
-		ID: g.ID, Setup: rules.Setup, Members: rules.Members, Machine: compiled.Machine, Observer: cfg.Observer,
+		ID: g.ID, Setup: rules.Setup, Members: rules.Members, Machine: compiled.Machine, Observer: cfg.Observer, Lenient: cfg.Lenient,
 		Read: func(buf []byte, state rollback.State, seat, local int) []byte {
 			input = readSafely(cfg.Read, match.ValueOf[S](state), seat, local)
 			return compiled.Input.Append(buf, &input)
@@ -74,7 +84,7 @@ func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
 		damageAt = append(damageAt, wire.Frame(frame))
 	}
 	r := &Room{roster: roster.New(cfg.Life, cfg.Network), rules: rules, secret: cfg.Seed}
-	r.assemble(game, damageAt, rand.New(rand.NewChaCha8([32]byte(fmt.Appendf(nil, "%032x", cfg.Seed)))))
+	r.assemble(game, damageAt, rand.New(rand.NewChaCha8([32]byte(fmt.Appendf(nil, "%032x", cfg.Seed)))), report.NewCourier(cfg.Shelf), cfg.Token)
 	if !cfg.Spectate {
 		r.members.Sit()
 	}

@@ -32,6 +32,7 @@ func (r *Room) FromServer(now time.Duration, msg proto.Live) {
 	}
 	if msg.Joined != nil {
 		r.roster.Server.SetListsRooms(msg.Joined.Lists)
+		r.members.Recall(r.witness.Joined(msg.Joined))
 	}
 	switch {
 	case !r.roster.SetTime(now):
@@ -41,6 +42,8 @@ func (r *Room) FromServer(now time.Duration, msg proto.Live) {
 		return
 	case msg.Stored != 0:
 		r.matches.Stored(msg.Stored)
+	case msg.Receipt != nil:
+		r.witness.Receipt(msg.Receipt)
 	case msg.Requeue:
 		r.roster.Server.SetRequeue()
 	case msg.Snapshot == nil:
@@ -136,6 +139,8 @@ func (r *Room) dispatch(from *roster.Peer, data []byte) error {
 		return r.audience.Receive(in)
 	case message.ForFollower:
 		return r.follower.Receive(in)
+	case message.ForWitness:
+		return r.witness.Receive(in)
 	case message.ForChat:
 		return r.chat.Receive(in)
 	case message.ForLobby:

@@ -5,11 +5,13 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/chat"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/feed"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/lobby"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/match"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/report"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/view"
@@ -31,6 +33,7 @@ type Room struct {
 	matches  *match.Keeper
 	lobby    *lobby.Lobby
 	chat     *chat.Chat
+	witness  *report.Witness
 	audience *feed.Audience
 	follower *feed.Follower
 	backup   *feed.LobbyBackup
@@ -39,16 +42,17 @@ type Room struct {
 	departure departure
 }
 
-func (r *Room) assemble(game match.Game, damageAt []wire.Frame, rng *rand.Rand) {
+func (r *Room) assemble(game match.Game, damageAt []wire.Frame, rng *rand.Rand, courier *report.Courier, token string) {
 	r.members = membership.New(r.roster, host{r})
 	r.me = r.members.Standing()
 	r.matches = match.NewKeeper(r.roster, r.members, game, damageAt)
 	r.lobby = lobby.New(r.roster, r.members, r.rules, rng)
 	r.chat = chat.New(r.roster, r.me)
+	r.witness = report.NewWitness(r.roster, r.me, r.matches, courier, proto.KeyOf(token))
 	r.audience = feed.NewAudience(r.roster, r.members, r.matches, r.lobby, r.chat)
 	r.follower = feed.NewFollower(r.roster, r.members, r.matches)
 	r.backup = feed.NewLobbyBackup(r.roster, r.me, r.lobby, r.chat)
-	r.screen = &view.Screen{Parts: view.Parts{Roster: r.roster, Me: r.me, Matches: r.matches, Lobby: r.lobby, Rules: r.rules, Chat: r.chat}}
+	r.screen = &view.Screen{Parts: view.Parts{Roster: r.roster, Me: r.me, Matches: r.matches, Lobby: r.lobby, Rules: r.rules, Chat: r.chat, Witness: r.witness}}
 }
 
 // host is the membership.Room of a Room.
@@ -68,7 +72,7 @@ func (h host) Changed(c membership.Change) bool {
 	r.lobby.Changed(c)
 	r.chat.Changed(c)
 	err := r.matches.Changed(c)
-	if err == nil {
+	if r.witness.Changed(c); err == nil {
 		r.audience.Changed(c)
 	} else if !errors.Is(err, match.ErrBehind) {
 		r.screen.Fail(view.StartFailed, err)
@@ -101,7 +105,8 @@ func (r *Room) react() {
 			r.screen.Fail(view.LinkClosed, err)
 		}
 		r.lobby.Parties.Tell()
-		if r.members.Vote(); r.me.Role() == membership.Player {
+		r.members.Vote()
+		if r.witness.Run(); r.me.Role() == membership.Player {
 			r.play()
 		}
 		r.chat.Run()
@@ -112,6 +117,8 @@ func (r *Room) react() {
 		r.members.Report()
 	}
 	r.members.Announce()
+	r.witness.Deliver()
+	r.screen.NoticeOutcome()
 }
 
 // play does the part of a player whose term is not about to end.
@@ -122,7 +129,13 @@ func (r *Room) play() {
 	if r.me.Role() != membership.Player { // The game may have refused to start.
 		return
 	}
-	if next := r.matches.Run(); next != nil {
+	var next *term.Term
+	if ruled := r.witness.Overruled(); ruled != nil && r.me.IsAdmin() && !r.members.Balloting() {
+		next = match.LobbyAfter(r.me.Term(), ruled, term.Reason{})
+	} else if !r.witness.Asking() {
+		next = r.matches.Run()
+	}
+	if next != nil {
 		r.audience.Flush()
 		r.members.NextRound(*next)
 	}
@@ -141,4 +154,4 @@ func (r *Room) play() {
 func (r *Room) active() bool { return !r.screen.Failed() && !r.departure.saidBye }
 
 // simulating reports whether time moves a match on.
-func (r *Room) simulating() bool { return r.active() && r.matches.Running() }
+func (r *Room) simulating() bool { return r.active() && r.matches.Running() && !r.witness.Asking() }

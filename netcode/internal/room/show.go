@@ -4,6 +4,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -16,6 +17,26 @@ func (r *Room) Status() ui.Status { return r.screen.Status() }
 // View returns what the room's menus show.
 func (r *Room) View() ui.View { return r.screen.View() }
 
+// Notices returns those of the View as codes.
+func (r *Room) Notices() notice.List { return r.roster.Notices }
+
+// Match returns what the server knows the current or latest match by. It is zero before the first.
+func (r *Room) Match() proto.MatchID {
+	if m := r.matches.Latest(); m != nil {
+		return m.ID()
+	}
+	return proto.MatchID{}
+}
+
+// Term returns the newest that this member knows, or nil.
+func (r *Room) Term() *term.Term { return r.me.Term() }
+
+// Seated reports whether it has a seat there.
+func (r *Room) Seated() bool { return r.me.Seated() }
+
+// Over reports whether this member's own simulation of the current match has ended.
+func (r *Room) Over() bool { return r.matches.InStep() && r.matches.Latest().Ending() != 0 }
+
 // Notify adds a sentence to the notices in the View.
 func (r *Room) Notify(text string) {
 	r.roster.Notices.Add(notice.Notice{Kind: notice.Text, Detail: text})
@@ -27,12 +48,12 @@ func (r *Room) Links() []proto.Peer { return r.roster.Links() }
 // Trace returns the latest lines of the room's log, oldest first.
 func (r *Room) Trace() []string { return r.roster.Trace.Lines() }
 
-// Replay returns a replay of the current or latest match, or nil.
+// Replay returns a replay of the current match, or else of the latest outcome's, or nil.
 func (r *Room) Replay() []byte {
-	if m := r.matches.Latest(); m != nil {
-		return m.Replay()
+	if !r.screen.HasReplay() {
+		return nil
 	}
-	return nil
+	return r.matches.Latest().Replay(r.witness.Last())
 }
 
 // DesyncReport returns, as JSON, what is known of that match's desyncs, or nil.

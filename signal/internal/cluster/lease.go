@@ -82,3 +82,18 @@ func (l *Lease) Others() []store.Node {
 	defer l.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(l.nodes), func(n store.Node) bool { return n.ID == l.self.ID })
 }
+
+// Knows reports whether a node had a lease at the last renewal.
+func (l *Lease) Knows(id string) bool {
+	return slices.ContainsFunc(l.Others(), func(n store.Node) bool { return n.ID == id })
+}
+
+// Age returns for how long the lease has lasted without a break.
+func (l *Lease) Age() time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if time.Now().After(l.until) {
+		return 0
+	}
+	return time.Since(l.since)
+}

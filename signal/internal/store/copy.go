@@ -12,9 +12,10 @@ var copied = []struct{ table, columns string }{
 	{"accounts", "id, name, name_key, salt, iterations, stored_key, server_key, operator, created"},
 	{"sessions", "id, token_hash, account, expires"},
 	{"bans", "subject, name, created"},
-	{"rooms", roomColumns + ", deciding"},
+	{"rooms", roomColumns},
 	{"keys", "name, value"},
 	{"results", "number, id, room, ended, verdict, due_ms, attempts"},
+	{"matches", "id, record, due_ms"},
 	{"appearances", "account, game, result"},
 	{"totals", "account, game, wins, losses, draws"},
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
@@ -19,7 +19,7 @@ const gamesPerAccount = 100
 type Result struct {
 	ID, Room string
 	Ended    time.Time
-	hub.Verdict
+	docket.Verdict
 	// Announce has a new result wait for [Store.ClaimResults].
 	Announce bool
 }
@@ -42,7 +42,7 @@ func scanResult(r row) (result Result, err error) {
 	return result, json.Unmarshal(verdict, &result.Verdict)
 }
 
-func encode(v hub.Verdict) string {
+func encode(v any) string {
 	data, _ := json.Marshal(v) // It is plain data.
 	return string(data)
 }

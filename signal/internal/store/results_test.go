@@ -7,27 +7,26 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 )
 
 // duel returns a result in which Ann beats Bob.
 func duel(id string, agreed bool, ann, bob int64) Result {
-	version := hub.Version{By: []proto.ID{1, 2}, Result: proto.Result{
+	version := docket.Version{By: []proto.ID{1, 2}, Result: proto.Result{
 		Headline: "Ann has it\x00", Players: []proto.Standing{{Member: 1, Name: "Ann", Won: true}, {Member: 2, Name: "Bob"}},
 	}}
-	return Result{ID: id, Room: "R", Ended: time.Unix(9, 0), Announce: true, Verdict: hub.Verdict{
-		Game: "duel/" + id, Agreed: agreed, Versions: []hub.Version{version},
-		Entrants: []hub.Entrant{{ID: 1, Name: "Ann", Account: ann}, {ID: 2, Name: "Bob", Account: bob}},
+	return Result{ID: id, Room: "R", Ended: time.Unix(9, 0), Announce: true, Verdict: docket.Verdict{
+		Game: "duel/" + id, Agreed: agreed, Versions: []docket.Version{version},
+		Entrants: []docket.Entrant{{ID: 1, Name: "Ann", Account: ann}, {ID: 2, Name: "Bob", Account: bob}},
 	}}
 }
 
 func record(t *testing.T, s *Store, results ...Result) {
 	t.Helper()
-	room := roomOf("", 0)
-	room[0].Results = results
-	must(s.SaveRooms("", room))(t)
+	testenv.Check(t, s.transact(func(tx handle) error { return addResults(tx, results) }))
 }
 
 func claim(t *testing.T, s *Store) []Result {

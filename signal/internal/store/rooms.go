@@ -20,8 +20,6 @@ type Room struct {
 	Owner string
 	// Occupied is when anyone was last online there.
 	Occupied time.Time
-	// Results are to be stored along with the room.
-	Results []Result
 }
 
 const roomColumns = "code, record, epoch, owner, occupied"
@@ -48,18 +46,16 @@ func (s *Store) Rooms() ([]Room, error) {
 // node has taken over, and returns their codes. A server that is alone is the node "".
 func (s *Store) SaveRooms(node string, rooms []Room) (lost []string, err error) {
 	err = s.transact(func(tx handle) error {
-		var results []Result
 		for _, room := range rooms {
 			switch err := saveRoom(tx, node, room); {
 			case err == nil, errors.Is(err, ErrNotFound) && room.Record == nil && room.Epoch == 0:
-				results = append(results, room.Results...)
 			case errors.Is(err, ErrNotFound):
 				lost = append(lost, room.Code)
 			default:
 				return err
 			}
 		}
-		return addResults(tx, results)
+		return nil
 	})
 	return lost, err
 }
@@ -74,12 +70,12 @@ func saveRoom(tx handle, node string, room Room) error {
 	if err != nil {
 		return fmt.Errorf("encoding a room: %w", err)
 	}
-	const set = " SET record = $4, owner = $5, occupied = $6, deciding = $7"
+	const set = " SET record = $4, owner = $5, occupied = $6"
 	statement := "UPDATE rooms" + set
 	if room.Epoch == 0 { // Any other may have been deleted by its next owner, and must stay so.
-		statement = "INSERT INTO rooms (code, node, epoch, record, owner, occupied, deciding) VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT (code) DO UPDATE" + set
+		statement = "INSERT INTO rooms (code, node, epoch, record, owner, occupied) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (code) DO UPDATE" + set
 	}
-	return tx.change(statement+fence, append(args, string(record), room.Owner, room.Occupied.Unix(), room.Record.Deciding())...)
+	return tx.change(statement+fence, append(args, string(record), room.Owner, room.Occupied.Unix())...)
 }
 
 // Whereabouts says which node has a room.
@@ -115,9 +111,4 @@ func (s *Store) Epochs(node string) (map[string]int64, error) {
 		epochs[code] = epoch
 		return err
 	}, "SELECT code, epoch FROM rooms WHERE node = $1", node)
-}
-
-// Undecided returns the codes of rooms that hold a reported result, and whose node has no lease.
-func (s *Store) Undecided() ([]string, error) {
-	return list(s.reading(), single[string], "SELECT code FROM rooms WHERE deciding AND node IN (SELECT id FROM nodes WHERE expires_ms <= {now})")
 }

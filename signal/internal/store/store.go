@@ -86,7 +86,10 @@ func (s *Store) migrate(steps fs.FS, options ...goose.ProviderOption) error {
 	case current < latest:
 		_, err = provider.Up(ctx)
 	}
-	return s.failure(err)
+	if err != nil {
+		return s.failure(err)
+	}
+	return s.ifAny(" FROM rooms WHERE deciding", nil, func() error { return s.transact(closeTallies) })
 }
 
 func newerFormat(found, known int64) error {

@@ -176,13 +176,12 @@ func epochFencesTheLastOwner(t *testing.T, s *Store) {
 
 	renew(t, s, "a", time.Hour)
 	late := roomOf("late", 1)
-	late[0].Results = []Result{duel("late", true, 0, 0)}
 	for _, stale := range [][]Room{late, roomOf("late", 0), {{Code: "R", Epoch: 1}}} {
 		if lost := must(s.SaveRooms("a", stale))(t); !slices.Equal(lost, []string{"R"}) {
 			t.Errorf("the last owner has written %+v", stale)
 		}
 	}
-	if w := must(s.FindRoom("R"))(t); w != (Whereabouts{2, Node{"b", "b:1", true}}) || must(s.Rooms())(t)[0].Record.Game != "first" || len(claim(t, s)) > 0 {
+	if w := must(s.FindRoom("R"))(t); w != (Whereabouts{2, Node{"b", "b:1", true}}) || must(s.Rooms())(t)[0].Record.Game != "first" {
 		t.Errorf("the room is at %+v", w)
 	}
 	must(s.SaveRooms("b", []Room{{Code: "R", Epoch: 2}}))(t)

@@ -35,7 +35,7 @@ func join[S, I any](ctx context.Context, game netcode.Game[S, I], e job.Entry, r
 	if err != nil {
 		return nil, err
 	}
-	opts.ResumeToken = token
+	opts.ResumeToken, opts.Reports = token, reportsOf(e)
 	if opts.AccountToken, err = login(ctx, e); err != nil {
 		return nil, err
 	}

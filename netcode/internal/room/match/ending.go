@@ -12,6 +12,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
 // endingTime is how long a player can keep the others from their result.
@@ -25,6 +26,8 @@ type ending struct {
 	ongoing time.Duration
 	// foreseen is set once the match has been tried for being decided.
 	foreseen bool
+	// impatient is set once the last player will wait no longer for the others.
+	impatient bool
 }
 
 func newEnding(m *Match) ending {
@@ -38,7 +41,7 @@ func newEnding(m *Match) ending {
 // stopper is the negotiate.Match of a Match.
 type stopper struct{ match *Match }
 
-func (s stopper) Over() bool { return s.match.over() }
+func (s stopper) Over() bool { return s.match.ended() }
 
 func (s stopper) Stop() int32 {
 	session := s.match.session
@@ -49,6 +52,9 @@ func (s stopper) Stop() int32 {
 
 func (s stopper) RunTo(frames int32) (sum uint64, reached bool) {
 	session := s.match.session
+	if s.match.info.Void { // The states differ, and nothing is made of them.
+		return 1, true
+	}
 	if session.Limit(wire.Frame(frames)); session.Confirmed() < wire.Frame(frames) {
 		return 0, false
 	}
@@ -65,13 +71,16 @@ func (e *ending) receive(in membership.Incoming, msg *negotiate.Message) error {
 // run returns the lobby that follows the match, once the admin may announce it.
 func (e *ending) run() (next *term.Term) {
 	m := e.match
+	if m.me.Term().Resigning() {
+		return nil
+	}
 	if m.me.Term().TooFew() && !m.members.Balloting() {
-		if m.session.Settle(); !m.over() {
+		if m.session.Settle(); !m.ended() {
 			return e.runAlone()
 		}
 	}
 	verdict := e.talks.Advance()
-	if !m.over() {
+	if !m.ended() {
 		e.ongoing = m.roster.Now()
 	}
 	if !m.me.IsAdmin() {
@@ -82,20 +91,22 @@ func (e *ending) run() (next *term.Term) {
 			m.members.Expel(term.Only(slot), "it is overdue with the end of the match")
 		}
 	}
-	switch world := m.session.ConfirmedWorld(); {
+	switch t, world := m.me.Term(), m.session.ConfirmedWorld(); {
 	case verdict == negotiate.Undecided || m.members.Balloting():
 	case verdict == negotiate.Disputed:
-		m.callResync(term.Reason{Code: term.EndingDisputed})
+		m.callResync(*m.info, term.Reason{Code: term.EndingDisputed}, 0)
+	case m.info.Void:
+		return LobbyAfter(t, m.Outcome(t, false), t.Reason)
 	case world.Over == rollback.Crashed:
-		m.changeMode(term.Lobby, term.Reason{Code: term.Crashed, Frame: world.OverAt, Detail: notice.Clip(world.Panic)})
+		return LobbyAfter(t, m.Outcome(t, false), term.Reason{Code: term.Crashed, Frame: world.OverAt, Detail: notice.Clip(world.Panic)})
 	default:
-		return e.lobbyAfter()
+		return LobbyAfter(t, m.Outcome(t, false), term.Reason{})
 	}
 	return nil
 }
 
 // runAlone is run for the one player who is left. A match that is as good as over is played
-// out, whoever has won it. Any other waits for those who may come back.
+// out, whoever has won it. Any other waits a while for those who may come back, and is then theirs by forfeit.
 func (e *ending) runAlone() (next *term.Term) {
 	const lastFrames = 240
 	m, t := e.match, e.match.me.Term()
@@ -105,21 +116,21 @@ func (e *ending) runAlone() (next *term.Term) {
 		info := *t.Match
 		info.Solo = true
 		m.members.ChangeMode(membership.ModeChange{Mode: term.Playing, Match: &info})
-	case t.Forfeited():
-		return e.lobbyAfter()
+	case t.Forfeited() || e.impatient || m.me.Waited() >= membership.GiveUpAfter:
+		return LobbyAfter(t, m.Outcome(t, true), term.Reason{})
 	}
 	return nil
 }
 
-func (e *ending) lobbyAfter() *term.Term {
-	t := e.match.me.Term()
+// LobbyAfter returns the term that follows the last of a match.
+func LobbyAfter(t *term.Term, outcome *ui.Outcome, reason term.Reason) *term.Term {
 	next := *t
-	next.Mode, next.Match, next.Reason, next.Seats = term.Lobby, nil, term.Reason{}, t.ForLobby(t.Seats)
-	next.Outcome = e.match.outcomeIn(t)
-	for _, s := range next.Outcome.Players {
+	next.Mode, next.Match, next.Reason, next.Seats = term.Lobby, nil, reason, t.ForLobby(t.Seats)
+	next.Last = &term.Ending{Of: t.MatchID(), Outcome: *outcome}
+	for _, s := range outcome.Players {
 		switch slot := next.Seats.Find(proto.ID(s.Member), s.Local); {
 		case !s.Won:
-		case s.Member < 0:
+		case s.Member < 0 && s.Member >= -proto.MaxSeats:
 			next.ComputerWins[-s.Member-1]++
 		case slot >= 0:
 			next.Seats[slot].Wins++

@@ -49,7 +49,7 @@ func (m *Match) DesyncReport() []byte {
 		Setup   netcode.Setup         `json:"setup"`
 		// Replay has the inputs that lead to them.
 		Replay []byte `json:"replay"`
-	}{1, m.game.ID, m.history.findings, m.setup, m.Replay()}, "", "  ")
+	}{1, m.game.ID, m.history.findings, m.setup, m.Replay(nil)}, "", "  ")
 	if err != nil {
 		panic(err) // It is all plain data.
 	}

@@ -6,23 +6,51 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
 )
 
 // input is this player's hand on a match: what they press, and what they ask of the referee.
 type input struct {
 	match   *Match
 	control rollback.Control
-	// swapFrom is the seat that they had when they asked to swap.
-	swapFrom int
-	datagram []byte
+	// swapFrom is the seat that they had when they asked to swap, at swapAt. stopAt is when they asked to stop.
+	swapFrom       int
+	swapAt, stopAt time.Duration
+	datagram       []byte
 }
 
-func (in *input) advance() (next time.Duration) {
+// An unanswered request lapses, or it could be taken up once the match has turned.
+const (
+	swapLapses = 15 * time.Second
+	stopLapses = 30 * time.Second
+)
+
+func (in *input) dropLapsed() {
+	ro, left := in.match.roster, in.control
+	if ro.Since(in.swapAt) > swapLapses {
+		left &= rollback.WantsStop
+	}
+	if ro.Since(in.stopAt) > stopLapses {
+		left &^= rollback.WantsStop
+	}
+	if left != in.control {
+		in.ask(left)
+		ro.Notices.Add(notice.Notice{Kind: notice.Expired})
+	}
+}
+
+// advance tells the referee of a request to stop only once all have made it. The referee counts
+// those who are present, and would stop the match as soon as the others dropped out.
+func (in *input) advance(allStop bool) (next time.Duration) {
 	m := in.match
 	if in.control.Swap() >= 0 && m.me.Seated() && in.confirmedSeat() != in.swapFrom {
 		in.ask(in.control & rollback.WantsStop) // The swap has been made.
 	}
-	m.session.Local.SetControl(in.control)
+	control := in.control
+	if !allStop {
+		control &^= rollback.WantsStop
+	}
+	m.session.Local.SetControl(control)
 	next = m.session.Advance(m.roster.Now(), in.read, in.send)
 	m.lateness.count(m.roster.Now(), time.Second/time.Duration(m.machine.TickRate), m.session.Late())
 	return next
@@ -51,12 +79,20 @@ func (in *input) askToSwap(seat int) error {
 	}
 	for slot, p := range m.me.Players {
 		if m.seatOf(slot) == seat && p != m.roster.Self {
-			in.swapFrom = in.confirmedSeat()
+			in.swapFrom, in.swapAt = in.confirmedSeat(), m.roster.Now()
 			in.ask(in.control&rollback.WantsStop | rollback.SwapWith(slot))
 			return nil
 		}
 	}
 	return errors.New("you can swap only with the first player at another machine")
+}
+
+func (in *input) askToStop(stop bool) {
+	if in.stopAt = in.match.roster.Now(); stop {
+		in.ask(in.control | rollback.WantsStop)
+	} else {
+		in.ask(in.control &^ rollback.WantsStop)
+	}
 }
 
 // ask changes what this player asks of the referee, and tells the other players.

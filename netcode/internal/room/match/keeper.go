@@ -60,8 +60,7 @@ func (k *Keeper) Changed(c membership.Change) error {
 		k.match.stale = true
 		return nil
 	case k.Finished(c):
-		k.match.testify(c.Old)
-		k.match.finish(t.Outcome)
+		k.match.finish(&t.Last.Outcome)
 		return nil
 	case c.StartOver || !t.InMatch():
 		return nil
@@ -88,7 +87,7 @@ func (k *Keeper) Finished(c membership.Change) bool {
 	if !k.Holds(c.Old) || t.InMatch() {
 		return false
 	}
-	return t.Outcome != nil && t.Outcome.Match == int(c.Old.Round)
+	return t.Last != nil && t.Last.Of == c.Old.MatchID()
 }
 
 func (k *Keeper) newMatch(t *term.Term) (*Match, error) {
@@ -113,7 +112,7 @@ func (k *Keeper) Restore(snap *Snapshot) error {
 		}
 	}
 	if k.Holds(snap.Term) {
-		m.inherit(k.match, saved.Frame)
+		m.inherit(k.match, saved)
 	}
 	if err := m.session.Enter(saved); err != nil {
 		return err
@@ -134,7 +133,7 @@ func (k *Keeper) Running() bool {
 }
 
 // Advance simulates the frames of a Running match that are due, and returns when the next is.
-func (k *Keeper) Advance() (next time.Duration) { return k.match.input.advance() }
+func (k *Keeper) Advance() (next time.Duration) { return k.match.input.advance(k.Wishes.allStop()) }
 
 // ReceiveInput takes an input packet. The link says who sent it, and so whose input it is.
 func (k *Keeper) ReceiveInput(from proto.Peer, packet []byte) error {
@@ -156,13 +155,13 @@ func (k *Keeper) Run() (next *term.Term) {
 	if !t.InMatch() {
 		return nil
 	}
-	k.match.testifyIfOverdue()
+	k.match.input.dropLapsed()
 	k.match.repair.run()
 	switch {
 	case t.Mode == term.Resyncing:
 		k.match.resync.run()
 	case k.members.ChangingMode():
-	case t.Mode == term.Playing || t.Forfeited():
+	case t.Mode == term.Playing || t.TooFew():
 		return k.match.ending.run()
 	case k.me.IsAdmin() && k.Wishes.allStop(): // It takes a frame for the referee to see that.
 		k.changeMode(term.Playing, term.Reason{})
@@ -230,9 +229,10 @@ func (k *Keeper) FixDelay(frames int) error {
 	return nil
 }
 
-// Damage changes this member's state, to show recovery.
+// Damage changes this member's state, to show recovery. It does so only where that can follow:
+// while the match is played, and another player holds it too.
 func (k *Keeper) Damage() {
-	if k.InStep() {
+	if k.Running() && !k.match.over() && (!k.me.Seated() || k.me.Term().Present().Count() > 1) {
 		k.roster.Trace.Addf("match: damaged on purpose at frame %d", k.match.Confirmed())
 		k.match.session.Settle()
 		k.match.session.Damage(k.me.Term().Seats.Of(k.roster.Self.ID))

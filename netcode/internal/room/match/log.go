@@ -12,7 +12,7 @@ func (k *Keeper) Log() membership.Log { return log{k} }
 type log struct{ keeper *Keeper }
 
 func (l log) InStep() bool      { return l.keeper.InStep() }
-func (l log) Current() bool     { return l.keeper.match.playedIn(l.keeper.me.Term()) }
+func (l log) Current() bool     { return l.keeper.match.PlayedIn(l.keeper.me.Term()) }
 func (l log) Hold()             { l.keeper.match.session.Inputs.Hold() }
 func (l log) Known() wire.Frame { return l.keeper.match.session.Inputs.Known() }
 

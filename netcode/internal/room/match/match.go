@@ -34,7 +34,9 @@ type Game struct {
 	// Read appends a local player's input for one frame. With seat -1 nothing is pressed.
 	Read func(buf []byte, state rollback.State, seat, local int) []byte
 	// Observer, if set, hears of each checksum that all players have agreed on.
-	Observer func(seed uint64, frame netcode.Tick, sum uint64)
+	Observer func(match proto.MatchID, frame netcode.Tick, sum uint64)
+	// Lenient lifts the limit on pauses.
+	Lenient bool
 }
 
 // member is what every type here knows of the room around it.
@@ -47,6 +49,11 @@ type member struct {
 // changeMode has the admin hold a ballot for another mode.
 func (m member) changeMode(mode term.Mode, reason term.Reason) {
 	m.members.ChangeMode(membership.ModeChange{Mode: mode, Reason: reason})
+}
+
+// forfeit has the admin put a member out of the match for good.
+func (m member) forfeit(info term.Match, id proto.ID, reason term.Reason) {
+	m.members.ChangeMode(membership.ModeChange{Mode: m.me.Term().Mode, Reason: reason, Match: info.ForfeitedBy(id)})
 }
 
 // Match is a member's copy of one match.
@@ -72,11 +79,12 @@ type Match struct {
 	slots   term.Slots
 	seats   term.Seats
 	startAt time.Duration
-	// outcome is the ui.Outcome.Match that it has ended in, or 0.
-	outcome int
-	// undecidedAt is when it last had no result, and testified is set once the server has been told one.
-	undecidedAt time.Duration
-	testified   bool
+	id      proto.MatchID
+	// fits is what EndedIn last found, of the ending compared.
+	compared *term.Ending
+	fits     bool
+	// conceding is set once this player has asked to.
+	conceding bool
 
 	input    input
 	repair   repair
@@ -94,6 +102,7 @@ type history struct {
 	played   bool
 	desyncs  int
 	findings []message.FindingBody
+	absences absences
 }
 
 func newMatch(around member, game *Game, t *term.Term) (*Match, error) {
@@ -102,7 +111,7 @@ func newMatch(around member, game *Game, t *term.Term) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Match{member: around, game: game, info: t.Match, setup: setup, machine: machine, feeder: -1, slot: -1, undecidedAt: around.roster.Now()}
+	m := &Match{member: around, game: game, info: t.Match, setup: setup, machine: machine, feeder: -1, slot: -1, id: t.MatchID()}
 	m.history.recorder = replay.NewRecorder(replay.Header{
 		Game: game.ID, TickRate: machine.TickRate, InputBytes: machine.InputBytes, Setup: message.JSON(setup), DropIn: machine.DropIn,
 	})
@@ -111,11 +120,16 @@ func newMatch(around member, game *Game, t *term.Term) (*Match, error) {
 	return m, nil
 }
 
-// inherit takes over, at a frame, from this member's earlier copy of the same match.
-func (m *Match) inherit(old *Match, frame wire.Frame) {
-	agreed := min(old.session.Sums.Base().Frame, frame)
-	old.history.recorder.Seal(old.session, agreed, old.session.Sums.SumAt(agreed))
-	m.history = old.history
+// inherit takes over, at a saved world, from this member's earlier copy of the same match. If that has
+// followed a player whose last frames were lost, its recording does not lead there, and is dropped.
+func (m *Match) inherit(old *Match, saved rollback.Saved) {
+	agreed, fresh := min(old.Agreed(), saved.Frame), m.history.recorder
+	sum := old.session.Sums.SumAt(agreed)
+	if m.history = old.history; agreed == saved.Frame && sum != rollback.Sum(saved.Data) {
+		m.history.recorder = fresh
+		return
+	}
+	m.history.recorder.Seal(old.session, agreed, sum)
 }
 
 // journal is the rollback.Journal of a Match.
@@ -125,7 +139,7 @@ func (j journal) Agreed(s *rollback.Session, frame wire.Frame, sum uint64) {
 	m := j.match
 	m.history.recorder.Agreed(s, frame, sum)
 	if m.game.Observer != nil && m.feeder < 0 {
-		m.game.Observer(m.info.Seed, netcode.Tick(frame), sum)
+		m.game.Observer(m.id, netcode.Tick(frame), sum)
 	}
 }
 
@@ -133,8 +147,8 @@ func (j journal) Loaded(s *rollback.Session, frame wire.Frame, world []byte) {
 	j.match.history.recorder.Loaded(s, frame, world)
 }
 
-// playedIn reports whether the session has been playing in a term.
-func (m *Match) playedIn(t *term.Term) bool { return t != nil && m.begun == t.Stamp && !m.stale }
+// PlayedIn reports whether the session has been playing in a term.
+func (m *Match) PlayedIn(t *term.Term) bool { return t != nil && m.begun == t.Stamp && !m.stale }
 
 // begin starts the session on the term just installed, which follows old. It fails if
 // the session lacks the frames before it.
@@ -143,7 +157,7 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	if s.Inputs.Hold(); m.stale {
 		return false
 	}
-	if len(start.Rows) > 0 && s.Supply(start.Rows, m.playedIn(old)) != nil || s.Inputs.Known() != start.From {
+	if len(start.Rows) > 0 && s.Supply(start.Rows, m.PlayedIn(old)) != nil || s.Inputs.Known() != start.From {
 		return false
 	}
 	if m.begun == (proto.Stamp{}) {
@@ -161,7 +175,11 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	for other, p := range m.me.Players {
 		next.Companions[other] = uint8(t.Seats.Companions(p.ID))
 	}
+	if t.Present().Count() == 1 && old.InMatch() && old.Present().Count() > 1 {
+		m.undoDamage() // Nobody is left to notice it.
+	}
 	s.Begin(next)
+	m.history.absences.note(now, t, !m.history.played)
 	m.begun, m.feeder, m.history.played = t.Stamp, -1, true
 	m.slot, m.slots, m.seats = slot, term.Only(slot)|term.Slots(next.Companions[slot]), t.Seats
 	if m.lateness.forget(t.Present()); t.Countdown {
@@ -178,6 +196,9 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	if m.input.control != 0 {
 		m.input.tell() // Anyone who has just come back has not heard.
 	}
+	if m.conceding { // The admin may have been busy, or be another.
+		m.request(ui.Abort)
+	}
 	m.repair, m.resync, m.ending = repair{match: m, repairedAt: m.repair.repairedAt}, resync{match: m}, newEnding(m)
 	return true
 }
@@ -189,10 +210,12 @@ func (m *Match) finish(outcome *ui.Outcome) {
 	} else if !m.stale && (m.over() || outcome.Forfeit) {
 		m.history.recorder.Seal(m.session, m.session.Confirmed(), m.session.Sums.ConfirmedSum())
 	}
-	m.outcome = outcome.Match
 }
 
 func (m *Match) over() bool { return m.session.ConfirmedWorld().Over != rollback.NotOver }
+
+// ended reports whether there is nothing more to play.
+func (m *Match) ended() bool { return m.over() || m.info.Void }
 
 // load replaces the confirmed past with a peer's. On an error nothing has changed.
 func (m *Match) load(saved rollback.Saved) (rollback.Change, error) {
@@ -207,8 +230,20 @@ func (m *Match) load(saved rollback.Saved) (rollback.Change, error) {
 // Seed tells matches apart.
 func (m *Match) Seed() uint64 { return m.info.Seed }
 
-// EndedIn reports whether this is the match of an outcome.
-func (m *Match) EndedIn(outcome *ui.Outcome) bool { return m != nil && m.outcome == outcome.Match }
+// ID returns what the server knows it by.
+func (m *Match) ID() proto.MatchID { return m.id }
+
+// EndedIn reports whether this is the match of an ending, and has not come to another.
+func (m *Match) EndedIn(e *term.Ending) bool {
+	if m == nil || e == nil || m.id != e.Of {
+		return false
+	}
+	if o := &e.Outcome; m.compared != e { // It takes a hash of the state, and is asked on every refresh.
+		m.compared = e
+		m.fits = o.Abandoned || m.Confirmed() < wire.Frame(o.Frames) || rollback.FormatSum(m.session.Sums.ConfirmedSum()) == o.Checksum
+	}
+	return m.fits
+}
 
 // Stale reports whether this copy has fallen out of the match.
 func (m *Match) Stale() bool { return m.stale }
@@ -234,8 +269,15 @@ func (m *Match) Frames(at60Hz wire.Frame) wire.Frame { return m.machine.Frames(a
 // Stats returns the session's counters.
 func (m *Match) Stats() rollback.Stats { return m.session.Stats() }
 
-// Replay returns the match so far, as a file.
-func (m *Match) Replay() []byte { return m.history.recorder.File(m.session) }
+// Replay returns the match so far, as a file. It is given the room's latest ending, or nil.
+func (m *Match) Replay(last *term.Ending) []byte {
+	var forfeit *replay.Forfeit
+	if m.EndedIn(last) && last.Outcome.Forfeit {
+		outcome := &last.Outcome
+		forfeit = &replay.Forfeit{Frame: wire.Frame(outcome.Frames), Winner: slices.IndexFunc(outcome.Players, func(s ui.Standing) bool { return s.Won })}
+	}
+	return m.history.recorder.File(m.session, forfeit)
+}
 
 // seatOf returns the seat that a slot plays now, or -1 for that slot.
 func (m *Match) seatOf(slot int) int {

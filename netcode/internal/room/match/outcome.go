@@ -3,26 +3,42 @@ package match
 import (
 	"cmp"
 
-	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-// outcomeIn returns how the match has ended in its last term, by the confirmed world. If that
-// is not over, this player has won by forfeit.
-func (m *Match) outcomeIn(t *term.Term) *ui.Outcome {
+// Outcome returns how the match has ended in a term, by the confirmed world. If that is not over, it
+// returns what the match would come to if it ended there: a win by forfeit for a player who is
+// alone, and otherwise nothing.
+func (m *Match) Outcome(t *term.Term, alone bool) *ui.Outcome {
 	world := *m.session.ConfirmedWorld()
-	if !m.over() {
-		world.OverAt, world.Winners = m.session.Confirmed(), 1<<world.SeatOf[m.slot]
+	o := &ui.Outcome{Match: int(t.Round), Frames: netcode.Tick(m.Confirmed()), Checksum: rollback.FormatSum(m.session.Sums.ConfirmedSum())}
+	switch {
+	case t.Match.Void: // The players' worlds differ.
+		world.Winners, world.Scores, world.Verdict = 0, [rollback.MaxSlots]int32{}, nil
+		o.Checksum, o.Abandoned = "", true
+	case m.over():
+		o.Frames, o.Abandoned = netcode.Tick(world.OverAt), world.Over == rollback.Crashed
+	case alone:
+		world.Winners, o.Forfeit = 1<<world.SeatOf[m.slot], true
+	default:
+		o.Abandoned = true
 	}
-	verdict := cmp.Or(world.Verdict, new(rollback.Verdict))
-	return &ui.Outcome{
-		Match: int(t.Round), Frames: netcode.Tick(world.OverAt), Checksum: rollback.FormatSum(m.session.Sums.ConfirmedSum()),
-		Stopped: world.Over == rollback.ByAgreement, Players: m.standings(t, &world),
-		Forfeit: !m.over(), Cooperative: verdict.Cooperative, Headline: verdict.Headline,
+	if v := world.Verdict; v != nil {
+		o.Cooperative, o.Headline = v.Cooperative, v.Headline
 	}
+	o.Stopped, o.Players = o.Abandoned || world.Over == rollback.ByAgreement, m.standings(t, &world)
+	return o
+}
+
+// Ending returns something that changes whenever the way in which the match has ended does, or 0 if it has not.
+func (m *Match) Ending() uint64 {
+	if !m.ended() {
+		return 0
+	}
+	return m.session.Sums.ConfirmedSum()
 }
 
 // standings returns how the last player of each seat did, up to the last seat that has had one.
@@ -44,45 +60,4 @@ func (m *Match) standings(t *term.Term, world *rollback.World) []ui.Standing {
 		}
 	}
 	return all[:count]
-}
-
-// testify tells the server how the match has ended, if this member played in its last term. It
-// never repeats what the admin has announced, or the admin's word would count twice.
-func (m *Match) testify(last *term.Term) {
-	if !m.playedIn(last) || m.feeder >= 0 || m.testified {
-		return
-	}
-	m.testified = true
-	own := m.outcomeIn(last)
-	forfeit := own.Forfeit && last.Forfeited()
-	result := proto.Result{
-		MatchID: last.MatchID(), Frames: int(own.Frames), Checksum: own.Checksum,
-		Stopped: own.Stopped, Forfeit: forfeit, Unfinished: !m.decided() && !forfeit, Cooperative: own.Cooperative, Headline: own.Headline,
-	}
-	for _, s := range own.Players {
-		s.Won = s.Won && !result.Unfinished
-		result.Players = append(result.Players, proto.Standing(s))
-	}
-	m.roster.Server.Testify(result)
-}
-
-// testifyIfOverdue keeps an admin from holding a result back until the players give up and leave.
-func (m *Match) testifyIfOverdue() {
-	if now := m.roster.Now(); !m.decided() {
-		m.undecidedAt = now
-	} else if now-m.undecidedAt > endingTime {
-		m.testify(m.me.Term())
-	}
-}
-
-func (m *Match) decided() bool {
-	return m.over() && m.session.ConfirmedWorld().Over != rollback.Crashed
-}
-
-// Leave is for a member who is about to. If the match is over, and the others hold its input
-// up to there, it does not wait to be told so.
-func (k *Keeper) Leave() {
-	if k.InStep() && k.match.decided() && k.match.Delivered() >= k.match.session.ConfirmedWorld().OverAt {
-		k.match.testify(k.me.Term())
-	}
 }

@@ -16,7 +16,10 @@ type poll struct {
 	votes    [rollback.MaxSlots]message.VoteBody
 	// voting and loading are the slots still to be heard from, and damaged those found so.
 	voting, loading, damaged term.Slots
-	tallied, refused         bool
+	// faulty has those of the damaged that are so by their own word, or by that of most players.
+	// A tie shows only that two differ, and it may be the game that is at fault.
+	faulty           term.Slots
+	tallied, refused bool
 }
 
 func (p *poll) complete() bool { return p.voting|p.loading == 0 }

@@ -117,6 +117,9 @@ func (r *repair) onVote(in membership.Incoming, v *message.VoteBody) error {
 		if p.voting.Remove(in.Slot); v.Mended {
 			p.damaged.Add(in.Slot)
 		}
+		if v.Mended || v.Lost {
+			p.faulty.Add(in.Slot)
+		}
 		r.discountThrough(v.Confirmed)
 	}
 	return nil
@@ -132,6 +135,9 @@ func (r *repair) pollDone() bool {
 	p, me := r.poll, r.match.me
 	if p.voting == 0 && !p.tallied {
 		donor, odd := p.tally(me.Term().Present(), me.Slot())
+		if 2*odd.Count() < me.Term().Present().Count() {
+			p.faulty |= odd
+		}
 		if me.Term().Mode == term.Resyncing { // The others are about to load the admin's state.
 			odd &= term.Only(me.Slot())
 		}
@@ -152,7 +158,7 @@ func (r *repair) onDonate(_ membership.Incoming, d *message.DonateBody) error {
 	if d.From != m.me.Slot() {
 		return nil
 	}
-	saved := m.session.Save()
+	saved := m.soundState()
 	body := message.StateBody{Frame: saved.Frame}
 	for f := saved.Frame - comparedSums + 1; f <= saved.Frame; f++ {
 		body.Sums = append(body.Sums, m.session.Sums.SumAt(f))
@@ -164,6 +170,18 @@ func (r *repair) onDonate(_ membership.Incoming, d *message.DonateBody) error {
 		}
 	}
 	return nil
+}
+
+// undoDamage simulates again from the last agreed state. If that is damaged too, only a vote can help.
+func (m *Match) undoDamage() {
+	m.session.Settle()
+	_, _ = m.session.Resimulate()
+}
+
+// soundState returns the confirmed state, without any damage since this player voted.
+func (m *Match) soundState() rollback.Saved {
+	m.undoDamage()
+	return m.session.Save()
 }
 
 // onState keeps a peer's state. It is loaded only if the admin names that peer as donor.
@@ -217,7 +235,7 @@ func (r *repair) onLoaded(in membership.Incoming, l *message.LoadedBody) error {
 func (r *repair) conclude(p *poll) {
 	m := r.match
 	if !p.complete() || p.refused {
-		m.callResync(term.Reason{Code: term.RepairFailed})
+		m.callResync(*m.info, term.Reason{Code: term.RepairFailed}, p.faulty)
 		return
 	}
 	m.roster.Trace.Addf("repair: done, for slots %08b", p.damaged)
@@ -226,7 +244,7 @@ func (r *repair) conclude(p *poll) {
 			continue
 		}
 		if last := r.repairedAt[slot]; last != 0 && m.roster.Since(last) < relapseTime {
-			m.callResync(term.Reason{Code: term.Relapsed, Name: m.me.NameOf(player.ID)})
+			m.callResync(*m.info, term.Reason{Code: term.Relapsed, Name: m.me.NameOf(player.ID)}, p.faulty)
 		}
 		r.repairedAt[slot] = m.roster.Now()
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
-	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -51,26 +50,17 @@ func (w *Wishes) Of(slot int) (stop bool, seat int) {
 	return control&rollback.WantsStop != 0, -1
 }
 
-// allStop reports whether every player asks to stop.
+// allStop reports whether every player asks to stop, and none is about to come back.
 func (w *Wishes) allStop() bool {
+	if k := w.keeper; k.match.input.control&rollback.WantsStop == 0 || k.Returning() != 0 {
+		return false
+	}
 	for slot := range w.keeper.me.Players {
 		if stop, _ := w.Of(slot); !stop {
 			return false
 		}
 	}
 	return true
-}
-
-func (w *Wishes) askToStop(stop bool) {
-	k := w.keeper
-	switch in := &k.match.input; {
-	case !stop:
-		in.ask(in.control &^ rollback.WantsStop)
-	case k.me.Term().TooFew(): // No frame is played that could carry the request.
-		k.changeMode(term.Lobby, term.Reason{Code: term.StoppedBy, Name: k.me.NameOf(k.roster.Self.ID)})
-	default:
-		in.ask(in.control | rollback.WantsStop)
-	}
 }
 
 // decline has the player of a seat withdraw what they ask of this one.

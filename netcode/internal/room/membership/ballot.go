@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 )
 
@@ -105,11 +106,16 @@ func (l *leader) majority(side, electorate []proto.Peer) bool {
 	for _, voter := range electorate {
 		if p := l.me.roster.Find(voter); slices.Contains(side, voter) {
 			lead++
-		} else if p == nil || !*l.abstain.Of(p) {
+		} else if p == nil || !l.abstains(p) {
 			lead--
 		}
 	}
 	return lead > 0
+}
+
+func (l *leader) abstains(p *roster.Peer) bool {
+	t := l.me.term
+	return *l.abstain.Of(p) || t.HasForfeited(p.ID) && *l.resigned.Of(p) == t.Round
 }
 
 // givingUp reports whether the ballot only retreats to a lobby, with no server to ask.

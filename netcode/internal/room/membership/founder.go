@@ -29,6 +29,8 @@ type founder struct {
 	attempt  attempt
 	// unusable is the seed of a match whose copy on the server has failed to load.
 	unusable uint64
+	// played is the number of the last term that an earlier life played in. The server may not know of it.
+	played uint32
 }
 
 type attempt struct {
@@ -63,7 +65,7 @@ func (f *founder) try() {
 	default:
 		return
 	}
-	a.claimed.Stamp = proto.Stamp{Round: last.Round, Number: last.Number + 1, Admin: ro.Self.ID}
+	a.claimed.Stamp = proto.Stamp{Round: last.Round, Number: max(last.Number, f.played) + 1, Admin: ro.Self.ID}
 	f.reporter.claim(a.claimed, nil)
 }
 
@@ -74,10 +76,10 @@ func (f *founder) lobby() *term.Term {
 	if a.saved != nil {
 		old = a.saved.Term
 	}
-	t.Seats, t.Outcome, t.ComputerWins = term.Seats{newSeat(ro.Self.Listed(), old)}, old.Outcome, old.ComputerWins
+	t.Seats, t.Last, t.ComputerWins = term.Seats{newSeat(ro.Self.Listed(), old)}, old.Last, old.ComputerWins
 	t.Former = former(old, t.Seats, &ro.Server)
 	if ro.Server.Term().Playing {
-		t.Reason.Code = term.Lost
+		t.Reason.Code, t.Last = term.Lost, nil
 	}
 	return t
 }
@@ -102,7 +104,7 @@ func hasSeat(t *proto.Term, id proto.ID) bool {
 // this member.
 func (f *founder) mayContinue() bool {
 	ro, saved := f.me.roster, f.attempt.saved
-	if saved == nil || !saved.Term.InMatch() || saved.Term.Match.Seed == f.unusable {
+	if saved == nil || !saved.Term.InMatch() || saved.Term.Match.Seed == f.unusable || saved.Term.HasForfeited(ro.Self.ID) {
 		return false
 	}
 	last := ro.Server.Term()
@@ -156,7 +158,7 @@ func (f *founder) granted(stamp proto.Stamp) *installation {
 	switch loaded := a.saved.Load(); {
 	case !a.claimed.InMatch():
 	case loaded:
-		order.From = f.me.room.Log().Known()
+		order.From, order.Continued = f.me.room.Log().Known(), true
 	default:
 		f.attempt, f.unusable = attempt{}, a.saved.Term.Match.Seed
 		return nil

@@ -12,7 +12,7 @@ import (
 
 const (
 	// GiveUpAfter is how long a match waits for its players before it is given up.
-	GiveUpAfter = time.Minute
+	GiveUpAfter = proto.ReturnTime
 	// rebidAfter keeps two leaders from outbidding each other as fast as they can.
 	rebidAfter = 100 * time.Millisecond
 )
@@ -38,6 +38,8 @@ type leader struct {
 	wanted *ModeChange
 	// abstain has the players who said goodbye while on this member's side.
 	abstain roster.Notes[bool]
+	// resigned has the round in which each has done the same, on forfeiting.
+	resigned roster.Notes[uint32]
 }
 
 // installation is a term to start here.
@@ -54,7 +56,7 @@ func (l *leader) step() *installation {
 		return nil
 	}
 	ending := l.wanted != nil && l.wanted.Mode == term.Lobby
-	if me.term.InMatch() && me.Waited() >= GiveUpAfter && !ending {
+	if me.term.InMatch() && me.HeldFor() >= GiveUpAfter && !ending {
 		l.wanted = &ModeChange{Mode: term.Lobby, Reason: term.Reason{Code: term.GivenUp}}
 	}
 	l.seating.expelFromBrokenPairs()
@@ -126,8 +128,8 @@ func (l *leader) propose(seats term.Seats) {
 			next.Match = w.Match
 		}
 	}
-	if next.Mode == term.Lobby {
-		next.Match = nil
+	if next.Mode == term.Lobby && next.InMatch() { // Only the server can say how it has ended.
+		next.Match, next.Last = nil, nil
 	}
 	l.ballot = &ballot{next: &next, opened: ro.Now(), wanted: l.wanted, promises: map[proto.Peer]*promise{}}
 	proposal := message.ProposeBody{Base: me.term, Next: &next}

@@ -41,6 +41,11 @@ func (m *Membership) Standing() *Standing { return m.me }
 // Sit makes a spectator ask for a seat.
 func (m *Membership) Sit() { m.me.become(asksToSit) }
 
+// Recall takes the last term that an earlier life of this member has played in.
+func (m *Membership) Recall(played proto.Stamp) {
+	m.founder.played = min(played.Number, proto.MaxStamp-1)
+}
+
 // Withdraw keeps a member that is about to leave from taking a seat.
 func (m *Membership) Withdraw() { m.me.leaving = true }
 
@@ -57,6 +62,9 @@ func (m *Membership) SayBye() {
 // Review keeps the right links, spreads this member's term to those who are behind, and
 // acts on word of newer ones. It comes first in each round of deciding.
 func (m *Membership) Review() {
+	if m.me.Seated() && m.me.term.HasForfeited(m.roster.Self.ID) {
+		m.resign()
+	}
 	m.keepLinks()
 	m.me.recovery.watch(m.me)
 	if m.news.findSlowest(); m.me.troubled {
@@ -71,6 +79,17 @@ func (m *Membership) Review() {
 		m.roster.Trace.Addf("server: overrules this member's term")
 		m.StartOver()
 	}
+}
+
+// resign gives up the seat of a member who has forfeited. Like a goodbye, it lets the others go on without the server.
+func (m *Membership) resign() {
+	m.roster.Trace.Addf("forfeited")
+	for _, p := range m.me.Players {
+		if p != m.roster.Self {
+			m.me.Send(p, message.Resign, m.voter.side(), nil)
+		}
+	}
+	m.StartOver()
 }
 
 // Lead does the part of a seated member that leads, or should.
@@ -133,6 +152,13 @@ func (m *Membership) Receive(in Incoming) error {
 		return Decode(in, m.leader.onPromise)
 	case message.Install:
 		return Decode(in, m.onInstall)
+	case message.Resign:
+		return Decode(in, func(in Incoming, side *[]proto.ID) error {
+			if slices.Contains(*side, m.roster.Self.ID) {
+				*m.leader.resigned.Of(in.From) = in.Stamp.Round
+			}
+			return nil
+		})
 	default:
 		return Decode(in, func(in Incoming, side *[]proto.ID) error {
 			m.roster.Trace.Addf("member %d: said goodbye", in.From.ID)

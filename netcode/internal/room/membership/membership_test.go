@@ -102,7 +102,7 @@ func TestSideWithoutAMajorityGivesTheMatchUp(t *testing.T) {
 	c.run(GiveUpAfter)
 	c.expect("player 12", "player 12", "voter 123")
 	c.run(2 * time.Second)
-	if got := c.nodes[2].me.term; got.Mode != term.Lobby || got.Reason.Code != term.GivenUp || got.Outcome != nil {
+	if got := c.nodes[2].me.term; got.Mode != term.Lobby || got.Reason.Code != term.GivenUp || got.Last != nil {
 		t.Errorf("its term is %+v", got)
 	}
 }

@@ -70,6 +70,9 @@ func (n *news) findSlowest() {
 // alive reports whether a player of this term can play in the next.
 func (n *news) alive(p *roster.Peer) bool {
 	me := n.me
+	if me.term.HasForfeited(p.ID) {
+		return false
+	}
 	if p == n.slowest || p == me.roster.Self {
 		return p != n.slowest
 	}
@@ -147,8 +150,9 @@ func (n *news) takeBelieved(from *roster.Peer) *term.Term {
 
 func (n *news) borneOut(teller *roster.Peer, stamp proto.Stamp) bool {
 	me := n.me
-	// The leader could have that term by a ballot anyway.
-	if admin := me.Admin(); teller == admin || teller == n.leader() || !n.alive(admin) {
+	// The leader could have that term by a ballot anyway, and so could one who has this member's promise.
+	promised := slices.ContainsFunc(me.open, func(b message.OpenBallot) bool { return b.Stamp.Admin == teller.ID })
+	if admin := me.Admin(); teller == admin || teller == n.leader() || promised || !n.alive(admin) {
 		return true
 	}
 	if me.roster.Server.Agrees(stamp) && !n.outnumbersServersLobby() {

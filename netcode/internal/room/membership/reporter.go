@@ -34,7 +34,7 @@ func (r *reporter) report() {
 	r.reported, r.told = now, true
 	report := &proto.Report{Side: r.voter.side()}
 	if me.Seated() {
-		report.Term, report.Seed = me.term.Summary(), me.term.MatchID().Seed
+		report.Term, report.Visitor = me.term.Summary(), me.term.Seats[me.Slot()].DroppedIn()
 	}
 	if me.role == Voter {
 		report.Backs = me.promised.Admin

@@ -63,6 +63,8 @@ type Start struct {
 	Rows []byte
 	// Kept has the slots whose inputs past From still stand.
 	Kept term.Slots
+	// Continued is set if the match goes on from the server's copy.
+	Continued bool
 	// Unserved, for the admin, has the slots that must be served afresh.
 	Unserved term.Slots
 }

@@ -84,7 +84,9 @@ func (s *seating) draft(open *ballot) term.Seats {
 		}
 	}
 	for slot := range s.seats {
-		if seat := &s.seats[slot]; seat.Away() {
+		if seat := &s.seats[slot]; me.term.DropIn() && me.term.HasForfeited(seat.ID) {
+			s.evict(seat.ID)
+		} else if seat.Away() {
 			seat.Gone = seat.Gone || s.goneForGood(seat.ID) || me.term.DropIn() && s.lapsed(seat.ID)
 		} else if seat.Present() {
 			delete(s.silentSince, seat.ID)
@@ -184,7 +186,7 @@ func former(old *term.Term, seats term.Seats, server *roster.Server) (list term.
 func (s *seating) asksForSeat(p *roster.Peer) bool {
 	me := s.me
 	follows := p.Served() && !me.term.Includes(p.Peer)
-	if !follows || !me.roster.Heard(p) || s.isExpelled(p) {
+	if !follows || !me.roster.Heard(p) || s.isExpelled(p) || me.term.HasForfeited(p.ID) {
 		return false
 	}
 	b := p.Beacon()

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 )
@@ -33,6 +34,8 @@ type Standing struct {
 	heldSince time.Duration
 	// promised is the highest ballot that this member has answered.
 	promised proto.Stamp
+	// open has those that it has promised in and not seen end.
+	open     []message.OpenBallot
 	leaving  bool
 	recovery recovery
 	// troubled is set while this player finds another late, or is found so.
@@ -171,7 +174,7 @@ func (s *Standing) Waited() time.Duration {
 // AwaitsSeat reports whether this member wants a seat, and the term has one for it.
 func (s *Standing) AwaitsSeat() bool {
 	switch {
-	case !s.role.Applies() || s.term == nil:
+	case !s.role.Applies() || s.term == nil || s.term.HasForfeited(s.roster.Self.ID):
 		return false
 	case s.term.HasSeatFor(s.roster.Self.ID):
 		return true
@@ -184,7 +187,8 @@ func (s *Standing) AwaitsSeat() bool {
 
 // MayDropIn reports whether this member wants a seat, has none, and a running match has one open.
 func (s *Standing) MayDropIn() bool {
-	return s.role.Applies() && s.term.DropIn() && !s.term.HasSeatFor(s.roster.Self.ID) && s.term.Seats.Open() != 0
+	self := s.roster.Self.ID
+	return s.role.Applies() && s.term.DropIn() && !s.term.HasSeatFor(self) && !s.term.HasForfeited(self) && s.term.Seats.Open() != 0
 }
 
 // hasPlace reports whether this member has a slot, or is about to take one in a match.

@@ -15,14 +15,14 @@ type voter struct {
 	news *news
 	// waiting has each peer's ballot, until that peer is this member's leader.
 	waiting map[*roster.Peer]*message.ProposeBody
-	// open has the ballots that this member promised in and has not seen end.
-	open []message.OpenBallot
-	// halted is set if one of those would stop the match, so that predicting is in vain.
+	// halted is set if an open ballot would stop the match, so that predicting is in vain.
 	halted bool
 }
 
 // reset forgets the promises, once a term has superseded them or they can seat nobody.
-func (v *voter) reset(promised proto.Stamp) { v.me.promised, v.open, v.halted = promised, nil, false }
+func (v *voter) reset(promised proto.Stamp) {
+	v.me.promised, v.me.open, v.halted = promised, nil, false
+}
 
 // checkProposal guards against a ballot that no sound leader opens.
 func (v *voter) checkProposal(from *roster.Peer, p *message.ProposeBody) error {
@@ -75,8 +75,8 @@ func (v *voter) promise(leader *roster.Peer, proposal *message.ProposeBody) {
 	me.hold()
 	me.promised, v.halted = next.Stamp, v.halted || !next.Running()
 	// A leader's new ballot shows that its last one is over.
-	v.open = slices.DeleteFunc(v.open, func(b message.OpenBallot) bool { return b.Stamp.Admin == next.Admin })
-	reply := message.PromiseBody{Open: v.open, Served: me.room.ServedBy(leader)}
+	v.me.open = slices.DeleteFunc(v.me.open, func(b message.OpenBallot) bool { return b.Stamp.Admin == next.Admin })
+	reply := message.PromiseBody{Open: v.me.open, Served: me.room.ServedBy(leader)}
 	var rows []byte
 	if me.term.InMatch() {
 		log := me.room.Log()
@@ -84,7 +84,7 @@ func (v *voter) promise(leader *roster.Peer, proposal *message.ProposeBody) {
 		rows = log.RowsFrom(proposal.Known)
 	}
 	me.roster.Post(leader, message.Encode(message.Promise, next.Stamp, reply, rows))
-	v.open = append(v.open, message.OpenBallot{Stamp: next.Stamp, Players: next.Players()})
+	v.me.open = append(v.me.open, message.OpenBallot{Stamp: next.Stamp, Players: next.Players()})
 }
 
 // side returns the players whom this member has not agreed to go on without. Only they
@@ -97,7 +97,7 @@ func (v *voter) side() (side []proto.ID) {
 		drops := func(b message.OpenBallot) bool {
 			return b.Stamp.Admin != v.me.roster.Self.ID && !slices.Contains(b.Players, p.Peer)
 		}
-		if !slices.ContainsFunc(v.open, drops) {
+		if !slices.ContainsFunc(v.me.open, drops) {
 			side = append(side, p.ID)
 		}
 	}

@@ -82,14 +82,14 @@ type BoardBody struct {
 	Data []string `json:"data"`
 }
 
-// RequestBody asks the admin to pause or resume, or declines a player's wishes. It stays good across a change of term.
+// RequestBody asks the admin to pause or resume, concedes, or declines a player's wishes. It stays good across a change of term.
 type RequestBody struct {
 	Do   ui.Action `json:"do"`
 	Seed uint64    `json:"seed"`
 }
 
-// WishBody is what a player now asks of the others, for their menus. The referee reads the same
-// in the player's input, which stands still in a pause.
+// WishBody is what a player now asks of the others, for their menus. The referee acts on it
+// once it is in the player's input too.
 type WishBody struct {
 	Seed    uint64 `json:"seed"`
 	Control uint8  `json:"control"`

@@ -14,7 +14,7 @@ import (
 )
 
 // Version changes whenever members of two builds could not play together.
-const Version = 2
+const Version = 3
 
 // Kind is the first byte of a message.
 type Kind byte
@@ -48,6 +48,8 @@ const (
 	DeepCheck
 	Answer
 	Party
+	Resign
+	Statement
 	// Kinds counts them.
 	Kinds
 )
@@ -63,6 +65,7 @@ const (
 	ForChat
 	ForLobby
 	ForMatch
+	ForWitness
 )
 
 // Sender says whose message of a kind is listened to. Any other is ignored: it is
@@ -111,6 +114,8 @@ var kinds = [Kinds]struct {
 	DeepCheck: {"deep check", ForMatch, FromAdmin, link.Control},
 	Answer:    {"answer", ForMatch, ToAdmin, link.Control},
 	Party:     {"party", ForLobby, FromAnyone, link.Control},
+	Resign:    {"resign", ForMembership, FromAnyone, link.Control},
+	Statement: {"statement", ForWitness, FromAnyone, link.Control},
 }
 
 func (k Kind) String() string  { return kinds[k].name }

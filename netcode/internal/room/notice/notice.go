@@ -28,7 +28,10 @@ const (
 	PieceLost      // Name, who got to it first
 	PieceReturned  // Detail, the table's sentence
 
-	Declined // Name
+	Declined  // Name
+	Expired   // This member's request has gone unanswered.
+	Forfeited // Reason
+	Disputed  // The server has no agreed result of the last match.
 
 	// In the rest, Detail is the error.
 	LinkClosed // Name

@@ -23,7 +23,7 @@ const (
 type Health struct {
 	roster *Roster
 	// Each is 0 until it first happens.
-	stumbledAt, slowEchoAt, echoSentAt time.Duration
+	stumbledAt, slowEchoAt, echoSentAt, echoedAt time.Duration
 }
 
 // StumbledAt returns when this member last stood still for long enough to matter.
@@ -34,6 +34,9 @@ func (h *Health) SlowMachine() bool { return h.recent(h.stumbledAt) }
 
 // SlowLine reports whether the server has lately been slow to reach, as far as Probe has asked.
 func (h *Health) SlowLine() bool { return h.recent(h.slowEchoAt) }
+
+// ReachesServer reports whether one of those probes has lately come back.
+func (h *Health) ReachesServer() bool { return h.recent(h.echoedAt) }
 
 func (h *Health) recent(at time.Duration) bool { return at != 0 && h.roster.Since(at) < troubleShown }
 
@@ -52,7 +55,8 @@ func (r *Roster) FromRelay(relay *proto.Relay) {
 		return
 	}
 	sent := time.Duration(binary.LittleEndian.Uint64(relay.Data))
-	if h := &r.Health; r.Since(sent) > slowEcho && h.stumbledAt <= sent {
+	h := &r.Health
+	if h.echoedAt = sent; r.Since(sent) > slowEcho && h.stumbledAt <= sent {
 		h.slowEchoAt = r.now
 	}
 }

@@ -21,8 +21,6 @@ type Server struct {
 	seeking, requeue bool
 	listsRooms       bool
 	advertised       advert
-	// results are said again on each new socket, since the last may have lost them.
-	results []proto.Result
 }
 
 // advert is what an admin has told the server of its seats, in which term and on which socket.
@@ -40,10 +38,6 @@ func (s *Server) SetPicture(room *proto.Room) {
 		r.Trace.Addf("server: online as member %d", r.Self.ID)
 		if s.seeking {
 			s.Send(proto.Live{Seek: new(true)})
-		}
-		s.forgetOldResults(room.Term.Round)
-		for _, result := range s.results {
-			s.Send(proto.Live{Result: &result})
 		}
 	}
 	if !s.online || room.Term.Stamp != s.room.Term.Stamp {
@@ -84,18 +78,6 @@ func (s *Server) Advertise(t proto.Stamp, seating proto.Seating) {
 		s.advertised = now
 		s.Send(proto.Live{Seating: new(seating)})
 	}
-}
-
-// Testify tells the server how a match has ended.
-func (s *Server) Testify(result proto.Result) {
-	s.forgetOldResults(result.Match)
-	s.results = append(s.results, result)
-	s.Send(proto.Live{Result: &result})
-}
-
-func (s *Server) forgetOldResults(round uint32) {
-	const rounds = 8 // four matches, and their lobbies
-	s.results = slices.DeleteFunc(s.results, func(r proto.Result) bool { return r.Match+rounds <= round })
 }
 
 // SetListsRooms takes the server's word on whether it lists public rooms.

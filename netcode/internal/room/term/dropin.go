@@ -1,6 +1,10 @@
 package term
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+)
 
 // DropIn reports whether there is a term, and it is of a match that takes newcomers.
 func (t *Term) DropIn() bool { return t.InMatch() && t.Match.First != nil }
@@ -60,4 +64,13 @@ func (t *Term) ForLobby(seats Seats) (kept Seats) {
 		}
 	}
 	return kept
+}
+
+// Competes reports whether a member has begun the term's match, and has not given it up.
+func (t *Term) Competes(id proto.ID) bool {
+	if !t.InMatch() || !t.HasSeatFor(id) || t.HasForfeited(id) {
+		return false
+	}
+	seat := t.Seats[t.Seats.Of(id)]
+	return !seat.DroppedIn() && !seat.Gone
 }

@@ -36,9 +36,11 @@ type Code string
 const (
 	PausedBy Code = "paused" // Name
 
+	// For the term in which a player forfeits.
+	Conceded Code = "conceded" // Name
+	Damaged  Code = "damaged"  // Name
+
 	// For a lobby.
-	AbortedBy   Code = "aborted" // Name
-	StoppedBy   Code = "stopped" // Name, the last player left
 	GivenUp     Code = "given-up"
 	Lost        Code = "lost"         // Everyone was gone, and the server had no usable copy.
 	Crashed     Code = "crashed"      // Frame, and the panic as Detail
@@ -53,7 +55,7 @@ const (
 )
 
 // Codes lists them all.
-var Codes = []Code{PausedBy, AbortedBy, StoppedBy, GivenUp, Lost, Crashed, StartFailed, ResyncAsked, RepairFailed, Relapsed, EndingDisputed, StillDiffers}
+var Codes = []Code{PausedBy, Conceded, Damaged, GivenUp, Lost, Crashed, StartFailed, ResyncAsked, RepairFailed, Relapsed, EndingDisputed, StillDiffers}
 
 func (r *Reason) wellFormed() bool {
 	return (r.Code == "" || slices.Contains(Codes, r.Code)) && len(r.Objections) <= proto.MaxSeats

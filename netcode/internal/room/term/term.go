@@ -38,10 +38,17 @@ type Term struct {
 	Match  *Match `json:"match,omitempty"`
 	Reason Reason `json:"reason,omitzero"`
 	// Countdown delays the first frame after a pause.
-	Countdown bool        `json:"countdown,omitempty"`
-	Outcome   *ui.Outcome `json:"outcome,omitempty"`
+	Countdown bool    `json:"countdown,omitempty"`
+	Last      *Ending `json:"last,omitempty"`
 	// ComputerWins is the running score of the computer players, by their number less one.
 	ComputerWins [proto.MaxSeats]int `json:"computerWins,omitzero"`
+}
+
+// Ending is how the room's latest match has ended. Its round alone would not tell it from
+// another, since a server that was away has a room go on from the last that it knew.
+type Ending struct {
+	Of      proto.MatchID `json:"of"`
+	Outcome ui.Outcome    `json:"outcome"`
 }
 
 // MaxFormer bounds Term.Former.
@@ -63,6 +70,29 @@ type Match struct {
 	Resyncs  int        `json:"resyncs,omitempty"`
 	Strikes  int        `json:"strikes,omitempty"`
 	ResyncAt wire.Frame `json:"resyncAt,omitempty"`
+	// Faults counts, by slot, the resyncs that a player's own damage has caused.
+	Faults [proto.MaxSeats]int `json:"faults,omitzero"`
+	// Pauses has, by slot, the frame from which a player has all their pauses again.
+	Pauses [proto.MaxSeats]wire.Frame `json:"pauses,omitzero"`
+
+	// Forfeits has the latest members who have conceded, or been put out for their faults. They
+	// get no seat in this match again.
+	Forfeits []proto.ID `json:"forfeits,omitempty"`
+	// Void is set once the match can't go on, through nobody's fault.
+	Void bool `json:"void,omitempty"`
+}
+
+const maxForfeits = 64
+
+// ForfeitedBy returns the match with one more of those.
+func (m Match) ForfeitedBy(id proto.ID) *Match {
+	m.Forfeits = append(slices.Clone(m.Forfeits[max(0, len(m.Forfeits)+1-maxForfeits):]), id)
+	return &m
+}
+
+// HasForfeited reports whether there is a term, and a member has forfeited its match.
+func (t *Term) HasForfeited(id proto.ID) bool {
+	return t.InMatch() && slices.Contains(t.Match.Forfeits, id)
 }
 
 // SlotOf returns the slot in which a life is present, or -1.
@@ -106,10 +136,10 @@ func (t *Term) Present() (slots Slots) {
 	return slots
 }
 
-// Played returns those, and the slots of their companions.
+// Played returns those, and the slots of their companions, but for any who have just forfeited.
 func (t *Term) Played() (slots Slots) {
 	for slot := range t.Seats {
-		if t.Seats.Owner(slot).Present() {
+		if owner := t.Seats.Owner(slot); owner.Present() && !t.HasForfeited(owner.ID) {
 			slots.Add(slot)
 		}
 	}
@@ -123,11 +153,21 @@ func (t *Term) TooFew() bool {
 
 // Forfeited reports whether it has, and none of the others can come back.
 func (t *Term) Forfeited() bool {
-	return t.TooFew() && !slices.ContainsFunc(t.Seats, func(s Seat) bool { return s.Away() && !s.Gone })
+	return t.TooFew() && !slices.ContainsFunc(t.Seats, func(s Seat) bool { return t.Awaits(s) })
 }
 
+// Awaits reports whether a seat's member is away, and may come back.
+func (t *Term) Awaits(s Seat) bool { return s.Away() && !s.Gone && !t.HasForfeited(s.ID) }
+
 // Running reports whether frames are simulated.
-func (t *Term) Running() bool { return t.Mode == Playing && !t.TooFew() }
+func (t *Term) Running() bool {
+	return t.Mode == Playing && !t.Match.Void && !t.TooFew() && !t.Resigning()
+}
+
+// Resigning reports whether a player has forfeited, and has yet to be left out.
+func (t *Term) Resigning() bool {
+	return t.InMatch() && len(t.Match.Forfeits) > 0 && t.Present()&^t.Played() != 0
+}
 
 // Epoch marks the term's input packets, so that those of no other term are taken for them.
 func (t *Term) Epoch() uint32 { return crc32.ChecksumIEEE(AppendStamp(nil, t.Stamp)) }
@@ -162,7 +202,7 @@ func (t *Term) WellFormed() bool {
 	if len(t.Former) > MaxFormer || slices.ContainsFunc(t.Former, func(s Seat) bool { return s.Local < 0 || s.Local >= proto.MaxSeats }) {
 		return false
 	}
-	if t.Mode > Resyncing || t.InMatch() == (t.Mode == Lobby) || !t.Reason.wellFormed() {
+	if t.Mode > Resyncing || t.InMatch() == (t.Mode == Lobby) || t.InMatch() && len(t.Match.Forfeits) > maxForfeits || !t.Reason.wellFormed() {
 		return false
 	}
 	admin := t.Seats.Of(t.Admin)

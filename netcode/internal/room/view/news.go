@@ -28,6 +28,7 @@ func (s *Screen) announce(old, t *term.Term) {
 		stays := t.HasSeatFor(seat.ID) && t.Seats[t.Seats.Of(seat.ID)].Present()
 		switch {
 		case !seat.Present() || stays || seat.ID == s.Roster.Self.ID:
+		case old.HasForfeited(seat.ID):
 		case t.TooSlow(seat.ID):
 			s.add(notice.TooSlow, seat.Name)
 		default:
@@ -48,6 +49,9 @@ func (s *Screen) announce(old, t *term.Term) {
 		case seat.Name != old.Seats[slot].Name:
 			s.Roster.Notices.Add(notice.Notice{Kind: notice.Renamed, Name: seat.Name, Detail: old.Seats[slot].Name})
 		}
+	}
+	if t.Resigning() && !old.Resigning() {
+		s.Roster.Notices.Add(notice.Notice{Kind: notice.Forfeited, Reason: t.Reason})
 	}
 	if t.Admin != old.Admin {
 		s.add(notice.NewAdmin, s.Me.NameOf(t.Admin))

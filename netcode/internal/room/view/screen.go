@@ -7,12 +7,14 @@ import (
 	"errors"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/chat"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/lobby"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/match"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/report"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -33,14 +35,17 @@ type Parts struct {
 	Lobby   *lobby.Lobby
 	Rules   *lobby.Rules
 	Chat    *chat.Chat
+	Witness *report.Witness
 }
 
 // Screen is what one player looks at.
 type Screen struct {
 	Parts
 	showResults bool
-	problem     *ui.Problem
-	spectators  spectators
+	// shown is the last match whose end the player has been taken to.
+	shown      proto.MatchID
+	problem    *ui.Problem
+	spectators spectators
 }
 
 // Changed tells the player how a term differs from the last.
@@ -49,8 +54,10 @@ func (s *Screen) Changed(c membership.Change) {
 		return
 	}
 	t := s.Me.Term()
-	hasResults := t.Outcome != nil && !t.InMatch()
-	s.showResults = s.Matches.Finished(c) || s.showResults && hasResults
+	s.showResults = s.showResults && s.hasResults()
+	if s.Matches.Finished(c) {
+		s.show(s.Witness.Last())
+	}
 	switch code := t.Reason.Code; {
 	case c.Old != nil:
 		s.announce(c.Old, t)
@@ -59,12 +66,40 @@ func (s *Screen) Changed(c membership.Change) {
 	}
 }
 
+func (s *Screen) hasResults() bool { return !s.Me.Term().InMatch() && s.Witness.Last() != nil }
+
+// show goes to the results. Why a match was abandoned is a notice instead.
+func (s *Screen) show(e *term.Ending) { s.shown, s.showResults = e.Of, !e.Outcome.Abandoned }
+
+// NoticeOutcome shows a player the end of their match, if they have learnt of it only later.
+func (s *Screen) NoticeOutcome() {
+	if s.Me.Term().InMatch() {
+		return
+	}
+	switch o := s.Witness.Last(); {
+	case o == nil:
+		s.showResults = false
+	case s.Witness.Missed(o) && s.shown != o.Of:
+		s.show(o)
+	}
+}
+
+// HasReplay reports whether this member holds the current match, or in the lobby that of the outcome.
+func (s *Screen) HasReplay() bool {
+	m := s.Matches.Latest()
+	if m == nil || s.Me.Term().InMatch() {
+		return s.Matches.Holds(s.Me.Term())
+	}
+	o := s.Witness.Last()
+	return o == nil || m.EndedIn(o)
+}
+
 // LeaveResults goes on to the lobby.
 func (s *Screen) LeaveResults() { s.showResults = false }
 
 // ShowResults goes back to the last match's.
 func (s *Screen) ShowResults() error {
-	if t := s.Me.Term(); t.InMatch() || t.Outcome == nil {
+	if !s.hasResults() {
 		return errors.New("there is no result to show")
 	}
 	s.showResults = true
@@ -132,7 +167,7 @@ func (s *Screen) stuck() bool { return s.Me.Seated() && s.Me.Waited() > stuckAft
 // ShowsMatch reports whether there is a match to draw.
 func (s *Screen) ShowsMatch() bool {
 	phase := s.Phase()
-	return phase == ui.Playing || phase == ui.Paused || phase == ui.Results && s.Matches.Latest().EndedIn(s.Me.Term().Outcome)
+	return phase == ui.Playing || phase == ui.Paused || phase == ui.Results && s.Matches.Latest().EndedIn(s.Witness.Last())
 }
 
 // progress returns how much has come of a large state that this member waits for, or 0.

@@ -17,7 +17,8 @@ func (s *Screen) View() ui.View {
 		Public: server.Public(), CanPublish: server.ListsRooms(),
 		Members: []ui.Member{}, Settings: []int{}, Pieces: []ui.Piece{}, Pointers: []ui.Pointer{}, Chat: []ui.Line{},
 		Notices: []ui.Notice{}, Dragging: -1, FixedDelay: s.Matches.FixedDelay(), Problem: s.problem,
-		WantsToPlay: s.Me.Role().Applies(), Requeue: server.Requeue(), Progress: s.progress(), HasReplay: m != nil, HasReport: m != nil && m.HasReport(),
+		WantsToPlay: s.Me.Role().Applies(), Requeue: server.Requeue(), Progress: s.progress(), HasReplay: s.HasReplay(), Unreported: s.Witness.Undelivered(),
+		HasReport: m != nil && m.HasReport(),
 	}
 	for _, n := range s.Roster.Notices {
 		atTable := n.Kind == notice.PieceLost || n.Kind == notice.PieceReturned
@@ -35,8 +36,11 @@ func (s *Screen) View() ui.View {
 	default:
 	}
 	if t := s.Me.Term(); t != nil {
-		v.Members, v.Settings, v.Outcome, v.Chat = append(s.players(), s.unseated()...), s.Lobby.Settings(), t.Outcome, s.Chat.Lines()
-		v.Verdict, v.Choosing = s.verdictText(), s.Me.MayDropIn() && !s.Me.AwaitsSeat()
+		v.Members, v.Settings, v.Chat = append(s.players(), s.unseated()...), s.Lobby.Settings(), s.Chat.Lines()
+		if last := s.Witness.Last(); last != nil {
+			v.Outcome, v.Verdict = &last.Outcome, s.verdictText(&last.Outcome)
+		}
+		v.Choosing = s.Me.MayDropIn() && !s.Me.AwaitsSeat()
 		s.Lobby.Table.Describe(&v)
 	}
 	return v
@@ -91,6 +95,7 @@ func (s *Screen) describePerson(m *ui.Member, slot int) {
 	seat := t.Seats[slot]
 	owner := t.Seats.Of(seat.ID)
 	m.Local, m.Account, m.Wins, m.Away = seat.Local, seat.Account, seat.Wins, t.Seats[owner].Away()
+	m.Competes = t.Competes(seat.ID)
 	m.Admin = seat.ID == t.Admin && slot == owner
 	if p := s.Me.Player(owner); p != nil && p != s.Roster.Self && p.Link.Active() {
 		m.Interrupted = p.Link.Silence() > roster.InterruptedAfter

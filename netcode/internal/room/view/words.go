@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -36,7 +37,7 @@ func noticeText(n notice.Notice, lobby *netcode.Lobby) string {
 		return n.Name + " can't keep up, and sits out until they do."
 	case notice.NewAdmin:
 		return n.Name + " is now the admin."
-	case notice.Ended:
+	case notice.Ended, notice.Forfeited:
 		return reasonText(n.Reason)
 	case notice.ComputersSet:
 		return fmt.Sprintf("%s set the number of computer players to %d.", n.Name, n.Value)
@@ -54,6 +55,10 @@ func noticeText(n notice.Notice, lobby *netcode.Lobby) string {
 		return n.Name + " got to that piece first."
 	case notice.Declined:
 		return n.Name + " declined."
+	case notice.Expired:
+		return "Your request has lapsed, as it was not answered."
+	case notice.Disputed:
+		return "The players have told the server different things of the last match, so it does not count."
 	case notice.LobbyCopyRefused:
 		return "The server's copy of the lobby is unusable: " + n.Detail + "."
 	case notice.LinkClosed:
@@ -79,12 +84,12 @@ func reasonText(r term.Reason) string {
 	switch r.Code {
 	case term.PausedBy:
 		return r.Name + " paused the match."
-	case term.AbortedBy:
-		return r.Name + " ended the match."
-	case term.StoppedBy:
-		return r.Name + " stopped the match."
+	case term.Conceded:
+		return r.Name + " conceded."
+	case term.Damaged:
+		return r.Name + " forfeits: their game fell out of step again and again."
 	case term.GivenUp:
-		return "The match was given up: its other players did not come back."
+		return "The match was broken off: its other players could not be reached. The server will say how it ended."
 	case term.Lost:
 		return "The last match could not be continued: all its players had dropped out, and the server had no usable copy."
 	case term.Crashed:
@@ -232,15 +237,17 @@ func (s *Screen) pause() *ui.Pause {
 		return &ui.Pause{Text: s.tooSlowText()}
 	case !seated && s.cutOff():
 		return &ui.Pause{Text: "The connection was lost. Getting back into the match" + percent(s.progress()) + "."}
+	case t.Resigning() || t.Match.Void || t.Forfeited():
+		return &ui.Pause{Text: cmp.Or(reasonText(t.Reason), "The match is ending.")}
 	case t.TooFew() && !seated:
 		return &ui.Pause{Text: waitingForReturn}
 	case t.TooFew():
-		return &ui.Pause{Text: waitingForReturn, Seconds: untilGivenUp, CanStop: true}
+		return &ui.Pause{Text: waitingForReturn + " If they don't, you win by forfeit.", Seconds: untilGivenUp, CanStop: s.Matches.Returning() == 0}
 	case s.stuck():
 		return &ui.Pause{Text: waitingToHear, Seconds: untilGivenUp}
 	case t.Mode == term.Resyncing:
 		return &ui.Pause{Text: reasonText(t.Reason) + " Getting everyone back in step" + percent(s.progress()) + "."}
-	case t.Mode == term.Paused && t.Reason.Code == term.PausedBy:
+	case t.Mode == term.Paused && (t.Reason.Code == term.PausedBy || t.Reason.Code == term.Conceded):
 		return &ui.Pause{Text: reasonText(t.Reason), CanResume: seated}
 	case t.Mode == term.Paused:
 		return &ui.Pause{Text: reasonText(t.Reason) + " Everyone is back in step.", CanResume: seated}
@@ -249,12 +256,11 @@ func (s *Screen) pause() *ui.Pause {
 	}
 }
 
-// verdictText says how the latest match ended, if one has.
-func (s *Screen) verdictText() string {
-	outcome := s.Me.Term().Outcome
+// verdictText says how a match has ended.
+func (s *Screen) verdictText(outcome *ui.Outcome) string {
 	switch {
-	case outcome == nil:
-		return ""
+	case outcome.Abandoned:
+		return "No result"
 	case outcome.Stopped:
 		return "Match stopped"
 	}

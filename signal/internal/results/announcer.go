@@ -1,4 +1,4 @@
-package signal
+package results
 
 import (
 	"context"
@@ -15,32 +15,26 @@ const (
 	announceAtOnce = 16
 )
 
-// announcer hands results from the database to [Config.OnResult], and keeps the history within its bound.
+// announcer hands results from the database to the host, and keeps the history within its bound.
 type announcer struct {
-	server *Server
+	config *Config
 	wake   chan struct{}
 }
 
-func (a *announcer) run() {
-	s := a.server
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	s.running.Go(func() {
-		<-s.stop
-		cancel()
-	})
+func (a *announcer) run(ctx context.Context) {
+	s := a.config
 	for grown := true; ctx.Err() == nil; {
-		for s.config.OnResult != nil && ctx.Err() == nil && a.announceSome(ctx) {
+		for s.Announce != nil && ctx.Err() == nil && a.announceSome(ctx) {
 			grown = true
 		}
 		if grown {
-			s.noteFailure(s.store.TrimResults(s.config.Limits.Results))
+			s.noteFailure(s.Store.TrimResults(s.Keep))
 		}
 		select {
 		case <-ctx.Done():
 		case <-a.wake:
 			grown = true
-		case <-time.After(s.config.tuning.sweep()):
+		case <-time.After(s.Sweep):
 			grown = false
 		}
 	}
@@ -48,8 +42,8 @@ func (a *announcer) run() {
 
 // announceSome reports whether any were due.
 func (a *announcer) announceSome(ctx context.Context) bool {
-	s := a.server
-	results, err := s.store.ClaimResults(announceAtOnce, announceTime+5*time.Second)
+	s := a.config
+	results, err := s.Store.ClaimResults(announceAtOnce, announceTime+5*time.Second)
 	if s.noteFailure(err); err != nil {
 		return false
 	}
@@ -57,10 +51,10 @@ func (a *announcer) announceSome(ctx context.Context) bool {
 	for _, r := range results {
 		announcing.Go(func() {
 			if err := a.announce(ctx, r); err != nil {
-				s.advise("the host did not take a result, and will be offered it again", "result", r.ID, "error", err)
-				s.noteFailure(s.store.PostponeResult(r.ID))
+				s.Warn("the host did not take a result, and will be offered it again", "result", r.ID, "error", err)
+				s.noteFailure(s.Store.PostponeResult(r.ID))
 			} else {
-				s.noteFailure(s.store.ResultDelivered(r.ID))
+				s.noteFailure(s.Store.ResultDelivered(r.ID))
 			}
 		})
 	}
@@ -76,5 +70,5 @@ func (a *announcer) announce(ctx context.Context, r store.Result) (err error) {
 			err = fmt.Errorf("OnResult panicked: %v", bug)
 		}
 	}()
-	return a.server.config.OnResult(ctx, resultOf(r))
+	return a.config.Announce(ctx, r)
 }

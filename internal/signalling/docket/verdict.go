@@ -1,4 +1,4 @@
-package hub
+package docket
 
 import (
 	"slices"
@@ -11,6 +11,8 @@ type Verdict struct {
 	Game string `json:"game"`
 	proto.MatchID
 	Agreed bool `json:"agreed"`
+	// Practice is set if one person played against themselves.
+	Practice bool `json:"practice,omitempty"`
 	// Entrants are the members who have themselves said that they played.
 	Entrants []Entrant `json:"entrants"`
 	// Versions has what they reported, and exactly one if they agreed.
@@ -23,6 +25,8 @@ type Entrant struct {
 	Name string   `json:"name"`
 	// Account is 0 for a guest.
 	Account int64 `json:"account,omitempty"`
+	// Quit is set if they went before the others. Unless the rules have them win, they have lost.
+	Quit bool `json:"quit,omitempty"`
 }
 
 // Version is a result, and the members who have reported it.
@@ -54,23 +58,60 @@ func (v Verdict) isOf(s proto.Standing, account int64) bool {
 	return e.Account == account
 }
 
-// FateOf returns how the match ended for an account.
-func (v Verdict) FateOf(account int64) proto.Fate {
+// againstOneself reports whether all the people's seats are one account's or one machine's, and compete.
+func (v Verdict) againstOneself() bool {
 	r := v.Versions[0]
-	own := slices.IndexFunc(r.Players, func(s proto.Standing) bool { return s.Local == 0 && v.isOf(s, account) })
+	people := slices.DeleteFunc(slices.Clone(r.Players), func(s proto.Standing) bool { return s.Member <= 0 })
+	if len(people) < 2 {
+		return false
+	}
+	if first, _ := v.Entrant(people[0].Member); slices.ContainsFunc(people, func(s proto.Standing) bool { return s.Member != people[0].Member }) {
+		return first.Account != 0 && !slices.ContainsFunc(people, func(s proto.Standing) bool { return !v.isOf(s, first.Account) })
+	}
+	return !r.Cooperative && !slices.ContainsFunc(r.Players, func(s proto.Standing) bool { return s.Member < 0 })
+}
+
+// FateOfEntrant returns how the match ended for one machine's first player.
+func (v Verdict) FateOfEntrant(e Entrant) proto.Fate {
+	r := v.Versions[0]
+	own := slices.IndexFunc(r.Players, func(s proto.Standing) bool { return s.Local == 0 && s.Member == int(e.ID) })
 	switch {
 	case !v.Agreed:
 		return proto.Disputed
+	case v.Practice:
+		return proto.Practice
 	case own < 0:
 		return proto.Left
+	case r.Players[own].Won && !r.Stopped:
+		return proto.Won
+	case e.Quit:
+		return proto.Lost
 	case r.Stopped:
 		return proto.Stopped
-	case r.Players[own].Won:
-		return proto.Won
 	case r.Cooperative || slices.ContainsFunc(r.Players, func(s proto.Standing) bool { return s.Won }):
 		return proto.Lost
 	}
 	return proto.Drawn
+}
+
+// FateOf returns how it ended for an account. One with several seats has the worst of their fates.
+func (v Verdict) FateOf(account int64) proto.Fate {
+	worstFirst := []proto.Fate{proto.Disputed, proto.Practice, proto.Lost, proto.Drawn, proto.Stopped, proto.Won, proto.Left}
+	worst := len(worstFirst) - 1
+	for _, e := range v.Entrants {
+		if e.Account == account {
+			worst = min(worst, slices.Index(worstFirst, v.FateOfEntrant(e)))
+		}
+	}
+	return worstFirst[worst]
+}
+
+// Receipt returns what to tell a player who asks about the match.
+func (v Verdict) Receipt() proto.Receipt {
+	if !v.Agreed {
+		return proto.Receipt{Closed: true, Disputed: true}
+	}
+	return proto.Receipt{Closed: true, Result: &v.Versions[0].Result}
 }
 
 // OthersThan returns the names of those whom an account played with. In a dispute, only the entrants are sure.
@@ -105,7 +146,22 @@ func (v Verdict) Without(account int64) Verdict {
 	v.Entrants = slices.Clone(v.Entrants)
 	for i, e := range v.Entrants {
 		if e.Account == account {
-			v.Entrants[i] = Entrant{ID: e.ID}
+			v.Entrants[i] = Entrant{ID: e.ID, Quit: e.Quit}
+		}
+	}
+	return v
+}
+
+// Named returns the verdict with the server's names for the players, in place of those that were reported.
+func (v Verdict) Named() Verdict {
+	v.Versions = slices.Clone(v.Versions)
+	for i := range v.Versions {
+		r := &v.Versions[i]
+		r.Players = slices.Clone(r.Players)
+		for seat, s := range r.Players {
+			if e, _ := v.Entrant(s.Member); s.Member > 0 && s.Local == 0 {
+				r.Players[seat].Name = e.Name
+			}
 		}
 	}
 	return v

@@ -1,0 +1,112 @@
+package netsim
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+)
+
+// desk keeps the server's records of matches, as its database does: each change is stored before it is answered.
+type desk struct {
+	*docket.Notary
+	clock *clock
+	// runs counts the server's starts. The last was at up.
+	runs        int
+	up          time.Time
+	attendances uint64
+
+	open     map[string]*openMatch
+	closed   map[string]docket.Verdict
+	verdicts []docket.Verdict // in order
+}
+
+type openMatch struct {
+	docket.Record
+	due time.Time
+}
+
+// attendance is the match that a socket's player is in.
+type attendance struct {
+	match  string
+	socket docket.Socket
+}
+
+func newDesk(c *clock) *desk {
+	return &desk{Notary: docket.NewNotary(nil), clock: c, open: map[string]*openMatch{}, closed: map[string]docket.Verdict{}}
+}
+
+func (d *desk) now() time.Time { return time.Unix(0, 0).Add(d.clock.now) }
+
+func (d *desk) start() { d.runs, d.up = d.runs+1, d.now() }
+
+// file returns the answer to a filing, or nil.
+func (d *desk) file(k *socket, sent *proto.Filing) *proto.Receipt {
+	f := d.Open(d.now(), sent, k.join.Token)
+	if f == nil {
+		return &proto.Receipt{Number: sent.Number, Closed: true}
+	}
+	if f.Attends && f.ID != k.attends.match {
+		d.disconnect(k, docket.CutOff)
+		d.attendances++
+		k.attends = attendance{f.ID, docket.Socket{Server: fmt.Sprint(d.runs), Number: d.attendances}}
+	}
+	if _, closed := d.closed[f.ID]; !closed {
+		m := cmp.Or(d.open[f.ID], new(openMatch))
+		if !m.File(d.now(), f, k.attends.socket) {
+			return nil
+		}
+		d.open[f.ID] = m
+		d.decide(f.ID)
+	}
+	var receipt proto.Receipt
+	if verdict, closed := d.closed[f.ID]; closed {
+		receipt = verdict.Receipt()
+	}
+	receipt.Number = sent.Number
+	return &receipt
+}
+
+func (d *desk) disconnect(k *socket, how docket.Presence) {
+	if m := d.open[k.attends.match]; m != nil {
+		m.Disconnect(d.now(), k.attends.socket, how)
+		d.decide(k.attends.match)
+	}
+}
+
+func (d *desk) decide(id string) {
+	m, runs := d.open[id], func(server string) bool { return server == fmt.Sprint(d.runs) }
+	var verdict *docket.Verdict
+	if verdict, m.due = m.Decide(docket.Circumstances{Now: d.now(), Up: d.up, Runs: runs}); verdict != nil {
+		delete(d.open, id)
+		d.closed[id], d.verdicts = *verdict, append(d.verdicts, *verdict)
+	}
+}
+
+func (d *desk) sweep() {
+	for _, id := range slices.Sorted(maps.Keys(d.open)) {
+		if !d.now().Before(d.open[id].due) {
+			d.decide(id)
+		}
+	}
+}
+
+// shelf is a machine's storage, which outlasts the lives of its member.
+type shelf map[string][]byte
+
+func (s shelf) Load() (all [][]byte) {
+	for _, name := range slices.Sorted(maps.Keys(s)) {
+		all = append(all, s[name])
+	}
+	return all
+}
+
+func (s shelf) Store(name string, data []byte) {
+	if s[name] = data; data == nil {
+		delete(s, name)
+	}
+}

@@ -1,0 +1,190 @@
+package results
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
+)
+
+const (
+	// batch bounds the matches of one transaction.
+	batch = 64
+	// With maxWaiting errands, filings are dropped. Their senders repeat them.
+	maxWaiting = 20_000
+	retryAfter = 500 * time.Millisecond
+)
+
+// Desk takes what players file. Nobody waits for the database meanwhile. It is safe for concurrent use.
+type Desk struct {
+	*docket.Notary
+	config  *Config
+	sockets atomic.Uint64
+	// wake is for errands, and decided is told of new results.
+	wake    chan struct{}
+	decided chan<- struct{}
+
+	mu      sync.Mutex
+	errands []errand
+}
+
+// An errand is a filing, or with none the end of a socket.
+type errand struct {
+	match  string
+	socket docket.Socket
+	how    docket.Presence
+
+	filing *docket.Filing
+	answer func(proto.Receipt)
+	heard  bool
+}
+
+func newDesk(config *Config, decided chan<- struct{}) *Desk {
+	return &Desk{Notary: docket.NewNotary(config.Secret), config: config, wake: make(chan struct{}, 1), decided: decided}
+}
+
+// Caller is one socket's business at a desk. The zero value has had none. It is not safe for concurrent use.
+type Caller struct {
+	// Token is the one that the socket has joined with, if it has.
+	Token  string
+	socket docket.Socket
+	// last is the match of its last filing, and attends the one that it is in.
+	last, attends string
+}
+
+// File takes a filing, and later calls answer from another goroutine, unless it fails. A filing
+// for another match than the caller's last is taken only if mayOpen says so.
+func (d *Desk) File(c *Caller, sent *proto.Filing, mayOpen func() bool, answer func(proto.Receipt)) {
+	numbered := func(r proto.Receipt) {
+		r.Number = sent.Number
+		answer(r)
+	}
+	f := d.Open(time.Now(), sent, c.Token)
+	if f == nil {
+		numbered(proto.Receipt{Closed: true})
+		return
+	}
+	if f.ID != c.last && f.ID != c.attends && !mayOpen() {
+		return
+	}
+	if c.last = f.ID; f.Attends && f.ID != c.attends {
+		d.Disconnect(c, docket.CutOff)
+		c.attends, c.socket = f.ID, docket.Socket{Server: d.config.Server, Number: d.sockets.Add(1)}
+	}
+	d.add(errand{match: f.ID, socket: c.socket, filing: f, answer: numbered})
+}
+
+// Disconnect says how a caller's socket has ended.
+func (d *Desk) Disconnect(c *Caller, how docket.Presence) {
+	if c.attends != "" {
+		d.add(errand{match: c.attends, socket: c.socket, how: how})
+	}
+}
+
+func (d *Desk) add(e errand) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if e.filing == nil || len(d.errands) < maxWaiting {
+		d.errands = append(d.errands, e)
+		nudge(d.wake)
+	}
+}
+
+func (d *Desk) run(ctx context.Context) {
+	sweep := time.NewTicker(d.config.Sweep)
+	defer sweep.Stop()
+	for {
+		var err error
+		select {
+		case <-ctx.Done():
+			return
+		case <-d.wake:
+			err = d.runErrands()
+		case <-sweep.C:
+			err = d.sweep(ctx)
+		}
+		if d.config.noteFailure(err); err != nil {
+			select {
+			case <-ctx.Done():
+			case <-time.After(retryAfter):
+			}
+		}
+	}
+}
+
+// runErrands does the oldest. After a failure they stay, since nobody would repeat the end of a socket.
+func (d *Desk) runErrands() error {
+	d.mu.Lock()
+	oldest := slices.Clone(d.errands[:min(len(d.errands), batch)])
+	d.mu.Unlock()
+	byMatch := map[string][]errand{}
+	for _, e := range oldest {
+		byMatch[e.match] = append(byMatch[e.match], e)
+	}
+	err := d.update(slices.Collect(maps.Keys(byMatch)), byMatch)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if err == nil {
+		d.errands = slices.Delete(d.errands, 0, len(oldest))
+	}
+	if len(d.errands) > 0 {
+		nudge(d.wake)
+	}
+	return err
+}
+
+// sweep looks again at the matches that are due, for as long as no errand waits.
+func (d *Desk) sweep(ctx context.Context) error {
+	for {
+		due, err := d.config.Store.DueMatches(batch)
+		if err == nil {
+			err = d.update(due, nil)
+		}
+		if err != nil || len(due) < batch || len(d.wake) > 0 || ctx.Err() != nil {
+			return err
+		}
+	}
+}
+
+func (d *Desk) update(ids []string, errands map[string][]errand) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	matches, err := d.config.Store.UpdateMatches(ids, d.config.Announce != nil, func(m store.Match, now time.Time) (*docket.Verdict, time.Time) {
+		for i, e := range errands[m.ID] {
+			if e.filing == nil {
+				m.Record.Disconnect(now, e.socket, e.how)
+			} else {
+				errands[m.ID][i].heard = m.Record.File(now, e.filing, e.socket)
+			}
+		}
+		if m.Record.Empty() {
+			return nil, now
+		}
+		return m.Record.Decide(docket.Circumstances{Now: now, Up: now.Add(-d.config.Uptime()), Runs: d.runs})
+	})
+	if err != nil {
+		return err
+	}
+	for _, m := range matches {
+		receipt := proto.Receipt{Closed: m.Record == nil}
+		if m.Verdict != nil {
+			receipt = m.Verdict.Receipt()
+			nudge(d.decided)
+		}
+		for _, e := range errands[m.ID] {
+			if e.filing != nil && (e.heard || receipt.Closed) {
+				e.answer(receipt)
+			}
+		}
+	}
+	return nil
+}
+
+func (d *Desk) runs(server string) bool { return server == d.config.Server || d.config.Runs(server) }

@@ -1,0 +1,96 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
+)
+
+// Match is a match's row, inside a transaction.
+type Match struct {
+	ID string
+	// Record is nil once the match has had its verdict. Verdict is then that, unless it has been trimmed.
+	Record  *docket.Record
+	Verdict *docket.Verdict
+}
+
+// Judge changes an open match's record, and returns its verdict or else when to look again.
+// now is by the database's clock.
+type Judge func(m Match, now time.Time) (_ *docket.Verdict, again time.Time)
+
+// UpdateMatches has each of some matches judged, in one transaction, and returns them as they
+// then are. With announce set, new results wait for [Store.ClaimResults].
+func (s *Store) UpdateMatches(ids []string, announce bool, judge Judge) (matches []Match, err error) {
+	err = s.transact(func(tx handle) error {
+		var results []Result
+		for _, id := range slices.Sorted(slices.Values(ids)) { // In order, so that two nodes can't deadlock.
+			m, now, err := lockMatch(tx, id)
+			if err == nil && m.Record != nil {
+				var again time.Time
+				if m.Verdict, again = judge(m, now); m.Verdict != nil {
+					results = append(results, Result{ID: id, Room: m.Record.Room, Ended: now, Verdict: *m.Verdict, Announce: announce})
+					m.Record, again = nil, now.Add(docket.TicketLife)
+				}
+				err = saveMatch(tx, m, again)
+			}
+			if err != nil {
+				return err
+			}
+			matches = append(matches, m)
+		}
+		return addResults(tx, results)
+	})
+	return matches, err
+}
+
+func lockMatch(tx handle, id string) (m Match, now time.Time, err error) {
+	var record []byte
+	var ms int64
+	err = tx.row("INSERT INTO matches VALUES ($1, '{}', 0) ON CONFLICT (id) DO UPDATE SET due_ms = matches.due_ms RETURNING record, {now}", id).Scan(&record, &ms)
+	if m.ID, now = id, time.UnixMilli(ms); err != nil {
+		return m, now, err
+	}
+	if record != nil {
+		return m, now, json.Unmarshal(record, &m.Record)
+	}
+	result, err := scanResult(tx.row("SELECT "+resultColumns+" FROM results WHERE id = $1", id))
+	if errors.Is(err, ErrNotFound) {
+		return m, now, nil
+	}
+	m.Verdict = &result.Verdict
+	return m, now, err
+}
+
+func saveMatch(tx handle, m Match, due time.Time) error {
+	var record any
+	switch {
+	case m.Record == nil:
+	case m.Record.Empty():
+		return tx.exec("DELETE FROM matches WHERE id = $1", m.ID)
+	default:
+		record = encode(m.Record)
+	}
+	return tx.exec("UPDATE matches SET record = $2, due_ms = $3 WHERE id = $1", m.ID, record, due.UnixMilli())
+}
+
+// DueMatches returns some of the open matches that are to be looked at again. It forgets those
+// whose verdict is so old that no statement about them is taken any more.
+func (s *Store) DueMatches(most int) (open []string, err error) {
+	var forgotten bool
+	err = s.reading().each(func(r row) error {
+		var id string
+		var closed bool
+		err := r.Scan(&id, &closed)
+		if forgotten = forgotten || closed; !closed {
+			open = append(open, id)
+		}
+		return err
+	}, "SELECT id, record IS NULL FROM matches WHERE due_ms <= {now} ORDER BY due_ms LIMIT $1", most)
+	if err == nil && forgotten {
+		err = s.writing().exec("DELETE FROM matches WHERE id IN (SELECT id FROM matches WHERE due_ms <= {now} AND record IS NULL LIMIT 5000)")
+	}
+	return open, err
+}
