@@ -170,7 +170,7 @@ func TestServersWarningBecomesANotice(t *testing.T) {
 func TestImpairmentThatHoldsAMatchUpIsTurnedOff(t *testing.T) {
 	admin, guest := pair(t, serve(t, signal.Config{}), Options{})
 	dials := tools[tally, uint8]{admin}
-	dials.Degrade(700*time.Millisecond, 0.3)
+	dials.Degrade(700*time.Millisecond, 0.9)
 	await(t, admin, "the end of it", func(ui.Status) bool { return !dials.Degraded() })
 	if dials.Degrade(time.Second, 0); dials.Degraded() {
 		t.Error("it can be turned on again")

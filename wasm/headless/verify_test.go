@@ -41,7 +41,7 @@ func TestStoppedMatchIsNoDraw(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "stopped.replay")
 	testenv.Check(t, os.WriteFile(file, room.Replay(), 0o600))
 
-	for want, json := range map[string]bool{"agreed to stop": false, `"finished":true,"stopped":true,"winners":[]`: true} {
+	for want, json := range map[string]bool{"agreed to stop": false, `"finished":true,"stopped":true,"forfeit":false,"winners":[]`: true} {
 		var out strings.Builder
 		testenv.Check(t, run(t.Context(), endless, job.Job{Verify: &job.Verify{File: file}, JSON: json}, &out, io.Discard))
 		if !strings.Contains(out.String(), want) {

@@ -130,6 +130,8 @@ func (p *replayPlayer[S]) verdict() string {
 		return ""
 	case p.replay.Stopped():
 		return "Match stopped"
+	case p.replay.Forfeited():
+		return result.Describe(p.replay.Names(), -1) + " by forfeit"
 	default:
 		return result.Describe(p.replay.Names(), -1)
 	}

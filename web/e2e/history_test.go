@@ -45,7 +45,7 @@ func TestBackAndForwardKeepTheSeat(t *testing.T) {
 	admin.watch(before.file)
 	admin.await(control("Position"))
 	admin.set("Position", "100000")
-	admin.awaitText("The recording ends here")
+	admin.awaitText("wins by forfeit")
 	admin.run("history.back()")
 	admin.await(control("Create room"))
 }

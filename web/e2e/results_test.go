@@ -53,6 +53,9 @@ func (l *ladder) wantForfeit(fates string) {
 
 func rematch(tabs ...*tab) {
 	for _, t := range tabs {
+		t.until("s.players === %d && s.seat >= 0", len(tabs))
+	}
+	for _, t := range tabs {
 		t.click("Rematch")
 	}
 	for _, t := range tabs {
@@ -79,15 +82,15 @@ func TestLoserDoesNotGetAway(t *testing.T) {
 	t.Log("pressing Back loses, and the loser is shown that on coming back")
 	admin.await(control("Rematch"))
 	rematch(admin, guest)
-	guest.run("history.back()")
-	admin.click("Stop waiting")
-	admin.awaitText("You win by forfeit")
-	l.wantForfeit("won lost")
-	if out := start(t, hindsight(t), "replay", "verify", admin.download("Save replay")).Succeed(); !strings.Contains(out, "as the others forfeited") {
+	admin.run("history.back()")
+	guest.click("Stop waiting")
+	guest.awaitText("You win by forfeit")
+	l.wantForfeit("lost won")
+	if out := start(t, hindsight(t), "replay", "verify", guest.download("Save replay")).Succeed(); !strings.Contains(out, "as the others forfeited") {
 		t.Errorf("its replay says %q", out)
 	}
-	guest.run("history.forward()")
-	guest.awaitText("wins by forfeit")
+	admin.run("history.forward()")
+	admin.awaitText("wins by forfeit")
 
 	t.Log("closing the tab loses, although the winner leaves too")
 	rematch(admin, guest)
