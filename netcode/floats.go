@@ -2,7 +2,6 @@ package netcode
 
 import (
 	"fmt"
-	"log"
 	"reflect"
 	"unsafe"
 
@@ -13,18 +12,7 @@ import (
 // CheckArithmetic reports why this build can't play the game with others: the game has floats,
 // and the build rounds them differently from a browser. `hindsight desktop` builds one that does not.
 // Joining a room calls it. Call it yourself before you connect a [Session].
-//
-// For a game with its own Encode it only logs a warning.
 func (g Game[S, I]) CheckArithmetic() error {
-	err := g.otherArithmetic()
-	if err == nil || g.Encode == nil {
-		return err
-	}
-	log.Print("warning: ", err)
-	return nil
-}
-
-func (g Game[S, I]) otherArithmetic() error {
 	if arithmetic.AsInBrowsers() {
 		return nil
 	}

@@ -1,11 +1,8 @@
 package netcode_test
 
 import (
-	"bytes"
 	"fmt"
-	"log"
 	"math"
-	"os"
 	"strings"
 	"testing"
 
@@ -40,13 +37,9 @@ func TestOnlyGamesWithFloatsNeedTheArithmeticOfBrowsers(t *testing.T) {
 		t.Errorf("games without floats give %v and %v", a, b)
 	}
 
-	// The first release ran such a game, so it still runs.
-	var warning bytes.Buffer
-	log.SetOutput(&warning)
-	defer log.SetOutput(os.Stderr)
 	coded := flockGame(1)
 	coded.Encode = func(buf []byte, _ *Flock) []byte { return buf }
-	if err := coded.CheckArithmetic(); err != nil || !strings.Contains(warning.String(), "hindsight desktop") {
-		t.Errorf("a game with Encode gives %v, and the warning %q", err, &warning)
+	if coded.CheckArithmetic() == nil {
+		t.Error("a game with floats and its own Encode is let in")
 	}
 }

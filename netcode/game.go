@@ -57,9 +57,6 @@ type Game[S, I any] struct {
 	// Omit has a value of each type that is left out of the state, such as
 	// (*ebiten.Image)(nil). That covers both the type and pointers to it. To leave
 	// out one field, tag it `netcode:"-"`.
-	//
-	// A state of integers and booleans alone is copied whole, tagged fields included,
-	// unless Omit or Restore is set.
 	Omit []any
 	// Restore, if set, fills in what is left out, which is zero after a load. It
 	// runs before every Step, so it should look things up and not make them.

@@ -65,11 +65,11 @@ type bookmark struct {
 // OpenReplay reads a replay of the game, and stands at its first frame. A file that
 // was cut short opens, and plays up to the cut. The replay keeps data.
 func OpenReplay[S, I any](g Game[S, I], data []byte) (*Replay[S], error) {
-	rules, err := g.compile()
+	file, err := replay.Parse(data)
 	if err != nil {
 		return nil, err
 	}
-	file, err := replay.Parse(data)
+	rules, err := (&rules[S, I]{Game: g.WithDefaults(), keepsTagged: file.KeepsTagged}).compile()
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func OpenReplay[S, I any](g Game[S, I], data []byte) (*Replay[S], error) {
 		return nil, fmt.Errorf("the replay is of a build of %q with another tick rate, input or DropIn: open it with that build", h.Game)
 	}
 	rules.DropIn = file.Header.DropIn // The game may have gained it since.
-	r := &Replay[S]{file: file, arithmetic: g.otherArithmetic()}
+	r := &Replay[S]{file: file, arithmetic: g.CheckArithmetic()}
 	if err = json.Unmarshal(file.Header.Setup, &r.setup); err == nil {
 		r.machine, err = rules.machine(r.setup)
 	}

@@ -47,13 +47,18 @@ type rules[S, I any] struct {
 	plain     *plain.Layout[S]
 	schema    *graph.Schema
 	inspector inspect.Inspector
+	// keepsTagged is set for a replay whose format saved a plain state whole.
+	keepsTagged bool
 }
 
 func (g Game[S, I]) compile() (*rules[S, I], error) {
-	r := &rules[S, I]{Game: g.WithDefaults()}
+	return (&rules[S, I]{Game: g.WithDefaults()}).compile()
+}
+
+func (r *rules[S, I]) compile() (*rules[S, I], error) {
 	for _, step := range []func() error{r.checkFields, r.Lobby.validate, r.compileInput, r.compileState} {
 		if err := step(); err != nil {
-			return nil, fmt.Errorf("game %q: %w", g.ID, err)
+			return nil, fmt.Errorf("game %q: %w", r.ID, err)
 		}
 	}
 	return r, nil
@@ -96,5 +101,5 @@ func (g Game[S, I]) forRoom() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &bridge.Rules[I, Setup, Piece]{Machine: r.machine, CheckPieces: r.Lobby.checkPieces, Input: r.input, StateKey: r.stateKey()}, nil
+	return &bridge.Rules[I, Setup, Piece]{Machine: r.machine, CheckPieces: r.Lobby.checkPieces, Input: r.input, StateKey: r.stateKey(), Fingerprint: r.fingerprint}, nil
 }

@@ -16,8 +16,9 @@ func (r *rules[S, I]) compileState() (err error) {
 	if r.inspector.Omit = typesOf(r.Omit); r.Encode != nil {
 		return nil
 	}
+	whole := r.Omit == nil && r.Restore == nil && (r.keepsTagged || !inspect.HasTagged(reflect.TypeFor[S]()))
 	// A float needs more than a copy, since NaNs differ between machines.
-	if layout, err := plain.NewLayout[S](); err == nil && !layout.HasFloats() && r.Omit == nil && r.Restore == nil {
+	if layout, err := plain.NewLayout[S](); err == nil && !layout.HasFloats() && whole {
 		r.plain, r.Encode, r.Decode = layout, layout.Append, layout.Decode
 		return checkStateSize[S](layout.Size())
 	}

@@ -102,20 +102,17 @@ func TestOmittedFieldIsZeroAfterALoadUnlessRestored(t *testing.T) {
 	}
 }
 
-// The first release's replays hold checksums of tagged fields too.
-func TestPlainStateKeepsItsTaggedFieldsUnlessItAsks(t *testing.T) {
+func TestPlainStateLeavesItsTaggedFieldsOut(t *testing.T) {
 	type Counter struct {
 		Kept, _ int32
-		Cache   int32 `netcode:"-"`
+		Parts   [1]struct {
+			Cache int32 `netcode:"-"`
+		}
 	}
 	g := gameOf[Counter, Pedals]()
-	g.Step = func(c *Counter, _ *netcode.Frame[Pedals]) { c.Kept++; c.Cache++ }
-	if c := playAlone(t, g, time.Second); c.Cache != c.Kept || c.Kept < 50 {
+	g.Step = func(c *Counter, _ *netcode.Frame[Pedals]) { c.Kept++; c.Parts[0].Cache++ }
+	if c := playAlone(t, g, time.Second); c.Parts[0].Cache != 1 || c.Kept < 50 {
 		t.Errorf("got %+v", c)
-	}
-	g.Restore = func(*Counter) {}
-	if c := playAlone(t, g, time.Second); c.Cache != 1 {
-		t.Errorf("with Restore, got %+v", c)
 	}
 }
 

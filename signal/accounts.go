@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"cmp"
 	"crypto/sha256"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
@@ -42,12 +43,14 @@ func (c *client) register(r request) (proto.Reply, error) {
 	case taken:
 		return proto.Reply{}, errNameTaken
 	}
-	registrations := c.server.guesses.registrations
-	if err := refuseIfSpent(registrations, r.now, c.network.String(), errRegistrations); err != nil {
+	account := store.Account{Name: name.Display, Key: name.Key, Created: r.now}
+	if banned, err := c.server.store.Banned(account.BanSubject()); banned || err != nil {
+		return proto.Reply{}, cmp.Or(err, error(errNameBanned))
+	}
+	if err := takeTurn(c.server.guesses.registrations, r.now, c.network.String(), true, errRegistrations); err != nil {
 		return proto.Reply{}, err
 	}
-	registrations.charge(r.now, c.network.String())
-	return c.askForKeys(store.Account{Name: name.Display, Key: name.Key, Created: r.now})
+	return c.askForKeys(account)
 }
 
 func (c *client) changePassword(r request) (proto.Reply, error) {

@@ -22,6 +22,7 @@ type call struct {
 	Listings bool       `json:",omitempty"`
 	Seeker   *seeker    `json:",omitempty"`
 	Taken    *taken     `json:",omitempty"`
+	Parted   []uint64   `json:",omitempty"`
 }
 
 // taken says that a room is now in an epoch of the caller's.
@@ -73,6 +74,8 @@ func (n *node) answer(c call) (r reply) {
 		r.Listings = s.rooms.directory.all()
 	case c.Seeker != nil:
 		r.Requeue = s.rooms.hasCompanyFor(*c.Seeker, n.id)
+	case c.Parted != nil:
+		s.rooms.partings.add(c.Parted)
 	case c.Taken != nil:
 		if room := s.rooms.find(c.Taken.Code); room != nil && room.storedEpoch() < c.Taken.Epoch {
 			s.rooms.lose(room)

@@ -87,7 +87,7 @@ func (d *Database) Accounts() ([]Account, error) {
 	return accounts, err
 }
 
-// AddAccount makes an account, whatever the server's policy on registration.
+// AddAccount makes an account, whatever the server's policy on registration, and lifts any ban on its name.
 func (d *Database) AddAccount(name, password string) error {
 	parsed, refusal := auth.ParseName(name)
 	if refusal != nil {
@@ -97,16 +97,27 @@ func (d *Database) AddAccount(name, password string) error {
 	if err != nil {
 		return err
 	}
-	err = d.store.AddAccount(&store.Account{Name: parsed.Display, Key: parsed.Key, Verifier: verifier, Created: time.Now()})
+	account := store.Account{Name: parsed.Display, Key: parsed.Key, Verifier: verifier, Created: time.Now()}
+	err = d.store.AddAccount(&account)
 	if errors.Is(err, store.ErrTaken) {
 		return fmt.Errorf("the name %q is taken: choose another", name)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return d.store.RemoveBan(account.BanSubject())
 }
 
-// RemoveAccount deletes an account. A running server disconnects its players
+// RemoveAccount deletes an account, and any ban on it. A running server disconnects its players
 // within about a second.
-func (d *Database) RemoveAccount(name string) error { return d.with(name, d.store.RemoveAccount) }
+func (d *Database) RemoveAccount(name string) error {
+	return d.with(name, func(a store.Account) error {
+		if err := d.store.RemoveAccount(a); err != nil {
+			return err
+		}
+		return d.store.RemoveBan(a.BanSubject())
+	})
+}
 
 // SetOperator gives or takes the status of operator.
 func (d *Database) SetOperator(name string, operator bool) error {

@@ -23,19 +23,20 @@ type entry struct {
 	room *room
 }
 
-func (r *room) listing() (proto.Listing, bool) {
+// listing waits until every node can find the room by the code in it.
+func (r *room) listing() (_ proto.Listing, game string, listed bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	l, listed := r.hub.Listing()
-	return l, listed && !r.closed
+	return l, r.hub.Game(), listed && !r.closed && (r.server.node == nil || slices.Contains(r.ledger.aliases, l.Code))
 }
 
 // update puts first the rooms that can be joined, and among those the fullest.
 func (d *directory) update(rooms []*room) {
 	byGame := map[string][]entry{}
 	for _, r := range rooms {
-		if l, listed := r.listing(); listed {
-			byGame[r.hub.Game()] = append(byGame[r.hub.Game()], entry{l, r})
+		if l, game, listed := r.listing(); listed {
+			byGame[game] = append(byGame[game], entry{l, r})
 		}
 	}
 	for _, entries := range byGame {
@@ -101,7 +102,7 @@ func page(entries []entry, number int) *proto.RoomList {
 	for _, e := range entries[:min(len(entries), proto.RoomsPerPage)] {
 		l, listed := e.Listing, true
 		if e.room != nil {
-			l, listed = e.room.listing()
+			l, _, listed = e.room.listing()
 		}
 		if listed {
 			list.Rooms = append(list.Rooms, l)

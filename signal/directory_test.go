@@ -31,6 +31,9 @@ func (s *site) listed(page int) *proto.RoomList {
 	return must(p.Rooms(s.t.Context(), "test/1", page))(s.t)
 }
 
+// roomOf returns the own code of the room that a code leads to.
+func (s *site) roomOf(code string) string { return must(s.rooms.resolve(code))(s.t) }
+
 func TestListHasThePublicRoomsOfOneGame(t *testing.T) {
 	config := Config{DataDir: t.TempDir()}
 	s := start(t, config)
@@ -48,7 +51,7 @@ func TestListHasThePublicRoomsOfOneGame(t *testing.T) {
 
 	var got []string
 	for _, l := range s.listed(0).Rooms {
-		got = append(got, fmt.Sprint(l.Code, " ", l.Players, l.Free, l.Playing, l.CanJoin, l.CanWatch))
+		got = append(got, fmt.Sprint(s.roomOf(l.Code), " ", l.Players, l.Free, l.Playing, l.CanJoin, l.CanWatch))
 	}
 	want := []string{open.code + " 1 3 false true true", playing.code + " 2 2 true false true", locked.code + " 3 1 false false false"}
 	if fmt.Sprint(got) != fmt.Sprint(want) {
@@ -145,13 +148,13 @@ func TestQuickMatchDropsStrangersIntoMatchesWithASeatForThem(t *testing.T) {
 		run(s.enter(""), 3, true, false, false): "without drop-in",
 	}
 	for _, l := range s.listed(0).Rooms {
-		if l.CanJoin != (names[l.Code] == "public") {
-			t.Errorf("the %s room is listed as %+v", names[l.Code], l)
+		if l.CanJoin != (names[s.roomOf(l.Code)] == "public") {
+			t.Errorf("the %s room is listed as %+v", names[s.roomOf(l.Code)], l)
 		}
 	}
 	var got []string
 	for range 4 {
-		got = append(got, cmp.Or(names[quick().code], "new"))
+		got = append(got, cmp.Or(names[s.roomOf(quick().code)], "new"))
 	}
 	if fmt.Sprint(got) != "[quick public public new]" {
 		t.Errorf("the strangers were sent to %v", got)

@@ -2,6 +2,7 @@ package signal
 
 import (
 	"database/sql"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -136,4 +137,45 @@ func TestRestoredRoomsCountAgainstTheirOwnAddresses(t *testing.T) {
 	wantRefusal(t, s.guest("").turnedAway(), errAddressRooms)
 	s.wire("", via("192.0.2.2")).enter()
 	s.enter(other)
+}
+
+func TestLobbyMatchAndChatOutliveTheServer(t *testing.T) {
+	for _, playing := range []bool{false, true} {
+		config := Config{DataDir: t.TempDir()}
+		s := start(t, config)
+		admin, want := s.enter("").openLobby(1, false), "saved"
+		admin.write("see you", 1)
+		if playing {
+			admin.startMatch()
+			admin.Send(proto.Live{Journal: &proto.Journal{End: 9, Data: []byte(" and more")}})
+			want += " and more"
+		}
+		admin.Send(proto.Live{Snapshot: &proto.Snapshot{Share: true, Data: []byte("saved")}})
+		admin.awaitSnapshot()
+		testenv.Check(t, s.Close())
+
+		back := start(t, config).again(admin)
+		back.join.Again, back.join.Life = false, admin.peer.Life+1
+		chat := back.enter().chat()
+		back.Send(proto.Live{Fetch: true})
+		if got := string(back.awaitSnapshot().Data); got != want || fmt.Sprint(chat) != "[see you]" {
+			t.Errorf("the copy is %q, and the chat %q", got, chat)
+		}
+	}
+}
+
+func TestLastToReloadTakesALobbyToTheNewBuild(t *testing.T) {
+	s := start(t, Config{})
+	build := func(p *player, rules string) *player {
+		p.join.Game, p.join.Again = "test/1 p3 60Hz "+rules, false
+		p.join.Life++
+		return p
+	}
+	ann := build(s.guest(""), "old").enter()
+	bob := build(s.guest(ann.code), "old").enter()
+	bob.Close()
+	ann.awaitRoom(func(r *proto.Room) bool { return len(r.Members) == 2 && !r.Members[1].Online })
+	wantCode(t, build(s.again(bob), "new").turnedAway(), proto.OtherGame)
+	build(s.again(ann), "new").enter()
+	build(s.again(bob), "new").enter()
 }

@@ -16,13 +16,24 @@ type guesses struct {
 // An allowance is a burst of attempts for each key, and then a steady rate.
 type allowance interface {
 	spent(now time.Time, key string) (bool, error)
-	charge(now time.Time, key string)
+	// try spends one if the attempt counts, and reports whether there was one to spend.
+	try(now time.Time, key string, counts bool) (allowed bool, err error)
 	sweep(now time.Time)
 }
 
 func refuseIfSpent(a allowance, now time.Time, key string, refusal *proto.Error) error {
 	spent, err := a.spent(now, key)
 	if spent {
+		return refusal
+	}
+	return err
+}
+
+// takeTurn comes between judging a guess and saying how it did. Only a wrong one counts, but a right one
+// is refused as well once none is left. So guesses that are made at once gain nothing.
+func takeTurn(a allowance, now time.Time, key string, wrong bool, refusal *proto.Error) error {
+	allowed, err := a.try(now, key, wrong)
+	if err == nil && !allowed {
 		return refusal
 	}
 	return err
@@ -55,8 +66,15 @@ type ownAllowance struct{ throttle *limits.Throttle[string] }
 func (a ownAllowance) spent(now time.Time, key string) (bool, error) {
 	return a.throttle.Spent(now, key), nil
 }
-func (a ownAllowance) charge(now time.Time, key string) { a.throttle.Charge(now, key) }
-func (a ownAllowance) sweep(now time.Time)              { a.throttle.Sweep(now) }
+
+func (a ownAllowance) try(now time.Time, key string, counts bool) (bool, error) {
+	if counts {
+		return a.throttle.Allow(now, key, 1), nil
+	}
+	return !a.throttle.Spent(now, key), nil
+}
+
+func (a ownAllowance) sweep(now time.Time) { a.throttle.Sweep(now) }
 
 // sharedAllowance is in the database, and goes by its clock.
 type sharedAllowance struct {
@@ -70,8 +88,12 @@ func (a sharedAllowance) spent(_ time.Time, key string) (bool, error) {
 	return a.server.store.GuessesExceed(a.server.blind(a.name, key), time.Duration(a.burst-1)*a.cost)
 }
 
-func (a sharedAllowance) charge(_ time.Time, key string) {
-	a.server.noteFailure(a.server.store.AddGuess(a.server.blind(a.name, key), a.cost))
+func (a sharedAllowance) try(_ time.Time, key string, counts bool) (bool, error) {
+	var cost time.Duration
+	if counts {
+		cost = a.cost
+	}
+	return a.server.store.AddGuess(a.server.blind(a.name, key), cost, time.Duration(a.burst-1)*a.cost)
 }
 
 func (sharedAllowance) sweep(time.Time) {} // node.tidy does that.

@@ -39,24 +39,32 @@ func (c *client) join(now time.Time, join proto.Join) *proto.Error {
 // refusal would tell them from wrong ones. Members can always come back.
 func (c *client) joinByCode(now time.Time, a *applicant) (p place, err error) {
 	s := c.server
-	if a.Guessing, err = s.guesses.codes.spent(now, c.network.String()); err != nil {
+	a.Join.Room, _ = proto.ParseCode(a.Join.Room)
+	if a.Code, err = s.rooms.resolve(a.Join.Room); err != nil {
 		return nil, err
 	}
-	if a.Code, _ = proto.ParseCode(a.Join.Room); a.Code == "" {
-		err = errNoRoom
-	} else {
+	admit := func(guessing bool) (p place, err error) {
+		a.Guessing = guessing
 		err = s.atOwner(a.Code,
 			func() (err error) { p, err = s.rooms.admit(a, c); return err },
 			func(owner string) (err error) { p, err = s.node.forwardAnyWay(owner, a, c); return err })
-	}
-	switch {
-	case !is(err, errNoRoom):
 		return p, err
-	case a.Guessing:
+	}
+	if a.Join.Again && a.Code != "" { // After a restart, thousands need not take turns.
+		if p, err = admit(true); !is(err, errMisses) {
+			return p, err
+		}
+	}
+	switch allowed, err := s.guesses.codes.try(now, c.network.String(), a.Code == ""); {
+	case err != nil:
+		return nil, err
+	case a.Code != "":
+		return admit(!allowed)
+	case allowed:
+		return nil, errNoRoom
+	default:
 		return nil, errMisses
 	}
-	s.guesses.codes.charge(now, c.network.String())
-	return nil, err
 }
 
 // atOwner does something with a room: here if this node has it or can take it over, or else there,

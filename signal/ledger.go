@@ -14,6 +14,8 @@ type ledger struct {
 	version, saved int
 	queued         bool
 	waiters        []waiter
+	// aliases are those on the disk.
+	aliases []string
 }
 
 type waiter struct {
@@ -73,6 +75,9 @@ func (r *room) record() (_ store.Room, version int) {
 	l := &r.ledger
 	l.queued = false
 	stored := store.Room{Code: r.code, Record: new(r.hub.Record()), Epoch: l.epoch, Owner: r.owner, Occupied: r.occupied}
+	if !slices.Equal(r.aliases, l.aliases) {
+		stored.Aliases = append([]string{}, r.aliases...)
+	}
 	if r.closed && !r.lost {
 		stored.Record = nil
 	}
@@ -85,8 +90,12 @@ func (r *room) saveEnded(version int, stored store.Room, err error) (deleted boo
 	defer r.unlock()
 	l := &r.ledger
 	if l.tell(version, err); err != nil {
+		r.hub.NotStored(stored.Record)
 		r.markUnsaved()
 		return false
+	}
+	if stored.Aliases != nil {
+		l.aliases = stored.Aliases
 	}
 	l.epoch, l.saved = max(l.epoch, 1), version
 	for _, m := range r.members {

@@ -135,8 +135,8 @@ func TestGuessingCodesIsThrottled(t *testing.T) {
 			t.Fatal("guessing is free")
 		}
 	}
-	for range 100 { // So that no allowance comes back during the test.
-		s.guesses.codes.charge(time.Now(), "127.0.0.1")
+	for range missBurst { // So that no allowance comes back during the test.
+		_, _ = s.guesses.codes.try(time.Now().Add(time.Hour), "127.0.0.1", true)
 	}
 	wantRefusal(t, s.guest(ann.code).turnedAway(), errMisses)
 	reloaded := s.again(ann)

@@ -38,7 +38,7 @@ const (
 
 // applicant is a client that asks for a place. It crosses between nodes as JSON.
 type applicant struct {
-	// Code is empty for a new room or a quick match.
+	// Code is the room's own, and empty for a new room or a quick match.
 	Code string
 	Join proto.Join
 	User hub.User
@@ -75,7 +75,7 @@ func pack(m *proto.Message) parcel {
 	switch {
 	case m.Relay != nil:
 		return parcel{relayParcel, data}
-	case m.Signal != nil:
+	case m.Signal != nil, m.Chat != nil && m.Chat.Offer:
 		return parcel{signalParcel, data}
 	case m.Room != nil:
 		return parcel{pictureParcel, data}

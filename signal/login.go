@@ -102,7 +102,7 @@ func (c *client) login(r request) (proto.Reply, error) {
 }
 
 func (c *client) checkLogin(now time.Time, login *auth.Login) error {
-	if err := c.checkGuessing(now); err != nil {
+	if err := refuseIfSpent(c.server.guesses.secrets, now, c.network.String(), errGuessing); err != nil {
 		return err
 	}
 	return refuseIfSpent(c.server.guesses.passwords, now, login.Account.Key, errGuessing)
@@ -117,10 +117,15 @@ func (c *client) verify(r request) (reply proto.Reply, err error) {
 		return reply, err
 	}
 	signature, ok := login.Finish(r.SCRAM)
-	switch u := c.user.Load(); {
-	case !ok || u != nil && u.account.ID != login.Account.ID:
-		c.server.guesses.passwords.charge(r.now, login.Account.Key)
-		c.failed(r.now, "password")
+	u := c.user.Load()
+	right := ok && (u == nil || u.account.ID == login.Account.ID)
+	if err = c.guessed(r.now, "password", right); err == nil {
+		err = takeTurn(c.server.guesses.passwords, r.now, login.Account.Key, !right, errGuessing)
+	}
+	switch {
+	case err != nil:
+		return reply, err
+	case !right:
 		return reply, errWrongLogin
 	case u != nil:
 		c.pending = confirmation{}

@@ -7,7 +7,6 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/hindsight-netplay/hindsight/internal/platform/lan"
-	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/limits"
 )
@@ -18,9 +17,9 @@ type member struct {
 	outlet outlet
 	peer   proto.Peer
 	// These are the applicant's.
-	user                  hub.User
-	address               netip.Addr
-	device, subject, host string
+	person
+	address       netip.Addr
+	subject, host string
 
 	// ticket goes with the welcome.
 	ticket []byte
@@ -39,7 +38,7 @@ func newMember(r *room, a *applicant, client line, peer proto.Peer) *member {
 	relayRate := r.server.config.Limits.RelayBytesPerSecond
 	return &member{
 		room: r, outlet: outlet{room: r, line: client, held: []parcel{}}, peer: peer,
-		user: a.User, address: a.Address, device: a.Join.Device, subject: a.Subject, host: a.Host,
+		person: person{a.User, a.Join.Device}, address: a.Address, subject: a.Subject, host: a.Host,
 		relays:    rate.NewLimiter(rate.Limit(relayRate), relayBurstSeconds*relayRate),
 		snapshots: rate.NewLimiter(snapshotsPerSecond, snapshotBurst),
 	}
@@ -79,24 +78,23 @@ func (m *member) handle(now time.Time, msg *proto.Message) (refusal *proto.Error
 		}
 	case msg.Journal != nil:
 		defer r.settle()
-		if !m.mayStore(now, len(msg.Journal.Data)) {
+		if !m.mayRelay(now, len(msg.Journal.Data)) || !m.mayStore(now, len(msg.Journal.Data)) {
 			return nil
 		}
 	case msg.Relay != nil:
 		if !m.mayRelay(now, len(msg.Relay.Data)) {
-			m.shed(now, errRelayRate)
 			return nil
 		}
 	case msg.Signal != nil:
 		if len(msg.Signal.Data) > maxSignalBytes {
 			return errTooLarge
 		}
-		if r.server.config.RelayOnly && !hideAddresses(msg.Signal) {
+		if hidden := r.server.config.RelayOnly || !r.hub.Trusts(m.peer.ID, msg.Signal.Peer.ID); hidden && !hideAddresses(msg.Signal) {
 			return nil
 		}
 	case msg.Public != nil && r.server.config.NoRoomList:
 		return nil
-	case msg.Fetch:
+	case msg.Fetch, msg.Watch:
 		if !m.snapshots.AllowN(now, 1) {
 			m.shed(now, errSnapshotRate)
 			return nil
@@ -107,7 +105,11 @@ func (m *member) handle(now time.Time, msg *proto.Message) (refusal *proto.Error
 
 func (m *member) mayRelay(now time.Time, size int) bool {
 	cost := max(size, messageCost)
-	return m.relays.AllowN(now, cost) && m.room.server.meters.relay.Allow(now, lan.Network(m.address), cost)
+	allowed := m.relays.AllowN(now, cost) && m.room.server.meters.relay.Allow(now, lan.Network(m.address), cost)
+	if !allowed {
+		m.shed(now, errRelayRate)
+	}
+	return allowed
 }
 
 // assemble returns the snapshot that a chunk completes. Whether to keep one is
@@ -133,6 +135,7 @@ func (m *member) mayUpload(now time.Time, first *proto.Chunk) bool {
 	case !m.isAdmin():
 	case first.Share && !m.snapshots.AllowN(now, 1):
 		m.shed(now, errSnapshotRate)
+	case !m.room.hub.Picture().Term.Playing && !m.mayRelay(now, int(first.Total)): // A lobby goes on to its watchers.
 	case m.mayStore(now, int(first.Total)):
 		m.uploading = int(first.Total)
 		return true
@@ -218,6 +221,7 @@ func (m *member) disconnect(how ending) {
 	if now := r.server.clock(r.occupied); how == expelled {
 		_ = r.hub.Handle(now, m.peer, proto.Live{Leave: true}) // Anyone may leave.
 	} else {
+		r.part(m, false)
 		delete(r.members, m.peer.ID)
 		r.hub.Disconnect(now, m.peer, how == hungUp)
 	}

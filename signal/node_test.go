@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -39,6 +40,7 @@ func TestAsANode(t *testing.T) {
 		TestAccountLife, TestHostsChangesEndTheLoginsOfConnectedPlayers, TestOneOfTwoRacingRegistrationsWins, TestWrongNameLooksLikeWrongPassword,
 		TestFailedLoginsAreThrottled, TestGuessingCodesIsThrottled, TestBansLastUntilLifted, TestOperatorKicksAndCloses, TestBanEndsWithItsAccount,
 		TestJoinRefusals, TestHangingUpIsToldFromReconnecting, TestQuickMatchPairsStrangersOfOneGame, TestRoomsAndSeatsSurviveARestart,
+		TestListGivesAwayNoLastingKey, TestLobbyMatchAndChatOutliveTheServer, TestBannedNameStaysBanned,
 		TestHostGetsEachResultUntilItTakesIt, TestDisputedResultHasEachVersion,
 	} {
 		t.Run(nameOf(test), test)
@@ -56,7 +58,7 @@ func TestSeveralNodes(t *testing.T) {
 	for _, test := range []func(service){
 		anyNodeLeadsToARoom, closingNodeHandsItsRoomsOver, lostLinkIsNobodysHangingUp, roomTakenOverGrantsNoMore,
 		accountsAndBansSpanNodes, guessesSpanNodes, strangersMeetAcrossNodes, listSpansNodes, idleConnectionsCostNoQueries, linksNeedTheKey,
-		resultOutlivesItsNode, membersGetTheTURNServerOfTheirRoomsNode, wrongNodeURLIsLogged,
+		guessesAtOnceKeepToTheBurst, partingsSpanNodes, resultOutlivesItsNode, membersGetTheTURNServerOfTheirRoomsNode, wrongNodeURLIsLogged,
 	} {
 		config := Config{Database: postgres.NewDatabase(t), OperatorSecret: operatorSecret}
 		config.tuning.lease = 3 * time.Second
@@ -270,6 +272,38 @@ func guessesSpanNodes(v service) {
 	wantCode(t, refusal(b.dial("").Login(t.Context(), "Ann", password)), proto.Limited)
 }
 
+func guessesAtOnceKeepToTheBurst(v service) {
+	nodes := v.nodes(3)
+	nodes[0].register("Ann")
+	var wrong atomic.Int32
+	var guessers sync.WaitGroup
+	for i := range 6 * accountFailureBurst {
+		p := nodes[i%len(nodes)].dial("")
+		guessers.Go(func() {
+			if is(refusal(p.Login(v.t.Context(), "Ann", "a wrong guess")), errWrongLogin) {
+				wrong.Add(1)
+			}
+		})
+	}
+	if guessers.Wait(); wrong.Load() != accountFailureBurst {
+		v.t.Errorf("%d guesses were answered", wrong.Load())
+	}
+}
+
+func partingsSpanNodes(v service) {
+	a, b := v.pair()
+	ann, bob := a.quickFrom("ann"), b.quickFrom("bob")
+	bob.Send(proto.Live{Leave: true})
+	_ = bob.ending() // It has left.
+	testenv.Eventually(v.t, "both nodes to know", func() bool {
+		one, other := person{device: "ann"}, person{device: "bob"}
+		return a.rooms.partings.has(one, other) && b.rooms.partings.has(one, other)
+	})
+	if b.quickFrom("bob").code == ann.code {
+		v.t.Error("they meet again")
+	}
+}
+
 func strangersMeetAcrossNodes(v service) {
 	var codes []string
 	for _, s := range v.nodes(3)[1:] {
@@ -287,7 +321,7 @@ func listSpansNodes(v service) {
 	a.enter("").openLobby(3, false)
 	want := []string{a.enter("").openLobby(1, true).code, b.enter("").openLobby(2, true).code}
 	testenv.Eventually(v.t, "both to be listed", func() bool {
-		return slices.EqualFunc(b.listed(0).Rooms, want, func(l proto.Listing, code string) bool { return l.Code == code })
+		return slices.EqualFunc(b.listed(0).Rooms, want, func(l proto.Listing, code string) bool { return b.roomOf(l.Code) == code })
 	})
 }
 

@@ -24,11 +24,11 @@ func (c *client) attest(r request) (proto.Reply, error) {
 	if !ok {
 		return proto.Reply{}, errMalformed
 	}
-	if err := c.checkGuessing(r.now); err != nil {
+	right := r.Answer.Proves(proto.ToOperate, s.config.OperatorSecret, challenge.salt)
+	if err := c.guessed(r.now, "operator secret", right); err != nil {
 		return proto.Reply{}, err
 	}
-	if !r.Answer.Proves(proto.ToOperate, s.config.OperatorSecret, challenge.salt) {
-		c.failed(r.now, "operator secret")
+	if !right {
 		return proto.Reply{}, errWrongOperator
 	}
 	u := *cmp.Or(c.user.Load(), &user{Identity: proto.Identity{Name: "Operator"}})

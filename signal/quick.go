@@ -126,13 +126,19 @@ func (r *room) waiting() (waiting bool, seeker *member) {
 	return waiting, r.members[id]
 }
 
+// admits reports whether a quick match may bring someone here.
 func (r *room) admits(user hub.User, device string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	for _, m := range r.members {
+		if r.server.rooms.partings.has(person{user, device}, m.person) {
+			return false
+		}
+	}
 	return r.hub.Admits(user, proto.Join{Device: device})
 }
 
-// requeueFor tells a member to ask again, unless it is nil, or the room that waits has kicked it.
+// requeueFor tells a member to ask again, unless it is nil, or the room that waits is not for it.
 func (m *member) requeueFor(other *room) bool {
 	admitted := m != nil && other.admits(m.user, m.device)
 	if admitted {

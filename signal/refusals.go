@@ -53,6 +53,7 @@ var (
 	errNoGuests       = final(proto.LoginNeeded, "This server admits no guests. Log in to play.")
 	errNoRegistration = final(proto.NotAllowed, "This server makes no new accounts. Ask its host for one.")
 	errNameTaken      = final(proto.NameTaken, "That name is taken. Choose another, or log in if it is yours.")
+	errNameBanned     = final(proto.Banned, "An operator has banned that name from this server. Ask its host if that is a mistake.")
 	errWrongLogin     = final(proto.WrongLogin, "The name or the password is wrong. Check both, then try again.")
 	errGuessing       = final(proto.Limited, "There have been too many wrong attempts. Wait a minute, then try again.")
 	errRegistrations  = final(proto.Limited, "Too many accounts were made from your network. Wait a minute, then try again.")
@@ -67,7 +68,7 @@ var (
 
 // Of rooms.
 var (
-	errNoRoom       = final(proto.NoRoom, "There is no such room; it may have expired. Check the code, or create a new room.")
+	errNoRoom       = hub.ErrNoRoom
 	errMisses       = passing(proto.Limited, "Too many wrong room codes came from your network. Wait a minute, then try again.")
 	errAddressRooms = final(proto.Limited, "Your network has too many rooms open. Join one of them, or try again later.")
 	errServerRooms  = final(proto.Limited, "The server has no space for another room. Try again in a few minutes.")

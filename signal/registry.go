@@ -21,6 +21,9 @@ type registry struct {
 	server    *Server
 	saver     *saver
 	directory directory
+	partings  partings
+	// aliases has each room's own code, by those that strangers know. Rooms change it under their own lock.
+	aliases sync.Map
 
 	mu     sync.Mutex
 	byCode map[string]*room
@@ -54,6 +57,12 @@ func (g *registry) restore(saved store.Room) *room {
 	s, now := g.server, time.Now()
 	r := newRoom(s, now, saved.Code, cmp.Or(saved.Owner, saved.Code))
 	r.hub, r.occupied, r.ledger.epoch = hub.Restore(s.clock(now), saved.Code, *saved.Record, r), saved.Occupied, saved.Epoch
+	r.mu.Lock()
+	r.setAliases(r.hub.Aliases())
+	if len(r.aliases) > 0 { // One that was public in format 2 has had none.
+		r.markUnsaved()
+	}
+	r.mu.Unlock()
 	s.meters.rooms.Add(r.owner, 1)
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -98,6 +107,9 @@ func (g *registry) enter(now time.Time, a *applicant, client line) (*member, <-c
 	}
 	if a.Join.Quick {
 		for r := range g.forStranger(a.Join.Game) {
+			if !r.admits(a.User, a.Join.Device) {
+				continue
+			}
 			if m, saved, refusal := r.admit(now, a, client); refusal == nil {
 				return m, saved, nil
 			}
@@ -222,6 +234,16 @@ func (g *registry) sweep(now time.Time) {
 		g.pairWaiting()
 	}
 	g.directory.update(rooms)
+	g.partings.sweep(now)
+}
+
+// flush has every room's next save be whole.
+func (g *registry) flush() {
+	for _, r := range g.every() {
+		r.mu.Lock()
+		r.hub.Flush()
+		r.unlock()
+	}
 }
 
 func (g *registry) find(code string) *room {

@@ -3,6 +3,7 @@ package signal
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
@@ -82,4 +83,58 @@ func TestOperatorSecretAloneAdmitsToNoRoom(t *testing.T) {
 	must(op.Elevate(t.Context(), operatorSecret))(t)
 	op.operate(proto.Request{Do: proto.Inspect})
 	wantRefusal(t, op.turnedAway(), errNoGuests)
+}
+
+func TestBannedNameStaysBanned(t *testing.T) {
+	s := start(t, Config{DataDir: t.TempDir(), OperatorSecret: operatorSecret})
+	token := s.register("Rude").Token
+	rude := s.account(token, "").enter()
+	s.operator().operate(proto.Request{Do: proto.Ban, Room: rude.code, Member: rude.peer.ID})
+	testenv.Check(t, s.account(token, "").DeleteAccount(t.Context(), password))
+	wantRefusal(t, refusal(s.dial("").Register(t.Context(), " rude", password)), errNameBanned)
+}
+
+func TestStandInCannotKickTheHost(t *testing.T) {
+	s := start(t, Config{})
+	host := s.enter("").openLobby(3, false)
+	guest, other := s.enter(host.code), s.enter(host.code)
+	host.Close()
+	guest.awaitRoom(func(r *proto.Room) bool { return !r.Members[0].Online })
+	guest.Send(proto.Live{Report: &proto.Report{Term: &proto.Term{Stamp: proto.Stamp{Number: 2, Admin: guest.peer.ID}, Seats: []proto.Peer{guest.peer}}}})
+	guest.Send(proto.Live{Kick: host.peer.ID})
+	guest.Send(proto.Live{Kick: other.peer.ID})
+	wantCode(t, other.ending(), proto.Kicked)
+	s.again(host).enter()
+}
+
+func (s *site) quickFrom(device string) *player {
+	s.t.Helper()
+	p := s.guest("")
+	p.join.Quick, p.join.Device = true, device
+	return p.enter()
+}
+
+func TestQuickMatchKeepsApartThoseWhoHaveParted(t *testing.T) {
+	for name, part := range map[string]func(admin, other *player){
+		"kick":    func(admin, other *player) { admin.Send(proto.Live{Kick: other.peer.ID}) },
+		"leave":   func(_, other *player) { other.Send(proto.Live{Leave: true}) },
+		"hang up": func(_, other *player) { other.Close() },
+	} {
+		s := start(t, Config{})
+		ann := s.quickFrom("ann").openLobby(1, false)
+		part(ann, s.quickFrom("bob"))
+		ann.awaitRoom(func(r *proto.Room) bool { return len(r.Removed) > 0 || len(r.Members) == 1 || !r.Members[1].Online })
+		bob := s.quickFrom("bob")
+		for _, p := range []*player{ann, bob} {
+			p.Send(proto.Live{Seek: new(true)})
+			p.sync()
+		}
+		s.rooms.sweep(time.Now())
+		if bob.code == ann.code || slices.ContainsFunc(append(ann.sync(), bob.sync()...), func(m proto.Live) bool { return m.Requeue }) {
+			t.Errorf("after a %s they are brought together", name)
+		}
+		if s.quickFrom("ann").code == bob.code {
+			t.Errorf("after a %s the one who stayed is sent to the other", name)
+		}
+	}
 }

@@ -28,6 +28,7 @@ type room struct {
 	charged  int                  // bytes of snapshots
 	picture  picture
 	ledger   ledger
+	aliases  []string
 	// A room that another node has taken over is both closed and lost.
 	closed, lost bool
 }
@@ -43,6 +44,9 @@ func newRoom(s *Server, now time.Time, code, owner string) *room {
 func (r *room) unlock() {
 	if r.hub.Changed() {
 		r.markUnsaved()
+		if !r.closed {
+			r.setAliases(r.hub.Aliases())
+		}
 	}
 	r.showPicture()
 	r.mu.Unlock()
@@ -73,6 +77,7 @@ func (r *room) Send(to proto.Peer, msg proto.Live) { r.members[to.ID].deliver(ms
 
 // Close implements hub.Sockets.
 func (r *room) Close(to proto.Peer, reason *proto.Error) {
+	r.part(r.members[to.ID], reason != nil && reason.Code == proto.Kicked)
 	r.members[to.ID].outlet.line.end(reason)
 	delete(r.members, to.ID)
 }
@@ -105,6 +110,7 @@ func (r *room) shut(reason *proto.Error) {
 		}
 	}
 	clear(r.members)
+	r.setAliases(nil)
 	r.hub.DropSnapshot()
 	r.settle()
 }

@@ -173,6 +173,7 @@ func (s *Server) Close() (err error) {
 			c.end(errRestarting)
 		}
 		s.rooms.saver.finish()
+		s.rooms.flush()
 		err = s.rooms.saver.save()
 		if n := s.node; n != nil {
 			err = errors.Join(err, s.store.Release(n.id), n.mesh.Close())

@@ -40,15 +40,15 @@ func (c *client) handleConnecting(now time.Time, m *proto.Message) *proto.Error 
 	case m.Answer == nil:
 		return errMalformed
 	}
-	if config.Secret != "" {
-		if err := c.checkGuessing(now); is(err, errGuessing) {
+	right := m.Answer.Proves(proto.ToConnect, config.Secret, challenge.salt)
+	if config.Secret != "" || !right {
+		if err := c.guessed(now, "secret", right); is(err, errGuessing) {
 			return passing(errGuessing.Code, errGuessing.Text) // A member who knows the secret keeps trying.
 		} else if err != nil {
 			return c.server.explain(err)
 		}
 	}
-	if !m.Answer.Proves(proto.ToConnect, config.Secret, challenge.salt) {
-		c.failed(now, "secret")
+	if !right {
 		return errWrongSecret
 	}
 	c.pending = nil
@@ -145,13 +145,11 @@ func (c *client) answer(now time.Time, r *proto.Request, allowed map[proto.Verb]
 	return nil
 }
 
-// checkGuessing refuses an address from which too many wrong passwords and secrets have come.
-func (c *client) checkGuessing(now time.Time) error {
-	return refuseIfSpent(c.server.guesses.secrets, now, c.network.String(), errGuessing)
-}
-
-// failed counts a wrong password or secret.
-func (c *client) failed(now time.Time, what string) {
-	c.server.guesses.secrets.charge(now, c.network.String())
-	c.server.log.Info("authentication failed", "wrong", what, "address", c.address)
+// guessed takes the turn of a password or a secret. It refuses an address from which too many wrong ones have come.
+func (c *client) guessed(now time.Time, what string, right bool) error {
+	err := takeTurn(c.server.guesses.secrets, now, c.network.String(), !right, errGuessing)
+	if err == nil && !right {
+		c.server.log.Info("authentication failed", "wrong", what, "address", c.address)
+	}
+	return err
 }

@@ -13,6 +13,7 @@ type Entry struct {
 	Quick     bool   `help:"Look for a stranger to play, instead of creating a room."`
 	Spectate  bool   `help:"Watch without taking a seat."`
 	RelayOnly bool   `help:"Hide this machine's address from the other players."`
+	Direct    bool   `json:",omitzero" help:"Connect directly to strangers who allow it too, which shows them this machine's address."`
 }
 
 // Bot is a player without a person.

@@ -5,6 +5,9 @@ import (
 	"runtime"
 	"testing"
 	"time"
+
+	"github.com/hindsight-netplay/hindsight/engine"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room"
 )
 
 func liveHeap() float64 {
@@ -29,5 +32,14 @@ func BenchmarkHour(b *testing.B) {
 				b.ReportMetric(float64(len(s.clients[0].Replay())-replay)/1024, "replay-KiB/hour")
 			}
 		})
+	}
+}
+
+// BenchmarkGameKey measures the trial with which each member tells its rules from others, as it joins.
+func BenchmarkGameKey(b *testing.B) {
+	for b.Loop() {
+		if _, err := room.GameKey(engine.Game()); err != nil {
+			b.Fatal(err)
+		}
 	}
 }

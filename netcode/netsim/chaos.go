@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -31,7 +30,7 @@ const (
 // Chaos plays a room through 20 seconds of faults. The seed picks the players, the
 // network, how often inputs change, and which faults strike when: damaged states, crashes, reloads, frozen
 // tabs, slow machines and lines, partitions, one-way cuts, pauses, resyncs, concessions, kicks, edits in the lobby, newcomers,
-// and the loss of a socket, or of the server for several matches. In some runs machines have several players.
+// crowds of spectators, and the loss of a socket, or of the server for several matches. In some runs machines have several players.
 //
 // It returns an error, with a log of the faults, if members ever disagree unnoticed, if a match
 // does not have one ending for the server and every screen, if anyone gains by quitting, or if once the faults stop they do not all play on
@@ -40,9 +39,6 @@ func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 	g = g.WithDefaults()
 	rng := rand.New(rand.NewPCG(seed, 0))
 	network := randomNetwork(rng)
-	if network.Bandwidth > 0 {
-		network.Bandwidth = max(network.Bandwidth, leastUplink[I](g.MaxPlayers))
-	}
 	w, err := newWorld(g, seed, network, [...]reader[S, I]{mash[S, I], mash[S, I], analog[S, I], noise[S, I]}[rng.IntN(4)])
 	if err != nil {
 		return err
@@ -59,13 +55,6 @@ func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 		return fmt.Errorf("%w\nseed %d, %d players, %+v\n%s", err, seed, s.players, w.Network, strings.Join(s.log, "\n"))
 	}
 	return nil
-}
-
-// leastUplink is twice what a player sends when every byte of the input changes in every frame. A
-// room can't recover on a line that its inputs alone fill.
-func leastUplink[I any](players int) (bytesPerSecond int) {
-	const packetsPerSecond, framesPerPacket, headers = 30, 16, 130
-	return 2 * (players - 1) * packetsPerSecond * (headers + framesPerPacket*(int(reflect.TypeFor[I]().Size())+2))
 }
 
 func randomNetwork(rng *rand.Rand) Network {
@@ -144,7 +133,7 @@ func (s *storm) play() error {
 	s.schedule()
 	s.runUntil(stormTime, func() bool { return s.failure != nil })
 	s.runUntil(time.Hour, func() bool { return s.failure != nil || s.now > s.calm })
-	for len(s.living()) < s.least {
+	for s.wouldPlay() < s.least {
 		s.join(guest{})
 	}
 	if !s.runUntil(recoveryTime+4*proofFrames*s.tick, func() bool { return s.failure != nil || s.recovered() }) {
@@ -161,6 +150,10 @@ func (s *storm) play() error {
 	}
 	s.closeDown()
 	return s.endings.check(s.server.verdicts, s.dropIn)
+}
+
+func (s *storm) wouldPlay() int {
+	return len(slices.DeleteFunc(s.living(), func(c *client) bool { return c.spectate }))
 }
 
 // guests spreads the players over machines.
@@ -244,7 +237,7 @@ func (s *storm) recovered() bool {
 	for _, c := range living {
 		status := c.Status()
 		seated += localPlayers(c)
-		if status.Seat < 0 && s.dropIn && status.Players < s.seats && !c.Term().HasForfeited(c.peer.ID) { // It gets that seat, once nobody's is held.
+		if status.Seat < 0 && !c.spectate && s.dropIn && status.Players < s.seats && !c.Term().HasForfeited(c.peer.ID) { // It gets that seat, once nobody's is held.
 			return false
 		}
 		if status.Admin {

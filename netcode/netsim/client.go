@@ -47,8 +47,8 @@ type client struct {
 	machine int
 	token   string
 	shelf   shelf
-	account int64
-	peer    proto.Peer
+	guest
+	peer proto.Peer
 
 	// born and rate make up the client's own clock.
 	born time.Duration
@@ -162,7 +162,7 @@ func (c *client) keepSocket() {
 		w.server.disconnect(k, false)
 		c.loseSocket(k)
 	case k == nil && !c.dead && outage < 0 && w.server.room != nil && c.refusal == nil && w.now >= c.dialAt:
-		c.socket = w.server.dial(c, proto.Join{Game: w.gameKey, Token: c.token, Key: proto.PublicKeyOf(c.token), Life: c.peer.Life, Again: c.joined})
+		c.socket = w.server.dial(c, proto.Join{Game: w.gameKey, Token: c.token, Key: proto.PublicKeyOf(c.token), Life: c.peer.Life, Again: c.joined, Spectates: c.spectate, Build: c.build})
 	}
 }
 

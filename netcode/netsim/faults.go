@@ -13,7 +13,7 @@ var faults = []func(*storm, *client){
 	(*storm).damage, (*storm).crash, (*storm).crashTwo, (*storm).crashAll, (*storm).leave, (*storm).arrive,
 	(*storm).freeze, (*storm).partition, (*storm).cutOneWay, (*storm).breakPair, (*storm).stopServer,
 	(*storm).dropSocket, (*storm).echo, (*storm).command, (*storm).chat, (*storm).stutter, (*storm).slowLine,
-	(*storm).cutOffSofa, (*storm).damageOften, (*storm).longOutage, (*storm).kick, (*storm).reloadAtTheEnd,
+	(*storm).cutOffSofa, (*storm).damageOften, (*storm).longOutage, (*storm).kick, (*storm).reloadAtTheEnd, (*storm).crowd,
 }
 
 // dropInFaults also strike a game with drop-in.
@@ -145,6 +145,16 @@ func (s *storm) arrive(*client) {
 	g := s.guest(s.seats)
 	s.logf("machine %d arrives, with %d companions", len(s.clients), g.companions)
 	s.join(g)
+}
+
+// crowd brings a few spectators, or now and then dozens.
+func (s *storm) crowd(*client) {
+	const mostMachines = 48
+	size := min([...]int{3, 4, 5, 6, 6, 6, 10, 32}[s.dice.IntN(8)], mostMachines-len(s.clients))
+	s.logf("%d spectators arrive, from machine %d on", size, len(s.clients))
+	for range size {
+		s.join(guest{spectate: true})
+	}
 }
 
 // raceForSeat brings one more newcomer than there are free seats, and at least two.

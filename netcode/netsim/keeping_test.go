@@ -99,8 +99,12 @@ func TestServerKnowsHowFullAPublicRoomIs(t *testing.T) {
 	s := inLobby(t, tallyGame(0), reference, 3)
 	lists := func(what string, want proto.Listing) {
 		t.Helper()
-		want.Code, want.CanWatch, want.CanJoin = roomCode, true, !want.Playing
-		s.within(3*time.Second, what, func() bool { got, _ := s.server.room.Listing(); return got == want })
+		want.CanWatch, want.CanJoin = true, !want.Playing
+		s.within(3*time.Second, what, func() bool {
+			got, _ := s.server.room.Listing()
+			want.Code = got.Code
+			return got == want
+		})
 	}
 	s.clients[0].ToServer(proto.Live{Public: new(true)})
 	s.do(0, ui.Command{Do: ui.Computers, Value: 2})
@@ -124,4 +128,54 @@ func TestHandoverOutlastsTheLossOfHalfThePlayers(t *testing.T) {
 		s.runFor(4 * time.Second)
 		s.playOn()
 	}
+}
+
+func TestPausedMatchAndItsChatOutliveEveryoneAndTheServer(t *testing.T) {
+	s := inMatch(t, tallyGame(0), reference, 3)
+	s.do(1, ui.Command{Do: ui.Say, Text: "dinner"})
+	s.do(1, ui.Command{Do: ui.PauseMatch})
+	s.runFor(time.Second)
+	frame := s.clients[0].Status().Confirmed
+	for _, c := range s.living() {
+		c.kill(true)
+	}
+	s.runFor(2 * time.Second)
+	s.server.crash(s.lives)
+	s.server.start()
+	for _, c := range s.clients {
+		s.reload(c)
+	}
+	s.everyone(5*time.Second, "all is as it was", func(c *client) bool {
+		return c.Seated() && c.Phase() == ui.Paused && c.Status().Confirmed == frame && len(c.View().Chat) == 1
+	})
+}
+
+func TestKilledServerLosesAtMostHalfAMinute(t *testing.T) {
+	s := inMatch(t, tallyGame(0), reference, 2)
+	for _, after := range []time.Duration{35, 41, 47, 53} {
+		s.runFor(after * time.Second)
+		frame := s.clients[0].Status().Confirmed
+		s.server.crash(s.lives)
+		for _, c := range s.living() {
+			s.reload(c)
+		}
+		s.server.start()
+		s.within(5*time.Second, "they play on", s.allIn(ui.Playing))
+		if lost := frame - s.clients[0].Status().Confirmed; lost > 30*60 {
+			t.Errorf("%d frames are lost", lost)
+		}
+	}
+}
+
+func TestMatchThatHasFinishedIsNotPlayedAgainFromAnOldCopy(t *testing.T) {
+	s := inMatch(t, secondWins(), reference, 3)
+	s.runFor(time.Second)
+	s.server.crash(s.lives)
+	s.clients[0].kill(false)
+	s.within(10*time.Second, "the others finish", s.allIn(ui.Results))
+	for _, c := range s.clients {
+		s.reload(c)
+	}
+	s.server.start()
+	s.wantFates(2*time.Minute, proto.Lost, proto.Won, proto.Lost)
 }

@@ -106,6 +106,7 @@ func TestEveryoneIsToldOfAMatchThatIsLost(t *testing.T) {
 	for _, c := range s.living() {
 		s.reload(c)
 	}
+	s.server.record.Copy = nil // It had yet to store one.
 	s.server.start()
 	s.within(70*time.Second, "they are in a lobby", s.allIn(ui.Lobby))
 	for _, c := range s.clients {

@@ -137,17 +137,36 @@ func TestTwoLocalPlayersCostLittleMoreTrafficThanOne(t *testing.T) {
 }
 
 // A packet has every frame that is not acknowledged, so a round trip's worth must fit in one.
-func TestLocalPlayersWhoseInputOutgrowsAPacketSitOut(t *testing.T) {
+func TestInputThatOutgrowsTheLinesSlowsTheMatchAndKeepsEveryone(t *testing.T) {
+	t.Parallel()
 	type widest = [netcode.MaxInputBytes]byte
-	for rtt, fits := range map[time.Duration]bool{150 * time.Millisecond: true, 300 * time.Millisecond: false} {
-		s := inLobbyWith(t, sumGame[widest](), Network{RTT: rtt}, 4, noise[uint64, widest]).withCompanions(3, 1).begun()
-		other := s.clients[0]
-		s.runFor(30 * time.Second)
-		if stayed := noticed(other, "can't keep up") == 0; stayed != fits {
-			t.Errorf("at %v the others are told %v", rtt, other.View().Notices)
+	for _, row := range []struct {
+		line                 Network
+		machines, companions int
+		fits                 bool
+	}{
+		{Network{RTT: 150 * time.Millisecond}, 4, 1, true},
+		{Network{RTT: 237 * time.Millisecond}, 4, 1, false},
+		{Network{RTT: 300 * time.Millisecond}, 4, 1, false},
+		{Network{RTT: 200 * time.Millisecond, Loss: 0.06}, 7, 0, false},
+		{Network{RTT: 200 * time.Millisecond, Loss: 0.06, Bandwidth: 125_000}, 7, 0, false},
+		{Network{RTT: 240 * time.Millisecond, Loss: 0.09, Burst: 2, Bandwidth: 125_000}, 8, 0, false},
+		{Network{RTT: 100 * time.Millisecond, Bandwidth: 62_000}, 8, 0, false},
+	} {
+		s := inLobbyWith(t, sumGame[widest](), row.line, row.machines, noise[uint64, widest]).withCompanions(3, row.companions).begun()
+		c, first, told := s.clients[0], s.clients[0].Term().Stamp, false
+		for range 30 {
+			s.runFor(time.Second)
+			told = told || strings.Contains(c.View().Warning, "more than the connections can carry")
 		}
-		if status := other.Status(); status.Frame < 27*60 || fits && status.Stalls > 0 {
-			t.Errorf("at %v the others have played %d frames, with %d stalls", rtt, status.Frame, status.Stalls)
+		status := c.Status()
+		speed := float64(status.Frame) / (32 * 60)
+		t.Logf("%+v: speed %.2f", row, speed)
+		if c.Term().Stamp != first {
+			t.Errorf("%+v: not all stayed: %v", row, c.View().Notices)
+		}
+		if row.fits && status.Stalls > 0 || speed < 0.9 && !told || speed < 0.2 {
+			t.Errorf("%+v: speed %.2f, %d stalls, told why: %t", row, speed, status.Stalls, told)
 		}
 	}
 }

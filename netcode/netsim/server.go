@@ -1,6 +1,7 @@
 package netsim
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -74,7 +75,9 @@ func (s *server) housekeeping() {
 	}
 	s.room.Expire(s.net.now)
 	if s.sweep(); s.room.Changed() {
+		kept := s.record.Copy
 		s.record = s.room.Record()
+		s.record.Copy = cmp.Or(s.record.Copy, kept)
 	}
 }
 

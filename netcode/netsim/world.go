@@ -38,6 +38,7 @@ type guest struct {
 	account int64
 	// companions is how many more people are at its machine.
 	companions int
+	build      proto.Build
 }
 
 func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read reader[S, I]) (*world, error) {
@@ -78,11 +79,11 @@ func (w *world) join(as guest) *client {
 // reload starts a new life of a client's member.
 func (w *world) reload(c *client) *client {
 	c.kill(true)
-	return w.launch(c.machine, c.token, c.shelf, guest{account: c.account})
+	return w.launch(c.machine, c.token, c.shelf, guest{account: c.account, build: c.build})
 }
 
 func (w *world) launch(machine int, token string, kept shelf, as guest) *client {
-	c := &client{world: w, machine: machine, token: token, shelf: kept, account: as.account, born: w.now - time.Duration(w.rng.Int64N(int64(time.Hour))), links: map[proto.Peer]*channel{}}
+	c := &client{world: w, machine: machine, token: token, shelf: kept, guest: as, born: w.now - time.Duration(w.rng.Int64N(int64(time.Hour))), links: map[proto.Peer]*channel{}}
 	// The first two machines have the slowest and the fastest clock.
 	c.rate = 1 + w.Drift*([...]float64{0, 1, w.rng.Float64()}[min(machine, 2)]-0.5)
 	c.peer.Life = proto.Life(w.rng.Uint32() | 1)

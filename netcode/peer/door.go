@@ -10,6 +10,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
+	"github.com/hindsight-netplay/hindsight/internal/stamp"
 )
 
 // door knows the way into a room, the first time and every time after.
@@ -51,7 +52,10 @@ func newDoor(link, game string, life proto.Life, opts Options) (*door, error) {
 	if fresh := rand.Text(); len(token) < len(fresh) || parsed.Room == "" {
 		token = fresh
 	}
-	join := proto.Join{Game: game, Token: token, Key: proto.PublicKeyOf(token), Life: life, Device: opts.Device, Quick: opts.Quick}
+	join := proto.Join{
+		Game: game, Build: proto.Build(stamp.Build), Token: token, Key: proto.PublicKeyOf(token), Life: life,
+		Device: opts.Device, Quick: opts.Quick, Spectates: opts.Spectate, Direct: opts.Direct && !opts.RelayOnly,
+	}
 	return &door{link: parsed, opts: opts, join: join}, nil
 }
 

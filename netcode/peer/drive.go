@@ -108,7 +108,9 @@ func (p *Peer[S, I]) fromServer(msg proto.Live) {
 	}
 	p.enter(func(now time.Duration) {
 		if !p.network.take(msg) {
-			p.member.FromServer(now, msg)
+			if p.member.FromServer(now, msg); msg.Room != nil {
+				p.network.mesh.SetTrusted(p.member.Trusted())
+			}
 			p.network.mesh.Want(p.member.Links())
 			p.announce()
 		}

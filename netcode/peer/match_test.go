@@ -178,3 +178,21 @@ func TestImpairmentThatHoldsAMatchUpIsTurnedOff(t *testing.T) {
 	await(t, guest, "both to play", func(s ui.Status) bool { return s.Phase == ui.Playing && s.Players == 2 && s.Seat >= 0 })
 	agree(t, admin, guest)
 }
+
+func TestStrangersPlayThroughTURNUnlessBothChooseDirect(t *testing.T) {
+	for name, row := range map[string]struct {
+		first, second bool
+		route         ui.Route
+	}{"neither": {route: ui.TURN}, "one": {second: true, route: ui.TURN}, "both": {true, true, ui.Direct}} {
+		t.Run(name, func(t *testing.T) {
+			s := serve(t, signal.Config{TURN: signal.TURN{
+				Listen: testenv.Address + ":0", PublicAddress: testenv.Address,
+				AllowedTargets: []netip.Prefix{netip.MustParsePrefix(testenv.Address + "/32")},
+			}})
+			first := join(t, s.url, Options{Quick: true, Direct: row.first})
+			second := join(t, s.url, Options{Quick: true, Direct: row.second})
+			startMatch(t, first, second)
+			awaitRoute(t, row.route, first, second)
+		})
+	}
+}

@@ -21,6 +21,9 @@ type Options struct {
 	// Spectate joins without taking a seat.
 	Spectate bool
 
+	// Direct allows a direct link to a stranger, from a quick match or the list of rooms, who
+	// allows it too. Each then learns the other's address. Friends by invite always do.
+	Direct bool
 	// RelayOnly sends everything through the server, by TURN or by its
 	// WebSocket, so that other members never learn this machine's address.
 	RelayOnly bool

@@ -49,8 +49,9 @@ type bot[S, I any] struct {
 	printer
 	room *peer.Peer[S, I]
 
-	status   ui.Status
-	reported time.Time
+	status       ui.Status
+	loadingSince time.Time
+	reported     time.Time
 	// noticed and traced are the numbers of the last notice and line of the trace printed.
 	noticed, traced int
 	warning         string
@@ -148,6 +149,7 @@ func (b *bot[S, I]) press(action ui.Action) {
 }
 
 func (b *bot[S, I]) observe(view ui.View, status ui.Status) error {
+	const patience = 2 * time.Second // Then it says what keeps it out.
 	before := b.status
 	b.status = status
 	if b.between && status.Confirmed < before.Confirmed {
@@ -164,6 +166,11 @@ func (b *bot[S, I]) observe(view ui.View, status ui.Status) error {
 			b.noticed = notice.Number
 			b.aside("notice", notice.Text)
 		}
+	}
+	if view.Phase != ui.Loading || before.Phase != ui.Loading {
+		b.loadingSince = time.Now()
+	} else if time.Since(b.loadingSince) > patience && view.Progress == 0 {
+		view.Warning = view.Waiting
 	}
 	if view.Warning != b.warning && view.Warning != "" {
 		b.aside("notice", view.Warning)

@@ -36,7 +36,7 @@ type verdict struct {
 }
 
 func runVerify[S, I any](game netcode.Game[S, I], v job.Verify, p printer) error {
-	data, err := entry.ReadReplay(v.File)
+	data, err := entry.ReadReplay(game, v.File)
 	if err != nil {
 		return fmt.Errorf("%w: name a replay that was saved from a match", err)
 	}

@@ -39,6 +39,7 @@ func (b *bridge[S, I]) join(args []js.Value) any {
 		Device:       text(request, "device"),
 		Quick:        request.Get("quick").Truthy(),
 		Spectate:     request.Get("spectate").Truthy(),
+		Direct:       request.Get("direct").Truthy(),
 		RelayOnly:    request.Get("relayOnly").Truthy(),
 		Reports:      pageReports{b.page},
 	}

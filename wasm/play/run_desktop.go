@@ -79,6 +79,7 @@ func parseArgs(args []string) (a arguments, err error) {
 	flags.BoolVar(&a.Quick, "quick", false, "look for a stranger to play")
 	flags.BoolVar(&a.Spectate, "spectate", false, "watch without taking a seat")
 	flags.BoolVar(&a.RelayOnly, "relay-only", false, "hide your address from the other players")
+	flags.BoolVar(&a.Direct, "direct", false, "connect directly to strangers who allow it too, which shows them your address")
 	flags.StringVar(&a.replay, "replay", "", "play this replay `file` instead")
 
 	// Flags may also follow the link.

@@ -47,7 +47,7 @@ func newWindow[S, I any](ctx context.Context, stage *stage[S, I]) *window[S, I] 
 }
 
 func (w *window[S, I]) watch(game netcode.Game[S, I], path string) error {
-	data, err := entry.ReadReplay(path)
+	data, err := entry.ReadReplay(game, path)
 	if err != nil {
 		return err
 	}

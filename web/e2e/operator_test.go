@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/netcode/peer"
 )
 
 // sitter is a guest who joins a room, or opens one, and does nothing there.
@@ -104,4 +105,22 @@ func TestOperatorSecretAloneOpensThePageAndOutlastsARestart(t *testing.T) {
 	page.awaitText("can't be reached")
 	s.restart()
 	page.await(`!document.querySelector("#problem").innerText && ` + control("Log out"))
+}
+
+func TestDemotedOperatorsPageIsCleared(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	s := serve(t, "--no-page", "--data", data)
+	_, err := peer.Register(t.Context(), s.url, peer.Credentials{Name: "Boss", Password: "correct horse"})
+	testenv.Check(t, err)
+	start(t, hindsight(t), "users", "promote", "Boss", "--data", data).Succeed()
+	owner := sit(t, signalclient.Options{Server: s.url}, "Calm Otter")
+	page := open(t, s.url+"operator")
+	page.fill("Name", "Boss")
+	page.fill("Password", "correct horse")
+	page.click("Log in")
+	page.awaitText(owner.room)
+	start(t, hindsight(t), "users", "demote", "Boss", "--data", data).Succeed()
+	page.awaitText("Only operators")
+	page.await(`!document.documentElement.outerHTML.includes("` + owner.room + `")`)
 }

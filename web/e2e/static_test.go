@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -103,4 +104,30 @@ func TestRefusedAccessToTheLocalNetworkIsNamed(t *testing.T) {
 	permit("granted")
 	p.click("Try again")
 	p.awaitPhase(ui.Lobby)
+}
+
+func TestOtherGamesOnAPortalCannotUseASeat(t *testing.T) {
+	t.Parallel()
+	url := staticHost(t, serve(t, "--no-page").url, func(string) bool { return false })
+	p := open(t, url)
+	invite := p.createRoom()
+	file := filepath.Join(t.TempDir(), "token")
+	stored := read[string](p.page, "JSON.stringify([localStorage, sessionStorage])")
+	token := regexp.MustCompile(`seat ([A-Z2-7]{26})`).FindStringSubmatch(stored)
+	if strings.Contains(stored, p.status().Room) || token == nil {
+		t.Fatalf("the storage holds %s", stored)
+	}
+
+	t.Log("what is stored as its token is only a newcomer's, even with the code")
+	testenv.Check(t, os.WriteFile(file, []byte(invite+"\n"+token[1]+"\n"), 0o600))
+	start(t, hindsight(t), "bot", invite, "--resume", file)
+	settle(2, p.page)
+
+	t.Log("a reload and a new tab get the seat back")
+	p.reload()
+	p.until("s.seat === 0 && s.players === 2")
+	next := p.sibling()
+	p.close()
+	next.visit(invite)
+	next.until("s.seat === 0 && s.players === 2")
 }

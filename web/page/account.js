@@ -13,6 +13,7 @@ import { me, serverURL, state, subscribe, update } from "./store.js";
 
 const dialog = byId("account", HTMLDialogElement);
 const relayOnly = byId("relay-only", HTMLInputElement);
+const direct = byId("direct", HTMLInputElement);
 
 /** @type {Policy} */
 let policy = { guests: true, registration: true, relayOnly: false };
@@ -86,6 +87,8 @@ function render() {
   all("[name=name]", byId("member-form"))[0].setAttribute("value", account?.name ?? "");
   relayOnly.checked = policy.relayOnly || Boolean(saved.get("relayOnly"));
   relayOnly.disabled = policy.relayOnly;
+  direct.checked = !relayOnly.checked && Boolean(secrets.get("direct"));
+  direct.disabled = relayOnly.checked;
 }
 
 export function openAccount() {
@@ -130,7 +133,12 @@ export function setUpAccount() {
   };
   relayOnly.onchange = () => {
     saved.set("relayOnly", relayOnly.checked);
-    if (state.view) finish(relayOnly.checked ? "Your address is hidden from now on." : "You connect directly again.");
+    if (state.view) finish(relayOnly.checked ? "Your address is hidden from now on." : "You connect directly to friends again.");
+    direct.disabled = relayOnly.checked;
+  };
+  direct.onchange = () => {
+    secrets.set("direct", direct.checked);
+    if (state.view) finish(direct.checked ? "You connect directly to strangers who allow it too." : "Your address is hidden from strangers.");
   };
 }
 

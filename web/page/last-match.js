@@ -2,6 +2,7 @@
 import { trySend } from "./room.js";
 import { session } from "./storage.js";
 import { currentScreen, query, state, subscribe } from "./store.js";
+import { tagOf } from "./veil.js";
 
 const replayKey = `replay ${query.get("slot") ?? ""}`;
 const resultsKey = `results ${query.get("slot") ?? ""}`;
@@ -13,7 +14,7 @@ let kept = session.get(replayKey);
 let before = "";
 
 /** Names the match of the room's last result. */
-const lastMatch = () => `${state.view?.room} ${state.view?.outcome?.match}`;
+const lastMatch = () => `${tagOf(state.view?.room ?? "")} ${state.view?.outcome?.match} ${state.view?.outcome?.checksum}`;
 
 /** The replay of that as a data URL, or "". */
 export const keptReplay = () => (kept?.match === lastMatch() && currentScreen() !== "match" ? kept.url : "");

@@ -6,8 +6,8 @@ import { running } from "./program.js";
 import { badge } from "./roster.js";
 import { state, subscribe, update } from "./store.js";
 
-/** Far above any real replay, and low enough that a film chosen by mistake does no harm. */
-const maxBytes = 128 << 20;
+/** The most that a recorder writes. */
+const maxBytes = 1 << 30;
 
 const seek = byId("seek", HTMLInputElement);
 const speed = byId("speed", HTMLSelectElement);
@@ -23,7 +23,8 @@ async function open(file) {
   const program = await running;
   let text = "That file is too large to be a replay. Choose one that the game saved.";
   if (file.size <= maxBytes) {
-    const data = await file.arrayBuffer().catch(() => null);
+    const isReplay = (await file.slice(0, 4).text().catch(() => "")) === "HSRP"; // A film chosen by mistake is not read whole.
+    const data = await (isReplay ? file : file.slice(0, 4)).arrayBuffer().catch(() => null);
     text = data ? program.watch(new Uint8Array(data)) : "That file could not be read. Choose it again.";
   }
   if (text) return update({ problem: { code: "bad-replay", text } });

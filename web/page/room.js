@@ -59,6 +59,7 @@ export async function enter(request) {
       device: device(),
       secret: secrets.get("secret"),
       relayOnly: saved.get("relayOnly"),
+      direct: secrets.get("direct"),
     });
     if (wanted !== request) return;
     const { room } = status();

@@ -2,7 +2,8 @@
 // after a reload, a crash or a closed tab. A seat that a living tab holds is
 // never taken: two tabs are two players, even if one is a copy of the other.
 import { saved, session } from "./storage.js";
-import { query } from "./store.js";
+import { boot, query } from "./store.js";
+import { tagOf, unveil, veil } from "./veil.js";
 
 /**
  * @typedef {object} Seat
@@ -23,7 +24,12 @@ const ownKey = `seat ${query.get("slot") ?? ""}`;
 
 /** @type {Seat | null} */
 let held = null;
+/** The one that it has last held, unless it gave that up. @type {Seat | null} */
+let last = null;
 let unlock = () => {};
+
+/** A seat as other pages may see it. @param {Seat} seat */
+const stored = (seat) => ({ ...seat, room: tagOf(seat.room), token: veil(seat.token, seat.room) });
 
 const channel = openChannel();
 
@@ -31,7 +37,7 @@ function openChannel() {
   try {
     const opened = new BroadcastChannel("hindsight seats");
     opened.addEventListener("message", ({ data }) => {
-      if (held && data.who === held.token) opened.postMessage({ mine: held.token });
+      if (held && data.who === stored(held).token) opened.postMessage({ mine: data.who });
     });
     return opened;
   } catch {
@@ -39,9 +45,9 @@ function openChannel() {
   }
 }
 
-/** Reports whether another tab holds a seat. @param {Seat} seat @returns {Promise<boolean>} */
+/** Reports whether another tab holds a stored seat. @param {Seat} seat @returns {Promise<boolean>} */
 async function occupied({ token, vacant }) {
-  if (vacant || token === held?.token) return false;
+  if (vacant || (held && token === stored(held).token)) return false;
   try {
     const { held: locks = [] } = await navigator.locks.query();
     return locks.some((lock) => lock.name === token);
@@ -56,7 +62,7 @@ async function occupied({ token, vacant }) {
   });
 }
 
-/** A frame that is denied storage has its seat in its name, which outlasts a reload. */
+/** A frame that is denied storage, or shares it, has its seat in its name, which outlasts a reload. */
 const namePrefix = "hindsight/1 seat ";
 
 /** That name, or "". embed.js keeps it over a reload of the host page. */
@@ -64,31 +70,33 @@ export const seatInName = () => (parent !== window && window.name.startsWith(nam
 
 /** @param {Seat | null} seat */
 function keepOwn(seat) {
-  const stored = session.set(ownKey, seat);
-  if (parent !== window && (!stored || seatInName())) window.name = namePrefix + JSON.stringify(seat);
-  if (seat) saved.set(`seat ${seat.token}`, seat);
+  const kept = session.set(ownKey, seat && stored(seat));
+  if (parent !== window && (!kept || boot.sharedOrigin || seatInName())) window.name = namePrefix + JSON.stringify(seat);
+  if (seat) saved.set(`seat ${stored(seat).token}`, stored(seat));
+  last = seat;
 }
 
-/** This tab's latest seat. @returns {Seat | null} */
-function ownSeat() {
+/** @returns {Seat | null} */
+function namedSeat() {
   try {
-    return session.get(ownKey) ?? JSON.parse(seatInName().slice(namePrefix.length));
+    return JSON.parse(seatInName().slice(namePrefix.length));
   } catch {
     return null;
   }
 }
 
 /** The room that this tab was last in, or "". */
-export const lastRoom = () => ownSeat()?.room ?? "";
+export const lastRoom = () => (last ?? (boot.sharedOrigin ? null : session.get(ownKey)) ?? namedSeat())?.room ?? "";
 
 /** Finds a seat in a room to take back: this tab's own if it can. @param {string} room */
 export async function findSeat(room) {
-  const own = ownSeat();
+  const named = namedSeat();
+  const own = session.get(ownKey) ?? (named && stored(named));
   /** @type {Seat[]} */
   const seats = [own && (saved.get(`seat ${own.token}`) ?? own), ...saved.keys("seat ").map((key) => saved.get(key))]
-    .filter((seat) => seat?.room === room);
+    .filter((seat) => room && seat?.room === tagOf(room));
   const checks = seats.map(occupied);
-  for (const [i, seat] of seats.entries()) if (!(await checks[i])) return seat;
+  for (const [i, seat] of seats.entries()) if (!(await checks[i])) return { ...seat, room, token: unveil(seat.token, room) };
   return null;
 }
 
@@ -97,7 +105,7 @@ export function holdSeat(seat) {
   if (seat.token !== held?.token) {
     dropSeat(true);
     const released = new Promise((resolve) => (unlock = () => resolve(null)));
-    navigator.locks?.request(seat.token, () => released).catch(() => {});
+    navigator.locks?.request(stored(seat).token, () => released).catch(() => {});
   }
   held = { ...seat, vacant: false, saved: Date.now() };
   keepOwn(held);
@@ -112,7 +120,7 @@ export function amendSeat(changes) {
 
 /** Lets go of the seat. @param {boolean} forGood false if another tab has taken it */
 export function dropSeat(forGood) {
-  if (held && forGood) saved.set(`seat ${held.token}`, null);
+  if (held && forGood) saved.set(`seat ${stored(held).token}`, null);
   keepOwn(null);
   unlock();
   held = null;
@@ -127,7 +135,9 @@ export function vacateSeat() {
 
 export function setUpSeats() {
   for (const key of saved.keys("seat ")) {
-    if (!(Date.now() - saved.get(key)?.saved < keepMs)) saved.set(key, null);
+    const seat = saved.get(key);
+    const exposed = boot.sharedOrigin && seat?.room?.includes("-"); // An older site kept it.
+    if (exposed || !(Date.now() - seat?.saved < keepMs)) saved.set(key, null);
   }
   addEventListener("pagehide", () => held && keepOwn((held = { ...held, vacant: true })));
   // A page that comes back from the browser's history has lost its connections.

@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -23,6 +24,8 @@ const (
 type member struct {
 	proto.Member
 	tokenHash string
+	// alias is the code that it knows the room by, unless that is the room's own.
+	alias string
 	// marks tell the person again when they come with another token.
 	marks []string
 	// reported is the term that this life last said it plays in.
@@ -32,10 +35,12 @@ type member struct {
 	// side is that of the last report to have one.
 	side []proto.ID
 	// backs is the leader of the open ballot that it has promised in, or 0.
-	backs        proto.ID
-	offlineSince time.Duration
-	probe        probe
-	seeking      bool
+	backs              proto.ID
+	offlineSince       time.Duration
+	probe              probe
+	seeking, spectates bool
+	// informed is set if its life has been sent the chat before.
+	informed bool
 	// expected is set from a quick match until the admin's count of free seats includes the member.
 	expected bool
 }
@@ -52,10 +57,10 @@ type User struct {
 // socket, Join closes it. The caller then binds the new socket to the returned
 // peer and calls Welcome.
 func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
-	if len(join.Token) < minTokenBytes || join.Life == 0 {
+	if len(join.Token) < minTokenBytes || join.Life == 0 || len(join.Build) > proto.MaxBuildBytes {
 		return proto.Peer{}, ErrMalformed
 	}
-	if join.Game != r.game {
+	if join.Game != r.game && !r.upgrade(join) {
 		return proto.Peer{}, errOtherGame
 	}
 	marks := r.marksOf(user, join)
@@ -70,6 +75,7 @@ func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 	if m.Life != join.Life {
 		m.Life, m.Holds, m.reported, m.side = join.Life, false, nil, nil
 	}
+	m.Build, m.Direct, m.spectates, m.informed = join.Build, join.Direct, join.Spectates, join.Again
 	r.departed = slices.DeleteFunc(r.departed, func(d departure) bool { return d.Peer == m.Peer })
 	// A guest who gave no name is given a new one at each reconnection.
 	if sameGuest := join.Again && !m.Account && !user.Account; !sameGuest || join.Rename {
@@ -82,6 +88,17 @@ func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 	return m.Peer, nil
 }
 
+// upgrade lets the last member of a lobby to reload take the room to a new build of its game.
+func (r *Room) upgrade(join proto.Join) bool {
+	m := r.byToken(hashToken(join.Token))
+	inUse := slices.ContainsFunc(r.members, func(other *member) bool { return other != m && other.Online })
+	if m == nil || join.Again || inUse || r.term.Playing || r.strangers.quick || proto.GameID(join.Game) != proto.GameID(r.game) {
+		return false
+	}
+	r.game, r.unsaved = join.Game, true
+	return true
+}
+
 func (r *Room) admit(tokenHash string, marks []string, join proto.Join) (*member, *proto.Error) {
 	if m := r.byToken(tokenHash); m != nil {
 		if join.Again && m.Life != join.Life {
@@ -89,7 +106,10 @@ func (r *Room) admit(tokenHash string, marks []string, join proto.Join) (*member
 		}
 		return m, nil
 	}
+	by, open := r.entranceOf(join)
 	switch {
+	case !open:
+		return nil, ErrNoRoom
 	case slices.Contains(r.kicked, tokenHash) || r.keepsOut(marks):
 		return nil, errKicked
 	case join.Again:
@@ -109,14 +129,18 @@ func (r *Room) admit(tokenHash string, marks []string, join proto.Join) (*member
 	r.lastID++
 	m := &member{tokenHash: tokenHash, expected: join.Quick}
 	m.ID = r.lastID
+	r.enter(m, by)
 	r.members = append(r.members, m)
 	return m, nil
 }
 
 // Welcome completes a Join.
 func (r *Room) Welcome(p proto.Peer) {
-	r.sockets.Send(p, proto.Live{Joined: &proto.Joined{Code: r.code, ID: p.ID}})
-	r.publish()
+	m := r.byID(p.ID)
+	r.sockets.Send(p, proto.Live{Joined: &proto.Joined{Code: cmp.Or(m.alias, r.code), ID: p.ID}})
+	if r.publish(); !m.informed {
+		r.sendChat(m, r.chat)
+	}
 }
 
 // Disconnect records the end of a member's current socket. hungUp is set if the
@@ -154,21 +178,23 @@ func (r *Room) forget(match func(*member) bool) bool {
 	}
 	// A lock is meant to keep strangers from the people inside, and their lobby was their own.
 	if len(r.members) == 0 {
-		r.locked, r.strangers.public = false, false
+		r.locked, r.strangers.listed = false, ""
 		r.DropSnapshot()
 	}
 	r.unsaved = true
 	return true
 }
 
-// Expire forgets members who have been offline for long. Call it every few
+// Expire forgets members who have been offline for long, and has the copy stored when that is due. Call it every few
 // seconds. It reports whether anyone is online; the caller deletes a room in
 // which nobody has been for RoomGrace.
 func (r *Room) Expire(now time.Duration) (occupied bool) {
 	if r.forget(func(m *member) bool { return r.dispensable(m) && now-m.offlineSince > MemberGrace }) {
 		r.publish()
 	}
-	return slices.ContainsFunc(r.members, func(m *member) bool { return m.Online })
+	occupied = slices.ContainsFunc(r.members, func(m *member) bool { return m.Online })
+	r.paceCopy(now, occupied)
+	return occupied
 }
 
 // dispensable reports whether forgetting a member would cost nobody a seat.

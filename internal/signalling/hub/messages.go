@@ -30,6 +30,13 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 		return r.claim(now, m, msg.Claim)
 	case msg.Fetch:
 		r.sockets.Send(m.Peer, proto.Live{Snapshot: &proto.Snapshot{Data: r.saved.whole()}})
+	case msg.Watch:
+		r.sendChat(m, r.chat)
+		r.show(m)
+	case msg.Chat != nil && !validChat(msg.Chat):
+		return ErrMalformed
+	case msg.Chat != nil && msg.Chat.Offer:
+		r.offerChat(m, msg.Chat.Lines)
 	case msg.Seek != nil:
 		m.seeking = *msg.Seek
 	case msg.Leave:
@@ -43,7 +50,7 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 }
 
 func isCommand(msg proto.Live) bool {
-	saves := msg.Snapshot != nil || msg.Journal != nil
+	saves := msg.Snapshot != nil || msg.Journal != nil || msg.Chat != nil
 	forStrangers := msg.Public != nil || msg.Seating != nil
 	return saves || forStrangers || msg.Lock != nil || msg.Kick != 0
 }
@@ -51,26 +58,22 @@ func isCommand(msg proto.Live) bool {
 func (r *Room) command(admin *member, msg proto.Live) {
 	switch {
 	case msg.Snapshot != nil:
-		r.saved.snapshot = msg.Snapshot.Data
-		if msg.Snapshot.Share {
-			r.broadcast(msg)
-		} else if r.term.Playing {
-			r.sockets.Send(admin.Peer, proto.Live{Stored: proto.SnapshotSum(msg.Snapshot.Data)})
-		}
+		r.takeSnapshot(admin, msg.Snapshot)
 	case msg.Journal != nil:
-		if r.term.Playing {
-			r.saved.add(msg.Journal)
-		}
+		r.takeEntry(msg.Journal)
+	case msg.Chat != nil:
+		r.keepChat(msg.Chat.Lines)
 	case msg.Lock != nil:
 		r.locked, r.unsaved = *msg.Lock, true
 		r.publish()
 	case msg.Public != nil:
-		r.strangers.public, r.unsaved = *msg.Public, true
+		r.strangers.setPublic(*msg.Public)
+		r.unsaved = true
 		r.publish()
 	case msg.Seating != nil:
 		r.setSeating(msg.Seating)
 	default:
-		if m := r.byID(msg.Kick); m != nil && m != admin && !r.competes(m) {
+		if m := r.byID(msg.Kick); m != nil && m != admin && !r.competes(m) && !m.Outranks(admin.ID) {
 			r.Kick(m.ID, errKicked)
 		}
 	}

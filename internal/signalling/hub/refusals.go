@@ -6,9 +6,13 @@ import "github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 var ErrMalformed = &proto.Error{Code: proto.BadMessage,
 	Text: "The server did not understand this client. Reload to get the current version."}
 
+// ErrNoRoom refuses a code that leads nowhere.
+var ErrNoRoom = &proto.Error{Code: proto.NoRoom,
+	Text: "There is no such room; it may have expired. Check the code, or create a new room."}
+
 var (
 	errOtherGame = &proto.Error{Code: proto.OtherGame,
-		Text: "This room plays another game, or another version of it. Reload, and ask the others to reload too."}
+		Text: "This room plays another game, or a build of it with other rules. Reload, and ask the others to reload too."}
 	errReplaced = &proto.Error{Code: proto.Replaced,
 		Text: "Your seat is now played from another tab or device. Go on there, or join again as a new player."}
 	errStale = &proto.Error{Code: proto.StaleToken,

@@ -33,8 +33,10 @@ type Room struct {
 	kicked  []string // hashes of tokens, and marks
 	removed []proto.ID
 
-	term  proto.Term
-	saved saved
+	term    proto.Term
+	saved   saved
+	chat    []proto.ChatLine
+	storing storing
 	// departed has the latest lives that were seen to end, with their sides.
 	departed []departure
 
@@ -51,14 +53,17 @@ func (r *Room) Game() string { return r.game }
 
 // Picture returns the room as its members see it.
 func (r *Room) Picture() *proto.Room {
-	picture := &proto.Room{Term: r.term, Locked: r.locked, Public: r.strangers.public, Removed: r.removed, Members: make([]proto.Member, len(r.members))}
+	picture := &proto.Room{Term: r.term, Locked: r.locked, Public: r.strangers.public(), Removed: r.removed, Members: make([]proto.Member, len(r.members))}
 	for i, m := range r.members {
 		picture.Members[i] = m.Member
 	}
 	return picture
 }
 
-func (r *Room) publish() { r.broadcast(proto.Live{Room: r.Picture()}) }
+func (r *Room) publish() {
+	r.pickWatchers()
+	r.broadcast(proto.Live{Room: r.Picture()})
+}
 
 func (r *Room) broadcast(msg proto.Live) {
 	for _, m := range r.members {

@@ -44,9 +44,19 @@ func (s *saved) whole() []byte {
 	return data
 }
 
-// SnapshotBytes returns the size of the snapshot and the journal that the room holds.
-func (r *Room) SnapshotBytes() int { return len(r.saved.snapshot) + r.saved.journalBytes }
+// SnapshotBytes returns the size of the snapshot, the journal and the chat that the room holds.
+func (r *Room) SnapshotBytes() int {
+	n := len(r.saved.snapshot) + r.saved.journalBytes
+	for _, line := range r.chat {
+		n += len(line.Text) + entryCost
+	}
+	return n
+}
 
-// DropSnapshot frees them. The room loses only its way back from every player reloading
-// at once.
-func (r *Room) DropSnapshot() { r.saved = saved{} }
+// DropSnapshot frees them, for a room that nobody can come back to.
+func (r *Room) DropSnapshot() {
+	if r.SnapshotBytes() > 0 {
+		r.saved, r.chat = saved{}, nil
+		r.storing.change(true)
+	}
+}

@@ -11,10 +11,22 @@ type strangers struct {
 	// quick is set if a quick match opened it, for a game that needs so many people.
 	quick bool
 	needs int
-	// public rooms are listed.
-	public bool
+	// mixed is set once a quick match has told a stranger the room's own code.
+	mixed bool
+	// listed is the code that a public room is listed under.
+	listed string
 	// seating is the admin's latest word, or nil.
 	seating *proto.Seating
+}
+
+func (s *strangers) public() bool { return s.listed != "" }
+
+func (s *strangers) setPublic(public bool) {
+	if !public {
+		s.listed = ""
+	} else if !s.public() {
+		s.listed = proto.NewCode()
+	}
 }
 
 // Quick reports whether the room's first member asked for a quick match, and so
@@ -49,13 +61,16 @@ func (r *Room) setSeating(s *proto.Seating) {
 	for _, m := range r.members {
 		m.expected = m.expected && !r.seats(m)
 	}
+	if r.pickWatchers() {
+		r.publish()
+	}
 }
 
 // HasOpening reports whether a quick match can send a stranger here, to a game with drop-in.
 // A public room takes them only into its matches.
 func (r *Room) HasOpening() bool {
 	s := r.strangers
-	welcome := s.quick || s.public && r.term.Playing
+	welcome := s.quick || s.public() && r.term.Playing
 	if !welcome || s.seating == nil || !s.seating.DropIn || r.locked || r.activeAdmin() == nil {
 		return false
 	}
@@ -70,14 +85,14 @@ func (r *Room) HasOpening() bool {
 
 // Listing returns the room as strangers see it, unless it is private or has no admin online.
 func (r *Room) Listing() (_ proto.Listing, listed bool) {
-	if !r.strangers.public || r.strangers.seating == nil {
+	if !r.strangers.public() || r.strangers.seating == nil {
 		return proto.Listing{}, false
 	}
 	admin := r.activeAdmin()
 	if admin == nil {
 		return proto.Listing{}, false
 	}
-	l := proto.Listing{Code: r.code, Admin: admin.Name, Seating: *r.strangers.seating, Playing: r.term.Playing}
+	l := proto.Listing{Code: r.strangers.listed, Admin: admin.Name, Seating: *r.strangers.seating, Playing: r.term.Playing}
 	l.CanWatch = !r.locked && (len(r.members) < MaxMembers || slices.ContainsFunc(r.members, r.dispensable))
 	l.CanJoin = l.CanWatch && (!l.Playing || l.DropIn) && l.Free > 0
 	return l, true

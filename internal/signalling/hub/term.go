@@ -56,9 +56,11 @@ func (r *Room) report(m *member, report *proto.Report) *proto.Error {
 		m.side = report.Side
 	}
 	held := m.Holds
-	m.Holds, m.reported, m.backs, m.visitor = term != nil, term, report.Backs, report.Visitor
+	m.Holds, m.reported, m.backs, m.visitor, m.spectates = term != nil, term, report.Backs, report.Visitor, report.Spectates
 	if r.adoptReports() || held != m.Holds {
 		r.unsaved = true
+		r.publish()
+	} else if r.pickWatchers() {
 		r.publish()
 	}
 	return nil
@@ -108,7 +110,10 @@ func (r *Room) outnumbered(stamp proto.Stamp) bool {
 
 func (r *Room) setTerm(term proto.Term) {
 	if term.Playing != r.term.Playing || term.Round != r.term.Round {
-		r.DropSnapshot()
+		r.saved = saved{}
+	}
+	if admin := r.byID(term.Admin); admin != nil {
+		admin.Hosted = true
 	}
 	r.term, r.unsaved = term, true
 }

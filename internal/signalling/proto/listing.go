@@ -19,6 +19,7 @@ func (s Seating) Valid() bool {
 
 // Listing is a public room.
 type Listing struct {
+	// Code leads there only until the room is next made private.
 	Code string `json:"code"`
 	// Admin is the admin's name.
 	Admin string `json:"admin"`

@@ -29,11 +29,11 @@ type Live struct {
 	Kick    ID       `json:"kick,omitempty"`
 	Public  *bool    `json:"public,omitempty"`
 	Seating *Seating `json:"seating,omitempty"`
-	// Journal is for the admin too. It travels as a binary message.
-	Journal *Journal `json:"-"`
 	// Fetch asks for the room's latest snapshot, followed by the data of its journal. The
 	// answer is empty if there is no snapshot.
 	Fetch bool `json:"fetch,omitempty"`
+	// Watch is Fetch for a member who watches through the server. The journal comes entry by entry, ahead of the snapshot.
+	Watch bool `json:"watch,omitempty"`
 	// Seek says whether the member would drop what it is doing to meet a stranger.
 	Seek *bool `json:"seek,omitempty"`
 	// Filing needs no room, and is answered with a Receipt.
@@ -58,7 +58,9 @@ type Live struct {
 	ICE   *ICE   `json:"ice,omitempty"`
 	Error *Error `json:"error,omitempty"`
 
-	// In both directions. Relay and Snapshot travel as binary messages.
+	// In both directions. Relay, Snapshot and Journal travel as binary messages.
+	Chat     *Chat     `json:"chat,omitempty"`
+	Journal  *Journal  `json:"-"`
 	Signal   *Signal   `json:"signal,omitempty"`
 	Relay    *Relay    `json:"-"`
 	Snapshot *Snapshot `json:"-"`
@@ -79,6 +81,11 @@ type Join struct {
 	Key []byte `json:"key,omitempty"`
 	// Device, if set, is the same for all who join from one browser, so that a kick holds.
 	Device string `json:"device,omitempty"`
+	Build  Build  `json:"build,omitempty"`
+	// Direct is as in a Member.
+	Direct bool `json:"direct,omitempty"`
+	// Spectates is as in a Report, until the first.
+	Spectates bool `json:"spectates,omitempty"`
 	// Rename has a guest's reconnection bring a new name.
 	Rename bool `json:"rename,omitempty"`
 	// Again marks a reconnection, which must not displace a newer life.
@@ -91,6 +98,7 @@ type Join struct {
 
 // Joined answers Join. A Room follows.
 type Joined struct {
+	// Code is the room's, or for one who found it in the list, a code of their own that leads there.
 	Code string `json:"code"`
 	ID   ID     `json:"id"`
 	// Lists is set if the server lists public rooms.
@@ -118,7 +126,24 @@ type Member struct {
 	Online  bool   `json:"online,omitempty"`
 	// Holds is set if the member takes part in a term as a player.
 	Holds bool `json:"holds,omitempty"`
+	// Hosted is set once it has been the admin.
+	Hosted bool `json:"hosted,omitempty"`
+	// Watches is set while it is to follow the room through the server, with no link to anyone.
+	Watches bool `json:"watches,omitempty"`
+	// Circle is shared by those who came by each other's invites. That of the room's creator is 0.
+	Circle ID `json:"circle,omitempty"`
+	// Direct is set if it would let strangers know its address.
+	Direct bool  `json:"direct,omitempty"`
+	Build  Build `json:"build,omitempty"`
 }
+
+// Trusts reports whether two members may learn each other's addresses.
+func (m Member) Trusts(other Member) bool {
+	return m.Circle == other.Circle || m.Direct && other.Direct
+}
+
+// Outranks reports whether m had the room before another, who then only stands in, and can't remove them.
+func (m Member) Outranks(other ID) bool { return m.Hosted && m.ID < other }
 
 // Stamp orders the terms of a room.
 type Stamp struct {
@@ -160,6 +185,8 @@ type Report struct {
 	Backs ID `json:"backs,omitempty"`
 	// Visitor is set if the member has dropped into that term's match.
 	Visitor bool `json:"visitor,omitempty"`
+	// Spectates is set if it would not take a free seat now.
+	Spectates bool `json:"spectates,omitempty"`
 }
 
 // Claim asks the server to grant a term to players who are not a majority. A

@@ -47,13 +47,13 @@ var encodings = map[string]Message{
 	`{"warning":` + busyJSON + `}`:           {Warning: busy},
 	`{"error":` + busyJSON + `}`:             {Live: Live{Error: busy}},
 
-	`{"join":{"room":"r","game":"g","token":"t","life":2,"key":"AQ==","device":"d","rename":true,"again":true,"quick":true,"needs":3}}`: {Live: Live{Join: &Join{"r", "g", "t", 2, one, "d", true, true, true, 3}}},
-	`{"joined":{"code":"c","id":1,"lists":true,"ticket":"AQ=="}}`:                                                                       {Live: Live{Joined: &Joined{"c", 1, true, one}}},
-	`{"ice":{"servers":[{"urls":["u"],"username":"n","credential":"c"}]}}`:                                                              {Live: Live{ICE: &ICE{[]ICEServer{{[]string{"u"}, "n", "c"}}}}},
+	`{"join":{"room":"r","game":"g","token":"t","life":2,"key":"AQ==","device":"d","build":"b","direct":true,"spectates":true,"rename":true,"again":true,"quick":true,"needs":3}}`: {Live: Live{Join: &Join{"r", "g", "t", 2, one, "d", "b", true, true, true, true, true, 3}}},
+	`{"joined":{"code":"c","id":1,"lists":true,"ticket":"AQ=="}}`:          {Live: Live{Joined: &Joined{"c", 1, true, one}}},
+	`{"ice":{"servers":[{"urls":["u"],"username":"n","credential":"c"}]}}`: {Live: Live{ICE: &ICE{[]ICEServer{{[]string{"u"}, "n", "c"}}}}},
 	`{"room":{"members":[{"id":1,"life":2,"name":"n","account":true,"online":true,"holds":true}],"term":` + termJSON + `,"locked":true,"public":true,"removed":[3]}}`: {
-		Live: Live{Room: &Room{[]Member{{peer, "n", true, true, true}}, term, true, true, []ID{3}}},
+		Live: Live{Room: &Room{[]Member{{Peer: peer, Name: "n", Account: true, Online: true, Holds: true}}, term, true, true, []ID{3}}},
 	},
-	`{"report":{"term":` + termJSON + `,"side":[1],"backs":2,"visitor":true}}`: {Live: Live{Report: &Report{&term, []ID{1}, 2, true}}},
+	`{"report":{"term":` + termJSON + `,"side":[1],"backs":2,"visitor":true}}`: {Live: Live{Report: &Report{&term, []ID{1}, 2, true, false}}},
 	`{"claim":{"base":` + stampJSON + `,"term":` + termJSON + `,"electorates":[[` + peerJSON + `]]}}`: {
 		Live: Live{Claim: &Claim{stamp, term, [][]Peer{{peer}}}},
 	},

@@ -20,6 +20,8 @@ type Rules[Input, Setup, Piece any] struct {
 	Input       *plain.Layout[Input]
 	// StateKey is equal in builds that can read each other's states, as far as the types tell.
 	StateKey uint32
+	// Fingerprint plays a little, and is equal in builds that play alike.
+	Fingerprint func() uint32
 }
 
 // Compile takes a netcode.Game, and returns its *Rules or why it is not valid.

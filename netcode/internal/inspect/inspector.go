@@ -23,8 +23,16 @@ func (in Inspector) Omits(t reflect.Type) bool {
 }
 
 // Skipped reports whether a field is no part of a state.
-func Skipped(field reflect.StructField) bool {
-	return field.Name == "_" || field.Tag.Get("netcode") == "-"
+func Skipped(field reflect.StructField) bool { return field.Name == "_" || tagged(field) }
+
+func tagged(field reflect.StructField) bool { return field.Tag.Get("netcode") == "-" }
+
+// HasTagged reports whether a type's own memory has a field that is tagged to be left out.
+func HasTagged(t reflect.Type) bool {
+	if t.Kind() == reflect.Struct {
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return tagged(f) || HasTagged(f.Type) })
+	}
+	return t.Kind() == reflect.Array && HasTagged(t.Elem())
 }
 
 // Pointee returns what a pointer type points to, and any other type as it is.

@@ -26,7 +26,7 @@ const (
 	magic = "HSRP"
 	// Version 1 had no drop-in, and version 2 was for that alone. Neither had forfeits.
 	version = 3
-	// maxChunks is more than a recorder's maxBytes hold.
+	// maxChunks is some weeks of play.
 	maxChunks = 1 << 21
 )
 
@@ -63,6 +63,8 @@ type File struct {
 	Header Header
 	// Truncated is set if the file stops before its end.
 	Truncated bool
+	// KeepsTagged is set if a plain state's checksums cover its tagged fields too, as up to version 2.
+	KeepsTagged bool
 	// Forfeit is set if the match ended that way.
 	Forfeit *Forfeit
 
@@ -129,7 +131,7 @@ func Parse(data []byte) (*File, error) {
 	if uint64(len(data)) > math.MaxUint32 {
 		return nil, errors.New("the replay is over 4 GiB")
 	}
-	f := &File{Header: Header{DropIn: v == 2}, data: data}
+	f := &File{Header: Header{DropIn: v == 2}, KeepsTagged: v <= 2, data: data}
 	switch kind, body, err := takeChunk(&r); {
 	case errors.Is(err, errCut):
 		return nil, errors.New("the replay is cut off before the match begins: save or copy it again")

@@ -12,8 +12,10 @@ import (
 const (
 	// chunkFrames is the least that a chunk of rows holds during a match.
 	chunkFrames = 120
-	// maxBytes bounds a recording. A longer one starts again from the current world.
-	maxBytes = 32 << 20
+	// blockBytes is about the most that is moved in memory as a recording grows.
+	blockBytes = 1 << 20
+	// maxBytes bounds a replay. One that would pass it is cut short.
+	maxBytes = 1 << 30
 )
 
 // Recorder is a rollback.Journal that keeps a replay.
@@ -21,8 +23,12 @@ const (
 // It records only what all peers have agreed on, so nothing that it has written
 // is ever undone by a repair or by a change of membership.
 type Recorder struct {
-	data        []byte
-	headerBytes int
+	header []byte
+	// blocks has the older chunks, which take blocked bytes, and data the rest.
+	blocks  [][]byte
+	blocked int
+	data    []byte
+	chunks  int
 	// end counts the frames recorded. undo is where the recording stood before its
 	// latest chunk of rows.
 	end     wire.Frame
@@ -41,14 +47,25 @@ func NewRecorder(h Header) *Recorder {
 	if err != nil {
 		panic(err) // h.Setup came from json.Marshal
 	}
-	data := appendChunk(append([]byte(magic), version), headerChunk, header)
-	return &Recorder{data: data, headerBytes: len(data)}
+	return &Recorder{header: appendChunk(append([]byte(magic), version), headerChunk, header)}
+}
+
+// full leaves room for a world, and for the chunks that File adds.
+func (r *Recorder) full() bool {
+	return r.blocked > maxBytes-4*rollback.MaxWorldBytes || r.chunks > maxChunks-8
+}
+
+// addChunk comes before each chunk. Only that one may be undone.
+func (r *Recorder) addChunk() {
+	if r.chunks++; len(r.data) > blockBytes {
+		r.blocks, r.blocked, r.data = append(r.blocks, r.data), r.blocked+len(r.data), nil
+	}
 }
 
 // Agreed implements rollback.Journal.
 func (r *Recorder) Agreed(s *rollback.Session, frame wire.Frame, sum uint64) {
 	switch {
-	case r.end < s.Inputs.Oldest() || len(r.data) > maxBytes:
+	case r.end < s.Inputs.Oldest():
 		r.Loaded(s, frame, s.Sums.Base().Data)
 	case frame >= r.end+chunkFrames:
 		r.Seal(s, frame, sum)
@@ -57,7 +74,8 @@ func (r *Recorder) Agreed(s *rollback.Session, frame wire.Frame, sum uint64) {
 
 // Seal records the rows up to a frame that the peers agree on.
 func (r *Recorder) Seal(s *rollback.Session, frame wire.Frame, sum uint64) {
-	if r.end >= s.Inputs.Oldest() && frame > r.end {
+	if r.end >= s.Inputs.Oldest() && frame > r.end && !r.full() {
+		r.addChunk()
 		r.undo = mark{len(r.data), r.end}
 		r.data, r.end = r.appendRows(r.data, s, r.end, frame, sum), frame
 	}
@@ -66,13 +84,16 @@ func (r *Recorder) Seal(s *rollback.Session, frame wire.Frame, sum uint64) {
 // Loaded implements rollback.Journal.
 func (r *Recorder) Loaded(s *rollback.Session, frame wire.Frame, world []byte) {
 	switch {
-	case len(r.data) > maxBytes || frame < r.undo.end:
-		r.data = r.data[:r.headerBytes]
+	case r.full():
+		return
+	case frame < r.undo.end:
+		*r = Recorder{header: r.header}
 	case frame < r.end:
 		r.data = r.data[:r.undo.bytes]
 	default:
 		r.Seal(s, frame, 0)
 	}
+	r.addChunk()
 	r.data = appendChunk(r.data, worldChunk, append(wire.AppendCount(nil, frame), wire.Pack(world)...))
 	r.end, r.undo = frame, mark{len(r.data), frame}
 }
@@ -85,7 +106,10 @@ func (r *Recorder) appendRows(buf []byte, s *rollback.Session, first, end wire.F
 // File returns the replay so far, up to the session's last confirmed frame. A forfeit is
 // part of it only if it came at that frame.
 func (r *Recorder) File(s *rollback.Session, forfeit *Forfeit) []byte {
-	file, end := slices.Clone(r.data), r.end
+	file, end := slices.Concat(slices.Concat([][]byte{r.header}, r.blocks, [][]byte{r.data})...), r.end
+	if r.full() {
+		return file
+	}
 	if end >= s.Inputs.Oldest() {
 		if agreed := s.Sums.Base().Frame; agreed > end {
 			file, end = r.appendRows(file, s, end, agreed, s.Sums.SumAt(agreed)), agreed

@@ -22,6 +22,9 @@ const (
 	queueAllowed      = 80 * time.Millisecond
 	mostSlowdown      = 4
 	slowBy, recoverBy = 1.4, 0.95
+	// Wide packets can fill an uplink even so. Their budget goes on shrinking, and the match slows.
+	// It grows again slowly.
+	mostWideSlowdown, wideRecoverBy = 12, 0.985
 	// After periodsInVain the way itself is taken to have grown longer.
 	periodsInVain = 8
 )
@@ -39,12 +42,15 @@ type budget struct {
 	periodEnd     time.Duration
 	// inVain counts the periods in which a small budget has not brought the round trip back.
 	inVain int
+	// wide is set once there has been a wide packet.
+	wide bool
 }
 
 func (b *budget) allows(now time.Duration) bool { return b.paidUntil-savedUp <= now }
 
 func (b *budget) spend(now time.Duration, packetBytes int) {
 	cost := min(time.Duration(packetBytes+packetOverhead)*(time.Second/budgetBytesPerSecond), longestTurn)
+	b.wide = b.wide || packetBytes > wideBytes
 	cost += time.Duration(float32(cost) * b.extra)
 	// A button's packet goes without leave, and may run up a debt of one turn.
 	b.paidUntil = min(max(b.paidUntil, now)+cost, now+savedUp+2*cost)
@@ -68,12 +74,16 @@ func (b *budget) endPeriod(jitter time.Duration) {
 	if b.floor == 0 || b.latest < b.floor || b.inVain >= periodsInVain {
 		b.floor, b.inVain = b.latest, 0
 	}
-	if b.latest-b.floor > queueAllowed+jitter {
-		b.extra = min((1+b.extra)*slowBy, mostSlowdown) - 1
-	} else {
-		b.extra = max((1+b.extra)*recoverBy-1, 0)
+	most, recovery := float32(mostSlowdown), float32(recoverBy)
+	if b.wide {
+		most, recovery = mostWideSlowdown, wideRecoverBy
 	}
-	if b.inVain++; 1+b.extra < mostSlowdown/2 || b.latest-b.floor < queueAllowed/2 {
+	if b.latest-b.floor > queueAllowed+jitter {
+		b.extra = min((1+b.extra)*slowBy, most) - 1
+	} else {
+		b.extra = max((1+b.extra)*recovery-1, 0)
+	}
+	if b.inVain++; 1+b.extra < most-mostSlowdown/2 || b.latest-b.floor < queueAllowed/2 {
 		b.inVain = 0
 	}
 	b.latest = 0

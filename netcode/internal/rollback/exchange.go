@@ -17,6 +17,8 @@ type Exchange struct {
 	// packet, cells and runs are scratch space.
 	packet, cells []byte
 	runs          []run
+	// wideUntil is when the local input will no longer count as wide.
+	wideUntil time.Duration
 }
 
 func (x *Exchange) begin(t Term) {
@@ -62,7 +64,7 @@ func (x *Exchange) position(now time.Duration) float64 {
 func (x *Exchange) lead(now time.Duration) float64 {
 	if x.inputs.term.Local == Follower {
 		// Rows come in batches, so the lag swings. React to a quarter of it.
-		return float64(x.inputs.machine.Frames(followerLag)-(x.inputs.Known()-x.inputs.at.self)) / 4
+		return float64(x.inputs.lag()-(x.inputs.Known()-x.inputs.at.self)) / 4
 	}
 	leads, most := make([]float64, 0, MaxSlots), 0.0
 	for _, slot := range x.inputs.remotes {

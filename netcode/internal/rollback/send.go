@@ -16,6 +16,9 @@ const (
 	// change of input is sent at once and again a tick later, in case of loss, and otherwise
 	// a packet goes only every few ticks, to move confirmation on.
 	changeSends = 2
+	// A packet with over wideBytes of input shows, for the time wideFor, that the input is more than the line takes.
+	wideBytes = 256
+	wideFor   = 3 * time.Second
 )
 
 // outlet is what a session owes one remote slot.
@@ -73,6 +76,9 @@ func (x *Exchange) KnowRTT(slot int, least time.Duration) {
 	x.local.expect(least/2 + usualExtra)
 }
 
+// Wide reports whether the local input has lately filled packets.
+func (x *Exchange) Wide(now time.Duration) bool { return now < x.wideUntil }
+
 // Delivered counts the local inputs that every peer holds.
 func (x *Exchange) Delivered() Frame {
 	delivered := never
@@ -107,6 +113,9 @@ func (x *Exchange) flush(now time.Duration, send Send) {
 		}
 		if packet.Ack, packet.Echo = x.inputs.read[slot], 0; p.stamp != 0 {
 			packet.Echo = max(p.stamp+millis(now-p.heard), 1)
+		}
+		if len(packet.Cells) > wideBytes {
+			x.wideUntil = now + wideFor
 		}
 		if x.packet = packet.Append(x.packet[:0]); send(slot, x.packet) {
 			p.sent(now, len(x.packet))

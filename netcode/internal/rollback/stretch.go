@@ -1,18 +1,22 @@
 package rollback
 
-// Stretch is some agreed frames: their rows, and the checksum after them, or 0 if that is
-// not known.
+// Stretch is some final frames: their rows, and the checksum after them, or 0 if that is
+// not agreed.
 type Stretch struct {
 	Rows []byte
 	Sum  uint64
 }
 
-// Stretch returns the agreed frames from one that is still held, as far as about so many
-// bytes go, and their end.
-func (c *Checksums) Stretch(first Frame, bytes int) (_ Stretch, end Frame) {
+// Stretch returns the confirmed frames from one that is still held towards another, as far as about
+// so many bytes go, and their end.
+func (c *Checksums) Stretch(first, last Frame, bytes int) (_ Stretch, end Frame) {
 	fit := first + Frame(bytes/(c.inputs.shape.RowBytes()+c.inputs.shape.Slots))
-	end = max(min(c.base.Frame, fit-fit%CheckpointFrames), first)
-	return Stretch{Rows: c.inputs.AppendRows(nil, first, end), Sum: c.SumAt(end)}, end
+	end = max(min(last, fit-fit%CheckpointFrames), first)
+	stretch := Stretch{Rows: c.inputs.AppendRows(nil, first, end)}
+	if end <= c.base.Frame {
+		stretch.Sum = c.SumAt(end)
+	}
+	return stretch, end
 }
 
 // mostReplayed bounds the frames that Replay simulates. It is over four minutes at 240 Hz.

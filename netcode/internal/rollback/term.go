@@ -28,6 +28,17 @@ type Term struct {
 	Joining uint8
 	// Still is set if no frame will be played in the term.
 	Still bool
+	// Coarse is set for a follower whose rows come a checkpoint at a time.
+	Coarse bool
+}
+
+// lag returns how many known frames a follower keeps in hand.
+func (in *Inputs) lag() Frame {
+	lag := in.machine.Frames(followerLag)
+	if in.term.Coarse {
+		lag += CheckpointFrames
+	}
+	return lag
 }
 
 func (t Term) has(slot int) bool { return t.Players>>(slot&7)&1 != 0 }
@@ -70,7 +81,7 @@ func (s *Session) CatchUp(lag Frame) {
 
 // KeepUp has a follower that has fallen far behind its rows catch up.
 func (s *Session) KeepUp() {
-	if lag := s.machine.Frames(followerLag); s.Inputs.Known()-s.self > 3*lag {
+	if lag := s.Inputs.lag(); s.Inputs.Known()-s.self > 3*lag {
 		s.CatchUp(lag)
 	}
 }

@@ -111,6 +111,8 @@ func (r *Room) commandServer(cmd ui.Command) error {
 		server.Send(proto.Live{Public: new(cmd.Value != 0)})
 	case id == r.roster.Self.ID || !server.Knows(id):
 		return errors.New("there is no such other member in the room")
+	case server.Lists(func(m proto.Member) bool { return m.ID == id && m.Outranks(r.roster.Self.ID) }):
+		return errors.New("you only stand in for that player, and can't remove them")
 	case r.me.Term().Competes(id):
 		return errors.New("nobody can be removed from a match that they have played in from the start: wait for its end")
 	default:

@@ -29,7 +29,7 @@ func (p *parlour) usurpations() map[string][]byte {
 	next.Round, next.Match, next.Mode = next.Round+1, nil, term.Lobby
 	_, forged := p.snapshot(2)
 	forged.Data[len(forged.Data)-1]++
-	line := message.ChatLine{Author: p.members[0].roster.Self.Peer, Number: 1, Text: "x"}
+	line := proto.ChatLine{Author: p.members[0].roster.Self.Peer, Number: 1, Text: "x"}
 	return map[string][]byte{
 		"install":          message.Encode(message.Install, own.Stamp, message.InstallBody{Term: &own}, nil),
 		"install as admin": message.Encode(message.Install, next.Stamp, message.InstallBody{Term: &next}, nil),
@@ -40,7 +40,7 @@ func (p *parlour) usurpations() map[string][]byte {
 		"state":            message.Encode(message.State, stamp, message.StateBody{Frame: forged.Frame}, wire.Pack(forged.Data)),
 		"snapshot":         message.Encode(message.Snapshot, stamp, nil, match.EncodeSnapshot(&own, forged.Saved)),
 		"shared":           message.Encode(message.Shared, stamp, nil, match.EncodeSnapshot(current, forged.Saved)),
-		"chat":             message.Encode(message.Chat, stamp, message.ChatBody{Lines: []message.ChatLine{line}}, nil),
+		"chat":             message.Encode(message.Chat, stamp, message.ChatBody{Lines: []proto.ChatLine{line}}, nil),
 	}
 }
 
@@ -199,7 +199,7 @@ func TestChatFloodClosesOnlyTheFloodersLink(t *testing.T) {
 	p := newParlour(t, ui.Lobby)
 	rogue := p.members[2]
 	for n := range 1000 {
-		rogue.me.Send(rogue.me.Admin(), message.Chat, message.ChatBody{Offer: true, Lines: []message.ChatLine{{Number: n + 1, Text: "spam"}}}, nil)
+		rogue.me.Send(rogue.me.Admin(), message.Chat, message.ChatBody{Offer: true, Lines: []proto.ChatLine{{Number: n + 1, Text: "spam"}}}, nil)
 	}
 	p.run(10 * time.Second)
 	if rogue.Phase() != ui.Failed || p.members[1].Phase() != ui.Lobby {

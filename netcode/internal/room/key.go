@@ -16,8 +16,8 @@ func GameKey[S, I any](g netcode.Game[S, I]) (string, error) {
 		return "", err
 	}
 	g = g.WithDefaults()
-	return fmt.Sprintf("%s p%d %dHz %d-%d i%d s%d l%08x", g.ID, message.Version, g.TickRate, g.MinPlayers, g.MaxPlayers,
-		rules.Input.Size(), rules.StateKey, lobbySum(g.Lobby, g.Computer != nil, g.DropIn)), nil
+	return fmt.Sprintf("%s p%d %dHz %d-%d i%d s%d l%08x r%08x", g.ID, message.Version, g.TickRate, g.MinPlayers, g.MaxPlayers,
+		rules.Input.Size(), rules.StateKey, lobbySum(g.Lobby, g.Computer != nil, g.DropIn), rules.Fingerprint()), nil
 }
 
 // lobbySum hashes all that decides which of a lobby's messages are valid. It leaves out

@@ -46,6 +46,12 @@ func (r *Room) FromServer(now time.Duration, msg proto.Live) {
 		r.witness.Receipt(msg.Receipt)
 	case msg.Requeue:
 		r.roster.Server.SetRequeue()
+	case msg.Chat != nil:
+		r.chat.FromServer(msg.Chat)
+	case msg.Journal != nil && r.me.Watching():
+		r.watcher.TakeEntry(msg.Journal)
+	case msg.Snapshot != nil && r.me.Watching():
+		r.watcher.TakeSnapshot(msg.Snapshot.Data)
 	case msg.Snapshot == nil:
 		r.members.FromServer(msg, r.audience.Dismiss)
 	case r.members.Fetching() && !r.roster.Server.Term().Playing:

@@ -36,6 +36,7 @@ type Room struct {
 	witness  *report.Witness
 	audience *feed.Audience
 	follower *feed.Follower
+	watcher  *feed.Watcher
 	backup   *feed.LobbyBackup
 	screen   *view.Screen
 
@@ -51,7 +52,8 @@ func (r *Room) assemble(game match.Game, damageAt []wire.Frame, rng *rand.Rand, 
 	r.witness = report.NewWitness(r.roster, r.me, r.matches, courier, proto.KeyOf(token))
 	r.audience = feed.NewAudience(r.roster, r.members, r.matches, r.lobby, r.chat)
 	r.follower = feed.NewFollower(r.roster, r.members, r.matches)
-	r.backup = feed.NewLobbyBackup(r.roster, r.me, r.lobby, r.chat)
+	r.backup = feed.NewLobbyBackup(r.roster, r.me, r.lobby)
+	r.watcher = feed.NewWatcher(r.roster, r.members, r.matches, r.backup)
 	r.screen = &view.Screen{Parts: view.Parts{Roster: r.roster, Me: r.me, Matches: r.matches, Lobby: r.lobby, Rules: r.rules, Chat: r.chat, Witness: r.witness}}
 }
 
@@ -101,8 +103,8 @@ func (r *Room) react() {
 	for again := true; again && r.active(); again = r.receiveOwn() {
 		if r.members.Review(); r.me.Seated() {
 			r.members.Lead()
-		} else if err := r.follower.Run(); err != nil {
-			r.screen.Fail(view.LinkClosed, err)
+		} else if !r.watcher.Run() {
+			r.follow()
 		}
 		r.lobby.Parties.Tell()
 		r.members.Vote()
@@ -119,6 +121,12 @@ func (r *Room) react() {
 	r.members.Announce()
 	r.witness.Deliver()
 	r.screen.NoticeOutcome()
+}
+
+func (r *Room) follow() {
+	if err := r.follower.Run(); err != nil {
+		r.screen.Fail(view.LinkClosed, err)
+	}
 }
 
 // play does the part of a player whose term is not about to end.

@@ -63,7 +63,7 @@ func FuzzSnapshot(f *testing.F) {
 func FuzzLobbyCopy(f *testing.F) {
 	p := newParlour(f, ui.Lobby)
 	admin := p.members[0]
-	f.Add(message.JSON(map[string]any{"term": admin.me.Term(), "lobby": admin.lobby.Copy(), "chat": []message.ChatLine{{Text: "hello"}}}))
+	f.Add(message.JSON(map[string]any{"term": admin.me.Term(), "lobby": admin.lobby.Copy(), "chat": []proto.ChatLine{{Text: "hello"}}}))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		p := newParlour(t, ui.Lobby)
 		if saved := p.members[0].backup.Parse(data); saved != nil && saved.Load() && saved.Term.InMatch() {
@@ -110,7 +110,7 @@ func TestPlayerWhoStartsOverGetsItsSeatBack(t *testing.T) {
 func TestChatWaitsForTheLogAfterAGap(t *testing.T) {
 	p := newParlour(t, ui.Lobby)
 	admin, member := p.members[0].roster.Self, p.members[2]
-	lines := []message.ChatLine{{Author: admin.Peer, Number: 1, Text: "one"}, {Author: admin.Peer, Number: 2, Text: "two"}}
+	lines := []proto.ChatLine{{Author: admin.Peer, Number: 1, Text: "one"}, {Author: admin.Peer, Number: 2, Text: "two"}}
 
 	member.members.Greet(member.me.Admin())
 	p.hand(2, message.Chat, message.ChatBody{News: true, Lines: lines[1:]}, nil)

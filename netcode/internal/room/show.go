@@ -45,6 +45,16 @@ func (r *Room) Notify(text string) {
 // Links returns the peers to hold WebRTC links to.
 func (r *Room) Links() []proto.Peer { return r.roster.Links() }
 
+// Trusted returns those who may learn this member's address.
+func (r *Room) Trusted() (peers []proto.Peer) {
+	for _, p := range r.roster.Others() {
+		if p.IsListed() && r.roster.Self.Listed().Trusts(p.Listed()) {
+			peers = append(peers, p.Peer)
+		}
+	}
+	return peers
+}
+
 // Trace returns the latest lines of the room's log, oldest first.
 func (r *Room) Trace() []string { return r.roster.Trace.Lines() }
 

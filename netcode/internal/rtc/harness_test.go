@@ -68,6 +68,11 @@ func (x *exchange) join(id proto.ID, adjust ...func(*Mesh)) *end {
 			e.routes[peer] = append(e.routes[peer], route)
 		},
 	})
+	var everyone []proto.Peer
+	for id := range proto.ID(100) {
+		everyone = append(everyone, proto.Peer{ID: id, Life: 1})
+	}
+	e.SetTrusted(everyone)
 	for _, f := range adjust {
 		f(e.Mesh)
 	}

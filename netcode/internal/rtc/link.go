@@ -2,6 +2,7 @@ package rtc
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -212,7 +213,7 @@ func (l *link) begin(number uint32) bool {
 	var err error
 	a.conn, err = l.mesh.dial(connConfig{
 		servers:   network.Servers,
-		relayOnly: network.RelayOnly,
+		relayOnly: network.RelayOnly || !slices.Contains(*l.mesh.trusted.Load(), l.peer),
 		onCandidate: func(candidate string) {
 			if candidate != "" {
 				offer(a.candidates, candidate)

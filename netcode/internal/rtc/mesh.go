@@ -65,6 +65,7 @@ type Mesh struct {
 	attempts atomic.Uint32
 	online   atomic.Bool
 	network  atomic.Pointer[Network]
+	trusted  atomic.Pointer[[]proto.Peer]
 
 	mu    sync.Mutex
 	links map[proto.Peer]*link
@@ -75,11 +76,15 @@ func NewMesh(config Config) *Mesh {
 	m := &Mesh{config: config, timing: defaultTiming, dial: dial, links: map[proto.Peer]*link{}}
 	m.ctx, m.cancel = context.WithCancel(context.Background())
 	m.network.Store(&Network{})
+	m.SetTrusted(nil)
 	return m
 }
 
 // SetNetwork applies to the links that are built from now on.
 func (m *Mesh) SetNetwork(n Network) { m.network.Store(&n) }
+
+// SetTrusted names the members who may learn this one's address. Links to any other are relay-only.
+func (m *Mesh) SetTrusted(peers []proto.Peer) { m.trusted.Store(&peers) }
 
 // SetOnline tells whether signals can be sent. While they can't, no link is
 // given up, since none could be built in its place. Coming online may mean a

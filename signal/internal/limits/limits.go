@@ -102,20 +102,12 @@ func (t *Throttle[K]) Allow(now time.Time, key K, n int) bool {
 	return t.bucket(key).AllowN(now, n)
 }
 
-// Spent reports whether a key has no allowance left. With Charge, it counts only
-// the attempts that fail.
+// Spent reports whether a key has no allowance left.
 func (t *Throttle[K]) Spent(now time.Time, key K) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	bucket := t.buckets[key]
 	return bucket != nil && bucket.TokensAt(now) < 1
-}
-
-// Charge spends one. Attempts that passed Spent together leave the key in debt.
-func (t *Throttle[K]) Charge(now time.Time, key K) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.bucket(key).ReserveN(now, 1)
 }
 
 func (t *Throttle[K]) bucket(key K) *rate.Limiter {

@@ -25,12 +25,14 @@ func TestQuota(t *testing.T) {
 
 func TestThrottleRecoversAndForgets(t *testing.T) {
 	throttle, now := NewThrottle[string](2, 1), time.Unix(1000, 0)
-	for range 3 { // one more than the burst
-		throttle.Charge(now, "a")
+	for i := range 3 {
+		if allowed := throttle.Allow(now, "a", 1); allowed != (i < 2) {
+			t.Errorf("attempt %d: allowed %v", i, allowed)
+		}
 	}
 	throttle.Sweep(now)
-	if throttle.Spent(now, "b") || !throttle.Spent(now.Add(time.Second), "a") || throttle.Spent(now.Add(2*time.Second), "a") {
-		t.Error("a's debt should take two seconds to clear, and spare b")
+	if throttle.Spent(now, "b") || !throttle.Spent(now, "a") || throttle.Spent(now.Add(time.Second), "a") {
+		t.Error("a should have to wait a second, and b not")
 	}
 	if throttle.Sweep(now.Add(3 * time.Second)); len(throttle.buckets) != 0 {
 		t.Error("a key with its whole allowance is remembered")

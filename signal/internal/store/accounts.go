@@ -48,15 +48,9 @@ func (s *Store) Accounts() ([]Account, error) {
 
 // AddAccount stores an account and sets its ID.
 func (s *Store) AddAccount(a *Account) error {
-	return s.transact(func(tx handle) error {
-		err := tx.row(`INSERT INTO accounts (name, name_key, salt, iterations, stored_key, server_key, operator, created)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id`,
-			a.Name, a.Key, a.Salt, a.Iterations, a.StoredKey, a.ServerKey, a.Operator, a.Created.Unix()).Scan(&a.ID)
-		if err != nil {
-			return err
-		}
-		return removeBan(tx, a.BanSubject()) // A database of the first release may have that of the name's last owner.
-	})
+	return s.writing().row(`INSERT INTO accounts (name, name_key, salt, iterations, stored_key, server_key, operator, created)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id`,
+		a.Name, a.Key, a.Salt, a.Iterations, a.StoredKey, a.ServerKey, a.Operator, a.Created.Unix()).Scan(&a.ID)
 }
 
 // withPassword runs a transaction on an account, which it locks. It fails with ErrNotFound if the
@@ -86,7 +80,7 @@ func (s *Store) SetOperator(a Account, operator bool) error {
 	return s.writing().change("UPDATE accounts SET operator = $1 WHERE id = $2", operator, a.ID)
 }
 
-// RemoveAccount deletes an account, its sessions, any ban on it, and its name in results. It
+// RemoveAccount deletes an account, its sessions, and its name in results. It
 // fails like SetVerifier. It goes through a long history in steps, so that nobody waits for it.
 func (s *Store) RemoveAccount(a Account) (err error) {
 	for more := true; more && err == nil; {
@@ -94,7 +88,7 @@ func (s *Store) RemoveAccount(a Account) (err error) {
 			if more, err = forgetInResults(tx, a.ID); more || err != nil {
 				return err
 			}
-			return cmp.Or(tx.exec("DELETE FROM accounts WHERE id = $1", a.ID), removeBan(tx, a.BanSubject()), revoke(tx, a.ID))
+			return cmp.Or(tx.exec("DELETE FROM accounts WHERE id = $1", a.ID), revoke(tx, a.ID))
 		})
 	}
 	return err

@@ -13,7 +13,7 @@ type Ban struct {
 	Created time.Time `json:"created"`
 }
 
-// BanSubject returns the subject of a ban on the account. The ban ends with the account.
+// BanSubject returns the subject of a ban on the account. It is on the name, and so outlasts the account.
 func (a Account) BanSubject() string { return "account " + a.Key }
 
 // AddBan stores a ban, unless its subject has one. account is its ID, or 0 for an address.
@@ -24,10 +24,8 @@ func (s *Store) AddBan(b Ban, account int64) error {
 }
 
 // RemoveBan lifts a ban, if there is one.
-func (s *Store) RemoveBan(subject string) error { return removeBan(s.writing(), subject) }
-
-func removeBan(h handle, subject string) error {
-	return h.exec("DELETE FROM bans WHERE subject = $1", subject)
+func (s *Store) RemoveBan(subject string) error {
+	return s.writing().exec("DELETE FROM bans WHERE subject = $1", subject)
 }
 
 // Banned reports whether a subject has a ban.

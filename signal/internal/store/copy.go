@@ -13,6 +13,8 @@ var copied = []struct{ table, columns string }{
 	{"sessions", "id, token_hash, account, expires"},
 	{"bans", "subject, name, created"},
 	{"rooms", roomColumns},
+	{"copies", "room, copy"},
+	{"aliases", "alias, room"},
 	{"keys", "name, value"},
 	{"results", "number, id, room, ended, verdict, due_ms, attempts"},
 	{"matches", "id, record, due_ms"},

@@ -1,11 +1,20 @@
 package store
 
-import "time"
+import (
+	"errors"
+	"time"
+)
 
-// AddGuess counts a wrong guess against a subject, for so long after those before it.
-func (s *Store) AddGuess(subject string, cost time.Duration) error {
-	return s.writing().exec(`INSERT INTO guesses VALUES ($1, {now} + $2) ON CONFLICT (subject) DO UPDATE
-		SET whole_ms = CASE WHEN guesses.whole_ms > {now} THEN guesses.whole_ms + $2 ELSE excluded.whole_ms END`, subject, cost.Milliseconds())
+// AddGuess counts a guess against a subject, for so long after those before it, unless those
+// still count for longer than is allowed. Guesses take turns, whatever their cost.
+func (s *Store) AddGuess(subject string, cost, allowed time.Duration) (added bool, err error) {
+	err = s.writing().change(`INSERT INTO guesses VALUES ($1, {now} + $2) ON CONFLICT (subject) DO UPDATE
+		SET whole_ms = CASE WHEN guesses.whole_ms > {now} THEN guesses.whole_ms + $2 ELSE excluded.whole_ms END
+		WHERE guesses.whole_ms <= {now} + $3`, subject, cost.Milliseconds(), allowed.Milliseconds())
+	if errors.Is(err, ErrNotFound) {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 // GuessesExceed reports whether a subject's still count for longer than a time.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,26 +21,34 @@ type Room struct {
 	Owner string
 	// Occupied is when anyone was last online there.
 	Occupied time.Time
+	// Aliases, unless it is nil, replaces the further codes that lead to it.
+	Aliases []string
 }
 
 const roomColumns = "code, record, epoch, owner, occupied"
 
+// withCopy is what scanRoom reads.
+const withCopy = roomColumns + ", (SELECT copy FROM copies WHERE room = rooms.code)"
+
 func scanRoom(r row) (Room, error) {
 	room := Room{Record: &hub.Record{}}
-	var record []byte
+	var record, kept []byte
 	var occupied int64
-	if err := r.Scan(&room.Code, &record, &room.Epoch, &room.Owner, &occupied); err != nil {
+	if err := r.Scan(&room.Code, &record, &room.Epoch, &room.Owner, &occupied, &kept); err != nil {
 		return room, err
 	}
 	if room.Occupied = time.Unix(occupied, 0); json.Unmarshal(record, room.Record) != nil {
 		return room, errors.New("a stored room is damaged: restore a backup")
+	}
+	if kept != nil && json.Unmarshal(kept, &room.Record.Copy) != nil {
+		return room, errors.New("the stored copy of a room is damaged: restore a backup")
 	}
 	return room, nil
 }
 
 // Rooms returns every room.
 func (s *Store) Rooms() ([]Room, error) {
-	return list(s.reading(), scanRoom, "SELECT "+roomColumns+" FROM rooms ORDER BY code")
+	return list(s.reading(), scanRoom, "SELECT "+withCopy+" FROM rooms ORDER BY code")
 }
 
 // SaveRooms writes and deletes a node's rooms, in one transaction. It leaves out any that another
@@ -75,7 +84,34 @@ func saveRoom(tx handle, node string, room Room) error {
 	if room.Epoch == 0 { // Any other may have been deleted by its next owner, and must stay so.
 		statement = "INSERT INTO rooms (code, node, epoch, record, owner, occupied) VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (code) DO UPDATE" + set
 	}
-	return tx.change(statement+fence, append(args, string(record), room.Owner, room.Occupied.Unix())...)
+	if err := tx.change(statement+fence, append(args, string(record), room.Owner, room.Occupied.Unix())...); err != nil {
+		return err
+	}
+	return cmp.Or(saveCopy(tx, room), saveAliases(tx, room))
+}
+
+func saveCopy(tx handle, room Room) error {
+	if room.Record.Copy == nil {
+		return nil
+	}
+	data, _ := json.Marshal(room.Record.Copy) // It is plain data.
+	return tx.exec("INSERT INTO copies VALUES ($1, $2) ON CONFLICT (room) DO UPDATE SET copy = excluded.copy", room.Code, data)
+}
+
+func saveAliases(tx handle, room Room) error {
+	if room.Aliases == nil {
+		return nil
+	}
+	err := tx.exec("DELETE FROM aliases WHERE room = $1", room.Code)
+	for _, alias := range room.Aliases {
+		err = cmp.Or(err, tx.exec("INSERT INTO aliases VALUES ($1, $2) ON CONFLICT DO NOTHING", alias, room.Code))
+	}
+	return err
+}
+
+// RoomOf returns the own code of the room that a code leads to.
+func (s *Store) RoomOf(code string) (string, error) {
+	return single[string](s.reading().row("SELECT code FROM rooms WHERE code = $1 UNION ALL SELECT room FROM aliases WHERE alias = $1", code))
 }
 
 // Whereabouts says which node has a room.
@@ -98,7 +134,7 @@ func (s *Store) TakeRoom(node, code string, epoch int64) (Room, error) {
 	return scanRoom(s.writing().row(`UPDATE rooms SET node = $1, epoch = epoch + 1 WHERE code = $2 AND epoch = $3
 		AND EXISTS (SELECT 1 FROM nodes WHERE id = $1 AND expires_ms > {now})
 		AND (node = $1 OR NOT EXISTS (SELECT 1 FROM nodes WHERE id = rooms.node AND expires_ms > {now}))
-		RETURNING `+roomColumns, node, code, epoch))
+		RETURNING `+withCopy, node, code, epoch))
 }
 
 // Epochs returns those of a node's rooms, by code.

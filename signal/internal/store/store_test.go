@@ -20,7 +20,7 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 var suite = map[string]func(*testing.T, *Store){
 	"accounts":            accountsAreUniqueAndTextStaysText,
 	"sessions":            sessionsAreBoundedAndNeedTheCurrentPassword,
-	"bans":                bansEndWithTheirAccount,
+	"bans":                bansOutlastTheirAccount,
 	"guesses":             guessesAddUp,
 	"epochs":              epochFencesTheLastOwner,
 	"race for a room":     oneOfManyTakesARoom,
@@ -125,7 +125,7 @@ func sessionsAreBoundedAndNeedTheCurrentPassword(t *testing.T, s *Store) {
 	}
 }
 
-func bansEndWithTheirAccount(t *testing.T, s *Store) {
+func bansOutlastTheirAccount(t *testing.T, s *Store) {
 	ann := account("ann")
 	testenv.Check(t, s.AddAccount(ann))
 	ban := Ban{Subject: ann.BanSubject(), Name: "Ann", Created: time.Unix(7, 0)}
@@ -133,8 +133,8 @@ func bansEndWithTheirAccount(t *testing.T, s *Store) {
 	if got := must(s.Bans())(t); !slices.Equal(got, []Ban{ban}) || !must(s.Banned(ban.Subject))(t) {
 		t.Errorf("the bans are %v", got)
 	}
-	if testenv.Check(t, s.RemoveAccount(*ann)); must(s.Banned(ban.Subject))(t) {
-		t.Error("the ban has outlived its account")
+	if testenv.Check(t, s.RemoveAccount(*ann)); !must(s.Banned(ban.Subject))(t) {
+		t.Error("the ban has ended with its account")
 	}
 }
 
@@ -143,7 +143,10 @@ func guessesAddUp(t *testing.T, s *Store) {
 		if exceed := must(s.GuessesExceed("a", 90*time.Minute))(t); exceed != (i == 2) {
 			t.Errorf("after %d hours' worth: %v", i, exceed)
 		}
-		testenv.Check(t, errors.Join(s.AddGuess("a", time.Hour), s.ForgetGuesses()))
+		if added := must(s.AddGuess("a", time.Hour, 90*time.Minute))(t); added == (i == 2) {
+			t.Errorf("guess %d: added %v", i, added)
+		}
+		testenv.Check(t, s.ForgetGuesses())
 	}
 	if must(s.GuessesExceed("b", 0))(t) {
 		t.Error("another's guesses count")

@@ -31,6 +31,7 @@ func Join[S, I any](ctx context.Context, game netcode.Game[S, I], e job.Entry, r
 
 func join[S, I any](ctx context.Context, game netcode.Game[S, I], e job.Entry, read func(*S, int) I, opts peer.Options) (*peer.Peer[S, I], error) {
 	opts.Name, opts.Secret, opts.Quick, opts.Spectate, opts.RelayOnly = e.Name, e.Secret, e.Quick, e.Spectate, e.RelayOnly
+	opts.Direct = e.Direct
 	link, token, err := recall(e)
 	if err != nil {
 		return nil, err

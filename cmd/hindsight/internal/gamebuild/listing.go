@@ -25,7 +25,7 @@ func (g Game) check(packages listing, runners ...string) error {
 // pkg is the part of the output of go list that is used here.
 type pkg struct {
 	ImportPath, Name, Dir string
-	EmbedFiles            []string
+	GoFiles, EmbedFiles   []string
 	Error                 *struct{}
 	Module                *module
 }
@@ -57,7 +57,7 @@ func (l listing) filesDir() string {
 }
 
 func (g Game) list(ctx context.Context, t target) (listing, error) {
-	out, err := g.goCommand(ctx, t, "list", "-e", "-deps", "-json=ImportPath,Name,Dir,EmbedFiles,Error,Module", g.pattern)
+	out, err := g.goCommand(ctx, t, "list", "-e", "-deps", "-json=ImportPath,Name,Dir,GoFiles,EmbedFiles,Error,Module", g.pattern)
 	if err != nil {
 		return nil, err
 	}

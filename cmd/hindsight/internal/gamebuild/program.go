@@ -83,9 +83,13 @@ func (g Game) compileAsInBrowsers(ctx context.Context, t target) (string, error)
 	if err != nil {
 		return "", err
 	}
+	stamp, err := g.stampFlag(ctx)
+	if err != nil {
+		return "", err
+	}
 	suffix := ""
 	if runtime.GOOS == "windows" {
 		suffix = ".exe"
 	}
-	return g.compile(ctx, t, suffix, append(flags, "-ldflags=-w")...)
+	return g.compile(ctx, t, suffix, append(flags, "-ldflags=-w "+stamp)...)
 }

@@ -36,7 +36,11 @@ func (g Game) wasm(ctx context.Context, packages listing) (build web.Build, err 
 		return build, err
 	}
 
-	file, err := g.compile(ctx, browser, ".wasm", BrowserFlags()...)
+	stamp, err := packages.stampFlag()
+	if err != nil {
+		return build, err
+	}
+	file, err := g.compile(ctx, browser, ".wasm", browserFlags(stamp)...)
 	if err != nil {
 		return build, err
 	}
@@ -52,11 +56,16 @@ func (g Game) wasm(ctx context.Context, packages listing) (build web.Build, err 
 }
 
 // BrowserFlags returns the flags of `go build` for the program that players download.
-func BrowserFlags() []string {
+func (g Game) BrowserFlags(ctx context.Context) ([]string, error) {
+	stamp, err := g.stampFlag(ctx)
+	return browserFlags(stamp), err
+}
+
+func browserFlags(stamp string) []string {
 	// These run at start-up or for menus, and most are there for Ebitengine's shader compiler.
 	// With no inlining in them, the download is a twentieth smaller.
 	const ebiten = "github.com/hajimehoshi/ebiten/v2/internal/"
-	flags := []string{"-trimpath", "-ldflags=-s -w"}
+	flags := []string{"-trimpath", "-ldflags=-s -w " + stamp}
 	for _, cold := range []string{
 		"archive/...", "encoding/gob", "encoding/json", "fmt", "go/...", "log/...", "net", "os/...", "regexp/...", "text/...",
 		ebiten + "shader...", ebiten + "legacyshader",

@@ -1,10 +1,17 @@
 package gamebuild
 
 import (
+	"errors"
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
 func TestWhichChangesCompileTheGameAgain(t *testing.T) {
@@ -33,5 +40,24 @@ func TestWhichChangesCompileTheGameAgain(t *testing.T) {
 		if got := w.matters(fsnotify.Event{Name: filepath.FromSlash(c.file), Op: c.op}); got != c.matter {
 			t.Errorf("%+v gave %v", c, got)
 		}
+	}
+}
+
+func TestStampFollowsTheSourceAndItsFiles(t *testing.T) {
+	dir := t.TempDir()
+	packages := listing{{ImportPath: filesPath}, {Dir: dir, GoFiles: []string{"main.go"}, Module: &module{Main: true}}}
+	testenv.Check(t, os.Mkdir(packages.filesDir(), 0o755))
+	second := int64(0)
+	change := func(name, text string) proto.Build {
+		second++
+		file := filepath.Join(dir, name)
+		testenv.Check(t, errors.Join(os.WriteFile(file, []byte(text), 0o644), os.Chtimes(file, time.Time{}, time.Unix(second, 0))))
+		flag, err := packages.stampFlag()
+		testenv.Check(t, err)
+		return proto.Build(flag[strings.IndexByte(flag, '=')+1:])
+	}
+	first, touched, edited, levelled := change("main.go", "a"), change("main.go", "a"), change("main.go", "b"), change("files/level", "c")
+	if first.Precedes(touched) || !touched.Precedes(edited) || !edited.Precedes(levelled) || levelled.Precedes(edited) {
+		t.Errorf("the stamps are %s, %s, %s and %s", first, touched, edited, levelled)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
@@ -20,16 +21,13 @@ import (
 )
 
 const (
-	maxRunes = 400
 	// maxUnsent is how many of its lines an author may have on their way.
 	maxUnsent = 32
-	// batchLines keeps a message well within its limit, however its text is escaped.
-	batchLines = 25
 	// linesAllowed is how many an author may send in ten seconds. The admin allows more,
 	// since lines can bunch up on the way.
 	linesAllowed = 60
 	// maxHeld is how many lines of one sender may wait for the end of a resync.
-	maxHeld = 4 * linesKept
+	maxHeld = 4 * proto.ChatKept
 )
 
 // Chat is one member's side of it.
@@ -40,7 +38,7 @@ type Chat struct {
 
 	// own has this member's lines that have not scrolled away. offered counts those sent
 	// to via, the admin whose log this member last got.
-	own              []message.ChatLine
+	own              []proto.ChatLine
 	written, offered int
 	via              *roster.Peer
 	pace             roster.Allowance
@@ -49,6 +47,8 @@ type Chat struct {
 	paces roster.Notes[roster.Allowance]
 	// held has what came during a resync.
 	held []heldBatch
+
+	server byServer
 }
 
 type heldBatch struct {
@@ -62,34 +62,30 @@ func New(ro *roster.Roster, me *membership.Standing) *Chat { return &Chat{roster
 // Lines returns the latest, oldest first.
 func (c *Chat) Lines() []ui.Line { return c.log.view() }
 
-// Copy returns the same for Restore, and how many there have ever been.
-func (c *Chat) Copy() (lines []message.ChatLine, count int) { return c.log.lines, c.log.count }
-
-// Restore adds the lines of an untrusted copy that this member lacks.
-func (c *Chat) Restore(lines []message.ChatLine) {
-	for _, line := range lines {
-		if !tooLong(line) {
-			c.add(line)
-		}
-	}
-}
-
 // Say writes a line. Run sends it.
 func (c *Chat) Say(text string) error {
 	text = strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))
 	switch n := utf8.RuneCountInString(text); {
 	case n == 0:
 		return nil
-	case n > maxRunes:
-		return fmt.Errorf("a line of chat can have %d characters, and this has %d", maxRunes, n)
+	case n > proto.MaxChatRunes:
+		return fmt.Errorf("a line of chat can have %d characters, and this has %d", proto.MaxChatRunes, n)
 	case c.written-c.log.latest[c.roster.Self.Peer] >= maxUnsent:
 		return errors.New("your last lines have not been delivered yet: wait a moment")
 	case c.pace.Spend(c.roster.Now()) > linesAllowed:
 		return errors.New("you are writing too fast: wait a moment")
 	}
 	c.written++
-	c.own = append(c.own, message.ChatLine{Number: c.written, Text: text})
+	c.own = append(c.own, proto.ChatLine{Number: c.written, Text: text, Newest: c.newest()})
 	return nil
+}
+
+// newest returns the last member to have come.
+func (c *Chat) newest() (id proto.ID) {
+	for _, p := range c.roster.Others() {
+		id = max(id, p.ID)
+	}
+	return max(id, c.roster.Self.ID)
 }
 
 // Changed waits for a new log, if the admin or this member's place has changed.
@@ -102,8 +98,10 @@ func (c *Chat) Changed(change membership.Change) {
 // ServedBy reports whether this member has had an admin's log.
 func (c *Chat) ServedBy(admin *roster.Peer) bool { return c.via == admin }
 
-// SendLog has the admin send a member every line.
-func (c *Chat) SendLog(to *roster.Peer) { c.send(to, message.ChatBody{Log: true, Lines: c.log.lines}) }
+// SendLog has the admin send a member every line that they may read.
+func (c *Chat) SendLog(to *roster.Peer) {
+	c.send(to, message.ChatBody{Log: true, Lines: to.Listed().Readable(c.log.lines)})
+}
 
 // locked reports whether a resync holds the chat back.
 func (c *Chat) locked() bool { return c.me.Term().InMatch() && c.me.Term().Mode == term.Resyncing }
@@ -117,17 +115,18 @@ func (c *Chat) Run() {
 		c.take(held.from, held.ChatBody)
 	}
 	c.held = nil
+	c.runByServer()
 	if unsent := c.written - c.offered; unsent > 0 && c.via != nil && c.via == c.me.Admin() {
-		c.send(c.via, message.ChatBody{Offer: true, Oldest: c.offered == 0, Lines: c.own[max(0, len(c.own)-unsent):]})
+		c.send(c.via, message.ChatBody{Offer: true, Oldest: c.offered == 0, Lines: c.via.Listed().Readable(c.own[max(0, len(c.own)-unsent):])})
 		c.offered = c.written
 	}
 }
 
 // send sends any number of lines.
 func (c *Chat) send(to *roster.Peer, batch message.ChatBody) {
-	for len(batch.Lines) > batchLines {
-		c.me.Send(to, message.Chat, message.ChatBody{Offer: batch.Offer, Oldest: batch.Oldest, Lines: batch.Lines[:batchLines]}, nil)
-		batch.Oldest, batch.Lines = false, batch.Lines[batchLines:]
+	for len(batch.Lines) > proto.ChatBatch {
+		c.me.Send(to, message.Chat, message.ChatBody{Offer: batch.Offer, Oldest: batch.Oldest, Lines: batch.Lines[:proto.ChatBatch]}, nil)
+		batch.Oldest, batch.Lines = false, batch.Lines[proto.ChatBatch:]
 	}
 	c.me.Send(to, message.Chat, batch, nil)
 }
@@ -136,7 +135,7 @@ func (c *Chat) send(to *roster.Peer, batch message.ChatBody) {
 func (c *Chat) Receive(in membership.Incoming) error {
 	return membership.Decode(in, func(in membership.Incoming, batch *message.ChatBody) error {
 		switch {
-		case len(batch.Lines) > batchLines || slices.ContainsFunc(batch.Lines, tooLong):
+		case len(batch.Lines) > proto.ChatBatch || slices.ContainsFunc(batch.Lines, proto.ChatLine.TooLong):
 			return errors.New("it sent chat that is too long")
 		case c.floods(in.From, batch):
 			return errors.New("it flooded the chat")
@@ -147,10 +146,6 @@ func (c *Chat) Receive(in membership.Incoming) error {
 		}
 		return nil
 	})
-}
-
-func tooLong(l message.ChatLine) bool {
-	return utf8.RuneCountInString(l.Text) > maxRunes || len(l.Name) > maxRunes
 }
 
 func (c *Chat) floods(from *roster.Peer, batch *message.ChatBody) bool {
@@ -192,7 +187,7 @@ func (c *Chat) take(from *roster.Peer, batch *message.ChatBody) {
 
 // passOn has the admin add an author's lines to its log, and send them to everyone.
 func (c *Chat) passOn(author *roster.Peer, offer *message.ChatBody) {
-	var news []message.ChatLine
+	var news []proto.ChatLine
 	for _, line := range offer.Lines {
 		line.Author, line.Name = author.Peer, c.me.NameOf(author.ID)
 		// After a gap, wait for the author to get the log and offer everything again.
@@ -209,10 +204,10 @@ func (c *Chat) passOn(author *roster.Peer, offer *message.ChatBody) {
 }
 
 // add reports whether the line is new.
-func (c *Chat) add(line message.ChatLine) bool {
+func (c *Chat) add(line proto.ChatLine) bool {
 	added, dropped := c.log.add(line)
 	if dropped.Author == c.roster.Self.Peer { // Offering it again would bring it back.
-		c.own = slices.DeleteFunc(c.own, func(l message.ChatLine) bool { return l.Number <= dropped.Number })
+		c.own = slices.DeleteFunc(c.own, func(l proto.ChatLine) bool { return l.Number <= dropped.Number })
 	}
 	return added
 }

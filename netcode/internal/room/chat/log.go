@@ -2,26 +2,21 @@ package chat
 
 import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
-	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-const (
-	// linesKept is how many lines a member keeps, and a newcomer gets.
-	linesKept  = 100
-	maxAuthors = 4096
-)
+const maxAuthors = 4096
 
 // log is the latest lines, in the admin's order.
 type log struct {
-	lines []message.ChatLine
+	lines []proto.ChatLine
 	// count is how many there have ever been, and latest each author's highest number.
 	count  int
 	latest map[proto.Peer]int
 }
 
 // add appends a line unless it has been had, and returns any that made way for it.
-func (l *log) add(line message.ChatLine) (added bool, dropped message.ChatLine) {
+func (l *log) add(line proto.ChatLine) (added bool, dropped proto.ChatLine) {
 	if line.Number <= l.latest[line.Author] {
 		return false, dropped
 	}
@@ -32,7 +27,7 @@ func (l *log) add(line message.ChatLine) (added bool, dropped message.ChatLine) 
 		}
 	}
 	l.latest[line.Author] = line.Number
-	if l.lines = append(l.lines, line); len(l.lines) > linesKept {
+	if l.lines = append(l.lines, line); len(l.lines) > proto.ChatKept {
 		dropped, l.lines = l.lines[0], l.lines[1:]
 	}
 	l.count++

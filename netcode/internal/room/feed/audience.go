@@ -1,5 +1,6 @@
 // Package feed keeps members without a seat up with a room: newcomers, spectators, and
-// players on the way back. [Audience] is the admin's end, and [Follower] theirs.
+// players on the way back. [Audience] is the admin's end, and [Follower] theirs. A crowd
+// follows through the server instead, each as a [Watcher].
 package feed
 
 import (
@@ -123,6 +124,7 @@ func (a *Audience) Serve() {
 
 // Flush sends followers the last frames of a match that is about to finish.
 func (a *Audience) Flush() {
+	a.matches.Latest().FlushBackup()
 	for p := range a.roster.Audience {
 		if !p.ServedAsPlayer() {
 			a.feed(p, true)

@@ -89,9 +89,10 @@ func (f *Follower) outOfStep() bool {
 	if f.roster.Since(f.inStep) > helloAgain {
 		return true
 	}
-	m := f.matches.Latest()
-	return f.matches.InStep() && m.Confirmed()-m.Agreed() > m.Frames(strayFrames) && f.roster.Since(f.greeted) > helloAgain
+	return f.matches.InStep() && strays(f.matches.Latest()) && f.roster.Since(f.greeted) > helloAgain
 }
+
+func strays(m *match.Match) bool { return m.Confirmed()-m.Agreed() > m.Frames(strayFrames) }
 
 // Receive takes a message that an admin sends its followers.
 func (f *Follower) Receive(in membership.Incoming) error {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
-	"github.com/hindsight-netplay/hindsight/netcode/internal/room/chat"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/lobby"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
@@ -22,12 +21,11 @@ const (
 )
 
 // LobbyBackup keeps a copy of the lobby on the server. It serves a newcomer in the admin's
-// place: when the only player has reloaded, or their phone has suspended the page.
+// place: when the only player has reloaded, or their phone has suspended the page. Watchers follow it too.
 type LobbyBackup struct {
 	roster *roster.Roster
 	me     *membership.Standing
 	lobby  *lobby.Lobby
-	chat   *chat.Chat
 
 	sent lobbyVersion
 	// due is the earliest time to send another.
@@ -39,18 +37,17 @@ type lobbyVersion struct {
 	socket time.Duration
 	stamp  proto.Stamp
 	data   uint64
-	lines  int
+	ready  term.Slots
 }
 
 type savedLobby struct {
-	Term  *term.Term         `json:"term"`
-	Lobby lobby.Copy         `json:"lobby"`
-	Chat  []message.ChatLine `json:"chat"`
+	Term  *term.Term `json:"term"`
+	Lobby lobby.Copy `json:"lobby"`
 }
 
 // NewLobbyBackup returns one that has sent nothing.
-func NewLobbyBackup(ro *roster.Roster, me *membership.Standing, l *lobby.Lobby, c *chat.Chat) *LobbyBackup {
-	return &LobbyBackup{roster: ro, me: me, lobby: l, chat: c}
+func NewLobbyBackup(ro *roster.Roster, me *membership.Standing, l *lobby.Lobby) *LobbyBackup {
+	return &LobbyBackup{roster: ro, me: me, lobby: l}
 }
 
 // Run does the part of a lobby's admin.
@@ -60,9 +57,12 @@ func (b *LobbyBackup) Run() {
 		return
 	}
 	b.due = b.roster.Now() + lobbyEvery
-	lines, count := b.chat.Copy()
-	if version := (lobbyVersion{server.OnlineSince(), t.Stamp, negotiate.Hash(b.lobby.Data()), count}); version != b.sent {
-		data := message.JSON(savedLobby{t, b.lobby.Copy(), lines})
+	var ready term.Slots
+	if server.Watched() {
+		ready = b.lobby.Readied()
+	}
+	if version := (lobbyVersion{server.OnlineSince(), t.Stamp, negotiate.Hash(b.lobby.Data()), ready}); version != b.sent {
+		data := message.JSON(savedLobby{t, b.lobby.Copy()})
 		b.sent, b.due = version, b.due+time.Duration(len(data))*time.Second/lobbyBytesPerSecond
 		server.Send(proto.Live{Snapshot: &proto.Snapshot{Data: data}})
 	}
@@ -76,7 +76,6 @@ func (b *LobbyBackup) Parse(data []byte) *membership.Saved {
 		return nil
 	}
 	return &membership.Saved{Term: saved.Term, Load: func() bool {
-		b.chat.Restore(saved.Chat)
 		err := b.lobby.Restore(saved.Lobby, saved.Term.Seats)
 		if err != nil {
 			b.roster.Notices.AddError(notice.LobbyCopyRefused, err)

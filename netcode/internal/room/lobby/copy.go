@@ -10,16 +10,21 @@ import (
 type Copy struct {
 	Data  []string `json:"data"`
 	Table []byte   `json:"table,omitempty"`
+	// Ready is only for show.
+	Ready term.Slots `json:"ready,omitempty"`
 }
 
 // Copy returns the lobby as it stands.
 func (l *Lobby) Copy() Copy {
-	c := Copy{Data: l.Data()}
+	c := Copy{Data: l.Data(), Ready: l.Readied()}
 	if l.Table.client != nil {
 		c.Table = l.Table.client.Picture()
 	}
 	return c
 }
+
+// Readied returns the slots that the admin shows as ready.
+func (l *Lobby) Readied() term.Slots { return l.board.Ready }
 
 // Restore has the next lobby go on from an untrusted copy, which had the given seats.
 func (l *Lobby) Restore(c Copy, seats term.Seats) error {
@@ -32,5 +37,6 @@ func (l *Lobby) Restore(c Copy, seats term.Seats) error {
 		}
 	}
 	l.memory.remember(seats, c.Data)
+	l.board.Ready = c.Ready
 	return nil
 }

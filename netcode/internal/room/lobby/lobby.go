@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
@@ -336,7 +337,9 @@ func (l *Lobby) start() *term.Term {
 		next.Match.First, next.Match.Solo = firstSeats(next.Seats, next.Match.Data), true
 		next.Seats = append(next.Seats, make(term.Seats, l.rules.MaxPlayers-len(next.Seats))...)
 	}
-	if _, err := l.rules.Machine(l.rules.Setup(&next)); err != nil {
+	if machine, err := l.rules.Machine(l.rules.Setup(&next)); err == nil {
+		next.Match.Start = rollback.Sum(machine.NewWorld().Append(nil))
+	} else {
 		next.Seats = next.ForLobby(next.Seats)
 		next.Mode, next.Match, next.Reason = term.Lobby, nil, term.Reason{Code: term.StartFailed, Detail: notice.Clip(err.Error())}
 	}

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	// entryEvery is how often the admin adds to the server's journal.
-	entryEvery = time.Second
+	// entryEvery is how often the admin adds to the server's journal. With watchers there, it does so
+	// at each checkpoint, after watchedEvery at the earliest.
+	entryEvery, watchedEvery = time.Second, 80 * time.Millisecond
 	// The snapshot under it is replaced after snapshotEvery. A large one is replaced less
 	// often, to stay under snapshotBytesPerSecond, until the journal passes longJournal.
 	snapshotEvery          = 3 * time.Second
@@ -24,7 +25,7 @@ const (
 	busyBytes = 32 << 10
 )
 
-// backup keeps the server's copy of a match fresh, for when every player reloads at once.
+// backup keeps the server's copy of a match fresh, for when every player reloads at once, and for its watchers.
 // A state may be large and the admin's uplink slow, so the copy is a snapshot that may be
 // old, and a journal of the inputs since.
 type backup struct {
@@ -47,6 +48,8 @@ type backup struct {
 	written     wire.Frame
 	writtenTerm proto.Stamp
 	writtenAt   time.Duration
+	// flushed is how far it goes on past what is agreed.
+	flushed wire.Frame
 }
 
 type upload struct {
@@ -68,8 +71,25 @@ func (m *Match) BackUp() {
 		snap := m.agreedSnapshot()
 		b.upload(snap.frame, snap.data)
 	}
-	if m.roster.Since(b.writtenAt) >= entryEvery || t.DropIn() && b.writtenTerm != t.Stamp { // The copy needs a newcomer's seat.
+	switch waited := m.roster.Since(b.writtenAt); {
+	case !t.Running():
+		m.FlushBackup()
+	case waited >= entryEvery, t.DropIn() && b.writtenTerm != t.Stamp: // The copy needs a newcomer's seat.
 		b.write()
+	case waited >= watchedEvery && (b.written < m.Agreed() || b.writtenTerm != t.Stamp) && server.Watched():
+		b.write()
+	}
+}
+
+// FlushBackup adds the frames since the last checkpoint too, once all players have stopped on the same one.
+func (m *Match) FlushBackup() {
+	b := &m.backup
+	if !b.begun || b.written < m.session.Inputs.Oldest() || !m.roster.Server.Agrees(m.me.Term().Stamp) {
+		return
+	}
+	b.write()
+	for from := b.written; max(from, b.flushed) < m.Confirmed(); from = b.flushed {
+		b.flushed = b.send(nil, from, m.Confirmed())
 	}
 }
 
@@ -130,11 +150,18 @@ func (b *backup) write() {
 		if b.writtenTerm != t.Stamp {
 			changed = t
 		}
-		stretch, end := m.session.Sums.Stretch(b.written, proto.MaxEntryBytes/2)
-		entry := encodeEntry(changed, stretch)
-		b.written, b.writtenTerm, b.writtenAt, b.journalBytes = end, t.Stamp, m.roster.Now(), b.journalBytes+len(entry)
-		if len(entry) <= proto.MaxEntryBytes { // Only a term with a vast lobby is not.
-			m.roster.Server.Send(proto.Live{Journal: &proto.Journal{End: uint32(end), Covered: uint32(b.covered), Data: entry}})
-		}
+		b.written, b.writtenTerm = b.send(changed, b.written, m.Agreed()), t.Stamp
 	}
+}
+
+// send sends one entry, and returns its end.
+func (b *backup) send(changed *term.Term, first, last wire.Frame) wire.Frame {
+	m := b.match
+	stretch, end := m.session.Sums.Stretch(first, last, proto.MaxEntryBytes/2)
+	entry := encodeEntry(changed, stretch)
+	b.writtenAt, b.journalBytes = m.roster.Now(), b.journalBytes+len(entry)
+	if len(entry) <= proto.MaxEntryBytes { // Only a term with a vast lobby is not.
+		m.roster.Server.Send(proto.Live{Journal: &proto.Journal{End: uint32(end), Covered: uint32(b.covered), Data: entry}})
+	}
+	return end
 }

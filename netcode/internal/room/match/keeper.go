@@ -118,7 +118,7 @@ func (k *Keeper) Restore(snap *Snapshot) error {
 		return err
 	}
 	m.feeder = snap.Term.Seats.Of(snap.Term.Admin)
-	m.session.Begin(rollback.Term{From: saved.Frame, Local: rollback.Follower, Players: uint8(term.Only(m.feeder))})
+	m.session.Begin(rollback.Term{From: saved.Frame, Local: rollback.Follower, Players: uint8(term.Only(m.feeder)), Coarse: k.me.Watching()})
 	k.match = m
 	k.roster.Trace.Addf("match: restored at frame %d, from %d bytes", saved.Frame, len(snap.Data))
 	return nil
@@ -126,7 +126,7 @@ func (k *Keeper) Restore(snap *Snapshot) error {
 
 // Running reports whether time moves the match on.
 func (k *Keeper) Running() bool {
-	if !k.InStep() || k.members.Halted() || !k.me.Term().Running() {
+	if !k.InStep() || k.members.Halted() || !k.me.Term().Running() || k.match.startsApart() {
 		return false
 	}
 	return !k.me.Seated() || k.match.begun == k.me.Term().Stamp

@@ -18,6 +18,8 @@ func (l log) Known() wire.Frame { return l.keeper.match.session.Inputs.Known() }
 
 func (l log) Late() term.Slots { return l.keeper.match.lateness.late(l.keeper.roster.Now()) }
 
+func (l log) Wide() bool { return l.keeper.match.session.Peers.Wide(l.keeper.roster.Now()) }
+
 func (l log) RowsFrom(first wire.Frame) []byte {
 	s := l.keeper.match.session
 	return s.Inputs.AppendRows(nil, min(max(first, s.Inputs.Oldest()), s.Inputs.Known()), s.Inputs.Known())

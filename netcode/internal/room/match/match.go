@@ -64,6 +64,8 @@ type Match struct {
 	setup   netcode.Setup
 	machine *rollback.Machine
 	session *rollback.Session
+	// start is the checksum of the world before frame 0.
+	start   uint64
 	history history
 	// loads counts the times that a peer's state has replaced this one's.
 	loads int
@@ -116,6 +118,7 @@ func newMatch(around member, game *Game, t *term.Term) (*Match, error) {
 		Game: game.ID, TickRate: machine.TickRate, InputBytes: machine.InputBytes, Setup: message.JSON(setup), DropIn: machine.DropIn,
 	})
 	m.session = rollback.New(rollback.Config{Machine: machine, Journal: journal{m}})
+	m.start = m.session.Sums.ConfirmedSum()
 	m.input, m.repair, m.backup = input{match: m}, repair{match: m}, backup{match: m}
 	return m, nil
 }
@@ -198,6 +201,9 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	}
 	if m.conceding { // The admin may have been busy, or be another.
 		m.request(ui.Abort)
+	}
+	if m.startsApart() {
+		m.request(otherStart)
 	}
 	m.repair, m.resync, m.ending = repair{match: m, repairedAt: m.repair.repairedAt}, resync{match: m}, newEnding(m)
 	return true

@@ -20,6 +20,8 @@ type poll struct {
 	// A tie shows only that two differ, and it may be the game that is at fault.
 	faulty           term.Slots
 	tallied, refused bool
+	// donor is a slot of the majority, once tallied.
+	donor int
 }
 
 func (p *poll) complete() bool { return p.voting|p.loading == 0 }

@@ -141,7 +141,7 @@ func (r *repair) pollDone() bool {
 		if me.Term().Mode == term.Resyncing { // The others are about to load the admin's state.
 			odd &= term.Only(me.Slot())
 		}
-		p.tallied, p.loading, p.damaged = true, odd, p.damaged|odd
+		p.tallied, p.donor, p.loading, p.damaged = true, donor, odd, p.damaged|odd
 		if odd != 0 {
 			me.Broadcast(message.Donate, message.DonateBody{From: donor, To: odd})
 		}
@@ -231,9 +231,13 @@ func (r *repair) onLoaded(in membership.Incoming, l *message.LoadedBody) error {
 	return nil
 }
 
-// conclude calls a resync if the repair failed, or was needed again too soon.
+// conclude calls a resync if the repair failed, was needed again too soon, or will be.
 func (r *repair) conclude(p *poll) {
 	m := r.match
+	if reason, found := m.buildsExplain(p); found {
+		m.callResync(*m.info, reason, 0)
+		return
+	}
 	if !p.complete() || p.refused {
 		m.callResync(*m.info, term.Reason{Code: term.RepairFailed}, p.faulty)
 		return

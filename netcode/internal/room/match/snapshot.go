@@ -63,9 +63,19 @@ func (k *Keeper) ParseSnapshot(data []byte) (_ *Snapshot, err error) {
 	return s, r.Err()
 }
 
+// ParseEntry reads one entry of this match's journal as a feed, and any newer term in it.
+func (k *Keeper) ParseEntry(entry *proto.Journal) (changed *term.Term, body message.FeedBody, rows []byte) {
+	r := wire.NewReader(entry.Data)
+	if t := k.parseTerm(r.Blob()); t.IsOfMatch(k.match.Seed()) && t.Compare(k.me.Term().Stamp) > 0 {
+		changed = t
+	}
+	rows = r.Blob()
+	return changed, message.FeedBody{Seed: k.match.Seed(), SumFrame: wire.Frame(entry.End), Sum: uint32(r.Uint64())}, rows
+}
+
 // parseTerm returns nil for anything but a sound term of a match.
 func (k *Keeper) parseTerm(described []byte) (t *term.Term) {
-	if json.Unmarshal(described, &t) != nil || k.me.Check(t) != nil || !t.InMatch() {
+	if len(described) == 0 || json.Unmarshal(described, &t) != nil || k.me.Check(t) != nil || !t.InMatch() {
 		return nil
 	}
 	return t

@@ -14,7 +14,7 @@ import (
 //
 //	install    it plays in a term that it voted for, or was granted
 //	adopt      it had a seat, and believes word of a term that went ahead without it
-//	Follow     it has no seat, and takes the word of the admin that it follows
+//	Follow     it has no seat, and takes the word of the admin that it follows, or is Shown it
 //	StartOver  it gives up its place, and keeps the term only as the last that it knew
 
 func (m *Membership) install(order *installation) {
@@ -77,6 +77,20 @@ func (m *Membership) Greet(admin *roster.Peer) {
 	m.me.Send(admin, message.Hello, nil, nil)
 }
 
+// Watch starts over, as one who follows the room through the server.
+func (m *Membership) Watch() {
+	m.StartOver()
+	m.roster.Trace.Addf("server: watching through it")
+	m.me.watching = true
+}
+
+// Shown is Follow for such a member.
+func (m *Membership) Shown(t *term.Term) {
+	if m.me.welcomed = true; t.Stamp != m.me.stamp() {
+		m.enter(t, nil)
+	}
+}
+
 // LoseStep notes that this follower could not use what its admin sent.
 func (m *Membership) LoseStep() { m.me.welcomed = false }
 
@@ -85,7 +99,7 @@ func (m *Membership) LoseStep() { m.me.welcomed = false }
 func (m *Membership) StartOver() {
 	me := m.me
 	me.become(dropsOut)
-	me.followed, me.welcomed, me.aloneSince = nil, false, -1
+	me.followed, me.welcomed, me.watching, me.aloneSince = nil, false, false, -1
 	m.voter.reset(proto.Stamp{})
 	m.leader.ballot, m.leader.wanted, m.founder.attempt = nil, nil, attempt{}
 	me.room.Changed(Change{Old: me.term, StartOver: true})

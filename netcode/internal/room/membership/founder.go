@@ -108,7 +108,7 @@ func (f *founder) mayContinue() bool {
 		return false
 	}
 	last := ro.Server.Term()
-	return last.Playing && saved.Term.Round == last.Round && saved.Term.HasSeatFor(ro.Self.ID)
+	return last.Playing && saved.Term.Round == last.Round && saved.Term.MatchID() != f.me.finished && saved.Term.HasSeatFor(ro.Self.ID)
 }
 
 // wait returns how long to wait before opening a new lobby.

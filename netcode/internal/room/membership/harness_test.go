@@ -51,6 +51,7 @@ func (n *node) Log() Log                 { return n }
 func (n *node) InStep() bool               { return n.me.Seated() }
 func (n *node) Current() bool              { return true }
 func (n *node) Late() term.Slots           { return n.late }
+func (n *node) Wide() bool                 { return false }
 func (n *node) Hold()                      {}
 func (n *node) Known() wire.Frame          { return n.known }
 func (n *node) RowsFrom(wire.Frame) []byte { return wire.AppendCount(nil, n.known) }

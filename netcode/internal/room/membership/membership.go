@@ -41,9 +41,9 @@ func (m *Membership) Standing() *Standing { return m.me }
 // Sit makes a spectator ask for a seat.
 func (m *Membership) Sit() { m.me.become(asksToSit) }
 
-// Recall takes the last term that an earlier life of this member has played in.
-func (m *Membership) Recall(played proto.Stamp) {
-	m.founder.played = min(played.Number, proto.MaxStamp-1)
+// Recall takes the last term that an earlier life of this member has played in, and any match that it finished.
+func (m *Membership) Recall(played proto.Stamp, finished proto.MatchID) {
+	m.founder.played, m.me.finished = min(played.Number, proto.MaxStamp-1), finished
 }
 
 // Withdraw keeps a member that is about to leave from taking a seat.
@@ -70,6 +70,7 @@ func (m *Membership) Review() {
 	if m.news.findSlowest(); m.me.troubled {
 		m.roster.Health.Probe()
 	}
+	m.me.setPatience()
 	for _, p := range m.roster.Others() {
 		if m.believe(p); m.me.Seated() {
 			m.news.tellIfBehind(p)
@@ -224,6 +225,8 @@ func (m *Membership) keepLinks() {
 		case me.followed != nil:
 			futureFellow := theirSeat && ready
 			wanted = wanted || p == me.followed || futureFellow
+		case m.roster.Self.Listed().Watches:
+			wanted = false
 		default: // Any of them may turn out to be the admin.
 			wanted = wanted || theirSeat || p.HoldsOnline()
 		}

@@ -61,10 +61,22 @@ func (n *news) findSlowest() {
 		}
 	}
 	for slot, p := range me.Players {
-		if 2*complaints[slot] > players {
+		if 2*complaints[slot] > players && !n.excused(p) {
 			n.slowest = p
 		}
 	}
+}
+
+// excused reports whether a player is late for a reason that the others share: the game's input is
+// more than lines take. Each would be left out in turn.
+func (n *news) excused(late *roster.Peer) bool {
+	b, slowLines := n.me.beaconOf(late), 0
+	for _, p := range n.me.Players {
+		if n.me.beaconOf(p).SlowLine {
+			slowLines++
+		}
+	}
+	return !b.SlowMachine && (2*slowLines > n.me.term.Present().Count() || b.Wide && (!b.SlowLine || slowLines > 1))
 }
 
 // alive reports whether a player of this term can play in the next.
@@ -92,7 +104,8 @@ func (n *news) alive(p *roster.Peer) bool {
 // leader returns who should run ballots: the player alive who has been in the room longest.
 // So an admin who was away is the admin again. Until the term that seated them has had time
 // to reach everyone, whoever stood in goes on. One who has lagged in this match comes last,
-// since an admin's own work may be what slowed them.
+// since an admin's own work may be what slowed them. So does one who has lost the server,
+// since no newcomer can reach them, unless they are the admin and nobody waits.
 func (n *news) leader() *roster.Peer {
 	me := n.me
 	if admin := me.Admin(); me.roster.Since(me.termSince) < tellAfter && n.alive(admin) {
@@ -100,16 +113,37 @@ func (n *news) leader() *roster.Peer {
 	}
 	var eldest *roster.Peer
 	var best uint64
+	wanted := n.called()
 	for slot, p := range me.Players {
 		rank := uint64(p.ID)
 		if me.term.InMatch() && me.term.Seats[slot].Lagged {
 			rank += 1 << 32
+		}
+		if n.offline(p) && (wanted || p != me.Admin()) {
+			rank += 1 << 33
 		}
 		if (eldest == nil || rank < best) && n.alive(p) {
 			eldest, best = p, rank
 		}
 	}
 	return cmp.Or(eldest, me.roster.Self)
+}
+
+func (n *news) offline(p *roster.Peer) bool {
+	if ro := n.me.roster; p == ro.Self {
+		return ro.Server.OfflineFor() > offlineAfter
+	}
+	return p.Beacon().Offline
+}
+
+// called reports whether any player calls for an admin who is online.
+func (n *news) called() bool {
+	for _, p := range n.me.Players {
+		if p != n.me.roster.Self && p.Beacon().Calls && n.me.roster.Heard(p) {
+			return true
+		}
+	}
+	return n.me.calls()
 }
 
 // tell sends a peer this member's term, as a message of the given kind.

@@ -20,11 +20,14 @@ type reporter struct {
 	claimedAt time.Duration
 }
 
-type reported struct{ term, promised proto.Stamp }
+type reported struct {
+	term, promised proto.Stamp
+	spectates      bool
+}
 
 func (r *reporter) report() {
 	me, server := r.me, &r.me.roster.Server
-	now := reported{promised: me.promised}
+	now := reported{promised: me.promised, spectates: me.spectates()}
 	if me.Seated() {
 		now.term = me.term.Stamp
 	}
@@ -32,7 +35,7 @@ func (r *reporter) report() {
 		return
 	}
 	r.reported, r.told = now, true
-	report := &proto.Report{Side: r.voter.side()}
+	report := &proto.Report{Side: r.voter.side(), Spectates: now.spectates}
 	if me.Seated() {
 		report.Term, report.Visitor = me.term.Summary(), me.term.Seats[me.Slot()].DroppedIn()
 	}

@@ -36,6 +36,8 @@ type Log interface {
 	Current() bool
 	// Late returns the slots whose input keeps stalling this member.
 	Late() term.Slots
+	// Wide reports whether its own input has lately filled packets.
+	Wide() bool
 	// Hold keeps Known from growing by itself, until the next install.
 	Hold()
 	// Known counts the frames whose input is final.

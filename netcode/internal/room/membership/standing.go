@@ -14,6 +14,9 @@ const (
 	brokenAfter = 2500 * time.Millisecond
 	// seatingTime is how long a lobby waits for a follower who wants one of its free seats.
 	seatingTime = 3 * time.Second
+	// A player without a socket counts as offline after offlineAfter. Once one has a socket again,
+	// all who can will have one within reconnectTime.
+	offlineAfter, reconnectTime = 2 * time.Second, 6 * time.Second
 )
 
 // Standing is where a member stands: its term, and its role there. The other parts of a
@@ -35,8 +38,10 @@ type Standing struct {
 	// promised is the highest ballot that this member has answered.
 	promised proto.Stamp
 	// open has those that it has promised in and not seen end.
-	open     []message.OpenBallot
-	leaving  bool
+	open    []message.OpenBallot
+	leaving bool
+	// finished is a match that it will not play again, although the server's copy is from before the end.
+	finished proto.MatchID
 	recovery recovery
 	// troubled is set while this player finds another late, or is found so.
 	troubled bool
@@ -46,6 +51,8 @@ type Standing struct {
 	// show that.
 	followed *roster.Peer
 	welcomed bool
+	// watching is set if the server serves it instead.
+	watching bool
 }
 
 func (s *Standing) become(e event) {
@@ -77,11 +84,18 @@ func (s *Standing) enter(t *term.Term) {
 			s.players[slot] = s.roster.Peer(seat.Peer)
 		}
 	}
-	if s.roster.SetLostAfter(roster.LostInLobby); t.InMatch() {
-		s.roster.SetLostAfter(roster.LostInMatch)
-	}
+	s.troubled = false
+	s.setPatience()
 	if s.role.Seated() {
 		s.followed, s.welcomed = nil, false
+	}
+}
+
+// setPatience says how long a silence counts for nothing. Input that fills the lines makes long ones.
+func (s *Standing) setPatience() {
+	crowded := s.troubled && s.Wide(s.roster.Self)
+	if s.roster.SetLostAfter(roster.LostInLobby); s.term.InMatch() && !crowded {
+		s.roster.SetLostAfter(roster.LostInMatch)
 	}
 }
 
@@ -116,7 +130,10 @@ func (s *Standing) Admin() *roster.Peer {
 // Followed returns the admin that a member without a seat has said hello to, or nil.
 func (s *Standing) Followed() *roster.Peer { return s.followed }
 
-// Welcomed reports whether that admin has answered.
+// Watching reports whether it follows the room through the server instead.
+func (s *Standing) Watching() bool { return s.watching }
+
+// Welcomed reports whether that admin, or the server, has answered.
 func (s *Standing) Welcomed() bool { return s.welcomed }
 
 // Player returns who is present in a slot, or nil.
@@ -176,6 +193,8 @@ func (s *Standing) AwaitsSeat() bool {
 	switch {
 	case !s.role.Applies() || s.term == nil || s.term.HasForfeited(s.roster.Self.ID):
 		return false
+	case s.term.InMatch() && s.term.MatchID() == s.finished:
+		return false
 	case s.term.HasSeatFor(s.roster.Self.ID):
 		return true
 	case s.term.Mode == term.Lobby:
@@ -198,7 +217,7 @@ func (s *Standing) hasPlace() bool {
 
 // ReadyForSeat reports whether it could also start to play there at once.
 func (s *Standing) ReadyForSeat() bool {
-	if !s.welcomed || s.leaving || !s.AwaitsSeat() {
+	if !s.welcomed || s.watching || s.leaving || !s.AwaitsSeat() {
 		return false
 	}
 	if !s.term.InMatch() {
@@ -261,6 +280,14 @@ func (s *Standing) Late(by *roster.Peer) term.Slots {
 	}
 }
 
+// Wide reports whether a player, which may be this member, has input that fills its packets.
+func (s *Standing) Wide(p *roster.Peer) bool {
+	if p != s.roster.Self {
+		return p.Beacon().Wide
+	}
+	return s.Seated() && s.term.Running() && s.room.Log().Wide()
+}
+
 func (s *Standing) stamp() (stamp proto.Stamp) {
 	if s.term != nil {
 		stamp = s.term.Stamp
@@ -277,7 +304,23 @@ func (s *Standing) beaconOf(p *roster.Peer) roster.Beacon {
 		Term: s.stamp(), Promised: s.promised, Seated: s.Seated(), Held: s.role.Held(),
 		WantsSeat: s.role.Applies(), ReadyForSeat: s.ReadyForSeat(), Unheard: s.Unheard(), Late: s.Late(p),
 		SlowMachine: s.troubled && s.roster.Health.SlowMachine(), SlowLine: s.troubled && s.roster.Health.SlowLine(),
+		Offline: s.Seated() && s.roster.Server.OfflineFor() > offlineAfter, Calls: s.calls(), Wide: s.Wide(p),
 	}
+}
+
+// calls reports whether this player's admin has lost the server, where someone waits for it.
+func (s *Standing) calls() bool {
+	server := &s.roster.Server
+	if !s.Seated() || s.IsAdmin() || !server.Online() || s.roster.Since(server.OnlineSince()) < reconnectTime || !s.Admin().Beacon().Offline {
+		return false
+	}
+	return server.Lists(func(m proto.Member) bool { return m.Online && !s.term.Includes(m.Peer) })
+}
+
+// spectates reports whether this member would not take a free seat now.
+func (s *Standing) spectates() bool {
+	choosing := s.term.DropIn() && !s.room.Party(s.roster.Self).Chosen
+	return !s.Seated() && (s.role == Spectator || s.leaving || choosing || s.term.HasForfeited(s.roster.Self.ID))
 }
 
 // Check guards against a term from a peer or the server.

@@ -57,17 +57,9 @@ type ChatBody struct {
 	// Offer is set on the way to the admin.
 	Offer bool `json:"offer,omitempty"`
 	// Log is set on the last batch of the admin's whole log, and News on those after it.
-	Log   bool       `json:"log,omitempty"`
-	News  bool       `json:"news,omitempty"`
-	Lines []ChatLine `json:"lines"`
-}
-
-// ChatLine is a line of chat. Each author numbers their own.
-type ChatLine struct {
-	Author proto.Peer `json:"author"`
-	Number int        `json:"number"`
-	Name   string     `json:"name"`
-	Text   string     `json:"text"`
+	Log   bool             `json:"log,omitempty"`
+	News  bool             `json:"news,omitempty"`
+	Lines []proto.ChatLine `json:"lines"`
 }
 
 // TableBody says which way the table's message in the blob goes.
@@ -82,7 +74,7 @@ type BoardBody struct {
 	Data []string `json:"data"`
 }
 
-// RequestBody asks the admin to pause or resume, concedes, or declines a player's wishes. It stays good across a change of term.
+// RequestBody asks the admin to pause or resume, concedes, calls a match off, or declines a player's wishes. It stays good across a change of term.
 type RequestBody struct {
 	Do   ui.Action `json:"do"`
 	Seed uint64    `json:"seed"`

@@ -53,8 +53,8 @@ func NewWitness(ro *roster.Roster, me *membership.Standing, matches *match.Keepe
 }
 
 // Joined takes the server's welcome on each socket. With the first, this life takes over from the last.
-// It returns the last term that this member has spoken of.
-func (w *Witness) Joined(joined *proto.Joined) (played proto.Stamp) {
+// It returns the last term that this member has spoken of, and its match if the member has seen that finish.
+func (w *Witness) Joined(joined *proto.Joined) (played proto.Stamp, finished proto.MatchID) {
 	w.courier.Reconnected()
 	if w.ticket = joined.Ticket; w.seat == "" {
 		w.takeOver(joined.Code)
@@ -62,7 +62,10 @@ func (w *Witness) Joined(joined *proto.Joined) (played proto.Stamp) {
 	if w.open != nil {
 		played = w.open.said.Term
 	}
-	return played
+	if w.open != nil && w.open.said.Stand == proto.Finished {
+		finished = w.open.said.MatchID
+	}
+	return played, finished
 }
 
 func (w *Witness) takeOver(code string) {
@@ -243,7 +246,7 @@ type exclusion struct {
 
 func (e *exclusion) watch(ro *roster.Roster, me *membership.Standing) {
 	admin := ro.Server.OtherAdmin()
-	if me.Role() == membership.Player || me.TooSlow() || admin == nil {
+	if me.Role() == membership.Player || me.TooSlow() || me.Watching() || admin == nil {
 		*e = exclusion{clear: ro.Now()}
 		return
 	}

@@ -11,7 +11,8 @@ import (
 
 // Beacon is where a member stands. It rides on every ping.
 //
-//	flags     byte: 1 seated, 2 held, 4 ready for a seat, 8 slow machine, 16 slow line, 32 wants a seat
+//	flags     uvarint: 1 seated, 2 held, 4 ready for a seat, 8 slow machine, 16 slow line, 32 wants a seat,
+//	          64 offline, 128 calls, 256 wide
 //	unheard   byte
 //	late      byte
 //	term      a stamp
@@ -26,21 +27,24 @@ type Beacon struct {
 	// Unheard has the slots of a match that the member has long failed to hear.
 	Unheard term.Slots
 	// Late has those whose input keeps stalling it. While someone's does, SlowMachine and
-	// SlowLine say what the member knows of its own Health.
-	Late                  term.Slots
-	SlowMachine, SlowLine bool
+	// SlowLine say what the member knows of its own Health, and Wide that its input fills packets.
+	Late                        term.Slots
+	SlowMachine, SlowLine, Wide bool
+	// Offline is set on a player who has lost the server. Calls is set on one who has not, and
+	// sees someone there who needs an admin that they can reach.
+	Offline, Calls bool
 	// At is when it arrived, or negative if none has.
 	At time.Duration
 }
 
 func (b Beacon) append(buf []byte) []byte {
-	var flags byte
-	for i, set := range [...]bool{b.Seated, b.Held, b.ReadyForSeat, b.SlowMachine, b.SlowLine, b.WantsSeat} {
+	var flags int
+	for i, set := range [...]bool{b.Seated, b.Held, b.ReadyForSeat, b.SlowMachine, b.SlowLine, b.WantsSeat, b.Offline, b.Calls, b.Wide} {
 		if set {
 			flags |= 1 << i
 		}
 	}
-	return term.AppendStamp(term.AppendStamp(append(buf, flags, byte(b.Unheard), byte(b.Late)), b.Term), b.Promised)
+	return term.AppendStamp(term.AppendStamp(append(wire.AppendCount(buf, flags), byte(b.Unheard), byte(b.Late)), b.Term), b.Promised)
 }
 
 // SetBeacon sets this member's own.
@@ -73,10 +77,11 @@ func (p *Peer) Beacon() Beacon {
 
 func parseBeacon(data []byte) (b Beacon, valid bool) {
 	r := wire.NewReader(data)
-	flags := r.Byte()
+	flags := r.Count(1 << 16)
 	b = Beacon{
 		Seated: flags&1 != 0, Held: flags&2 != 0, ReadyForSeat: flags&4 != 0, SlowMachine: flags&8 != 0, SlowLine: flags&16 != 0,
-		WantsSeat: flags&32 != 0, Unheard: term.Slots(r.Byte()), Late: term.Slots(r.Byte()), Term: term.TakeStamp(&r), Promised: term.TakeStamp(&r),
+		WantsSeat: flags&32 != 0, Offline: flags&64 != 0, Calls: flags&128 != 0, Wide: flags&256 != 0,
+		Unheard: term.Slots(r.Byte()), Late: term.Slots(r.Byte()), Term: term.TakeStamp(&r), Promised: term.TakeStamp(&r),
 	}
 	return b, r.Close() == nil
 }

@@ -14,9 +14,9 @@ type Server struct {
 	network link.Network
 	code    string
 	// online is set from the first picture of the room on a socket until its end.
-	online                 bool
-	room                   proto.Room
-	onlineSince, termSince time.Duration
+	online                         bool
+	room                           proto.Room
+	onlineSince, termSince, lostAt time.Duration
 	// seeking is set while this member wants to meet a stranger, and requeue once the server has found one.
 	seeking, requeue bool
 	listsRooms       bool
@@ -58,7 +58,7 @@ func (s *Server) SetPicture(room *proto.Room) {
 // SetLost says that the socket has ended. The last picture stays.
 func (s *Server) SetLost() {
 	s.roster.Trace.Addf("server: lost")
-	s.online = false
+	s.online, s.lostAt = false, s.roster.now
 }
 
 // Send sends a message, if there is a socket.
@@ -98,6 +98,14 @@ func (s *Server) Requeue() bool { return s.requeue }
 // Code returns the room's.
 func (s *Server) Code() string { return s.code }
 
+// OfflineFor returns for how long there has been no socket.
+func (s *Server) OfflineFor() time.Duration {
+	if s.online {
+		return 0
+	}
+	return s.roster.Since(s.lostAt)
+}
+
 // Online reports whether the picture is current.
 func (s *Server) Online() bool { return s.online }
 
@@ -113,6 +121,11 @@ func (s *Server) Members() []proto.Member { return s.room.Members }
 // Lists reports whether any member on that list matches.
 func (s *Server) Lists(match func(proto.Member) bool) bool {
 	return slices.ContainsFunc(s.room.Members, match)
+}
+
+// Watched reports whether anyone follows the room through the server.
+func (s *Server) Watched() bool {
+	return s.Lists(func(m proto.Member) bool { return m.Watches && m.Online })
 }
 
 // Knows reports whether a member is on that list.

@@ -41,10 +41,11 @@ const (
 	Damaged  Code = "damaged"  // Name
 
 	// For a lobby.
-	GivenUp     Code = "given-up"
-	Lost        Code = "lost"         // Everyone was gone, and the server had no usable copy.
-	Crashed     Code = "crashed"      // Frame, and the panic as Detail
-	StartFailed Code = "start-failed" // Detail
+	GivenUp      Code = "given-up"
+	Lost         Code = "lost"          // Everyone was gone, and the server had no usable copy.
+	Crashed      Code = "crashed"       // Frame, and the panic as Detail
+	StartFailed  Code = "start-failed"  // Detail
+	StartDiffers Code = "start-differs" // Name
 
 	// For a resync, the pause that follows it, and with Failures the lobby.
 	ResyncAsked    Code = "resync-asked" // Name
@@ -52,10 +53,13 @@ const (
 	Relapsed       Code = "relapsed" // Name
 	EndingDisputed Code = "ending-disputed"
 	StillDiffers   Code = "still-differs" // Objections
+
+	// For any of those. Name has the older build.
+	OtherBuild Code = "other-build"
 )
 
 // Codes lists them all.
-var Codes = []Code{PausedBy, Conceded, Damaged, GivenUp, Lost, Crashed, StartFailed, ResyncAsked, RepairFailed, Relapsed, EndingDisputed, StillDiffers}
+var Codes = []Code{PausedBy, Conceded, Damaged, GivenUp, Lost, Crashed, StartFailed, StartDiffers, ResyncAsked, RepairFailed, Relapsed, EndingDisputed, StillDiffers, OtherBuild}
 
 func (r *Reason) wellFormed() bool {
 	return (r.Code == "" || slices.Contains(Codes, r.Code)) && len(r.Objections) <= proto.MaxSeats

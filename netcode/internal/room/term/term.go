@@ -60,6 +60,8 @@ type Match struct {
 	Seed uint64 `json:"seed"`
 	// Data is the lobby's, as it was confirmed.
 	Data []string `json:"data"`
+	// Start is the checksum of the admin's world before frame 0.
+	Start uint64 `json:"start"`
 	// First is set if it takes newcomers, and has the seats that it started with. A computer's is vacant.
 	First Seats `json:"first,omitempty"`
 	// Solo is set if one person is enough to play it: with its computers, with newcomers, or to its certain end.

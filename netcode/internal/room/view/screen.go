@@ -159,7 +159,9 @@ func (s *Screen) matchPhase() ui.Phase {
 }
 
 // cutOff reports whether this member has fallen out of the match, and is on its way back.
-func (s *Screen) cutOff() bool { return s.Matches.Latest().Stale() || s.Me.AwaitsSeat() }
+func (s *Screen) cutOff() bool {
+	return s.Matches.Latest().Stale() || s.Me.AwaitsSeat() || s.Me.Watching() && !s.Roster.Server.Online()
+}
 
 // stuck reports whether this player has waited noticeably for the others.
 func (s *Screen) stuck() bool { return s.Me.Seated() && s.Me.Waited() > stuckAfter }
@@ -183,7 +185,7 @@ func (s *Screen) progress() float64 {
 
 // unreachable returns a peer whose silence keeps this member from a seat, or nil.
 func (s *Screen) unreachable() *roster.Peer {
-	if admin := s.Roster.Server.OtherAdmin(); admin != nil && admin.Link.Silence() > noRouteAfter {
+	if admin := s.Roster.Server.OtherAdmin(); admin != nil && !s.Me.Watching() && admin.Link.Silence() > noRouteAfter {
 		return admin
 	}
 	if slots := s.Me.Unheard(); slots != 0 && s.Me.Welcomed() {

@@ -96,6 +96,11 @@ func reasonText(r term.Reason) string {
 		return fmt.Sprintf("The match was stopped: the game crashed in frame %d (%s).", r.Frame, r.Detail)
 	case term.StartFailed:
 		return "The match could not start: " + r.Detail + "."
+	case term.StartDiffers:
+		return "The match could not start: " + r.Name + "'s game set it up differently from the admin's. " +
+			"Reload, and ask the others to. If that does not help, the game's author should run hindsight vet."
+	case term.OtherBuild:
+		return r.Name + " has an older build of the game, which plays differently. " + r.Name + " must reload, or get the new one."
 	case term.ResyncAsked:
 		return r.Name + " asked for a resync."
 	case term.RepairFailed:
@@ -139,7 +144,7 @@ func (s *Screen) loadingText() string {
 	switch server, follows := &s.Roster.Server, s.Me.Followed() != nil; {
 	case s.unreachable() != nil:
 		return s.noRouteText(s.unreachable())
-	case follows && s.Me.Term().InMatch():
+	case (follows || s.Me.Watching()) && s.Me.Term().InMatch():
 		return "Catching up with the match" + percent(s.progress()) + "."
 	case follows || !server.Online() || server.Admin() != nil:
 		return "Joining the room."
@@ -182,6 +187,8 @@ func (s *Screen) slownessText() string {
 			return "Your machine is not keeping up, which slows the match."
 		case theirs.SlowMachine:
 			return name + "'s machine is not keeping up, which slows the match."
+		case theirs.Wide || me.Wide(s.Roster.Self):
+			return "The players' inputs are more than the connections can carry, which slows the match."
 		case health.SlowLine() && !theirs.SlowLine:
 			return "Your connection is slow, which slows the match."
 		case theirs.SlowLine && !health.SlowLine():
@@ -247,13 +254,26 @@ func (s *Screen) pause() *ui.Pause {
 		return &ui.Pause{Text: waitingToHear, Seconds: untilGivenUp}
 	case t.Mode == term.Resyncing:
 		return &ui.Pause{Text: reasonText(t.Reason) + " Getting everyone back in step" + percent(s.progress()) + "."}
-	case t.Mode == term.Paused && (t.Reason.Code == term.PausedBy || t.Reason.Code == term.Conceded):
+	case t.Mode == term.Paused && t.Reason.Code == term.OtherBuild && !s.buildsDiffer():
+		return &ui.Pause{Text: "Everyone has the same build of the game now.", CanResume: seated}
+	case t.Mode == term.Paused && (t.Reason.Code == term.PausedBy || t.Reason.Code == term.Conceded || t.Reason.Code == term.OtherBuild):
 		return &ui.Pause{Text: reasonText(t.Reason), CanResume: seated}
 	case t.Mode == term.Paused:
 		return &ui.Pause{Text: reasonText(t.Reason) + " Everyone is back in step.", CanResume: seated}
 	default:
 		return &ui.Pause{Text: "Get ready.", Seconds: seconds(s.Matches.Latest().StartsIn())}
 	}
+}
+
+func (s *Screen) buildsDiffer() bool {
+	for _, one := range s.Me.Players {
+		for _, other := range s.Me.Players {
+			if one.Listed().Build.Precedes(other.Listed().Build) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // verdictText says how a match has ended.

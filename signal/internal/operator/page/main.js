@@ -16,6 +16,10 @@ function show(session) {
   current = session;
   part("login").hidden = Boolean(session);
   part("desk").hidden = part("logout").hidden = part("totals").hidden = !session;
+  if (session) return;
+  for (const list of ["rooms", "bans"]) update(part(list), [], () => part(list));
+  part("totals").textContent = part("omitted").textContent = part("question").textContent = "";
+  /** @type {HTMLDialogElement} */ (part("confirm")).close();
 }
 
 /** @param {unknown} error */
@@ -34,7 +38,10 @@ function report(error) {
  */
 async function refresh(session, request = { do: "inspect" }) {
   /** @type {{overview: import("./lists.js").Overview}} */
-  const { overview } = await session.ask({ ...request, name: field("filter").value });
+  const { overview } = await session.ask({ ...request, name: field("filter").value }).catch((error) => {
+    if (error instanceof Refusal && ["not-allowed", "session-ended"].includes(error.code)) session.close(); // Its pass is then tried again.
+    throw error;
+  });
   const nodes = overview.nodes > 1 ? ` on ${overview.nodes} nodes` : "";
   const unreached = overview.unreached ? `; ${count(overview.unreached, "node")} out of reach` : "";
   part("totals").textContent = `${count(overview.connections, "connection")}, ${count(overview.roomCount, "room")}${nodes}${unreached}`;

@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -36,7 +37,15 @@ func main() {
 
 func pack(dir string, quick bool, level int) error {
 	wasm := filepath.Join(dir, "game.wasm")
-	compile := exec.Command("go", slices.Concat([]string{"build"}, gamebuild.BrowserFlags(), []string{"-buildvcs=false", "-o", wasm, "./wasm"})...)
+	game, err := gamebuild.Find("wasm")
+	if err != nil {
+		return err
+	}
+	flags, err := game.BrowserFlags(context.Background())
+	if err != nil {
+		return err
+	}
+	compile := exec.Command("go", slices.Concat([]string{"build"}, flags, []string{"-buildvcs=false", "-o", wasm, "./wasm"})...)
 	compile.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	compile.Stderr = os.Stderr
 	if err := compile.Run(); err != nil {

@@ -7,3 +7,16 @@ CREATE TABLE matches (
     due_ms BIGINT NOT NULL
 );
 CREATE INDEX matches_due ON matches (due_ms);
+
+-- A room's lobby or match, and its chat: a hub.Copy in JSON.
+CREATE TABLE copies (
+    room TEXT COLLATE "C" PRIMARY KEY REFERENCES rooms (code) ON DELETE CASCADE,
+    copy BYTEA NOT NULL
+);
+
+-- The codes that strangers know rooms by.
+CREATE TABLE aliases (
+    alias TEXT COLLATE "C" PRIMARY KEY,
+    room  TEXT COLLATE "C" NOT NULL REFERENCES rooms (code) ON DELETE CASCADE
+);
+CREATE INDEX aliases_by_room ON aliases (room);

@@ -8,4 +8,17 @@ CREATE TABLE matches (
 );
 CREATE INDEX matches_due ON matches (due_ms);
 
+-- A room's lobby or match, and its chat: a hub.Copy in JSON.
+CREATE TABLE copies (
+    room TEXT PRIMARY KEY REFERENCES rooms (code) ON DELETE CASCADE,
+    copy BLOB NOT NULL
+);
+
+-- The codes that strangers know rooms by.
+CREATE TABLE aliases (
+    alias TEXT PRIMARY KEY,
+    room  TEXT NOT NULL REFERENCES rooms (code) ON DELETE CASCADE
+);
+CREATE INDEX aliases_by_room ON aliases (room);
+
 PRAGMA user_version = 3;
