@@ -10,7 +10,7 @@ import (
 // A trial plays at most trialFrames, and for a large state only as many as make trialBytes.
 const (
 	trialFrames, leastTrialFrames = 1200, 6
-	trialBytes                    = 4 << 20
+	trialBytes                    = 1 << 20
 )
 
 // fingerprint tells apart builds whose rules differ, as far as a short trial shows. It is 0 if two
