@@ -38,9 +38,9 @@ type OpenBallot struct {
 // InstallBody starts a term. The blob has the rows before From that the addressee lacks.
 type InstallBody struct {
 	Term *term.Term `json:"term"`
-	From wire.Frame `json:"from"`
+	From wire.Frame `json:"from,omitempty"`
 	// Kept has the slots whose inputs past From still stand.
-	Kept term.Slots `json:"kept"`
+	Kept term.Slots `json:"kept,omitempty"`
 }
 
 // FeedBody goes with confirmed rows to a follower, and has the admin's latest checksum.
