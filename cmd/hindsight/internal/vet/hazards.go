@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/passes/inspect"
@@ -68,8 +69,12 @@ func (j judge) use(at inspector.Cursor, used types.Object) (_ ast.Node, _ kind, 
 			return at.Node(), inputOutput, used.Name() + " does I/O"
 		}
 	case *types.Var:
-		if isOfPackage := used.Kind() == types.PackageVar; isOfPackage && used.Pkg().Path() == "os" && !types.IsInterface(used.Type()) {
+		switch {
+		case used.Kind() != types.PackageVar:
+		case used.Pkg().Path() == "os" && !types.IsInterface(used.Type()):
 			return at.Node(), inputOutput, "os." + used.Name() + " is for I/O"
+		case strings.HasSuffix(used.Pkg().Path(), "/hindsight/wasm/files"):
+			return at.Node(), inputOutput, "files.FS may differ from player to player"
 		}
 	case *types.Func:
 		if kind, what := libraryHazard(used); kind != "" && (kind != mapOrder || !j.isSortedAtOnce(at.Parent())) {

@@ -19,6 +19,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/cmd/hindsight/internal/vet/testdata/physics"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
+	"github.com/hindsight-netplay/hindsight/wasm/files"
 	"github.com/hindsight-netplay/hindsight/wasm/play"
 )
 
@@ -80,6 +81,7 @@ func start(setup netcode.Setup) state {
 	s.queue.PushBack(job{})
 	s.world.Listener = listener{}
 	s.ship = &s.ships[0]          // want `Start returns a copy`
+	_, _ = files.FS.Open("level") // want `files.FS may differ from player to player`
 	_, _ = os.ReadFile("level.1") // want `os.ReadFile does I/O.*\[io: Start > start\]`
 	return s
 }
