@@ -13,6 +13,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/platform/domain"
 	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
+	"github.com/hindsight-netplay/hindsight/signal/internal/ice"
 )
 
 // Config describes a [Server]. The zero value works.
@@ -119,45 +120,6 @@ type Limits struct {
 	Results int
 }
 
-// The limits that a host has no reason to change.
-const (
-	// Before it has logged in, a client has no use for larger messages.
-	maxEarlyMessageBytes = 2 << 10
-	maxGameBytes         = 256
-	// JSON may spell a byte with six, and a signal must fit in a message even so.
-	maxSignalBytes = 10 << 10
-
-	// Text messages. An admin may signal to a room full of spectators at once.
-	textBurst, textPerSecond = 2000, 200
-	// Requests and room joins of one address, which reach the database.
-	requestBurst, requestsPerSecond = 1000, 50
-	// Snapshots that one member fetches or shares.
-	snapshotBurst, snapshotsPerSecond = 20, 1
-
-	// snapshotParts is the part of the free storage that one address's rooms may take.
-	snapshotParts = 4
-	// Matches that one address reports on.
-	resultBurst, resultsPerSecond = 1000, 5
-
-	// Wrong room codes from one address.
-	missBurst, missesPerSecond = 200, 1
-	listBurst, listsPerSecond  = 200, 20
-	// Wrong passwords and secrets from one address, and for one account.
-	addressFailureBurst, addressFailuresPerSecond = 100, 1.0 / 6
-	accountFailureBurst, accountFailuresPerSecond = 10, 1.0 / 60
-	// New accounts from one address.
-	registrationBurst, registrationsPerSecond = 100, 1.0 / 60
-
-	// messageCost is the least that a message counts for against a byte rate.
-	messageCost = 256
-	// relayBurstSeconds of allowance carry the largest state at once, and one
-	// address may relay as much as relayMembersPerAddress busy members.
-	relayBurstSeconds, relayMembersPerAddress = 4, 16
-
-	sessionLife    = 30 * 24 * time.Hour
-	credentialLife = time.Hour
-)
-
 // tuning is what tests shrink.
 type tuning struct {
 	heartbeat, challengeTimeout, loginTimeout time.Duration
@@ -165,9 +127,6 @@ type tuning struct {
 	lease      time.Duration
 	iterations int
 }
-
-// silenceTimeout is how long a client may leave heartbeats unanswered.
-func (t tuning) silenceTimeout() time.Duration { return t.heartbeat * 7 / 2 }
 
 // sweep is how often the server does what depends on time.
 func (t tuning) sweep() time.Duration { return t.heartbeat / 10 }
@@ -202,6 +161,12 @@ func (c Config) withDefaults() (Config, error) {
 	if c.Database = strings.TrimSpace(c.Database); c.Database == "" && c.Node != (Node{}) {
 		return c, errors.New("nodes need a PostgreSQL database to share: set --database, or drop the node's address")
 	}
+	for _, secret := range []*string{&c.Secret, &c.OperatorSecret, &c.TURN.Secret} {
+		*secret = strings.TrimSpace(*secret)
+	}
+	if c.Secret != "" && c.Secret == c.OperatorSecret {
+		return c, errors.New("the operators' secret is the same as the players': choose another")
+	}
 	c.TURN.MinPort, c.TURN.MaxPort = cmp.Or(c.TURN.MinPort, 49152), cmp.Or(c.TURN.MaxPort, 65535)
 	c.TURN.PublicAddress = domain.ASCII(c.TURN.PublicAddress)
 	if c.Page == nil {
@@ -215,5 +180,5 @@ func (c Config) withDefaults() (Config, error) {
 		lease:            cmp.Or(c.tuning.lease, 6*time.Second),
 		iterations:       cmp.Or(c.tuning.iterations, auth.Iterations),
 	}
-	return c, nil
+	return c, ice.Config(c.TURN).Validate()
 }

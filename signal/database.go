@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -31,25 +32,22 @@ type Account struct {
 	Created  time.Time
 }
 
-// OpenDatabase opens the database that a server has made in [Config.DataDir].
-func OpenDatabase(dataDir string) (*Database, error) {
-	if _, err := os.Stat(filepath.Join(dataDir, store.File)); err != nil {
-		return nil, fmt.Errorf("no database: %w; name the server's data folder, and start the server once first", err)
+// OpenDatabase opens the one that a server has made in a [Config.DataDir]. Given the URL of a
+// [Config.Database] it opens that, and makes its tables if need be.
+func OpenDatabase(where string) (_ *Database, err error) {
+	d := new(Database)
+	if strings.Contains(where, "://") {
+		d.store, err = store.OpenPostgres(where)
+	} else if _, err = os.Stat(filepath.Join(where, store.File)); err != nil {
+		err = fmt.Errorf("no database: %w; name the server's data folder, and start the server once first", err)
+	} else {
+		d.dir = filepath.Clean(where)
+		d.store, err = store.Open(d.dir)
 	}
-	s, err := store.Open(filepath.Clean(dataDir))
 	if err != nil {
 		return nil, err
 	}
-	return &Database{store: s, dir: dataDir}, nil
-}
-
-// OpenPostgres opens a [Config.Database], and makes its tables if need be.
-func OpenPostgres(url string) (*Database, error) {
-	s, err := store.OpenPostgres(url)
-	if err != nil {
-		return nil, err
-	}
-	return &Database{store: s}, nil
+	return d, nil
 }
 
 // CopyTo copies all of a data folder's database into an unused one of PostgreSQL, or on an

@@ -8,9 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/signal/internal/gateway"
+	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
 )
 
 // openLobby makes p the admin of a lobby, with so many free seats.
@@ -25,14 +26,14 @@ func (p *player) openLobby(free int, public bool) *player {
 
 func (s *site) listed(page int) *proto.RoomList {
 	s.t.Helper()
-	s.rooms.sweep(time.Now())
+	s.rooms.Sweep(time.Now())
 	p := s.dial("")
 	defer p.Close()
 	return must(p.Rooms(s.t.Context(), "test/1", page))(s.t)
 }
 
 // roomOf returns the own code of the room that a code leads to.
-func (s *site) roomOf(code string) string { return must(s.rooms.resolve(code))(s.t) }
+func (s *site) roomOf(code string) string { return must(s.service.Resolve(code))(s.t) }
 
 func TestListHasThePublicRoomsOfOneGame(t *testing.T) {
 	config := Config{DataDir: t.TempDir()}
@@ -90,22 +91,22 @@ func TestListIsPagedAndLimited(t *testing.T) {
 	}
 	p := s.dial("")
 	var err error
-	for n := 0; n < 2*listBurst && err == nil; n++ {
+	for n := 0; n < 2*gateway.ListBurst && err == nil; n++ {
 		_, err = p.Rooms(t.Context(), "test/1", 0)
 	}
-	wantRefusal(t, err, errListRate)
+	wantRefusal(t, err, refuse.ListRate)
 }
 
 func TestHostMayWithholdTheList(t *testing.T) {
 	s := start(t, Config{NoRoomList: true})
 	p := s.enter("").openLobby(1, true)
-	wantRefusal(t, refusal(p.Rooms(t.Context(), "test/1", 0)), errNoRoomList)
-	if s.rooms.find(p.code).hub.Picture().Public {
+	wantRefusal(t, refusal(p.Rooms(t.Context(), "test/1", 0)), refuse.NoRoomList)
+	if s.enter(p.code).awaitRoom(func(*proto.Room) bool { return true }).Public {
 		t.Error("the room would be listed once the host allows that")
 	}
 
 	s = start(t, Config{NoGuests: true})
-	wantRefusal(t, refusal(s.dial("").Rooms(t.Context(), "test/1", 0)), errNoGuests)
+	wantRefusal(t, refusal(s.dial("").Rooms(t.Context(), "test/1", 0)), refuse.NoGuests)
 	must(s.account(s.register("Ann").Token, "").Rooms(t.Context(), "test/1", 0))(t)
 }
 
@@ -159,36 +160,4 @@ func TestQuickMatchDropsStrangersIntoMatchesWithASeatForThem(t *testing.T) {
 	if fmt.Sprint(got) != "[quick public public new]" {
 		t.Errorf("the strangers were sent to %v", got)
 	}
-}
-
-type noSockets struct{}
-
-func (noSockets) Send(proto.Peer, proto.Live)    {}
-func (noSockets) Close(proto.Peer, *proto.Error) {}
-
-func BenchmarkRoomList(b *testing.B) {
-	var d directory
-	rooms := make([]*room, 10_000)
-	for i := range rooms {
-		r := newRoom(&Server{}, time.Now(), proto.NewCode(), "")
-		r.hub, rooms[i] = hub.New(r.code, "test/1", noSockets{}), r
-		admin, _ := r.hub.Join(hub.User{Name: "Ann"}, proto.Join{Game: "test/1", Token: r.code + r.id, Life: 1})
-		term := &proto.Term{Stamp: proto.Stamp{Number: 1, Admin: admin.ID}, Seats: []proto.Peer{admin}}
-		for _, msg := range []proto.Live{{Report: &proto.Report{Term: term}}, {Seating: &proto.Seating{Players: i % 7, Free: 1}}, {Public: new(true)}} {
-			_ = r.hub.Handle(0, admin, msg) // The pages below show that it worked.
-		}
-	}
-	b.Run("sweep", func(b *testing.B) {
-		for b.Loop() {
-			d.update(rooms)
-		}
-	})
-	d.update(rooms)
-	b.Run("page", func(b *testing.B) {
-		for b.Loop() {
-			if list := page(d.all()["test/1"], 499); len(list.Rooms) != proto.RoomsPerPage {
-				b.Fatalf("the last page has %d rooms", len(list.Rooms))
-			}
-		}
-	})
 }

@@ -2,6 +2,7 @@ package signal
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 
@@ -99,30 +101,34 @@ func TestLongestEmptyRoomMakesWay(t *testing.T) {
 	config := Config{DataDir: t.TempDir(), TrustedProxies: loopback, Limits: Limits{Rooms: 3}}
 	s := start(t, config)
 	var codes []string
+	wires := map[string]*wire{}
 	for _, address := range []string{"192.0.2.1", "192.0.2.2", "192.0.2.3"} {
 		w := s.wire("", via(address))
 		code, _ := w.enter()
-		codes = append(codes, code)
+		codes, wires[code] = append(codes, code), w
 		if len(codes) == 3 {
-			wantRefusal(t, s.guest("").turnedAway(), errServerRooms)
+			wantRefusal(t, s.guest("").turnedAway(), refuse.ServerRooms)
 		}
 	}
 	for i, code := range []string{codes[1], codes[2], codes[0]} {
-		s.clientOf(code, 1).end(nil)
-		testenv.Eventually(t, "it to hang up", func() bool { return s.meters.connections.Held() == 2-i })
-		r := s.rooms.find(code)
-		r.mu.Lock()
-		r.occupied = time.Now().Add(time.Duration(i-9) * time.Second) // The database keeps whole seconds.
-		r.markUnsaved()
-		r.unlock()
+		_ = wires[code].CloseNow()
+		testenv.Eventually(t, "it to hang up", func() bool { return s.gateway.Connections() == 2-i })
 	}
 	s.enter("")
-	wantRefusal(t, s.guest(codes[1]).turnedAway(), errNoRoom)
+	wantRefusal(t, s.guest(codes[1]).turnedAway(), refuse.NoRoom)
 
 	testenv.Check(t, s.Close())
+	db := must(store.Open(config.DataDir))(t)
+	stored := must(db.Rooms())(t)
+	for i, r := range stored {
+		if r.Code == codes[2] { // The database keeps whole seconds.
+			stored[i].Occupied = r.Occupied.Add(-time.Second)
+		}
+	}
+	testenv.Check(t, errors.Join(refusal(db.SaveRooms("", stored)), db.Close()))
 	s = start(t, config)
 	s.enter("")
-	wantRefusal(t, s.guest(codes[2]).turnedAway(), errNoRoom)
+	wantRefusal(t, s.guest(codes[2]).turnedAway(), refuse.NoRoom)
 	s.enter(codes[0])
 }
 
@@ -134,7 +140,7 @@ func TestRestoredRoomsCountAgainstTheirOwnAddresses(t *testing.T) {
 	testenv.Check(t, s.Close())
 
 	s = start(t, config)
-	wantRefusal(t, s.guest("").turnedAway(), errAddressRooms)
+	wantRefusal(t, s.guest("").turnedAway(), refuse.AddressRooms)
 	s.wire("", via("192.0.2.2")).enter()
 	s.enter(other)
 }

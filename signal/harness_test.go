@@ -19,6 +19,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/scram"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/signal/internal/rooms"
 )
 
 func TestMain(m *testing.M) {
@@ -58,23 +59,13 @@ func start(t testing.TB, config Config) *site {
 // database opens the site's, as the host does.
 func (s *site) database() *Database {
 	s.t.Helper()
-	open, where := OpenDatabase, s.config.DataDir
-	if s.node != nil {
-		open, where = OpenPostgres, s.config.Database
-	}
-	db := must(open(where))(s.t)
+	db := must(OpenDatabase(cmp.Or(s.config.Database, s.config.DataDir)))(s.t)
 	s.t.Cleanup(func() { _ = db.Close() })
 	return db
 }
 
-// clientOf returns the connection of a member who is online on this server.
-func (s *site) clientOf(code string, id proto.ID) *client {
-	c, _ := s.rooms.find(code).online(id).outlet.line.(*client)
-	return c
-}
-
 // saved waits until a room's changes are in the database.
-func (s *site) saved(code string) error { return s.rooms.awaitSaved(s.rooms.find(code)) }
+func (s *site) saved(code string) error { return s.rooms.AwaitSaved(code) }
 
 // must(f())(t) returns f's value, or fails the test with its error.
 func must[T any](v T, err error) func(testing.TB) T {
@@ -338,3 +329,6 @@ func (w *wire) enter() (code string, peer proto.Peer) {
 	joined := w.await(func(m proto.Message) bool { return m.Joined != nil }).Joined
 	return joined.Code, proto.Peer{ID: joined.ID, Life: 1}
 }
+
+// pair does at once what a server does each second for those who wait for a stranger.
+func (s *site) pair() { s.rooms.Pair(func(rooms.Seeker) bool { return false }) }

@@ -11,21 +11,27 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/signal/internal/accounts"
+	"github.com/hindsight-netplay/hindsight/signal/internal/gateway"
+	"github.com/hindsight-netplay/hindsight/signal/internal/limits"
+	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
+	"github.com/hindsight-netplay/hindsight/signal/internal/rooms"
 	"github.com/hindsight-netplay/hindsight/signal/internal/socket"
 )
 
 var loopback = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
 
-func via(address string) http.Header { return http.Header{forwardedFor: {address}} }
+func via(address string) http.Header { return http.Header{"X-Forwarded-For": {address}} }
 
-func (s *site) count(name string) float64 {
+// count reads a counter or a gauge.
+func (s *site) count(name string) int {
 	s.t.Helper()
-	for _, family := range must(s.metrics.registry.Gather())(s.t) {
-		if family.GetName() == "hindsight_"+name+"_total" {
-			return family.GetMetric()[0].GetCounter().GetValue()
+	for _, family := range must(s.monitor.Registry.Gather())(s.t) {
+		if metric := family.GetMetric()[0]; strings.TrimSuffix(family.GetName(), "_total") == "hindsight_"+name {
+			return int(metric.GetCounter().GetValue() + metric.GetGauge().GetValue())
 		}
 	}
-	s.t.Fatal("no counter of " + name)
+	s.t.Fatal("no metric of " + name)
 	return 0
 }
 
@@ -39,9 +45,9 @@ func TestLANPartyMeetsNoLimit(t *testing.T) {
 		name := fmt.Sprint("Player ", i)
 		s.register(name)
 		p := s.dial(host.code)
-		wantRefusal(t, refusal(p.Login(ctx, name, "a typo")), errWrongLogin)
+		wantRefusal(t, refusal(p.Login(ctx, name, "a typo")), refuse.WrongLogin)
 		must(p.Login(ctx, name, password))(t)
-		wantRefusal(t, s.guest(proto.NewCode()).turnedAway(), errNoRoom)
+		wantRefusal(t, s.guest(proto.NewCode()).turnedAway(), refuse.NoRoom)
 		s.enter("")
 		p.enter()
 	}
@@ -61,66 +67,33 @@ func TestConnectionLimits(t *testing.T) {
 	s := start(t, Config{TrustedProxies: loopback, Limits: Limits{Connections: 3, ConnectionsPerAddress: 2}})
 	first := s.wire("", via("2001:db8::1")).connect()
 	s.wire("", via("2001:db8::2")).connect()
-	wantRefusal(t, s.wire("", via("2001:db8::3")).refusal(), errAddressFull)
+	wantRefusal(t, s.wire("", via("2001:db8::3")).refusal(), refuse.AddressFull)
 	s.wire("", via("2001:db8:0:1::1")).connect()
-	wantRefusal(t, s.wire("", via("192.0.2.1")).refusal(), errServerFull)
+	wantRefusal(t, s.wire("", via("192.0.2.1")).refusal(), refuse.ServerFull)
 
 	testenv.Check(t, first.Close(1000, ""))
-	testenv.Eventually(t, "a place is free", func() bool { return s.meters.connections.Held() == 2 })
+	testenv.Eventually(t, "a place is free", func() bool { return s.gateway.Connections() == 2 })
 	s.wire("", via("2001:db8::3")).connect()
 }
 
-func TestForwardedHeadersCountOnlyFromTrustedProxies(t *testing.T) {
-	trusted := []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}
-	for _, tc := range []struct {
-		remote string
-		header []string
-		want   string
-	}{
-		{"192.0.2.1:5", []string{"198.51.100.1"}, "192.0.2.1"},
-		{"10.0.0.1:5", nil, "10.0.0.1"},
-		{"10.0.0.1:5", []string{"198.51.100.1"}, "198.51.100.1"},
-		{"[::ffff:10.0.0.1]:5", []string{"[2001:db8::1]:443"}, "2001:db8::1"},
-		{"10.0.0.1:5", []string{"203.0.113.9, 198.51.100.1, 10.0.0.2"}, "198.51.100.1"},
-		{"10.0.0.1:5", []string{"203.0.113.9", "198.51.100.1"}, "198.51.100.1"},
-		{"10.0.0.1:5", []string{"203.0.113.9, unknown"}, "10.0.0.1"},
-	} {
-		r := &http.Request{RemoteAddr: tc.remote, Header: http.Header{forwardedFor: tc.header}}
-		if got, _ := clientAddress(r, trusted); got.String() != tc.want {
-			t.Errorf("from %s for %q: got %s, want %s", tc.remote, tc.header, got, tc.want)
-		}
-	}
-
+func TestProxyThatIsNotTrustedIsOneAddress(t *testing.T) {
 	s := start(t, Config{Limits: Limits{ConnectionsPerAddress: 1}})
 	s.wire("", via("192.0.2.1")).connect()
-	wantRefusal(t, s.wire("", via("192.0.2.2")).refusal(), errAddressFull)
+	wantRefusal(t, s.wire("", via("192.0.2.2")).refusal(), refuse.AddressFull)
 	if !strings.Contains(s.log.String(), "--trusted-proxy") {
 		t.Errorf("the log does not name the flag:\n%s", s.log)
 	}
-}
-
-func FuzzRequestHeaders(f *testing.F) {
-	f.Add("203.0.113.9, [::1]:80", "https://a.zone.example:443")
-	allowed := must(parseOrigins([]string{"https://*.zone.example"}))(f)
-	f.Fuzz(func(t *testing.T, forwarded, origin string) {
-		if got, _ := clientAddress(&http.Request{RemoteAddr: "127.0.0.1:5", Header: via(forwarded)}, loopback); !got.IsValid() {
-			t.Errorf("%q gave no address", forwarded)
-		}
-		if origin != "" && allowed.allow(origin, "zone.example") && !strings.Contains(strings.ToLower(origin), "zone.example") {
-			t.Errorf("%q is allowed", origin)
-		}
-	})
 }
 
 func TestRoomLimits(t *testing.T) {
 	s := start(t, Config{TrustedProxies: loopback, Limits: Limits{Rooms: 3, RoomsPerAddress: 2}})
 	first := s.enter("")
 	s.enter("")
-	wantRefusal(t, s.guest("").turnedAway(), errAddressRooms)
+	wantRefusal(t, s.guest("").turnedAway(), refuse.AddressRooms)
 	s.wire("", via("192.0.2.1")).enter()
 	late := s.wire("", via("192.0.2.2")).guest()
 	late.send(proto.Message{Live: proto.Live{Join: &first.join}})
-	wantRefusal(t, late.refusal(), errServerRooms)
+	wantRefusal(t, late.refusal(), refuse.ServerRooms)
 
 	first.Send(proto.Live{Leave: true})
 	_ = first.ending()
@@ -130,15 +103,16 @@ func TestRoomLimits(t *testing.T) {
 func TestGuessingCodesIsThrottled(t *testing.T) {
 	s := start(t, Config{TrustedProxies: loopback})
 	ann := s.enter("")
-	for guesses := 0; s.guest(proto.NewCode()).turnedAway().Error() != errMisses.Text; guesses++ {
-		if guesses > 2*missBurst {
+	for guesses := 0; s.guest(proto.NewCode()).turnedAway().Error() != refuse.Misses.Text; guesses++ {
+		if guesses > 2*accounts.CodeBurst {
 			t.Fatal("guessing is free")
 		}
 	}
-	for range missBurst { // So that no allowance comes back during the test.
-		_, _ = s.guesses.codes.try(time.Now().Add(time.Hour), "127.0.0.1", true)
+	guesser := s.accounts.Open(netip.MustParseAddr("127.0.0.1"), nil)
+	for range accounts.CodeBurst { // So that no allowance comes back during the test.
+		_, _ = guesser.TryCode(time.Now().Add(time.Hour), false)
 	}
-	wantRefusal(t, s.guest(ann.code).turnedAway(), errMisses)
+	wantRefusal(t, s.guest(ann.code).turnedAway(), refuse.Misses)
 	reloaded := s.again(ann)
 	reloaded.join.Again, reloaded.join.Life = false, 2
 	reloaded.enter()
@@ -148,10 +122,10 @@ func TestGuessingCodesIsThrottled(t *testing.T) {
 func TestTextFloodEndsTheConnection(t *testing.T) {
 	w := start(t, Config{}).wire("", nil)
 	w.enter()
-	for range 3 * textBurst {
+	for range 3 * gateway.TextBurst {
 		w.send(proto.Message{Live: proto.Live{Report: &proto.Report{}}})
 	}
-	wantRefusal(t, w.refusal(), errTooFast)
+	wantRefusal(t, w.refusal(), refuse.TooFast)
 }
 
 func TestRelayOverTheLimitIsShed(t *testing.T) {
@@ -162,9 +136,9 @@ func TestRelayOverTheLimitIsShed(t *testing.T) {
 	for range sent / rate {
 		ann.Send(proto.Live{Relay: &proto.Relay{Peer: bob.peer.ID, Data: make([]byte, rate)}})
 	}
-	wantRefusal(t, ann.awaitWarning(), errRelayRate)
+	wantRefusal(t, ann.awaitWarning(), refuse.RelayRate)
 	ann.sync()
-	if relayed := s.count("relay_bytes"); relayed < relayBurstSeconds*rate || relayed >= sent {
+	if relayed := s.count("relay_bytes"); relayed < limits.BurstSeconds*rate || relayed >= sent {
 		t.Errorf("%v of %d bytes were relayed", relayed, sent)
 	}
 }
@@ -195,21 +169,21 @@ func TestSnapshotStorageIsBounded(t *testing.T) {
 	upload(ann)
 	ann.awaitSnapshot()
 	upload(bob)
-	wantRefusal(t, bob.awaitWarning(), errSnapshotStorage)
+	wantRefusal(t, bob.awaitWarning(), refuse.SnapshotStorage)
 
 	term.Round, term.Playing = 2, false
 	ann.Send(proto.Live{Report: &proto.Report{Term: &term}})
-	testenv.Eventually(t, "the finished match's snapshot is freed", func() bool { return s.meters.snapshots.Held() == 0 })
+	testenv.Eventually(t, "the finished match's snapshot is freed", func() bool { return s.count("snapshot_bytes") == 0 })
 	upload(bob)
 	bob.awaitSnapshot()
 }
 
 func TestFetchingIsRationed(t *testing.T) {
 	p := start(t, Config{}).enter("")
-	for range 4 * snapshotBurst {
+	for range 4 * rooms.SnapshotBurst {
 		p.Send(proto.Live{Fetch: true})
 	}
-	wantRefusal(t, p.awaitWarning(), errSnapshotRate)
+	wantRefusal(t, p.awaitWarning(), refuse.SnapshotRate)
 }
 
 func TestClientThatStopsReadingHarmsNobody(t *testing.T) {
@@ -228,11 +202,11 @@ func TestClientThatStopsReadingHarmsNobody(t *testing.T) {
 		bob.await(func(m proto.Live) bool { return m.Relay != nil })
 	}
 	for range 100 {
-		ann.Send(proto.Live{Signal: &proto.Signal{Peer: stuckPeer, Data: strings.Repeat("x", maxSignalBytes)}})
+		ann.Send(proto.Live{Signal: &proto.Signal{Peer: stuckPeer, Data: strings.Repeat("x", rooms.MaxSignalBytes)}})
 		ann.sync()
 	}
 	late := s.enter(ann.code)
-	if backlog := s.clientOf(ann.code, stuckPeer.ID).socket.Backlog(); backlog > socket.MaxBacklog*3/4 {
+	if backlog := s.count("longest_backlog_bytes"); backlog > socket.MaxBacklog*3/4 {
 		t.Errorf("%d bytes wait for it", backlog)
 	}
 	// When it reads again it is still a member, and gets the room as it is now.

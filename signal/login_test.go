@@ -12,6 +12,8 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/signal/internal/accounts"
+	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
 )
 
 func TestAccountLife(t *testing.T) {
@@ -23,7 +25,7 @@ func TestAccountLife(t *testing.T) {
 	}
 
 	phone := s.dial("")
-	wantRefusal(t, refusal(phone.Login(ctx, "Zoë", "wrong horse")), errWrongLogin)
+	wantRefusal(t, refusal(phone.Login(ctx, "Zoë", "wrong horse")), refuse.WrongLogin)
 	phoneLogin := must(phone.Login(ctx, " ZOE\u0308 ", password))(t) // The same socket, after a refusal.
 	member := phone.enter().awaitRoom(func(*proto.Room) bool { return true }).Members[0]
 	if member.Name != "Zoë" || !member.Account {
@@ -35,26 +37,26 @@ func TestAccountLife(t *testing.T) {
 	must(tab.Resume(ctx, laptop.Token))(t)
 	must(other.Resume(ctx, laptop.Token))(t)
 	testenv.Check(t, tab.Logout(ctx))
-	wantRefusal(t, other.ending(), errLoggedOut)
-	wantRefusal(t, refusal(s.dial("").Resume(ctx, laptop.Token)), errSessionEnded)
+	wantRefusal(t, other.ending(), refuse.LoggedOut)
+	wantRefusal(t, refusal(s.dial("").Resume(ctx, laptop.Token)), refuse.SessionEnded)
 	phone.sync()
 
 	// A new password revokes them all.
 	tab = s.dial("")
 	must(tab.Login(ctx, "zoë", password))(t)
-	wantRefusal(t, refusal(tab.ChangePassword(ctx, "wrong horse", "battery staple")), errWrongLogin)
+	wantRefusal(t, refusal(tab.ChangePassword(ctx, "wrong horse", "battery staple")), refuse.WrongLogin)
 	wantCode(t, refusal(tab.ChangePassword(ctx, password, "short")), proto.BadPassword)
 	renewed := must(tab.ChangePassword(ctx, password, "battery staple"))(t)
-	wantRefusal(t, phone.ending(), errSessionEnded)
-	wantRefusal(t, refusal(s.dial("").Resume(ctx, phoneLogin.Token)), errSessionEnded)
-	wantRefusal(t, refusal(s.dial("").Login(ctx, "Zoë", password)), errWrongLogin)
+	wantRefusal(t, phone.ending(), refuse.SessionEnded)
+	wantRefusal(t, refusal(s.dial("").Resume(ctx, phoneLogin.Token)), refuse.SessionEnded)
+	wantRefusal(t, refusal(s.dial("").Login(ctx, "Zoë", password)), refuse.WrongLogin)
 	must(s.dial("").Resume(ctx, renewed.Token))(t)
 
-	wantRefusal(t, tab.DeleteAccount(ctx, password), errWrongLogin)
+	wantRefusal(t, tab.DeleteAccount(ctx, password), refuse.WrongLogin)
 	testenv.Check(t, tab.DeleteAccount(ctx, "battery staple"))
-	wantRefusal(t, refusal(s.dial("").Login(ctx, "Zoë", "battery staple")), errWrongLogin)
+	wantRefusal(t, refusal(s.dial("").Login(ctx, "Zoë", "battery staple")), refuse.WrongLogin)
 	s.register("Zoë") // The name is free again, and old tokens don't open it.
-	wantRefusal(t, refusal(s.dial("").Resume(ctx, renewed.Token)), errSessionEnded)
+	wantRefusal(t, refusal(s.dial("").Resume(ctx, renewed.Token)), refuse.SessionEnded)
 }
 
 func TestHostsChangesEndTheLoginsOfConnectedPlayers(t *testing.T) {
@@ -70,10 +72,10 @@ func TestHostsChangesEndTheLoginsOfConnectedPlayers(t *testing.T) {
 
 	testenv.Check(t, db.SetOperator("Promoted", true))
 	testenv.Check(t, db.RemoveAccount("Removed"))
-	wantRefusal(t, removed.ending(), errLoggedOut)
+	wantRefusal(t, removed.ending(), refuse.LoggedOut)
 	reset.sync()
 	testenv.Check(t, db.SetPassword("Reset", "battery staple"))
-	wantRefusal(t, reset.ending(), errLoggedOut)
+	wantRefusal(t, reset.ending(), refuse.LoggedOut)
 	promoted.sync()
 	guest.sync()
 
@@ -99,16 +101,16 @@ func TestAnotherAccountsPasswordConfirmsNothing(t *testing.T) {
 	s.register("Mine")
 	p := s.dial("")
 	must(p.Resume(t.Context(), s.register("Borrowed").Token))(t)
-	wantRefusal(t, refusal(p.Login(t.Context(), "Mine", password)), errWrongLogin)
-	wantRefusal(t, refusal(p.Ask(t.Context(), proto.Request{Do: proto.Delete})), errUnconfirmed)
-	wantRefusal(t, s.guest("").DeleteAccount(t.Context(), password), errNoAccount)
+	wantRefusal(t, refusal(p.Login(t.Context(), "Mine", password)), refuse.WrongLogin)
+	wantRefusal(t, refusal(p.Ask(t.Context(), proto.Request{Do: proto.Delete})), refuse.Unconfirmed)
+	wantRefusal(t, s.guest("").DeleteAccount(t.Context(), password), refuse.NoAccount)
 }
 
 func TestNamesAreUniqueAndGuestsAreMarked(t *testing.T) {
 	s := start(t, Config{})
 	s.register("André")
 	for _, name := range []string{"ANDRÉ", "Andre\u0301", "Ａｎｄｒé", " An\u200bdré ", "André (guest)"} {
-		wantRefusal(t, refusal(s.dial("").Register(t.Context(), name, password)), errNameTaken)
+		wantRefusal(t, refusal(s.dial("").Register(t.Context(), name, password)), refuse.NameTaken)
 		if guest := must(s.dial("").Guest(t.Context(), name))(t); guest.Account || !strings.HasSuffix(strings.ToLower(guest.Name), "é (guest)") {
 			t.Errorf("a guest called %q became %+v", name, guest)
 		}
@@ -124,7 +126,7 @@ func TestOneOfTwoRacingRegistrationsWins(t *testing.T) {
 	slow.ask(proto.Request{Do: proto.Register, Name: "ann"})
 	s.register("Ann")
 	key := make([]byte, 32)
-	wantRefusal(t, slow.ask(proto.Request{Do: proto.Finalize, StoredKey: key, ServerKey: key}).Refusal, errNameTaken)
+	wantRefusal(t, slow.ask(proto.Request{Do: proto.Finalize, StoredKey: key, ServerKey: key}).Refusal, refuse.NameTaken)
 	must(s.dial("").Login(t.Context(), "Ann", password))(t)
 }
 
@@ -133,8 +135,8 @@ func TestHostsPolicy(t *testing.T) {
 	if p.Policy() != (proto.Policy{}) {
 		t.Errorf("policy = %+v", p.Policy())
 	}
-	wantRefusal(t, refusal(p.Guest(t.Context(), "")), errNoGuests)
-	wantRefusal(t, refusal(p.Register(t.Context(), "Ann", password)), errNoRegistration)
+	wantRefusal(t, refusal(p.Guest(t.Context(), "")), refuse.NoGuests)
+	wantRefusal(t, refusal(p.Register(t.Context(), "Ann", password)), refuse.NoRegistration)
 
 	s := start(t, Config{CheckRegistration: func(r Registration) error {
 		if r.Name != "Ann" || !r.Address.IsLoopback() {
@@ -142,7 +144,7 @@ func TestHostsPolicy(t *testing.T) {
 		}
 		return nil
 	}})
-	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "Bob", password)), final(proto.NotAllowed, "Ask at the desk."))
+	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "Bob", password)), refuse.Final(proto.NotAllowed, "Ask at the desk."))
 	s.register(" Ann ")
 }
 
@@ -159,7 +161,7 @@ func TestWrongNameLooksLikeWrongPassword(t *testing.T) {
 	if len(known[0]) != len(unknown[0]) || known[1] != unknown[1] || challenge("Cat")[0] == unknown[0] {
 		t.Errorf("an account is challenged with %q, and an unknown name with %q", known, unknown)
 	}
-	wantRefusal(t, refusal(s.dial("").Login(t.Context(), "Bob", password)), errWrongLogin)
+	wantRefusal(t, refusal(s.dial("").Login(t.Context(), "Bob", password)), refuse.WrongLogin)
 
 	testenv.Check(t, s.Close())
 	s = start(t, config)
@@ -175,17 +177,17 @@ func TestFailedLoginsAreThrottled(t *testing.T) {
 	s.register("Bob")
 	p := s.dial("")
 	for _, name := range []string{"Ann", "Nobody"} {
-		for range accountFailureBurst {
-			wantRefusal(t, refusal(p.Login(ctx, name, "a guess")), errWrongLogin)
+		for range accounts.PasswordBurst {
+			wantRefusal(t, refusal(p.Login(ctx, name, "a guess")), refuse.WrongLogin)
 		}
-		wantRefusal(t, refusal(p.Login(ctx, strings.ToUpper(name), password)), errGuessing)
+		wantRefusal(t, refusal(p.Login(ctx, strings.ToUpper(name), password)), refuse.Guessing)
 	}
 	must(s.dial("").Login(ctx, "Bob", password))(t)
 
-	for i := range addressFailureBurst {
+	for i := range accounts.SecretBurst {
 		_, _ = p.Login(ctx, fmt.Sprint("Name ", i), "a guess")
 	}
-	wantRefusal(t, refusal(p.Login(ctx, "Bob", password)), errGuessing)
+	wantRefusal(t, refusal(p.Login(ctx, "Bob", password)), refuse.Guessing)
 	// Nobody is locked out of what needs no password.
 	must(p.Resume(ctx, token))(t)
 	s.enter("")
@@ -194,7 +196,7 @@ func TestFailedLoginsAreThrottled(t *testing.T) {
 func TestGuessesPreparedInAdvanceAreThrottledToo(t *testing.T) {
 	s := start(t, Config{})
 	var waiting []*wire
-	for range accountFailureBurst + 1 {
+	for range accounts.PasswordBurst + 1 {
 		w := s.wire("", nil).connect()
 		w.ask(proto.Request{Do: proto.Login, SCRAM: "n,,n=Ann,r=nonce"})
 		waiting = append(waiting, w)
@@ -203,7 +205,7 @@ func TestGuessesPreparedInAdvanceAreThrottledToo(t *testing.T) {
 	for _, w := range waiting {
 		last = w.ask(proto.Request{Do: proto.Verify, SCRAM: "a guess"}).Refusal
 	}
-	wantRefusal(t, last, errGuessing)
+	wantRefusal(t, last, refuse.Guessing)
 }
 
 func TestNeitherLogNorDatabaseHoldsASecret(t *testing.T) {

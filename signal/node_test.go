@@ -3,7 +3,6 @@ package signal
 import (
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"reflect"
@@ -17,6 +16,8 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/signal/internal/accounts"
+	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
 )
 
 func nameOf(test any) string {
@@ -76,7 +77,7 @@ func (v service) nodes(count int) (sites []*site) {
 		sites = append(sites, start(v.t, v.config))
 	}
 	testenv.Eventually(v.t, "the nodes to meet", func() bool {
-		return !slices.ContainsFunc(sites, func(s *site) bool { return len(s.node.lease.Others()) < count-1 })
+		return !slices.ContainsFunc(sites, func(s *site) bool { return s.service.Survey().Nodes < count })
 	})
 	return sites
 }
@@ -117,10 +118,10 @@ func anyNodeLeadsToARoom(v service) {
 	if got := len(bob.awaitSnapshot().Data); got != proto.MaxSnapshotBytes {
 		t.Errorf("the snapshot has %d bytes", got)
 	}
-	if b.rooms.find(ann.code) != nil {
+	if b.rooms.Has(ann.code) {
 		t.Error("both nodes have the room")
 	}
-	wantRefusal(t, b.guest(proto.NewCode()).turnedAway(), errNoRoom)
+	wantRefusal(t, b.guest(proto.NewCode()).turnedAway(), refuse.NoRoom)
 	stranger := b.guest(ann.code)
 	stranger.join.Game = "other/1"
 	wantCode(t, stranger.turnedAway(), proto.OtherGame)
@@ -130,8 +131,8 @@ func anyNodeLeadsToARoom(v service) {
 func membersGetTheTURNServerOfTheirRoomsNode(v service) {
 	v.config.TURN.Listen = "127.0.0.1:0"
 	a, b := v.pair()
-	want := fmt.Sprint("stun:127.0.0.1:", a.ice.builtIn.Port())
-	if got := b.enter(a.enter("").code).ice.Servers[0].URLs[0]; got != want {
+	ann := a.enter("")
+	if got, want := b.enter(ann.code).ice.Servers[0].URLs[0], ann.ice.Servers[0].URLs[0]; got != want || b.enter("").ice.Servers[0].URLs[0] == want {
 		v.t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -215,7 +216,7 @@ func roomTakenOverGrantsNoMore(v service) {
 	a, b := start(t, v.config), start(t, v.config)
 	ann := a.enter("")
 	term := ann.startMatch()
-	testenv.Check(t, errors.Join(a.saved(ann.code), a.store.Release(a.node.id)))
+	testenv.Check(t, errors.Join(a.saved(ann.code), a.store.Release(a.service.ID())))
 	b.enter(ann.code)
 	ann.claimNext(term)
 	for m := range ann.Receive() {
@@ -259,14 +260,14 @@ func accountsAndBansSpanNodes(v service) {
 		wantCode(t, err, proto.Banned)
 	}
 	operator.operate(proto.Request{Do: proto.CloseRoom, Room: here.code})
-	wantRefusal(t, b.guest(here.code).turnedAway(), errNoRoom)
+	wantRefusal(t, b.guest(here.code).turnedAway(), refuse.NoRoom)
 }
 
 func guessesSpanNodes(v service) {
 	t := v.t
 	a, b := v.pair()
 	a.register("Ann")
-	for range accountFailureBurst {
+	for range accounts.PasswordBurst {
 		wantCode(t, refusal(a.dial("").Login(t.Context(), "Ann", "a wrong guess")), proto.WrongLogin)
 	}
 	wantCode(t, refusal(b.dial("").Login(t.Context(), "Ann", password)), proto.Limited)
@@ -277,15 +278,15 @@ func guessesAtOnceKeepToTheBurst(v service) {
 	nodes[0].register("Ann")
 	var wrong atomic.Int32
 	var guessers sync.WaitGroup
-	for i := range 6 * accountFailureBurst {
+	for i := range 6 * accounts.PasswordBurst {
 		p := nodes[i%len(nodes)].dial("")
 		guessers.Go(func() {
-			if is(refusal(p.Login(v.t.Context(), "Ann", "a wrong guess")), errWrongLogin) {
+			if refuse.Is(refusal(p.Login(v.t.Context(), "Ann", "a wrong guess")), refuse.WrongLogin) {
 				wrong.Add(1)
 			}
 		})
 	}
-	if guessers.Wait(); wrong.Load() != accountFailureBurst {
+	if guessers.Wait(); wrong.Load() != accounts.PasswordBurst {
 		v.t.Errorf("%d guesses were answered", wrong.Load())
 	}
 }
@@ -295,11 +296,7 @@ func partingsSpanNodes(v service) {
 	ann, bob := a.quickFrom("ann"), b.quickFrom("bob")
 	bob.Send(proto.Live{Leave: true})
 	_ = bob.ending() // It has left.
-	testenv.Eventually(v.t, "both nodes to know", func() bool {
-		one, other := person{device: "ann"}, person{device: "bob"}
-		return a.rooms.partings.has(one, other) && b.rooms.partings.has(one, other)
-	})
-	if b.quickFrom("bob").code == ann.code {
+	if a.quickFrom("bob").code == ann.code {
 		v.t.Error("they meet again")
 	}
 }
@@ -331,16 +328,20 @@ func idleConnectionsCostNoQueries(v service) {
 		s.enter("")
 	}
 	before := s.store.Statements()
-	s.sweepClients(time.Now().Add(s.config.ping()))
-	s.keepHouse(time.Now())
-	testenv.Check(v.t, s.rooms.saver.save())
+	s.gateway.Sweep(time.Now().Add(s.config.ping()))
+	s.rooms.Sweep(time.Now())
+	for code := range s.rooms.Epochs() {
+		testenv.Check(v.t, s.saved(code))
+	}
 	if sent := s.store.Statements() - before; sent >= 50 {
 		v.t.Errorf("a round of upkeep sent %d statements", sent)
 	}
 }
 
 func linksNeedTheKey(v service) {
-	address := start(v.t, v.config).node.lease.Self().URL
+	address := "127.0.0.1:" + testenv.FreePort(v.t)
+	v.config.Node.Listen = address
+	start(v.t, v.config)
 	conn := must(tls.Dial("tcp", address, &tls.Config{InsecureSkipVerify: true}))(v.t) //nolint:gosec // It plays a stranger.
 	defer conn.Close()
 	if _, err := conn.Read(make([]byte, 1)); err == nil || !strings.Contains(err.Error(), "certificate") {
@@ -360,9 +361,9 @@ func TestNodeRecoversWhenPostgresIsBack(t *testing.T) {
 
 	late := a.guest("")
 	postgres.Stop()
-	testenv.Eventually(t, "the leases to run out", func() bool { return !a.serving() && !b.serving() && !a.healthy() })
-	wantRefusal(t, refusal(b.dial(ann.code).Guest(t.Context(), "")), errDatabase)
-	wantRefusal(t, late.turnedAway(), errDatabase)
+	testenv.Eventually(t, "the leases to run out", func() bool { return !a.service.Serving() && !b.service.Serving() && !a.healthy() })
+	wantRefusal(t, refusal(b.dial(ann.code).Guest(t.Context(), "")), refuse.Database)
+	wantRefusal(t, late.turnedAway(), refuse.Database)
 	ann.claimNext(term)
 	if slices.ContainsFunc(ann.sync(), isGrant) {
 		t.Error("a node with no lease has granted a term")

@@ -8,6 +8,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
+	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
 )
 
 const operatorSecret = "keys to the castle"
@@ -28,17 +29,17 @@ func (p *player) operate(r proto.Request) (overview operator.Overview) {
 
 func TestStatusChallenge(t *testing.T) {
 	ctx := t.Context()
-	wantRefusal(t, refusal(start(t, Config{}).guest("").Elevate(ctx, "")), errNoElevation)
+	wantRefusal(t, refusal(start(t, Config{}).guest("").Elevate(ctx, "")), refuse.NoElevation)
 
 	config := Config{DataDir: t.TempDir(), Secret: "open sesame", OperatorSecret: operatorSecret}
 	s := start(t, config)
 	victim := s.enter("")
 	p := s.dial("")
 	token := must(p.Register(ctx, "Ann", password))(t).Token
-	wantRefusal(t, refusal(p.Elevate(ctx, config.Secret)), errWrongOperator)
+	wantRefusal(t, refusal(p.Elevate(ctx, config.Secret)), refuse.WrongOperator)
 	for _, verb := range []proto.Verb{proto.Inspect, proto.CloseRoom, proto.KickOut, proto.Ban, proto.Unban} {
 		for _, asker := range []*player{p, victim} {
-			wantRefusal(t, refusal(asker.Ask(ctx, proto.Request{Do: verb, Room: victim.code, Member: 1})), errNotOperator)
+			wantRefusal(t, refusal(asker.Ask(ctx, proto.Request{Do: verb, Room: victim.code, Member: 1})), refuse.NotOperator)
 		}
 	}
 	must(p.Elevate(ctx, operatorSecret))(t)
@@ -49,7 +50,7 @@ func TestStatusChallenge(t *testing.T) {
 
 	db := s.database()
 	testenv.Check(t, db.SetOperator("ann", false))
-	wantRefusal(t, refusal(p.Ask(ctx, proto.Request{Do: proto.Inspect})), errNotOperator)
+	wantRefusal(t, refusal(p.Ask(ctx, proto.Request{Do: proto.Inspect})), refuse.NotOperator)
 }
 
 func TestBansLastUntilLifted(t *testing.T) {
@@ -61,17 +62,17 @@ func TestBansLastUntilLifted(t *testing.T) {
 
 	op := s.operator()
 	op.operate(proto.Request{Do: proto.Ban, Room: here.code, Member: here.peer.ID})
-	wantRefusal(t, here.ending(), errBanned)
-	wantRefusal(t, elsewhere.ending(), errBanned)
+	wantRefusal(t, here.ending(), refuse.Banned)
+	wantRefusal(t, elsewhere.ending(), refuse.Banned)
 	s.enter("") // The ban of an account spares its address.
 	op.operate(proto.Request{Do: proto.Ban, Room: guest.code, Member: guest.peer.ID})
-	wantRefusal(t, guest.ending(), errBanned)
+	wantRefusal(t, guest.ending(), refuse.Banned)
 
 	testenv.Check(t, s.Close())
 	s = start(t, config)
-	wantRefusal(t, s.account(rude, "").turnedAway(), errBanned)
-	wantRefusal(t, s.guest("").turnedAway(), errBanned)
-	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "New Name", password)), errBanned)
+	wantRefusal(t, s.account(rude, "").turnedAway(), refuse.Banned)
+	wantRefusal(t, s.guest("").turnedAway(), refuse.Banned)
+	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "New Name", password)), refuse.Banned)
 	s.account(polite, "").enter() // The ban of an address spares its accounts.
 
 	op = s.operator()
@@ -92,13 +93,13 @@ func TestOperatorKicksAndCloses(t *testing.T) {
 	if members := op.operate(kick).Rooms[0].Members; len(members) != 1 || members[0].Address != "127.0.0.1" {
 		t.Errorf("left in the room: %+v", members)
 	}
-	wantRefusal(t, bob.ending(), errKickedOut)
+	wantRefusal(t, bob.ending(), refuse.KickedOut)
 	wantCode(t, s.again(bob).turnedAway(), proto.Kicked)
-	wantRefusal(t, refusal(op.Ask(t.Context(), kick)), errGone)
+	wantRefusal(t, refusal(op.Ask(t.Context(), kick)), refuse.Gone)
 
 	op.operate(proto.Request{Do: proto.CloseRoom, Room: ann.code})
-	wantRefusal(t, ann.ending(), errRoomClosed)
-	wantRefusal(t, s.again(ann).turnedAway(), errNoRoom)
+	wantRefusal(t, ann.ending(), refuse.RoomClosed)
+	wantRefusal(t, s.again(ann).turnedAway(), refuse.NoRoom)
 }
 
 func TestOverviewOfABusyServerFitsInAMessage(t *testing.T) {

@@ -3,10 +3,10 @@ package signal
 import (
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
 )
 
 func (s *site) account(token, code string) *player {
@@ -72,17 +72,17 @@ func TestLogoutLeavesNoGhost(t *testing.T) {
 	ann := s.account(token, host.code).enter()
 	host.awaitRoom(func(r *proto.Room) bool { return len(r.Members) == 2 })
 	testenv.Check(t, s.account(token, "").Logout(t.Context()))
-	wantRefusal(t, ann.ending(), errLoggedOut)
+	wantRefusal(t, ann.ending(), refuse.LoggedOut)
 	host.awaitRoom(func(r *proto.Room) bool { return len(r.Members) == 1 })
 }
 
 func TestOperatorSecretAloneAdmitsToNoRoom(t *testing.T) {
 	s := start(t, Config{NoGuests: true, OperatorSecret: operatorSecret})
 	op := s.dial("")
-	wantRefusal(t, refusal(op.Elevate(t.Context(), "a guess")), errWrongOperator)
+	wantRefusal(t, refusal(op.Elevate(t.Context(), "a guess")), refuse.WrongOperator)
 	must(op.Elevate(t.Context(), operatorSecret))(t)
 	op.operate(proto.Request{Do: proto.Inspect})
-	wantRefusal(t, op.turnedAway(), errNoGuests)
+	wantRefusal(t, op.turnedAway(), refuse.NoGuests)
 }
 
 func TestBannedNameStaysBanned(t *testing.T) {
@@ -91,7 +91,7 @@ func TestBannedNameStaysBanned(t *testing.T) {
 	rude := s.account(token, "").enter()
 	s.operator().operate(proto.Request{Do: proto.Ban, Room: rude.code, Member: rude.peer.ID})
 	testenv.Check(t, s.account(token, "").DeleteAccount(t.Context(), password))
-	wantRefusal(t, refusal(s.dial("").Register(t.Context(), " rude", password)), errNameBanned)
+	wantRefusal(t, refusal(s.dial("").Register(t.Context(), " rude", password)), refuse.NameBanned)
 }
 
 func TestStandInCannotKickTheHost(t *testing.T) {
@@ -129,7 +129,7 @@ func TestQuickMatchKeepsApartThoseWhoHaveParted(t *testing.T) {
 			p.Send(proto.Live{Seek: new(true)})
 			p.sync()
 		}
-		s.rooms.sweep(time.Now())
+		s.pair()
 		if bob.code == ann.code || slices.ContainsFunc(append(ann.sync(), bob.sync()...), func(m proto.Live) bool { return m.Requeue }) {
 			t.Errorf("after a %s they are brought together", name)
 		}

@@ -1,14 +1,10 @@
 package signal
 
 import (
-	"context"
-	"crypto/rand"
 	"slices"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
-	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
-	"github.com/hindsight-netplay/hindsight/signal/internal/results"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 
@@ -114,36 +110,4 @@ func outcomeOf(verdict docket.Verdict, v docket.Version) Outcome {
 		}
 	}
 	return o
-}
-
-func (c *client) matches(r request) (reply proto.Reply, err error) {
-	account := c.user.Load().account
-	if account == nil {
-		return reply, errNoAccount
-	}
-	reply.History, err = c.server.store.History(account.ID, proto.GameID(r.Game))
-	return reply, err
-}
-
-func (s *Server) startResults() {
-	config := results.Config{
-		Store: s.store, Secret: s.key, Keep: s.config.Limits.Results, Sweep: s.config.tuning.sweep(), Warn: s.advise,
-		Server: rand.Text(), Runs: func(string) bool { return false }, Uptime: func() time.Duration { return time.Since(s.started) },
-	}
-	if n := s.node; n != nil {
-		config.Server, config.Runs, config.Uptime = n.id, n.lease.Knows, n.lease.Age
-	}
-	if s.config.OnResult != nil {
-		config.Announce = func(ctx context.Context, r store.Result) error { return s.config.OnResult(ctx, resultOf(r)) }
-	}
-	s.results = results.Start(s.life, &s.running, config)
-}
-
-// file drops what is over a limit. The client repeats it.
-func (c *client) file(now time.Time, f *proto.Filing) {
-	meters := c.server.meters
-	if meters.filings.Allow(now, c.network, 1) {
-		mayOpen := func() bool { return meters.results.Allow(now, c.network, 1) }
-		c.server.results.File(&c.caller, f, mayOpen, func(r proto.Receipt) { c.send(&proto.Message{Live: proto.Live{Receipt: &r}}) })
-	}
 }

@@ -18,6 +18,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
 )
 
 // say files a statement about a duel of members 1 and 2, and returns the receipt. winner is a seat, or -1.
@@ -28,8 +29,8 @@ func (p *player) say(stand proto.Stand, winner int) *proto.Receipt {
 		result.Players[winner].Won = true
 	}
 	both := []proto.ID{1, 2}
-	s := proto.Statement{Starters: both, With: both, Number: winner + 1, Stand: stand, Sum: proto.ResultSum(toJSON(result))}
-	p.Send(proto.Live{Filing: &proto.Filing{Own: s.Sign(proto.KeyOf(p.join.Token), p.ticket), Result: toJSON(result), Attends: true}})
+	s := proto.Statement{Starters: both, With: both, Number: winner + 1, Stand: stand, Sum: proto.ResultSum(must(json.Marshal(result))(p.t))}
+	p.Send(proto.Live{Filing: &proto.Filing{Own: s.Sign(proto.KeyOf(p.join.Token), p.ticket), Result: must(json.Marshal(result))(p.t), Attends: true}})
 	return p.await(func(m proto.Live) bool { return m.Receipt != nil }).Receipt
 }
 
@@ -95,7 +96,7 @@ func TestHostGetsEachResultUntilItTakesIt(t *testing.T) {
 	if history := must(ann.History(t.Context(), "test/2"))(t); history.Wins != 1 || history.Matches[0].Fate != proto.Won {
 		t.Errorf("Ann sees %+v", history)
 	}
-	wantRefusal(t, refusal(s.guest("").History(t.Context(), "test/1")), errNoAccount)
+	wantRefusal(t, refusal(s.guest("").History(t.Context(), "test/1")), refuse.NoAccount)
 
 	testenv.Check(t, s.Close())
 	results = make(chan Result, 16)

@@ -11,6 +11,8 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
+	"github.com/hindsight-netplay/hindsight/signal/internal/rooms"
 )
 
 func TestSignalsAndRelaysStayInTheirRoom(t *testing.T) {
@@ -42,7 +44,7 @@ func TestLargestSignalFitsInAMessage(t *testing.T) {
 	ann := s.enter("")
 	bob := s.wire(ann.code, nil)
 	bob.enter()
-	data := strings.Repeat("<", maxSignalBytes)
+	data := strings.Repeat("<", rooms.MaxSignalBytes)
 	bob.sendRaw([]byte(`{"signal":{"peer":{"id":1,"life":1},"data":"`+data+`"}}`), false)
 	if got := ann.await(func(m proto.Live) bool { return m.Signal != nil }).Signal; got.Data != data {
 		t.Errorf("%d of %d bytes came", len(got.Data), len(data))
@@ -51,7 +53,7 @@ func TestLargestSignalFitsInAMessage(t *testing.T) {
 
 func TestJoinRefusals(t *testing.T) {
 	s := start(t, Config{})
-	wantRefusal(t, s.guest(proto.NewCode()).turnedAway(), errNoRoom)
+	wantRefusal(t, s.guest(proto.NewCode()).turnedAway(), refuse.NoRoom)
 
 	p := s.guest(s.enter("").code)
 	p.join.Game = "test/2"
@@ -60,7 +62,7 @@ func TestJoinRefusals(t *testing.T) {
 	p = s.guest("")
 	p.join.Token = "short"
 	wantCode(t, p.turnedAway(), proto.BadMessage)
-	if n := s.meters.rooms.Held(); n != 1 {
+	if n := s.count("rooms"); n != 1 {
 		t.Errorf("%d rooms; a refused join must leave none behind", n)
 	}
 }
@@ -73,7 +75,7 @@ func TestTokenTakesTheSeatFromAHalfOpenSocket(t *testing.T) {
 		t.Fatalf("came back as %v, was %v", back.peer, old.peer)
 	}
 	wantCode(t, old.ending(), proto.Replaced)
-	testenv.Eventually(t, "the old socket is gone", func() bool { return s.meters.connections.Held() == 1 })
+	testenv.Eventually(t, "the old socket is gone", func() bool { return s.gateway.Connections() == 1 })
 	back.sync() // The old socket's end did not take the member offline.
 }
 
@@ -162,7 +164,7 @@ func TestQuickMatchSkipsARoomWhoseOwnerHasGone(t *testing.T) {
 	s := start(t, Config{})
 	gone := s.quickMatch()
 	gone.Close()
-	testenv.Eventually(t, "the owner is offline", func() bool { return s.meters.connections.Held() == 0 })
+	testenv.Eventually(t, "the owner is offline", func() bool { return s.gateway.Connections() == 0 })
 	if s.quickMatch().code == gone.code {
 		t.Error("was sent to an empty room")
 	}
@@ -193,8 +195,8 @@ func TestLargestSnapshotReachesEveryoneBehindOtherTraffic(t *testing.T) {
 		}
 		return m.Relay != nil
 	})
-	if chunks != proto.ChunkWindow || s.meters.snapshots.Held() < 2*len(state) {
-		t.Errorf("an input waited behind %d chunks, and %d bytes are charged for", chunks, s.meters.snapshots.Held())
+	if chunks != proto.ChunkWindow || s.count("snapshot_bytes") < 2*len(state) {
+		t.Errorf("an input waited behind %d chunks, and %d bytes are charged for", chunks, s.count("snapshot_bytes"))
 	}
 	_ = slow.CloseNow()
 
@@ -205,7 +207,7 @@ func TestLargestSnapshotReachesEveryoneBehindOtherTraffic(t *testing.T) {
 			t.Error("the snapshot changed on its way")
 		}
 	}
-	testenv.Eventually(t, "only the latest snapshot is charged for", func() bool { return s.meters.snapshots.Held() == len(state) })
+	testenv.Eventually(t, "only the latest snapshot is charged for", func() bool { return s.count("snapshot_bytes") == len(state) })
 }
 
 func TestOnlyTheAdminsSnapshotIsKept(t *testing.T) {
@@ -235,7 +237,7 @@ func TestSnapshotIsForMembersOfItsRoom(t *testing.T) {
 	}
 	atTheDoor := s.guest(ann.code)
 	atTheDoor.Send(proto.Live{Fetch: true})
-	wantRefusal(t, atTheDoor.ending(), errMalformed)
+	wantRefusal(t, atTheDoor.ending(), refuse.Malformed)
 }
 
 func TestRoomsAndSeatsSurviveARestart(t *testing.T) {
@@ -245,7 +247,7 @@ func TestRoomsAndSeatsSurviveARestart(t *testing.T) {
 	bob := s.enter(ann.code)
 	term := ann.startMatch(bob.peer)
 	testenv.Check(t, s.Close())
-	wantRefusal(t, ann.ending(), errRestarting)
+	wantRefusal(t, ann.ending(), refuse.Restarting)
 
 	s = start(t, config)
 	back := s.again(bob).enter()
@@ -261,10 +263,10 @@ func TestInviteOutlastsItsSendersSilence(t *testing.T) {
 	s := start(t, Config{})
 	phone := s.enter("")
 	later := time.Now().Add(45 * time.Second)
-	s.clientOf(phone.code, phone.peer.ID).sweep(later)
-	wantRefusal(t, phone.ending(), errSilent)
-	testenv.Eventually(t, "the phone is offline", func() bool { return s.meters.connections.Held() == 0 })
-	s.rooms.sweep(later)
+	s.gateway.Sweep(later)
+	wantRefusal(t, phone.ending(), refuse.Silent)
+	testenv.Eventually(t, "the phone is offline", func() bool { return s.gateway.Connections() == 0 })
+	s.rooms.Sweep(later)
 
 	s.enter(phone.code)
 	if back := s.again(phone).enter(); back.peer != phone.peer {
@@ -277,14 +279,14 @@ func TestEmptyRoomsExpire(t *testing.T) {
 	s := start(t, config)
 	stays, goes := s.enter(""), s.enter("")
 	goes.Close()
-	testenv.Eventually(t, "one is offline", func() bool { return s.meters.connections.Held() == 1 })
+	testenv.Eventually(t, "one is offline", func() bool { return s.gateway.Connections() == 1 })
 
-	s.rooms.sweep(time.Now().Add(hub.RoomGrace + time.Minute))
-	wantRefusal(t, s.guest(goes.code).turnedAway(), errNoRoom)
+	s.rooms.Sweep(time.Now().Add(hub.RoomGrace + time.Minute))
+	wantRefusal(t, s.guest(goes.code).turnedAway(), refuse.NoRoom)
 	s.enter(stays.code)
 
 	testenv.Check(t, s.Close())
-	if n := start(t, config).meters.rooms.Held(); n != 1 {
+	if n := start(t, config).count("rooms"); n != 1 {
 		t.Errorf("%d rooms are stored, want 1", n)
 	}
 }
@@ -320,7 +322,7 @@ func TestTwoWhoWaitAloneAreBroughtTogether(t *testing.T) {
 	_ = opponent.ending() // It has left.
 	second.Send(proto.Live{Seek: new(true)})
 	second.sync()
-	s.rooms.sweep(time.Now())
+	s.pair()
 	second.await(func(m proto.Live) bool { return m.Requeue })
 	if s.quickMatch().code != first.code {
 		t.Error("the second would not be sent to the first")

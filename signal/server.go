@@ -2,59 +2,45 @@ package signal
 
 import (
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
-	"maps"
 	"net/http"
+	"net/netip"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
-	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
+	"github.com/hindsight-netplay/hindsight/signal/internal/accounts"
+	"github.com/hindsight-netplay/hindsight/signal/internal/cluster"
+	"github.com/hindsight-netplay/hindsight/signal/internal/gateway"
+	"github.com/hindsight-netplay/hindsight/signal/internal/ice"
+	"github.com/hindsight-netplay/hindsight/signal/internal/monitor"
 	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
 	"github.com/hindsight-netplay/hindsight/signal/internal/results"
-	"github.com/hindsight-netplay/hindsight/signal/internal/socket"
+	"github.com/hindsight-netplay/hindsight/signal/internal/rooms"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
+	"github.com/hindsight-netplay/hindsight/signal/internal/work"
 )
 
 // Server is a signalling server. It is safe for concurrent use.
 type Server struct {
 	config  Config
-	log     *slog.Logger
-	started time.Time
-	origins origins
+	closing sync.Once
+	// undo has what Close must do, in the order in which it was set up.
+	undo []func() error
 
-	store   *store.Store
-	unlock  func() error // the data folder
-	key     []byte       // for blind
-	node    *node        // nil for a server that is alone
-	logins  *auth.Logins
-	rooms   *registry
-	guesses guesses
-	results *results.Desk
-	ice     *iceServers
-	meters  *meters
-	metrics *metrics
-
-	mu      sync.Mutex
-	clients map[*client]struct{}
-	closed  atomic.Bool // set under mu
-
-	// awake is when the server was last seen to run, and woken when it last ran again after standing still.
-	awake, woken atomic.Int64
-
-	life      context.Context
-	end       context.CancelFunc
-	running   sync.WaitGroup
-	closeOnce sync.Once
+	// The parts, lowest first.
+	work     *work.Group
+	monitor  *monitor.Monitor
+	store    *store.Store
+	accounts *accounts.Accounts
+	service  cluster.Service
+	rooms    *rooms.Registry
+	gateway  *gateway.Gateway
 }
 
 // New opens the database, restores its rooms, and starts any built-in TURN
@@ -64,77 +50,110 @@ func New(config Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	config.Secret, config.OperatorSecret = strings.TrimSpace(config.Secret), strings.TrimSpace(config.OperatorSecret)
-	if config.Secret != "" && config.Secret == config.OperatorSecret {
-		return nil, errors.New("the operators' secret is the same as the players': choose another")
-	}
-	s := &Server{
-		config: config, log: config.Logger, started: time.Now(), meters: newMeters(config.Limits),
-		clients: map[*client]struct{}{},
-	}
-	if s.origins, err = parseOrigins(config.AllowedOrigins); err != nil {
+	origins, err := gateway.ParseOrigins(config.AllowedOrigins)
+	if err != nil {
 		return nil, err
 	}
-	if err := config.TURN.validate(); err != nil {
-		return nil, err
+	s := &Server{config: config, work: work.NewGroup(), monitor: monitor.New(config.Logger)}
+	if err = s.open(); err == nil {
+		err = s.assemble(origins)
 	}
-	s.rooms = newRegistry(s)
-	if err := s.open(); err != nil {
-		return nil, err
-	}
-	s.life, s.end = context.WithCancel(context.Background())
-	s.guesses, s.ice = newGuesses(s), startICE(config, s.rooms.isMember)
-	s.metrics = newMetrics(s)
-	// Each has its own goroutine, so that no heartbeat waits for the disk or for another node.
-	sweep := config.tuning.sweep()
-	s.repeat(config.ping()/10, s.sweepClients)
-	s.repeat(sweep, s.keepHouse)
-	s.repeat(sweep, (&revocations{s, s.started}).check)
-	go s.rooms.saver.run(s.life.Done())
-	s.startResults()
-	if n := s.node; n != nil {
-		s.running.Go(n.keepLease)
-		s.repeat(sweep, n.pairAcross)
-		s.repeat(time.Minute, n.tidy)
-		n.mesh.Serve(n.accept)
-		if config.Node.URL != "" {
-			s.running.Go(n.checkOwnURL)
-		}
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-// open opens the database, and either takes its rooms or becomes one of its nodes.
+// open opens the database, and either has it alone or becomes one of its nodes.
 func (s *Server) open() (err error) {
-	config := &s.config
-	s.unlock = func() error { return nil }
-	if config.Database == "" && config.DataDir != "" {
-		if s.unlock, err = store.Lock(config.DataDir); errors.Is(err, store.ErrInUse) {
+	c := &s.config
+	if c.Database == "" && c.DataDir != "" {
+		unlock, err := store.Lock(c.DataDir)
+		if errors.Is(err, store.ErrInUse) {
 			return fmt.Errorf("%w: give this one its own --data, or let both share PostgreSQL with --database", err)
 		} else if err != nil {
 			return err
 		}
+		s.undo = append(s.undo, unlock)
 	}
-	if config.Database == "" {
-		s.store, err = store.Open(config.DataDir)
+	if c.Database == "" {
+		s.store, err = store.Open(c.DataDir)
 	} else {
-		s.store, err = store.OpenPostgres(config.Database)
+		s.store, err = store.OpenPostgres(c.Database)
 	}
 	if err != nil {
-		return errors.Join(err, s.unlock())
+		return err
 	}
-	if s.key, err = s.store.Key("decoy"); err == nil {
-		s.logins = auth.NewLogins(s.store, s.key, config.tuning.iterations)
-		if config.Database == "" {
-			err = s.rooms.restoreAll()
-		} else {
-			s.node, err = startNode(s)
-		}
+	s.undo = append(s.undo, s.store.Close)
+	s.monitor.Counter("database_statements_total", "Statements sent to the database.", s.store.Statements)
+	place := cluster.Config{
+		Store: s.store, Monitor: s.monitor, Work: s.work, Sweep: c.tuning.sweep(), Listen: c.Node.Listen, URL: c.Node.URL, Lease: c.tuning.lease,
 	}
+	if s.service = cluster.Alone(place); c.Database != "" {
+		s.service, err = cluster.Join(place)
+	}
+	return err
+}
+
+// assemble makes the other parts, and starts them.
+func (s *Server) assemble(origins gateway.Origins) error {
+	key, err := s.store.Key("decoy")
 	if err != nil {
-		return errors.Join(err, s.store.Close(), s.unlock())
+		return errors.Join(err, s.service.Close())
 	}
-	return nil
+	var (
+		c, limits, sweep = &s.config, s.config.Limits, s.config.tuning.sweep()
+		// The rates of one address grow with the crowd that the host allows behind it.
+		crowd  = max(1, limits.ConnectionsPerAddress/256)
+		notary = docket.NewNotary(key)
+		relays *ice.Servers
+	)
+	s.accounts = accounts.New(s.accountsConfig(key))
+	s.rooms = rooms.New(rooms.Config{
+		Host: s.service, Store: s.store, Key: key, Monitor: s.monitor, Work: s.work, Notary: notary, Banned: s.accounts.EndBanned,
+		ICE: func(member, host string, expires time.Time) *proto.ICE {
+			return relays.ForMember(member, host, expires)
+		},
+		RelayOnly: c.RelayOnly, NoRoomList: c.NoRoomList, Rooms: limits.Rooms, RoomsPerAddress: limits.RoomsPerAddress,
+		SnapshotStorageBytes: limits.SnapshotStorageBytes, RelayBytesPerSecond: limits.RelayBytesPerSecond, Crowd: crowd,
+	})
+	relays = ice.Start(ice.Config(c.TURN), c.Database != "", limits.RelayBytesPerSecond, s.monitor, s.rooms.IsMember)
+	s.gateway = gateway.New(gateway.Config{
+		Accounts: s.accounts, Service: s.service, Results: s.startResults(notary), Store: s.store, Monitor: s.monitor, Work: s.work,
+		Origins: origins, TrustedProxies: c.TrustedProxies, RelayOnly: c.RelayOnly, NoRoomList: c.NoRoomList,
+		Connections: limits.Connections, ConnectionsPerAddress: limits.ConnectionsPerAddress, RelayBytesPerSecond: limits.RelayBytesPerSecond, Crowd: crowd,
+		Ping: c.ping(), ChallengeTimeout: c.tuning.challengeTimeout, LoginTimeout: c.tuning.loginTimeout, SilenceTimeout: c.tuning.heartbeat * 7 / 2,
+	})
+	wait := func() error { s.work.Wait(); return nil }
+	s.undo = append(s.undo, relays.Close, wait, s.service.Close, s.rooms.Close, s.gateway.Close)
+	// Each has its own goroutine, so that no heartbeat waits for the disk or for another node.
+	s.work.Repeat(c.ping()/10, s.gateway.Sweep)
+	s.work.Repeat(sweep, s.rooms.Sweep)
+	s.work.Repeat(sweep, s.accounts.Sweep)
+	s.work.Repeat(sweep, relays.Sweep)
+	return s.service.Start(s.rooms, s.gateway.Connections)
+}
+
+func (s *Server) accountsConfig(key []byte) accounts.Config {
+	c := &s.config
+	config := accounts.Config{
+		Store: s.store, Key: key, Monitor: s.monitor, Shared: c.Database != "", Iterations: c.tuning.iterations,
+		Secret: c.Secret, OperatorSecret: c.OperatorSecret, NoGuests: c.NoGuests, NoRegistration: c.NoRegistration,
+	}
+	if check := c.CheckRegistration; check != nil {
+		config.CheckRegistration = func(name string, address netip.Addr) error { return check(Registration{name, address}) }
+	}
+	return config
+}
+
+func (s *Server) startResults(notary *docket.Notary) *results.Desk {
+	config := results.Config{
+		Store: s.store, Notary: notary, Service: s.service, Monitor: s.monitor, Work: s.work, Keep: s.config.Limits.Results, Sweep: s.config.tuning.sweep(),
+	}
+	if take := s.config.OnResult; take != nil {
+		config.Announce = func(ctx context.Context, r store.Result) error { return take(ctx, resultOf(r)) }
+	}
+	return results.Start(config)
 }
 
 // ServeHTTP serves the socket, the health check, the operators' page, and
@@ -144,7 +163,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	file, isOperators := strings.CutPrefix(path, "operator/")
 	switch {
 	case path == "ws":
-		s.serveSocket(w, r)
+		s.gateway.ServeHTTP(w, r)
 	case path == "healthz":
 		s.serveHealth(w)
 	case path == "operator":
@@ -159,116 +178,32 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // MetricsHandler returns a handler for Prometheus. The server does not mount it,
 // since it should not be public.
-func (s *Server) MetricsHandler() http.Handler { return s.metrics.handler() }
+func (s *Server) MetricsHandler() http.Handler { return s.monitor.Metrics() }
 
 // Close saves the rooms, hands them over to any other nodes, tells clients to come back, and
 // closes the database. Matches between players with a direct link go on meanwhile.
 func (s *Server) Close() (err error) {
-	s.closeOnce.Do(func() {
-		s.mu.Lock()
-		s.closed.Store(true) // From here on no room changes.
-		s.mu.Unlock()
-		s.end()
-		for _, c := range s.everyClient() {
-			c.end(errRestarting)
+	s.closing.Do(func() {
+		s.work.Stop() // From here on no room changes.
+		for _, undo := range slices.Backward(s.undo) {
+			err = errors.Join(err, undo())
 		}
-		s.rooms.saver.finish()
-		s.rooms.flush()
-		err = s.rooms.saver.save()
-		if n := s.node; n != nil {
-			err = errors.Join(err, s.store.Release(n.id), n.mesh.Close())
-		}
-		s.running.Wait()
-		err = errors.Join(err, s.ice.close(), s.store.Close(), s.unlock())
 	})
 	return err
 }
 
-// serving reports whether this server may admit members and grant terms.
-func (s *Server) serving() bool { return !s.closed.Load() && (s.node == nil || s.node.lease.Held()) }
-
-func (s *Server) nodeID() string {
-	if s.node == nil {
-		return ""
-	}
-	return s.node.id
-}
-
 func (s *Server) serveHealth(w http.ResponseWriter) {
 	w.Header().Set("Cache-Control", "no-store")
-	switch trouble := s.rooms.saver.failing(); {
-	case s.closed.Load():
+	switch trouble := s.rooms.Trouble(); {
+	case s.work.Stopped():
 		http.Error(w, "shutting down", http.StatusServiceUnavailable)
-	case !s.serving():
+	case !s.service.Serving():
 		http.Error(w, "can't renew this node's lease in the database: see the log", http.StatusServiceUnavailable)
-	case errors.Is(trouble, errStuck):
+	case errors.Is(trouble, rooms.ErrStuck):
 		http.Error(w, trouble.Error(), http.StatusServiceUnavailable)
 	case trouble != nil:
 		http.Error(w, "can't write to the database: see the log", http.StatusServiceUnavailable)
 	default:
 		_, _ = io.WriteString(w, "ok\n")
 	}
-}
-
-// serveSocket gives its refusals over the socket, because a browser shows a page
-// nothing of a failed handshake.
-func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
-	sock, err := socket.Accept(w, r)
-	if err != nil {
-		s.advise("a request for the socket was not a WebSocket handshake: a proxy must pass on the Upgrade and Connection headers", "error", err)
-		return
-	}
-	c := newClient(s, sock, r)
-	refusal := s.checkOrigin(r)
-	if refusal == nil {
-		refusal = s.enrol(c)
-	}
-	if refusal != nil {
-		c.end(refusal)
-		sock.Close()
-	}
-}
-
-func (s *Server) enrol(c *client) *proto.Error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.closed.Load() {
-		return errRestarting
-	}
-	if refusal := s.meters.connect(c.network); refusal != nil {
-		return refusal
-	}
-	s.clients[c] = struct{}{}
-	s.running.Add(1)
-	go c.run()
-	return nil
-}
-
-func (s *Server) forget(c *client) {
-	s.mu.Lock()
-	delete(s.clients, c)
-	s.mu.Unlock()
-	s.meters.connections.Add(c.network, -1)
-}
-
-func (s *Server) everyClient() []*client {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.AppendSeq(make([]*client, 0, len(s.clients)), maps.Keys(s.clients))
-}
-
-// goAside runs something that Close waits for, unless that has begun.
-func (s *Server) goAside(do func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !s.closed.Load() {
-		s.running.Go(do)
-	}
-}
-
-// blind returns a stand-in for a text that should not be stored or shown. It is the same on every node.
-func (s *Server) blind(kind, text string) string {
-	mac := hmac.New(sha256.New, s.key)
-	mac.Write([]byte(kind + "\x00" + text))
-	return hex.EncodeToString(mac.Sum(nil)[:16])
 }

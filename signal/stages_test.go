@@ -10,6 +10,10 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/signal/internal/accounts"
+	"github.com/hindsight-netplay/hindsight/signal/internal/gateway"
+	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
+	"github.com/hindsight-netplay/hindsight/signal/internal/rooms"
 )
 
 func TestSecret(t *testing.T) {
@@ -23,17 +27,17 @@ func TestSecret(t *testing.T) {
 	}
 	testenv.Check(t, dial(" open sesame"))
 	wantCode(t, dial(""), proto.SecretNeeded)
-	wantRefusal(t, dial("Open Sesame"), errWrongSecret)
+	wantRefusal(t, dial("Open Sesame"), refuse.WrongSecret)
 
 	t.Run("an answer serves once", func(t *testing.T) {
 		first, second := s.wire("", nil), s.wire("", nil)
 		answer := proto.Prove(proto.ToConnect, "open sesame", first.hello().Salt, clientSalt)
 		second.hello()
 		second.send(proto.Message{Answer: answer})
-		wantRefusal(t, second.refusal(), errWrongSecret)
+		wantRefusal(t, second.refusal(), refuse.WrongSecret)
 	})
 	t.Run("guessing is throttled", func(t *testing.T) {
-		for range addressFailureBurst + 10 {
+		for range accounts.SecretBurst + 10 {
 			_ = dial("guess")
 		}
 		wantCode(t, dial("open sesame"), proto.Limited)
@@ -69,30 +73,30 @@ func TestEachStageTakesOnlyItsOwnMessages(t *testing.T) {
 		message string
 		want    *proto.Error
 	}{
-		{"another application", opened, `{"hello":{"app":1,"version":1}}`, errOtherApp},
-		{"an older version", opened, `{"hello":{"app":1212763716,"version":1}}`, errOldClient},
-		{"a newer version", opened, `{"hello":{"app":1212763716,"version":3}}`, errOldServer},
-		{"not JSON", opened, `GET / HTTP/1.1`, errOtherApp},
-		{"login before hello", opened, guest, errOtherApp},
-		{"large before login", opened, strings.Repeat(" ", maxEarlyMessageBytes) + hello, errTooLarge},
-		{"hello twice", challenged, hello, errMalformed},
-		{"login before the answer", challenged, guest, errMalformed},
-		{"empty answer", challenged, `{"answer":{}}`, errWrongSecret},
-		{"join before login", connected, join, errMalformed},
-		{"operating before login", connected, `{"request":{"do":"inspect"}}`, errMalformed},
-		{"second identity", loggedIn, guest, errMalformed},
-		{"signal before join", loggedIn, `{"signal":{"peer":{"id":1,"life":1}}}`, errMalformed},
-		{"relay before join", loggedIn, "\x02\x00\x00\x00\x01data", errMalformed},
-		{"join without a game", loggedIn, `{"join":{"token":"0123456789abcdef","life":1}}`, errMalformed},
-		{"join twice", joined, join, errMalformed},
-		{"posing as the server", joined, `{"grant":{"round":9}}`, errMalformed},
-		{"truncated JSON", joined, `{"signal":{"pe`, errMalformed},
-		{"truncated relay", joined, "\x02\x00", errMalformed},
-		{"oversized relay", joined, "\x02\x00\x00\x00\x01" + strings.Repeat("x", proto.MaxRelayBytes+1), errMalformed},
-		{"oversized signal", joined, `{"signal":{"data":"` + strings.Repeat("x", maxSignalBytes+1) + `"}}`, errTooLarge},
-		{"oversized message", joined, strings.Repeat(" ", proto.MaxMessageBytes+1), errTooLarge},
-		{"oversized snapshot", joined, "\x03\x00\x7f\x00\x00\x00\x00\x00\x00\x00data", errTooLarge},
-		{"stray chunk", joined, "\x03\x00\x00\x00\x00\x08\x00\x00\x00\x04data", errMalformed},
+		{"another application", opened, `{"hello":{"app":1,"version":1}}`, refuse.OtherApp},
+		{"an older version", opened, `{"hello":{"app":1212763716,"version":1}}`, refuse.OldClient},
+		{"a newer version", opened, `{"hello":{"app":1212763716,"version":3}}`, refuse.OldServer},
+		{"not JSON", opened, `GET / HTTP/1.1`, refuse.OtherApp},
+		{"login before hello", opened, guest, refuse.OtherApp},
+		{"large before login", opened, strings.Repeat(" ", gateway.MaxEarlyMessageBytes) + hello, refuse.TooLarge},
+		{"hello twice", challenged, hello, refuse.Malformed},
+		{"login before the answer", challenged, guest, refuse.Malformed},
+		{"empty answer", challenged, `{"answer":{}}`, refuse.WrongSecret},
+		{"join before login", connected, join, refuse.Malformed},
+		{"operating before login", connected, `{"request":{"do":"inspect"}}`, refuse.Malformed},
+		{"second identity", loggedIn, guest, refuse.Malformed},
+		{"signal before join", loggedIn, `{"signal":{"peer":{"id":1,"life":1}}}`, refuse.Malformed},
+		{"relay before join", loggedIn, "\x02\x00\x00\x00\x01data", refuse.Malformed},
+		{"join without a game", loggedIn, `{"join":{"token":"0123456789abcdef","life":1}}`, refuse.Malformed},
+		{"join twice", joined, join, refuse.Malformed},
+		{"posing as the server", joined, `{"grant":{"round":9}}`, refuse.Malformed},
+		{"truncated JSON", joined, `{"signal":{"pe`, refuse.Malformed},
+		{"truncated relay", joined, "\x02\x00", refuse.Malformed},
+		{"oversized relay", joined, "\x02\x00\x00\x00\x01" + strings.Repeat("x", proto.MaxRelayBytes+1), refuse.Malformed},
+		{"oversized signal", joined, `{"signal":{"data":"` + strings.Repeat("x", rooms.MaxSignalBytes+1) + `"}}`, refuse.TooLarge},
+		{"oversized message", joined, strings.Repeat(" ", proto.MaxMessageBytes+1), refuse.TooLarge},
+		{"oversized snapshot", joined, "\x03\x00\x7f\x00\x00\x00\x00\x00\x00\x00data", refuse.TooLarge},
+		{"stray chunk", joined, "\x03\x00\x00\x00\x00\x08\x00\x00\x00\x04data", refuse.Malformed},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			w := s.wire("", nil)
@@ -108,57 +112,49 @@ func TestSecondHalvesNeedTheirFirst(t *testing.T) {
 	s := start(t, Config{OperatorSecret: "castle"})
 	key := bytes.Repeat([]byte{1}, 32)
 	w := s.wire("", nil).connect()
-	wantRefusal(t, w.ask(proto.Request{Do: proto.Finalize, StoredKey: key, ServerKey: key}).Refusal, errMalformed)
-	wantRefusal(t, w.ask(proto.Request{Do: proto.Verify}).Refusal, errMalformed)
+	wantRefusal(t, w.ask(proto.Request{Do: proto.Finalize, StoredKey: key, ServerKey: key}).Refusal, refuse.Malformed)
+	wantRefusal(t, w.ask(proto.Request{Do: proto.Verify}).Refusal, refuse.Malformed)
 	w.ask(proto.Request{Do: proto.Register, Name: "Ann"})
-	wantRefusal(t, w.ask(proto.Request{Do: proto.Finalize, StoredKey: key[1:], ServerKey: key}).Refusal, errMalformed)
+	wantRefusal(t, w.ask(proto.Request{Do: proto.Finalize, StoredKey: key[1:], ServerKey: key}).Refusal, refuse.Malformed)
 
 	w.ask(proto.Request{Do: proto.Resume, Token: s.register("Bob").Token})
-	wantRefusal(t, w.ask(proto.Request{Do: proto.Password}).Refusal, errUnconfirmed)
-	wantRefusal(t, w.ask(proto.Request{Do: proto.Delete}).Refusal, errUnconfirmed)
-	wantRefusal(t, w.ask(proto.Request{Do: proto.Attest, Answer: proto.Prove(proto.ToOperate, "castle", nil, clientSalt)}).Refusal, errMalformed)
+	wantRefusal(t, w.ask(proto.Request{Do: proto.Password}).Refusal, refuse.Unconfirmed)
+	wantRefusal(t, w.ask(proto.Request{Do: proto.Delete}).Refusal, refuse.Unconfirmed)
+	wantRefusal(t, w.ask(proto.Request{Do: proto.Attest, Answer: proto.Prove(proto.ToOperate, "castle", nil, clientSalt)}).Refusal, refuse.Malformed)
 }
 
 func TestTimeouts(t *testing.T) {
-	s := start(t, Config{})
-	// later runs the housekeeper at a time to come, for clients that were last heard
-	// from so long before it.
-	later := func(d, silence time.Duration) {
-		now := time.Now().Add(d)
-		for _, c := range s.everyClient() {
-			c.heard.Store(int64(now.Sub(c.opened) - silence))
-			c.sweep(now)
-		}
-	}
+	s := start(t, Config{tuning: tuning{loginTimeout: 20 * time.Second}})
+	later := func(d time.Duration) { s.gateway.Sweep(time.Now().Add(d)) }
 	mute, typing, idle := s.wire("", nil), s.wire("", nil).connect(), s.wire("", nil).guest()
 	mute.hello()
 
-	later(11*time.Second, 0)
-	wantRefusal(t, mute.refusal(), errNoAnswer)
+	later(11 * time.Second)
+	wantRefusal(t, mute.refusal(), refuse.NoAnswer)
 	if !typing.receive().Ping || !idle.receive().Ping {
 		t.Fatal("no heartbeat")
 	}
-	later(6*time.Minute, 0)
-	wantRefusal(t, typing.refusal(), errNoLogin)
+	later(21 * time.Second)
+	wantRefusal(t, typing.refusal(), refuse.NoLogin)
 	if !idle.receive().Ping {
 		t.Fatal("a client that is logged in may idle")
 	}
-	later(7*time.Minute, 36*time.Second)
-	wantRefusal(t, idle.refusal(), errSilent)
+	later(36 * time.Second)
+	wantRefusal(t, idle.refusal(), refuse.Silent)
 }
 
 func TestHeartbeatsKeepAnIdleClientAndDropADeafOne(t *testing.T) {
 	t.Parallel()
 	s := start(t, Config{tuning: tuning{heartbeat: time.Second}})
 	idle := s.enter("")
-	wantRefusal(t, s.wire("", nil).guest().refusal(), errSilent)
+	wantRefusal(t, s.wire("", nil).guest().refusal(), refuse.Silent)
 	idle.sync() // It has been idle for longer.
 }
 
 func TestPanicCostsOneConnection(t *testing.T) {
 	s := start(t, Config{CheckRegistration: func(Registration) error { panic("a bug") }})
 	bystander := s.enter("")
-	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "Ann", password)), errBug)
+	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "Ann", password)), refuse.Bug)
 	bystander.sync()
 	if !strings.Contains(s.log.String(), "msg=panic") {
 		t.Error("it was not logged")
@@ -174,7 +170,7 @@ func TestOrigins(t *testing.T) {
 		s.wire("", from(origin)).hello()
 	}
 	for _, origin := range []string{"http://games.example", "https://games.example:8443", "https://ozone.example", "null"} {
-		wantRefusal(t, s.wire("", from(origin)).refusal(), errOrigin)
+		wantRefusal(t, s.wire("", from(origin)).refusal(), refuse.Origin)
 	}
 	if log := s.log.String(); !strings.Contains(log, "--allow-origin") || !strings.Contains(log, "https://ozone.example") {
 		t.Errorf("the log does not name the origin and the flag:\n%s", log)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
+	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
 )
 
 func (p *player) write(text string, newest proto.ID) {
@@ -53,8 +54,8 @@ func TestListGivesAwayNoLastingKey(t *testing.T) {
 	host.Send(proto.Live{Public: new(false)})
 	host.sync()
 	for range 2 {
-		wantRefusal(t, s.guest(listed).turnedAway(), errNoRoom)
-		wantRefusal(t, s.guest(leaves.code).turnedAway(), errNoRoom)
+		wantRefusal(t, s.guest(listed).turnedAway(), refuse.NoRoom)
+		wantRefusal(t, s.guest(leaves.code).turnedAway(), refuse.NoRoom)
 		reloaded := s.again(stays)
 		reloaded.join.Again, reloaded.join.Life = false, stays.peer.Life+1
 		stays = reloaded.enter()

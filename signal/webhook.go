@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -30,7 +31,8 @@ func Webhook(address, secret string) (func(context.Context, Result) error, error
 	signer, err := webhooks.NewWebhookRaw(key)
 	client := &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	return func(ctx context.Context, r Result) error {
-		body, now := toJSON(map[string]any{"type": "match.ended", "timestamp": r.Ended, "data": r}), time.Now()
+		body, _ := json.Marshal(map[string]any{"type": "match.ended", "timestamp": r.Ended, "data": r}) // It is plain data.
+		now := time.Now()
 		signature, err := signer.Sign(r.ID, now, body)
 		if err != nil {
 			return err

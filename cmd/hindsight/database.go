@@ -15,11 +15,11 @@ type databaseFlags struct {
 }
 
 func (d databaseFlags) withDatabase(do func(*signal.Database) error) error {
-	flag, open, where := "--data", signal.OpenDatabase, d.Data
+	flag, where := "--data", d.Data
 	if d.Database != "" {
-		flag, open, where = "--database", signal.OpenPostgres, d.Database
+		flag, where = "--database", d.Database
 	}
-	db, err := open(where)
+	db, err := signal.OpenDatabase(where)
 	if err != nil {
 		return fmt.Errorf("%s: %w", flag, err)
 	}

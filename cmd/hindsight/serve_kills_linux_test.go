@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -41,7 +42,7 @@ func TestSoakResultsUnderKills(t *testing.T) {
 
 func killLoneServer(t *testing.T, rooms, each int) {
 	site, data := newPostbox(t, "127.0.0.1"), t.TempDir()
-	flags := append(site.flags, "--listen=127.0.0.1:"+testenv.FreePort(t))
+	flags := slices.Concat(site.flags, []string{"--listen=127.0.0.1:" + testenv.FreePort(t)})
 	s := serve(t, data, flags...)
 	playUnderKills(t, s.url, site, rooms, each, func(int) {
 		s.Kill()

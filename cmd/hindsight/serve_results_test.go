@@ -68,7 +68,7 @@ func (p *postbox) results() []signal.Result {
 func TestBotKeepsAResultForItsNextRun(t *testing.T) {
 	t.Parallel()
 	site, data, resume := newPostbox(t, "127.0.0.1"), t.TempDir(), filepath.Join(t.TempDir(), "seat")
-	flags := append(site.flags, "--listen=127.0.0.1:"+testenv.FreePort(t))
+	flags := slices.Concat(site.flags, []string{"--listen=127.0.0.1:" + testenv.FreePort(t)})
 	s := serve(t, data, flags...)
 	ann := testenv.Start(t, hindsight("bot", s.url, "--json", "--players=2", "--matches=1", "--resume", resume))
 	bob := testenv.Start(t, hindsight("bot", ann.AwaitOutput(`"link":"([^"]+)"`), "--json"))

@@ -152,8 +152,8 @@ func TestPausedMatchAndItsChatOutliveEveryoneAndTheServer(t *testing.T) {
 
 func TestKilledServerLosesAtMostHalfAMinute(t *testing.T) {
 	s := inMatch(t, tallyGame(0), reference, 2)
-	for _, after := range []time.Duration{35, 41, 47, 53} {
-		s.runFor(after * time.Second)
+	for _, after := range []int{35, 41, 47, 53} {
+		s.runFor(time.Duration(after) * time.Second)
 		frame := s.clients[0].Status().Confirmed
 		s.server.crash(s.lives)
 		for _, c := range s.living() {

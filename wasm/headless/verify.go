@@ -86,13 +86,15 @@ func (v verdict) String() string {
 		verb = "Played"
 	}
 	text := fmt.Sprintf("%s frames %d to %d of %s, played by %s. The last checksum is %s.", verb, v.First, v.Frames, v.Game, quoted(v.Players), v.Checksum)
+	lines := []string{text}
 	for _, l := range v.Loads {
 		if followsGap(l) {
-			text += fmt.Sprintf("\nNot checked: frames %d to %d are missing, and the state at frame %d is taken on trust.", l.From, l.Frame, l.Frame)
+			lines = append(lines, fmt.Sprintf("Not checked: frames %d to %d are missing, and the state at frame %d is taken on trust.", l.From, l.Frame, l.Frame))
 		} else {
-			text += fmt.Sprintf("\nA state is loaded at frame %d. It is the one that the inputs lead to.", l.Frame)
+			lines = append(lines, fmt.Sprintf("A state is loaded at frame %d. It is the one that the inputs lead to.", l.Frame))
 		}
 	}
+	text = strings.Join(lines, "\n")
 	if !v.Verified && v.Finished {
 		text += "\nSo the result is not verified: check the replay of a player who was there throughout."
 	}

@@ -130,3 +130,11 @@ func (t *Throttle[K]) Sweep(now time.Time) {
 	defer t.mu.Unlock()
 	maps.DeleteFunc(t.buckets, func(_ K, bucket *rate.Limiter) bool { return bucket.TokensAt(now) >= float64(t.burst) })
 }
+
+// What a byte rate allows for.
+const (
+	// MessageCost is the least that a message counts for.
+	MessageCost = 256
+	// BurstSeconds of allowance carry the largest state at once.
+	BurstSeconds = 4
+)

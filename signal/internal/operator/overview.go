@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/netip"
 	"slices"
@@ -62,15 +63,22 @@ func (r Room) Online() (n int) {
 	return n
 }
 
+// Survey is what the servers of a service have now.
+type Survey struct {
+	Rooms                         []Room
+	Connections, Nodes, Unreached int
+}
+
 // NewOverview keeps the rooms and bans in which some text contains the filter.
-func NewOverview(connections int, rooms []Room, bans []store.Ban, filter string) *Overview {
+func NewOverview(s Survey, bans []store.Ban, filter string) *Overview {
 	filter = strings.ToLower(strings.TrimSpace(filter))
 	matches := func(texts ...string) bool {
 		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), filter) })
 	}
-	findBystanders(rooms)
-	o := &Overview{Connections: connections, RoomCount: len(rooms)}
-	o.Rooms = fit(o, rooms, proto.MaxMessageBytes*3/4, func(r Room) bool {
+	slices.SortFunc(s.Rooms, func(a, b Room) int { return cmp.Or(b.Online()-a.Online(), cmp.Compare(a.Code, b.Code)) })
+	findBystanders(s.Rooms)
+	o := &Overview{Connections: s.Connections, RoomCount: len(s.Rooms), Nodes: s.Nodes, Unreached: s.Unreached}
+	o.Rooms = fit(o, s.Rooms, proto.MaxMessageBytes*3/4, func(r Room) bool {
 		return matches(r.Code, r.ID, r.Game) || slices.ContainsFunc(r.Members, func(m Member) bool { return matches(m.Name, m.Address) })
 	})
 	o.Bans = fit(o, bans, proto.MaxMessageBytes/5, func(b store.Ban) bool { return matches(b.Subject, b.Name) })

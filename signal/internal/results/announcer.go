@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
+	"github.com/hindsight-netplay/hindsight/signal/internal/work"
 )
 
 const (
@@ -18,17 +19,17 @@ const (
 // announcer hands results from the database to the host, and keeps the history within its bound.
 type announcer struct {
 	config *Config
-	wake   chan struct{}
+	wake   work.Bell
 }
 
-func (a *announcer) run(ctx context.Context) {
-	s := a.config
+func (a *announcer) run() {
+	s, ctx := a.config, a.config.Work
 	for grown := true; ctx.Err() == nil; {
 		for s.Announce != nil && ctx.Err() == nil && a.announceSome(ctx) {
 			grown = true
 		}
 		if grown {
-			s.noteFailure(s.Store.TrimResults(s.Keep))
+			s.Monitor.NoteFailure(s.Store.TrimResults(s.Keep))
 		}
 		select {
 		case <-ctx.Done():
@@ -44,17 +45,17 @@ func (a *announcer) run(ctx context.Context) {
 func (a *announcer) announceSome(ctx context.Context) bool {
 	s := a.config
 	results, err := s.Store.ClaimResults(announceAtOnce, announceTime+5*time.Second)
-	if s.noteFailure(err); err != nil {
+	if s.Monitor.NoteFailure(err); err != nil {
 		return false
 	}
 	var announcing sync.WaitGroup
 	for _, r := range results {
 		announcing.Go(func() {
 			if err := a.announce(ctx, r); err != nil {
-				s.Warn("the host did not take a result, and will be offered it again", "result", r.ID, "error", err)
-				s.noteFailure(s.Store.PostponeResult(r.ID))
+				s.Monitor.Advise("the host did not take a result, and will be offered it again", "result", r.ID, "error", err)
+				s.Monitor.NoteFailure(s.Store.PostponeResult(r.ID))
 			} else {
-				s.noteFailure(s.Store.ResultDelivered(r.ID))
+				s.Monitor.NoteFailure(s.Store.ResultDelivered(r.ID))
 			}
 		})
 	}

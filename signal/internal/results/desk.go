@@ -11,6 +11,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
+	"github.com/hindsight-netplay/hindsight/signal/internal/work"
 )
 
 const (
@@ -23,12 +24,12 @@ const (
 
 // Desk takes what players file. Nobody waits for the database meanwhile. It is safe for concurrent use.
 type Desk struct {
-	*docket.Notary
+	// server names this run of this server.
+	server  string
 	config  *Config
 	sockets atomic.Uint64
 	// wake is for errands, and decided is told of new results.
-	wake    chan struct{}
-	decided chan<- struct{}
+	wake, decided work.Bell
 
 	mu      sync.Mutex
 	errands []errand
@@ -43,10 +44,6 @@ type errand struct {
 	filing *docket.Filing
 	answer func(proto.Receipt)
 	heard  bool
-}
-
-func newDesk(config *Config, decided chan<- struct{}) *Desk {
-	return &Desk{Notary: docket.NewNotary(config.Secret), config: config, wake: make(chan struct{}, 1), decided: decided}
 }
 
 // Caller is one socket's business at a desk. The zero value has had none. It is not safe for concurrent use.
@@ -65,7 +62,7 @@ func (d *Desk) File(c *Caller, sent *proto.Filing, mayOpen func() bool, answer f
 		r.Number = sent.Number
 		answer(r)
 	}
-	f := d.Open(time.Now(), sent, c.Token)
+	f := d.config.Notary.Open(time.Now(), sent, c.Token)
 	if f == nil {
 		numbered(proto.Receipt{Closed: true})
 		return
@@ -75,7 +72,7 @@ func (d *Desk) File(c *Caller, sent *proto.Filing, mayOpen func() bool, answer f
 	}
 	if c.last = f.ID; f.Attends && f.ID != c.attends {
 		d.Disconnect(c, docket.CutOff)
-		c.attends, c.socket = f.ID, docket.Socket{Server: d.config.Server, Number: d.sockets.Add(1)}
+		c.attends, c.socket = f.ID, docket.Socket{Server: d.server, Number: d.sockets.Add(1)}
 	}
 	d.add(errand{match: f.ID, socket: c.socket, filing: f, answer: numbered})
 }
@@ -92,7 +89,7 @@ func (d *Desk) add(e errand) {
 	defer d.mu.Unlock()
 	if e.filing == nil || len(d.errands) < maxWaiting {
 		d.errands = append(d.errands, e)
-		nudge(d.wake)
+		d.wake.Ring()
 	}
 }
 
@@ -109,11 +106,8 @@ func (d *Desk) run(ctx context.Context) {
 		case <-sweep.C:
 			err = d.sweep(ctx)
 		}
-		if d.config.noteFailure(err); err != nil {
-			select {
-			case <-ctx.Done():
-			case <-time.After(retryAfter):
-			}
+		if d.config.Monitor.NoteFailure(err); err != nil {
+			d.config.Work.Sleep(retryAfter)
 		}
 	}
 }
@@ -134,7 +128,7 @@ func (d *Desk) runErrands() error {
 		d.errands = slices.Delete(d.errands, 0, len(oldest))
 	}
 	if len(d.errands) > 0 {
-		nudge(d.wake)
+		d.wake.Ring()
 	}
 	return err
 }
@@ -167,7 +161,7 @@ func (d *Desk) update(ids []string, errands map[string][]errand) error {
 		if m.Record.Empty() {
 			return nil, now
 		}
-		return m.Record.Decide(docket.Circumstances{Now: now, Up: now.Add(-d.config.Uptime()), Runs: d.runs})
+		return m.Record.Decide(docket.Circumstances{Now: now, Up: now.Add(-d.config.Service.Uptime()), Runs: d.runs})
 	})
 	if err != nil {
 		return err
@@ -176,7 +170,7 @@ func (d *Desk) update(ids []string, errands map[string][]errand) error {
 		receipt := proto.Receipt{Closed: m.Record == nil}
 		if m.Verdict != nil {
 			receipt = m.Verdict.Receipt()
-			nudge(d.decided)
+			d.decided.Ring()
 		}
 		for _, e := range errands[m.ID] {
 			if e.filing != nil && (e.heard || receipt.Closed) {
@@ -187,4 +181,4 @@ func (d *Desk) update(ids []string, errands map[string][]errand) error {
 	return nil
 }
 
-func (d *Desk) runs(server string) bool { return server == d.config.Server || d.config.Runs(server) }
+func (d *Desk) runs(server string) bool { return server == d.server || d.config.Service.Runs(server) }

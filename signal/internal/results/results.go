@@ -3,23 +3,24 @@
 package results
 
 import (
+	"cmp"
 	"context"
-	"sync"
+	"crypto/rand"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
+	"github.com/hindsight-netplay/hindsight/signal/internal/monitor"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
+	"github.com/hindsight-netplay/hindsight/signal/internal/work"
 )
 
 // Config is what the results need of a server.
 type Config struct {
-	Store *store.Store
-	// Secret seals tickets, and is the same on every node.
-	Secret []byte
-	// Server names this run of this server, and Runs reports whether another's goes on.
-	Server string
-	Runs   func(server string) bool
-	// Uptime returns for how long players have been able to reach it.
-	Uptime func() time.Duration
+	Store   *store.Store
+	Notary  *docket.Notary
+	Service Service
+	Monitor *monitor.Monitor
+	Work    *work.Group
 
 	// Announce, if set, hands a result to the host.
 	Announce func(context.Context, store.Result) error
@@ -27,28 +28,22 @@ type Config struct {
 	Keep int
 	// Sweep is how often the database is asked for what has come due.
 	Sweep time.Duration
-	// Warn logs a failure.
-	Warn func(message string, args ...any)
 }
 
-func (c *Config) noteFailure(err error) {
-	if err != nil {
-		c.Warn("the database failed", "error", err)
-	}
+// Service is a server's place among the others.
+type Service interface {
+	// ID is empty for a server that is alone. Runs reports whether the one with an ID does.
+	ID() string
+	Runs(id string) bool
+	// Uptime returns for how long players have been able to reach this one.
+	Uptime() time.Duration
 }
 
-// Start returns a desk that works until the context ends.
-func Start(ctx context.Context, running *sync.WaitGroup, config Config) *Desk {
-	a := &announcer{config: &config, wake: make(chan struct{}, 1)}
-	d := newDesk(&config, a.wake)
-	running.Go(func() { a.run(ctx) })
-	running.Go(func() { d.run(ctx) })
+// Start returns a desk that works until the work is stopped.
+func Start(config Config) *Desk {
+	a := &announcer{config: &config, wake: work.NewBell()}
+	d := &Desk{config: &config, server: cmp.Or(config.Service.ID(), rand.Text()), wake: work.NewBell(), decided: a.wake}
+	config.Work.Go(a.run)
+	config.Work.Go(func() { d.run(config.Work) })
 	return d
-}
-
-func nudge(c chan<- struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
 }

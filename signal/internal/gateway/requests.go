@@ -1,0 +1,84 @@
+package gateway
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/accounts"
+	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
+	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
+	"github.com/hindsight-netplay/hindsight/signal/internal/rooms"
+)
+
+func (c *client) answer(now time.Time, r *proto.Request) *proto.Error {
+	if !c.env.requests.Allow(now, c.network, 1) {
+		return refuse.TooFast
+	}
+	reply, err := c.session.Answer(now, r)
+	switch {
+	case !errors.Is(err, accounts.ErrOtherVerb):
+	case r.Do == proto.Rooms:
+		reply.RoomList, err = c.listRooms(now, r)
+	case !c.session.LoggedIn():
+		return refuse.Malformed
+	case r.Do == proto.Matches:
+		reply.History, err = c.history(r.Game)
+	case slices.Contains([]proto.Verb{proto.Inspect, proto.CloseRoom, proto.KickOut, proto.Ban, proto.Unban}, r.Do):
+		reply.Overview, err = c.operate(now, r)
+	default:
+		return refuse.Malformed
+	}
+	if err != nil {
+		reply = proto.Reply{Refusal: c.env.Monitor.Explain(err)}
+		c.env.Monitor.Refused(c.address, reply.Refusal)
+	}
+	c.send(&proto.Message{Reply: &reply})
+	if err == nil && (r.Do == proto.Logout || r.Do == proto.Delete) {
+		return refuse.LoggedOut
+	}
+	return nil
+}
+
+func (c *client) listRooms(now time.Time, r *proto.Request) (*proto.RoomList, error) {
+	switch err := c.session.MayLook(); {
+	case c.env.NoRoomList:
+		return nil, refuse.NoRoomList
+	case err != nil:
+		return nil, err
+	case !c.env.lists.Allow(now, c.network, 1):
+		return nil, refuse.ListRate
+	}
+	return rooms.Page(c.env.Service.PublicRooms(r.Game), r.Page), nil
+}
+
+func (c *client) history(game string) (*proto.History, error) {
+	user := c.session.User()
+	if !user.Account {
+		return nil, refuse.NoAccount
+	}
+	return c.env.Store.History(user.AccountID, proto.GameID(game))
+}
+
+// operate does what an operator asks, and then gives the overview.
+func (c *client) operate(now time.Time, r *proto.Request) (*operator.Overview, error) {
+	err := c.session.MayOperate(now)
+	switch by := c.session.User().Name; {
+	case err != nil, r.Do == proto.Inspect:
+	case r.Do == proto.Unban:
+		c.env.Monitor.Info("operator lifted a ban", "operator", by, "subject", r.Subject)
+		err = c.env.Store.RemoveBan(r.Subject)
+	default:
+		code, _ := proto.ParseCode(r.Room) // No room has the empty code.
+		err = c.env.Service.Operate(rooms.Operation{Do: r.Do, Room: code, Member: r.Member, By: by, Spared: c.session.ID})
+	}
+	if refuse.Is(err, refuse.NoRoom) {
+		err = refuse.Gone
+	}
+	if err != nil {
+		return nil, err
+	}
+	bans, err := c.env.Store.Bans()
+	return operator.NewOverview(c.env.Service.Survey(), bans, r.Name), err
+}
