@@ -12,7 +12,8 @@ COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /src/bin/hindsight /hindsight
 COPY --from=build --chown=65532:65532 /data /data
 USER 65532:65532
-ENV HINDSIGHT_DATA=/data
+# The image has no /tmp, and SQLite needs a folder for large sorts and for backups.
+ENV HINDSIGHT_DATA=/data SQLITE_TMPDIR=/data
 VOLUME /data
 EXPOSE 8080 3478/udp
 ENTRYPOINT ["/hindsight"]

@@ -51,8 +51,8 @@ func OpenDatabase(where string) (_ *Database, err error) {
 }
 
 // CopyTo copies all of a data folder's database into an unused one of PostgreSQL, or on an
-// error nothing. No server may be running on either.
-func (d *Database) CopyTo(target *Database) error {
+// error nothing. No server may be running on either. progress is told how many rows of a table are done.
+func (d *Database) CopyTo(ctx context.Context, target *Database, progress func(table string, rows int)) error {
 	if d.dir == "" || target.dir != "" {
 		return errors.New("a copy goes from a data folder to PostgreSQL")
 	}
@@ -60,7 +60,7 @@ func (d *Database) CopyTo(target *Database) error {
 	if err != nil {
 		return fmt.Errorf("%w: stop it first, or the copy would miss its changes", err)
 	}
-	return errors.Join(d.store.CopyTo(target.store), unlock())
+	return errors.Join(d.store.CopyTo(ctx, target.store, progress), unlock())
 }
 
 // Close closes the database.

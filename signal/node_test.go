@@ -3,8 +3,10 @@ package signal
 import (
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"io"
 	"net"
+	"net/url"
 	"reflect"
 	"runtime"
 	"slices"
@@ -18,6 +20,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/signal/internal/accounts"
 	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 
 func nameOf(test any) string {
@@ -59,7 +62,7 @@ func TestSeveralNodes(t *testing.T) {
 	for _, test := range []func(service){
 		anyNodeLeadsToARoom, closingNodeHandsItsRoomsOver, lostLinkIsNobodysHangingUp, roomTakenOverGrantsNoMore,
 		accountsAndBansSpanNodes, guessesSpanNodes, strangersMeetAcrossNodes, listSpansNodes, idleConnectionsCostNoQueries, linksNeedTheKey,
-		guessesAtOnceKeepToTheBurst, partingsSpanNodes, resultOutlivesItsNode, membersGetTheTURNServerOfTheirRoomsNode, wrongNodeURLIsLogged,
+		nodeThatIsOutIsNamed, guessesAtOnceKeepToTheBurst, partingsSpanNodes, resultOutlivesItsNode, membersGetTheTURNServerOfTheirRoomsNode, wrongNodeURLIsLogged,
 	} {
 		config := Config{Database: postgres.NewDatabase(t), OperatorSecret: operatorSecret}
 		config.tuning.lease = 3 * time.Second
@@ -291,6 +294,14 @@ func guessesAtOnceKeepToTheBurst(v service) {
 	}
 }
 
+func nodeThatIsOutIsNamed(v service) {
+	s := start(v.t, v.config)
+	must(s.store.Renew(store.Node{ID: "gone", URL: "127.0.0.1:1"}, -time.Second))(v.t)
+	if out := s.service.Survey().Out; fmt.Sprint(out) != "[127.0.0.1:1]" {
+		v.t.Errorf("these are out: %v", out)
+	}
+}
+
 func partingsSpanNodes(v service) {
 	a, b := v.pair()
 	ann, bob := a.quickFrom("ann"), b.quickFrom("bob")
@@ -377,4 +388,43 @@ func TestNodeRecoversWhenPostgresIsBack(t *testing.T) {
 	ann.claimNext(term)
 	ann.await(isGrant)
 	testenv.Check(t, errors.Join(a.Close(), b.Close())) // before PostgreSQL
+}
+
+func TestNodeFollowsAFailoverOfPostgres(t *testing.T) {
+	const endSessions = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = 'test1'"
+	// Each gives a URL's hosts, what makes the database fail, and what brings it back.
+	for name, plan := range map[string]func(primary *testenv.Postgres, host string) (hosts string, fail, mend func()){
+		"read-only for a while": func(p *testenv.Postgres, host string) (string, func(), func()) {
+			return host, func() { p.Run("ALTER DATABASE test1 SET default_transaction_read_only = on", endSessions) },
+				func() { p.Run("ALTER DATABASE test1 RESET default_transaction_read_only") }
+		},
+		"the primary stops": func(p *testenv.Postgres, host string) (string, func(), func()) {
+			port, promote := p.Standby()
+			return "127.0.0.1:" + port + "," + host, p.Stop, promote
+		},
+		"the primary is fenced, and keeps its sessions": func(p *testenv.Postgres, host string) (string, func(), func()) {
+			port, promote := p.Standby()
+			return host + ",127.0.0.1:" + port, func() { p.Run("ALTER SYSTEM SET default_transaction_read_only = on", "SELECT pg_reload_conf()") }, promote
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			primary := testenv.StartPostgres(t)
+			database := primary.NewDatabase(t)
+			host := must(url.Parse(database))(t).Host
+			hosts, fail, mend := plan(primary, host)
+			s := start(t, Config{Database: strings.Replace(database, host, hosts, 1), tuning: tuning{lease: 1500 * time.Millisecond}})
+			ann := s.enter("")
+			term := ann.startMatch()
+			fail()
+			testenv.Eventually(t, "the lease to run out", func() bool { return !s.service.Serving() })
+			mend()
+			testenv.Eventually(t, "health", s.healthy)
+			s.register("Bob")
+			s.enter(ann.code)
+			ann.claimNext(term)
+			ann.await(isGrant)
+			testenv.Check(t, s.Close()) // before PostgreSQL
+		})
+	}
 }

@@ -13,12 +13,15 @@ import (
 	"net/http/httptest"
 	"reflect"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
+	"github.com/hindsight-netplay/hindsight/signal/internal/results"
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 
 // say files a statement about a duel of members 1 and 2, and returns the receipt. winner is a seat, or -1.
@@ -158,5 +161,74 @@ func TestWebhookRefusesBadSettings(t *testing.T) {
 		if _, err := Webhook(c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%q: %v", c, err)
 		}
+	}
+}
+
+func TestWebhookSignsWithBothKeysAndSaysHowLongToWait(t *testing.T) {
+	var status int
+	var retryAfter, signature string
+	host := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		signature = r.Header.Get("Webhook-Signature")
+		w.Header().Set("Retry-After", retryAfter)
+		w.WriteHeader(status)
+	}))
+	defer host.Close()
+	post := must(Webhook(host.URL, webhookSecret+" whsec_"+strings.Repeat("abcd", 8)))(t)
+	inAnHour := time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)
+	for _, row := range []struct {
+		status     int
+		retryAfter string
+		wait       time.Duration
+	}{{429, "60", time.Minute}, {503, inAnHour, time.Hour}, {502, "soon", time.Second}, {410, "", time.Hour}, {500, "", 0}} {
+		status, retryAfter = row.status, row.retryAfter
+		var wait time.Duration
+		if busy, ok := errors.AsType[*results.BusyError](post(t.Context(), Result{ID: "res_1"})); ok {
+			wait = busy.Wait
+		}
+		if wait > row.wait || wait < row.wait*9/10 || strings.Count(signature, "v1,") != 2 {
+			t.Errorf("%+v: it waits %v, and has signed %q", row, wait, signature)
+		}
+	}
+}
+
+// finishDuel has two guests agree on a result, and returns their room.
+func (s *site) finishDuel() string {
+	ann := s.enter("")
+	bob := s.enter(ann.code)
+	ann.say(proto.Finished, 0)
+	bob.say(proto.Finished, 0)
+	return ann.code
+}
+
+func TestResultWaitsForNoOther(t *testing.T) {
+	calls := make(chan string, 2)
+	s := start(t, Config{OnResult: func(ctx context.Context, r Result) error {
+		calls <- r.Room
+		<-ctx.Done()
+		return ctx.Err()
+	}})
+	hung := s.finishDuel()
+	<-calls
+	if next := s.finishDuel(); <-calls != next || strings.Contains(s.log.String(), "did not take") {
+		t.Errorf("the result of %s has waited for that of %s", next, hung)
+	}
+}
+
+func TestBusyHostIsLeftAlone(t *testing.T) {
+	var calls atomic.Int32
+	s := start(t, Config{tuning: tuning{heartbeat: time.Second}, OnResult: func(context.Context, Result) error {
+		calls.Add(1)
+		return &results.BusyError{Wait: time.Hour, Err: errors.New("later")}
+	}})
+	s.finishDuel()
+	testenv.Eventually(t, "the first to be refused", func() bool { return strings.Contains(s.log.String(), "did not take") })
+	s.finishDuel()
+	var unclaimed []store.Result
+	testenv.Eventually(t, "the second to be left in the database", func() bool {
+		unclaimed = must(s.store.ClaimResults(9, time.Hour))(t)
+		return len(unclaimed) > 0
+	})
+	if len(unclaimed) != 1 || calls.Load() != 1 {
+		t.Errorf("%d calls were made, and %d results are due", calls.Load(), len(unclaimed))
 	}
 }

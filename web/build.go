@@ -42,8 +42,6 @@ type edition struct {
 }
 
 // boot is what index.html tells the page's script. Its twin is in types.d.ts.
-// Bots and desktop windows of the first release read the URLs from it too, so
-// those fields and the element's id stay as they are.
 type boot struct {
 	Title string `json:"title"`
 	// Edition changes whenever a file of the build does.

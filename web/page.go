@@ -12,7 +12,7 @@ import (
 	"sync"
 )
 
-//go:embed index.html embed.js embed.d.ts page/*.js page/*.css page/*.svg dev.html dev/*.js dev/*.css
+//go:embed index.html embed.js embed.d.ts page/*.js page/*/*.js page/*.css page/*.svg dev.html dev/*.js dev/*.css
 var source embed.FS
 
 // A shell is the part of a site that is the same for every game.
@@ -39,7 +39,7 @@ var loadShell = sync.OnceValue(func() *shell {
 	s.dir = addFolder(s.files, page)
 	for _, name := range slices.Sorted(maps.Keys(page)) {
 		// The metronome runs in a worker, not in the page.
-		if path.Ext(name) == ".js" && name != "metronome.js" {
+		if path.Ext(name) == ".js" && path.Base(name) != "metronome.js" {
 			s.modules = append(s.modules, s.dir+name)
 		}
 	}

@@ -1,8 +1,13 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"os"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/hindsight-netplay/hindsight/signal"
 )
@@ -45,11 +50,20 @@ func (c *backupCmd) Run() error {
 
 type copyCmd struct{ databaseFlags }
 
-func (c *copyCmd) Run() error {
+func (c *copyCmd) Run(ctx context.Context) error {
 	if c.Database == "" {
 		return errors.New("name the PostgreSQL database to copy into with --database")
 	}
-	err := databaseFlags{Data: c.Data}.withDatabase(func(source *signal.Database) error { return c.withDatabase(source.CopyTo) })
+	sometimes := rate.Sometimes{Interval: time.Second}
+	progress := func(table string, rows int) {
+		sometimes.Do(func() { fmt.Fprintf(os.Stderr, "Copying %s: %d so far.\n", table, rows) })
+	}
+	err := databaseFlags{Data: c.Data}.withDatabase(func(source *signal.Database) error {
+		return c.withDatabase(func(target *signal.Database) error { return source.CopyTo(ctx, target, progress) })
+	})
+	if err != nil && ctx.Err() != nil {
+		return errors.New("the copy was interrupted, and has changed nothing")
+	}
 	if err == nil {
 		_, err = fmt.Println("Copied. Start the servers with --database.")
 	}

@@ -13,7 +13,7 @@ type Entry struct {
 	Quick     bool   `help:"Look for a stranger to play, instead of creating a room."`
 	Spectate  bool   `help:"Watch without taking a seat."`
 	RelayOnly bool   `help:"Hide this machine's address from the other players."`
-	Direct    bool   `json:",omitzero" help:"Connect directly to strangers who allow it too, which shows them this machine's address."`
+	Direct    bool   `help:"Connect directly to strangers who allow it too, which shows them this machine's address."`
 }
 
 // Bot is a player without a person.
@@ -21,7 +21,7 @@ type Bot struct {
 	Entry `embed:""`
 
 	Players   int           `placeholder:"N" help:"Wait for this many players before the first match."`
-	Local     int           `json:",omitzero" placeholder:"N" help:"Play this many seats, as people at one machine do."`
+	Local     int           `placeholder:"N" help:"Play this many seats, as people at one machine do."`
 	Frames    int           `placeholder:"N" help:"Leave once this many frames are confirmed, over all matches."`
 	Matches   int           `placeholder:"N" help:"Leave after this many matches."`
 	Record    string        `placeholder:"FILE" help:"Save the last match as a replay."`
@@ -30,7 +30,7 @@ type Bot struct {
 	NoWebRTC  bool          `name:"no-webrtc" help:"Send everything through the server's WebSocket."`
 	Lag       time.Duration `placeholder:"D" help:"Add this much to the round trip."`
 	Loss      float64       `placeholder:"FRACTION" help:"Drop this fraction of the packets, each way."`
-	Verbose   bool          `json:",omitzero" help:"Print the room's trace: roles, terms, routes and repairs."`
+	Verbose   bool          `help:"Print the room's trace: roles, terms, routes and repairs."`
 }
 
 // Sim is a match in virtual time.
@@ -42,10 +42,10 @@ type Sim struct {
 	Loss      float64       `placeholder:"FRACTION" help:"Lose this fraction of the packets."`
 	Burst     float64       `placeholder:"N" help:"Lose this many in a row, on average."`
 	Drift     float64       `placeholder:"FRACTION" help:"Let the fastest clock outrun the slowest by this much."`
-	Bandwidth int           `json:",omitzero" kong:"-"` // The command parses it as a size.
+	Bandwidth int           `kong:"-"` // The command parses it as a size.
 	Seed      uint64        `default:"1" placeholder:"N" help:"The same seed gives the same result. Default ${default}."`
 	Computer  bool          `help:"Let the game's computer player play, instead of pressing at random."`
-	Analog    bool          `json:",omitzero" help:"Move the input's axes a little on every frame, as a mouse does."`
+	Analog    bool          `help:"Move the input's axes a little on every frame, as a mouse does."`
 	Record    string        `placeholder:"FILE" help:"Save the match as a replay."`
 }
 

@@ -8,12 +8,9 @@ import (
 	"strings"
 )
 
-const (
-	variable = "HINDSIGHT_JOB"
-	version  = "1:"
-)
+const variable = "HINDSIGHT_JOB"
 
-var errOtherVersion = errors.New("the game is built on an older Hindsight than this command, and can't do all that was asked: update it in the game's go.mod")
+var errOtherVersion = errors.New("the game is built on another release of Hindsight than this command: update it in the game's go.mod")
 
 // HandOver puts the job in the environment, for this process and any that it starts.
 func (j Job) HandOver() error {
@@ -44,16 +41,15 @@ func (j Job) text() (string, error) {
 	if bad, ok := errors.AsType[*json.UnsupportedValueError](err); ok {
 		return "", fmt.Errorf("a flag has the value %s: give it a number (see --help)", bad.Str)
 	}
-	return version + string(data), err
+	return string(data), err
 }
 
 // parse refuses a flag that this release does not know, rather than ignore it.
 func parse(text string) (*Job, error) {
-	data, ok := strings.CutPrefix(text, version)
-	decoder := json.NewDecoder(strings.NewReader(data))
+	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
 	var j Job
-	if !ok || decoder.Decode(&j) != nil || j.Bot == nil && j.Sim == nil && j.Verify == nil && !j.Title {
+	if decoder.Decode(&j) != nil || j.Bot == nil && j.Sim == nil && j.Verify == nil && !j.Title {
 		return nil, errOtherVersion
 	}
 	return &j, nil

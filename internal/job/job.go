@@ -10,15 +10,12 @@ package job
 const FilesVariable = "HINDSIGHT_FILES"
 
 // Job is one piece of work. Exactly one of its pointers, or Title, is set.
-//
-// A game may be built on an older release than the command. So the names of the
-// fields here and below never change, and a new one is tagged `json:",omitzero"`.
 type Job struct {
 	Bot    *Bot
 	Sim    *Sim
 	Verify *Verify
 	// Title has the program print its game's title.
-	Title bool `json:",omitzero"`
+	Title bool
 	// JSON has the job print one object a line, the result last.
 	JSON bool
 }

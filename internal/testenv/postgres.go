@@ -28,7 +28,7 @@ func StartPostgres(tb testing.TB, settings ...string) *Postgres {
 	p.run(tb, "initdb", "--no-sync", "--auth=trust", "--username=hindsight", "--encoding=UTF8", "--locale=C", p.dir)
 	if Private() { // Machines that a test attaches come by this address.
 		p.settings = append(p.settings, "listen_addresses=127.0.0.1,"+Address)
-		Check(tb, os.WriteFile(filepath.Join(p.dir, "pg_hba.conf"), []byte("host all all all trust\n"), 0o600))
+		Check(tb, os.WriteFile(filepath.Join(p.dir, "pg_hba.conf"), []byte("host all all all trust\nhost replication all all trust\n"), 0o600))
 	}
 	p.Start()
 	return p
@@ -55,7 +55,7 @@ func (p *Postgres) Start() {
 	}
 	p.process = Start(p.tb, p.command("postgres", args...))
 	p.tb.Cleanup(p.Stop) // Killing it would leave its children and its shared memory behind.
-	p.process.AwaitOutput("ready to accept connections")
+	p.process.AwaitOutput("ready to accept")
 }
 
 // Stop shuts it down, without waiting for its clients.
@@ -96,4 +96,21 @@ server_reset_query_always = 1
 	pooled.process = Start(p.tb, p.command("pgbouncer", settings))
 	pooled.process.AwaitOutput("process up")
 	return pooled
+}
+
+// Standby starts a server that follows this one, and returns its port and what promotes it.
+func (p *Postgres) Standby() (port string, promote func()) {
+	p.tb.Helper()
+	standby := &Postgres{tb: p.tb, dir: filepath.Join(p.tb.TempDir(), "standby"), port: FreePort(p.tb)}
+	p.run(p.tb, "pg_basebackup", "--no-sync", "--checkpoint=fast", "--write-recovery-conf", "-h", "127.0.0.1", "-p", p.port, "-U", "hindsight", "-D", standby.dir)
+	standby.Start()
+	return standby.port, func() { p.run(p.tb, "pg_ctl", "promote", "--wait", "-D", standby.dir) }
+}
+
+// Run runs statements in the database "postgres", each on its own.
+func (p *Postgres) Run(statements ...string) {
+	p.tb.Helper()
+	for _, statement := range statements {
+		p.run(p.tb, "psql", "-h", "127.0.0.1", "-p", p.port, "-U", "hindsight", "-d", "postgres", "-c", statement)
+	}
 }

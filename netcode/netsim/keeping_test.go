@@ -15,7 +15,7 @@ func furnished(t *testing.T) *scene {
 	t.Helper()
 	s := inLobby(t, tallyGame(0), reference, 1)
 	for _, cmd := range []ui.Command{
-		{Do: ui.Set, Value: 2}, {Do: ui.Choose, Picks: []int{1}}, {Do: ui.Computers, Value: 2}, {Do: ui.Kick, Value: -1},
+		{Do: ui.Set, Value: 2}, {Do: ui.Choose, Picks: []int{1}}, {Do: ui.Computers, Value: 2}, {Do: ui.RemoveComputer, Value: -1},
 		{Do: ui.Grab}, {Do: ui.Release, X: 60, Y: 60}, {Do: ui.Say, Text: "back in a moment"},
 	} {
 		s.do(0, cmd)

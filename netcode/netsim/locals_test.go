@@ -150,6 +150,7 @@ func TestInputThatOutgrowsTheLinesSlowsTheMatchAndKeepsEveryone(t *testing.T) {
 		{Network{RTT: 300 * time.Millisecond}, 4, 1, false},
 		{Network{RTT: 200 * time.Millisecond, Loss: 0.06}, 7, 0, false},
 		{Network{RTT: 200 * time.Millisecond, Loss: 0.06, Bandwidth: 125_000}, 7, 0, false},
+		{Network{RTT: 190 * time.Millisecond, Loss: 0.06, Bandwidth: 125_000}, 7, 0, false},
 		{Network{RTT: 240 * time.Millisecond, Loss: 0.09, Burst: 2, Bandwidth: 125_000}, 8, 0, false},
 		{Network{RTT: 100 * time.Millisecond, Bandwidth: 62_000}, 8, 0, false},
 	} {

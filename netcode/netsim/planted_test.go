@@ -38,7 +38,7 @@ var plantedBugs = []struct{ name, file, sound, broken, symptom string }{
 	},
 	{
 		"chat is not offered again to a new admin", "../internal/room/chat/chat.go",
-		"c.via, c.offered = from, 0", "c.via = from",
+		"\t\t\tc.offered = 0\n", "",
 		"of the \\d+ lines",
 	},
 	{

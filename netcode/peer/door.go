@@ -108,7 +108,7 @@ func (d *door) ask(ctx context.Context, client *signalclient.Client) (admission,
 
 func (d *door) identify(ctx context.Context, client *signalclient.Client) error {
 	if d.opts.AccountToken != "" {
-		_, err := client.Resume(ctx, strings.TrimSpace(d.opts.AccountToken))
+		_, err := client.Resume(ctx, d.opts.AccountToken)
 		return err
 	}
 	identity, err := client.Guest(ctx, d.opts.Name)

@@ -2,7 +2,6 @@ package peer
 
 import (
 	"context"
-	"strings"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
 	"github.com/hindsight-netplay/hindsight/netcode"
@@ -23,7 +22,7 @@ func PublicRooms[S, I any](ctx context.Context, game netcode.Game[S, I], link st
 	}
 	defer client.Close()
 	if !client.Policy().Guests && opts.AccountToken != "" {
-		if _, err := client.Resume(ctx, strings.TrimSpace(opts.AccountToken)); err != nil {
+		if _, err := client.Resume(ctx, opts.AccountToken); err != nil {
 			return ui.RoomList{}, explain(err)
 		}
 	}

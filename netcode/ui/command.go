@@ -39,11 +39,12 @@ const (
 	ToLobby Action = "lobby"   // go to the lobby, not ready
 
 	// For the admin.
-	Computers Action = "computers" // have Value computer players
-	Lock      Action = "lock"      // lock the room if Value is 1; unlock it if 0
-	Publish   Action = "publish"   // list the room for strangers if Value is 1; make it private if 0
-	Kick      Action = "kick"      // remove the member, or in the lobby the computer, whose ID is Value
-	Resync    Action = "resync"    // start an admin resync
+	Computers      Action = "computers"       // have Value computer players
+	Lock           Action = "lock"            // lock the room if Value is 1; unlock it if 0
+	Publish        Action = "publish"         // list the room for strangers if Value is 1; make it private if 0
+	RemoveComputer Action = "remove-computer" // in the lobby, remove the one whose ID is Value
+	Kick           Action = "kick"            // remove the member whose ID is Value
+	Resync         Action = "resync"          // start an admin resync
 )
 
 // Command is something that a player does outside the game's own input. Its

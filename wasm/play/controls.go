@@ -10,6 +10,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/stage"
 )
 
 // A Control is a [*Button], a [*Trigger], a [*Stick] or a [*Pointer]. The help, the touch
@@ -75,7 +76,7 @@ func (b *Button) describe() input.Control {
 		part.Keys = append(part.Keys, input.MouseCode(int(button)))
 	}
 	for _, key := range b.Keys {
-		part.Keys = append(part.Keys, keyCode(key))
+		part.Keys = append(part.Keys, stage.KeyCode(key))
 	}
 	for _, button := range b.Gamepad {
 		part.Gamepad = append(part.Gamepad, input.ButtonCode(int(button)))
@@ -94,7 +95,7 @@ func (s *Stick) describe() input.Control {
 	for i, direction := range [...]string{"up", "left", "down", "right"} {
 		parts[i] = input.Part{ID: s.Label + " " + direction, Label: s.Label}
 		for _, cross := range s.Keys {
-			parts[i].Keys = append(parts[i].Keys, keyCode([...]ebiten.Key{cross.Up, cross.Left, cross.Down, cross.Right}[i]))
+			parts[i].Keys = append(parts[i].Keys, stage.KeyCode([...]ebiten.Key{cross.Up, cross.Left, cross.Down, cross.Right}[i]))
 		}
 		for stick, codes := range gamepadDirections {
 			if s.Gamepad>>stick&1 != 0 {
@@ -116,15 +117,6 @@ func (p *Pointer) describe() input.Control {
 	control := (*Stick)(p).describe()
 	control.Kind = input.Pointer
 	return control
-}
-
-// keyCode returns a key's name in KeyboardEvent.code.
-func keyCode(key ebiten.Key) string {
-	name := key.String()
-	if len(name) == 1 {
-		return "Key" + name
-	}
-	return name
 }
 
 func checkControls(controls []Control) error {
@@ -160,7 +152,7 @@ func checkControls(controls []Control) error {
 	return nil
 }
 
-// reserved has a twin in web/page/keys.js.
+// reserved has a twin in web/page/input/keys.js.
 func reserved(code string) bool {
 	return slices.ContainsFunc([]string{"Escape", "Tab", "Control", "Alt", "Meta"}, func(name string) bool { return strings.HasPrefix(code, name) })
 }

@@ -10,10 +10,12 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/stage"
 )
 
 // SampleRate is the number of samples in a second of [Options.Sounds].
-const SampleRate = 44100
+const SampleRate = stage.SampleRate
 
 // Options is the part of a game that touches the player. Draw is required, and
 // one of Read and ReadControls.
@@ -70,7 +72,26 @@ func (o Options[S, I]) validate() error {
 	case o.Width < 0 || o.Height < 0 || (o.Width == 0) != (o.Height == 0):
 		return fmt.Errorf("play: the screen can't be %d by %d: set both Width and Height, or neither", o.Width, o.Height)
 	}
-	return cmp.Or(checkControls(o.Controls), checkSoundFiles(o.SoundFiles))
+	return cmp.Or(checkControls(o.Controls), stage.CheckSoundFiles(o.SoundFiles))
+}
+
+func (o Options[S, I]) staged() stage.Config[S, I] {
+	config := stage.Config[S, I]{
+		Controls: []input.Control{}, Draw: o.Draw, Width: o.Width, Height: o.Height, Crisp: o.Crisp,
+		Sounds: o.Sounds, SoundFiles: o.SoundFiles, Mix: o.Mix, SetVolume: o.SetVolume,
+	}
+	for _, control := range o.Controls {
+		config.Controls = append(config.Controls, control.describe())
+	}
+	read, reading := o.ReadControls, &Reading{controls: o.Controls}
+	if o.Read != nil {
+		config.Controls, read = padControls(o.Help), func(r *Reading, _ *S, _ int) I { return o.Read(r.pad()) }
+	}
+	config.Read = func(now *input.Reading, state *S, seat int) I {
+		reading.now = now
+		return read(reading, state, seat)
+	}
+	return config
 }
 
 var seatColors = [...]color.RGBA{

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/stage"
 )
 
 func TestPadOnEachDevice(t *testing.T) {
@@ -32,9 +33,9 @@ func TestPadOnEachDevice(t *testing.T) {
 		{gamepad(0, 0, 13), Pad{Down: true}, 0, 1},
 		{func(d *input.Devices) { d.Touch(map[string]float64{"left": 1, "b": 1}) }, Pad{Left: true, B: true}, -1, 0},
 	} {
-		r := newReader(Options[int32, Pad]{Read: func(p Pad) Pad { return p }, Help: Help{A: "Jump"}}, 60, newTrouble())
-		c.do(r.devices.Devices)
-		got := r.tick(nil, 0, 0)
+		r := stage.NewReader(Options[int32, Pad]{Read: func(p Pad) Pad { return p }, Help: Help{A: "Jump"}}.staged(), 60, stage.NewTrouble())
+		c.do(r.Devices.Devices)
+		got := r.Tick(nil, 0, 0)
 		if x, y := got.Direction(); got != c.want || x != c.x || y != c.y {
 			t.Errorf("case %d read %+v, which points to %d, %d", i, got, x, y)
 		}

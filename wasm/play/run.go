@@ -16,5 +16,5 @@ func Run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
 		showRefusal(err)
 		return err
 	}
-	return run(game.WithDefaults(), opts)
+	return run(game.WithDefaults(), opts.staged())
 }

@@ -3,93 +3,14 @@
 package play
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"flag"
-	"fmt"
-	"os"
-	"os/signal"
-	"path/filepath"
-	"syscall"
-
-	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/netcode"
-	"github.com/hindsight-netplay/hindsight/netcode/peer"
-	"github.com/hindsight-netplay/hindsight/wasm/headless"
-	"github.com/hindsight-netplay/hindsight/wasm/internal/entry"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/desktop"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/stage"
 )
 
-// localServer is where `hindsight serve` listens by default.
-const localServer = "http://localhost:8080"
-
-func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // A second interrupt kills.
-	headless.Serve(ctx, game)
-
-	args, err := parseArgs(os.Args)
-	if errors.Is(err, flag.ErrHelp) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	w := newWindow(ctx, newStage(opts, game.TickRate, newMixer))
-	if args.replay != "" {
-		if err := game.CheckArithmetic(); err != nil { // Joining a room does the same.
-			return err
-		}
-		return w.watch(game, args.replay)
-	}
-	room, err := entry.Join(ctx, game, args.Entry, nil, peer.Options{})
-	if err != nil {
-		return err
-	}
-	defer func() {
-		if unsent := entry.Leave(room, args.Entry); unsent != "" {
-			fmt.Println(unsent)
-		}
-	}()
-	room.SetRead(w.reader.tick)
-	invite := entry.InviteForFriends(ctx, args.Entry, room.Status().Room)
-	fmt.Println("Invite:", invite)
-	return w.open(game.Title, room, &roomMenu{room: room, invite: invite, lobby: game.Lobby, controls: w.reader.controls, couch: w.reader.devices})
+func run[S, I any](game netcode.Game[S, I], config stage.Config[S, I]) error {
+	return desktop.Run(game, config)
 }
 
 // showRefusal has nothing to add: the caller prints the error on the terminal.
 func showRefusal(error) {}
-
-type arguments struct {
-	job.Entry
-	replay string
-}
-
-func parseArgs(args []string) (a arguments, err error) {
-	flags := flag.NewFlagSet(filepath.Base(args[0]), flag.ContinueOnError)
-	flags.Usage = func() {
-		_, _ = fmt.Fprintf(flags.Output(), "Usage: %s [flags] [LINK]\n\nLINK is an invite, or a server on which to create a room (default %s).\n\n",
-			flags.Name(), localServer)
-		flags.PrintDefaults()
-	}
-	flags.StringVar(&a.Name, "name", "", "your `name`; an account's, if HINDSIGHT_PASSWORD is set")
-	flags.StringVar(&a.Secret, "secret", "", "the server's `secret`, if HINDSIGHT_SECRET is not set to it")
-	flags.StringVar(&a.Resume, "resume", "", "keep a token in this `file`, to get the same seat back after a crash")
-	flags.BoolVar(&a.Quick, "quick", false, "look for a stranger to play")
-	flags.BoolVar(&a.Spectate, "spectate", false, "watch without taking a seat")
-	flags.BoolVar(&a.RelayOnly, "relay-only", false, "hide your address from the other players")
-	flags.BoolVar(&a.Direct, "direct", false, "connect directly to strangers who allow it too, which shows them your address")
-	flags.StringVar(&a.replay, "replay", "", "play this replay `file` instead")
-
-	// Flags may also follow the link.
-	if err = flags.Parse(args[1:]); err == nil && flags.NArg() > 0 {
-		a.URL = flags.Arg(0)
-		if err = flags.Parse(flags.Args()[1:]); err == nil && flags.NArg() > 0 {
-			err = fmt.Errorf("give one link, without %q (see -help)", flags.Arg(0))
-		}
-	}
-	a.URL = cmp.Or(a.URL, localServer)
-	a.Secret, a.Password = cmp.Or(a.Secret, os.Getenv("HINDSIGHT_SECRET")), os.Getenv("HINDSIGHT_PASSWORD")
-	return a, err
-}

@@ -1,25 +1,13 @@
 package play
 
 import (
-	"fmt"
-	"syscall/js"
-
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/page"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/stage"
 )
 
-func run[S, I any](game netcode.Game[S, I], opts Options[S, I]) error {
-	canvas := newCanvas(newStage(opts, game.TickRate, newWebAudio))
-	attachToPage(game, canvas)
-	if err := canvas.run(); err != nil {
-		canvas.trouble.report(fmt.Sprintf("This browser can't draw the game (%v). Turn on WebGL and reload, or try another browser.", err))
-		select {} // The lobby and the match need no canvas.
-	}
-	return nil
+func run[S, I any](game netcode.Game[S, I], config stage.Config[S, I]) error {
+	return page.Run(game, config)
 }
 
-// showRefusal has the page say why the game can't run. Few would look in the console.
-func showRefusal(err error) {
-	if page := js.Global().Get("hindsightPage"); page.Truthy() {
-		page.Call("refused", err.Error())
-	}
-}
+func showRefusal(err error) { page.ShowRefusal(err) }

@@ -1,7 +1,7 @@
 // Lists the fields in which the players' states have differed. The list outlasts its match.
 /** @import {Player} from "./player.js" */
 /** @import {Desync} from "./types.js" */
-import { byId, h, redraw, show } from "../page/dom.js";
+import { byId, h, redraw, show } from "../page/base/dom.js";
 
 /** @param {Desync} desync */
 function draw({ player, firstFrame, fields }) {

@@ -1,7 +1,7 @@
 // Pauses the match, and steps through its replay in every player's frame.
 /** @import {Player} from "./player.js" */
 /** @import {Frame} from "./types.js" */
-import { byId, h, plural, setText, show } from "../page/dom.js";
+import { byId, h, plural, setText, show } from "../page/base/dom.js";
 import { drawTree } from "./tree.js";
 
 const slider = byId("frame", HTMLInputElement);

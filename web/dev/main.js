@@ -1,6 +1,6 @@
 // /dev: several players side by side, each a whole page in a frame. This keeps them in a
 // match, and starts them afresh after each build.
-import { byId, setText, show } from "../page/dom.js";
+import { byId, setText, show } from "../page/base/dom.js";
 import { clearDesyncs, showDesyncs } from "./desyncs.js";
 import { inspecting, inspectAt, setUpInspector, stopInspecting } from "./inspector.js";
 import { Player } from "./player.js";

@@ -1,6 +1,6 @@
 // One of the players of /dev: a frame with the game's page in it, its dials and its timeline.
 /** @import {About, Command} from "../page/types.js" */
-import { h, setPressed, setText, show } from "../page/dom.js";
+import { h, setPressed, setText, show } from "../page/base/dom.js";
 import { Timeline } from "./timeline.js";
 
 /**

@@ -1,6 +1,6 @@
 // Draws what rollback did to a player's latest frames, one column each.
 /** @import {Frame} from "./types.js" */
-import { h } from "../page/dom.js";
+import { h } from "../page/base/dom.js";
 
 const columns = 240;
 const height = 56;

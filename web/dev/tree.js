@@ -1,6 +1,6 @@
 // Shows a state as a tree. What is open stays open from frame to frame, and what changed stands out.
 /** @import {TreeNode} from "./types.js" */
-import { byId, h } from "../page/dom.js";
+import { byId, h } from "../page/base/dom.js";
 
 /** The paths, as JSON, of the nodes that are open. @type {Set<string>} */
 const open = new Set();

@@ -154,6 +154,9 @@ func TestOnAPhoneTalkKeepsOffTheArena(t *testing.T) {
 	p.await(control("Stop waiting"))
 	p.audit("waiting")
 	p.click("Stop waiting")
+	p.awaitText("You win by forfeit")
+	p.audit("forfeit")
+	p.click("Back to lobby")
 	p.awaitPhase(ui.Lobby)
 	p.audit("lobby-after")
 }

@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 	"time"
@@ -129,5 +130,14 @@ func BenchmarkEditToMatch(b *testing.B) {
 	for i := 0; b.Loop(); i++ {
 		game.edit("rules.go", "s.Frame++", "s.Frame++\ns.X[7] = "+quoted(time.Now().UnixNano()%100_000+int64(i)))
 		room = p.awaitDevMatch(2, room)
+	}
+}
+
+func runIn(t testing.TB, dir, program string, args ...string) {
+	t.Helper()
+	cmd := exec.Command(program, args...)
+	cmd.Dir = dir
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %v\n%s", cmd, err, out)
 	}
 }

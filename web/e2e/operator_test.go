@@ -38,7 +38,6 @@ func (s sitter) awaitEnd(tb testing.TB, code proto.Code) {
 	testenv.Eventually(tb, "a player to be told "+string(code), func() bool { return s.Err() != nil && s.Err().Code == code })
 }
 
-// The page is on plain http, so it logs in with its own hash.
 func TestOperatorKicksBansAndCloses(t *testing.T) {
 	const markup, password = "<img src=x>", "cafe\u0301\u00a0au lait, with a long tail to pass the size of one block of the hash"
 	s := serve(t, "--no-page", "--secret", "open sesame", "--operator-secret", "keys to the castle")
@@ -53,6 +52,8 @@ func TestOperatorKicksBansAndCloses(t *testing.T) {
 	rude, worse := sit(t, options, markup), sit(t, options, "Sly Fox")
 
 	page := open(t, s.url+"operator")
+	page.awaitText("needs https, or localhost")
+	page.visit(s.localURL + "operator")
 	page.fill("Name", "boss, jr=1")
 	page.fill("Password", password)
 	page.click("Log in")
@@ -96,7 +97,7 @@ func TestOperatorKicksBansAndCloses(t *testing.T) {
 func TestOperatorSecretAloneOpensThePageAndOutlastsARestart(t *testing.T) {
 	t.Parallel()
 	s := serve(t, "--no-page", "--no-guests", "--operator-secret", "keys to the castle")
-	page := open(t, s.url+"operator")
+	page := open(t, s.localURL+"operator")
 	page.fill("Operator secret", "keys to the castle")
 	page.click("Log in")
 	page.await(control("Log out"))
@@ -115,7 +116,7 @@ func TestDemotedOperatorsPageIsCleared(t *testing.T) {
 	testenv.Check(t, err)
 	start(t, hindsight(t), "users", "promote", "Boss", "--data", data).Succeed()
 	owner := sit(t, signalclient.Options{Server: s.url}, "Calm Otter")
-	page := open(t, s.url+"operator")
+	page := open(t, s.localURL+"operator")
 	page.fill("Name", "Boss")
 	page.fill("Password", "correct horse")
 	page.click("Log in")

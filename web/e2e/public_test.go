@@ -32,8 +32,10 @@ func TestStrangerFindsAPublicRoom(t *testing.T) {
 
 	startMatch(admin.page, stranger.page)
 	site.await("(await game.publicRooms()).rooms[0].playing")
-	want := ui.PublicRoom{Room: admin.status().Room, Admin: name, Players: 2, Free: 6, Playing: true, CanWatch: true}
-	if list := read[ui.RoomList](site.page, "game.publicRooms()"); list.Pages != 1 || list.Rooms[0] != want {
-		t.Errorf("the element reads %+v", list)
+	list := read[ui.RoomList](site.page, "game.publicRooms()")
+	want := ui.PublicRoom{Room: list.Rooms[0].Room, Admin: name, Players: 2, Free: 6, Playing: true, CanWatch: true}
+	if list.Pages != 1 || list.Rooms[0] != want || want.Room == admin.status().Room {
+		t.Errorf("the element reads %+v, and the invite is %s", list, admin.status().Room)
 	}
+	open(t, s.url+"#"+want.Room).awaitText("You are watching")
 }

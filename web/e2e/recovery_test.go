@@ -142,6 +142,7 @@ func TestMatchOutlivesItsServerAndItsAdmin(t *testing.T) {
 	seen := late.saveReplay()
 
 	second.click("Menu", "Abort match", "Abort")
+	third.click("Stop waiting") // For the first admin, who may yet come back.
 	late.awaitText("by forfeit")
 	late.click("Back to lobby")
 	late.until("s.seat >= 0")

@@ -111,7 +111,6 @@ func TestOtherGamesOnAPortalCannotUseASeat(t *testing.T) {
 	url := staticHost(t, serve(t, "--no-page").url, func(string) bool { return false })
 	p := open(t, url)
 	invite := p.createRoom()
-	file := filepath.Join(t.TempDir(), "token")
 	stored := read[string](p.page, "JSON.stringify([localStorage, sessionStorage])")
 	token := regexp.MustCompile(`seat ([A-Z2-7]{26})`).FindStringSubmatch(stored)
 	if strings.Contains(stored, p.status().Room) || token == nil {
@@ -119,8 +118,9 @@ func TestOtherGamesOnAPortalCannotUseASeat(t *testing.T) {
 	}
 
 	t.Log("what is stored as its token is only a newcomer's, even with the code")
+	file := filepath.Join(t.TempDir(), "token")
 	testenv.Check(t, os.WriteFile(file, []byte(invite+"\n"+token[1]+"\n"), 0o600))
-	start(t, hindsight(t), "bot", invite, "--resume", file)
+	start(t, hindsight(t), "bot", invite, "--game", example("trails"), "--resume", file)
 	settle(2, p.page)
 
 	t.Log("a reload and a new tab get the seat back")

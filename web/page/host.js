@@ -2,11 +2,11 @@
 // Messages go to that origin alone, and count only if they come from it. The
 // other half is embed.js, perhaps of another release.
 /** @import {Problem} from "./types.js" */
-import { inviteLink } from "./invite.js";
-import { fetchRooms } from "./public-rooms.js";
-import { enter, leave } from "./room.js";
-import { seatInName } from "./seats.js";
-import { currentScreen, me, players, query, state, status, subscribe } from "./store.js";
+import { currentScreen, me, players, query, state, status, subscribe } from "./base/store.js";
+import { fetchRooms } from "./home/public-rooms.js";
+import { inviteLink } from "./parts/invite.js";
+import { enter, leave } from "./room/room.js";
+import { seatInName } from "./room/seats.js";
 
 const origin = query.get("parent") ?? "";
 
@@ -80,7 +80,7 @@ async function obey({ source, origin: sender, data }) {
     joining = id;
     enter({ room: String(data.room ?? ""), name: data.name ? String(data.name) : undefined, spectate: Boolean(data.spectate) });
   } else {
-    post({ id, problem: { code: "other-version", text: "The game is of an older release than embed.js, and lacks that method." } });
+    post({ id, problem: { code: "other-version", text: "The game is of another release than embed.js, and lacks that method." } });
   }
 }
 

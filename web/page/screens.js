@@ -1,8 +1,8 @@
 // Shows the current screen, and runs the tools that several screens share.
-import { all, byId, setText, show } from "./dom.js";
-import { closeDialogs, confirmThen, toast } from "./popups.js";
-import { leave } from "./room.js";
-import { boot, currentScreen, me, players, state, subscribe } from "./store.js";
+import { all, byId, setText, show } from "./base/dom.js";
+import { closeDialogs, confirmThen, toast } from "./base/popups.js";
+import { boot, currentScreen, me, players, state, subscribe } from "./base/store.js";
+import { leave } from "./room/room.js";
 
 let shown = "";
 

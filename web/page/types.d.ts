@@ -93,7 +93,6 @@ export interface View {
   wantsToPlay: boolean;
   choosing: boolean;
   requeue: boolean;
-  unreported: number;
   progress: number;
   warning: string;
   settings: number[];
@@ -105,6 +104,7 @@ export interface View {
   pause: { text: string; canResume: boolean; canStop: boolean; seconds: number } | null;
   outcome: Outcome | null;
   verdict: string;
+  unreported: number;
   fixedDelay: number;
   hasReplay: boolean;
   hasReport: boolean;
@@ -122,9 +122,9 @@ export interface Member {
   ready: boolean;
   interrupted: boolean;
   away: boolean;
+  competes: boolean;
   wins: number;
   choices: number[][] | null;
-  competes: boolean;
   wantsStop: boolean;
   wantsSeat: number;
 }
@@ -147,7 +147,7 @@ export interface Command extends Partial<Point> {
     | "ready" | "unready" | "set" | "choose" | "sit" | "say" | "quickMatch" | "results"
     | "addLocal" | "removeLocal" | "grab" | "drag" | "release" | "point"
     | "pause" | "resume" | "stop" | "swap" | "decline" | "delay" | "rematch" | "lobby"
-    | "computers" | "lock" | "publish" | "kick" | "resync" | "abort";
+    | "computers" | "remove-computer" | "lock" | "publish" | "kick" | "resync" | "abort";
   index?: number;
   value?: number;
   picks?: number[];
@@ -279,8 +279,8 @@ declare global {
     hindsight: { status(): Status };
     hindsightPage: Listener;
     /** What a frame of /dev offers its parent. */
-    hindsightPlayer?: Pick<typeof import("./store.js"), "state" | "status" | "subscribe" | "update"> &
-      Pick<typeof import("./room.js"), "enter" | "leave" | "trySend"> & { running: Promise<Program> };
+    hindsightPlayer?: Pick<typeof import("./base/store.js"), "state" | "status" | "subscribe" | "update"> &
+      Pick<typeof import("./room/room.js"), "enter" | "leave" | "trySend"> & { running: Promise<Program> };
     /** Defined by wasm_exec.js. */
     Go: new () => { importObject: WebAssembly.Imports; run(instance: WebAssembly.Instance): Promise<void> };
   }

@@ -46,7 +46,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		{why: "internal lies below the public trees",
 			packages: "internal/...", never: "cmd/... engine/... netcode/... signal/... wasm/... web/..."},
 		{why: "only what draws needs Ebitengine",
-			packages: "...", except: drawing + " wasm/play " + gameMains, never: ebitengine},
+			packages: "...", except: drawing + " wasm/play wasm/internal/stage wasm/internal/desktop wasm/internal/page " + gameMains, never: ebitengine},
 		{why: "the rules need no network",
 			packages: "engine/...", except: drawing, never: "net netcode/peer signal/..."},
 		{why: "the protocols have no sockets",
@@ -54,7 +54,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		{why: "the server never runs a game",
 			packages: "signal/...", never: "netcode/... wasm/..."},
 		{why: "the browser would have to download it", target: "js/wasm",
-			packages: "wasm/... netcode/peer", except: "wasm/headless wasm/internal/entry", never: "github.com/pion/... nhooyr.io/... net/http github.com/hajimehoshi/ebiten/v2/text/..."},
+			packages: "wasm/... netcode/peer", except: "wasm/headless wasm/internal/entry wasm/internal/desktop", never: "github.com/pion/... nhooyr.io/... net/http github.com/hajimehoshi/ebiten/v2/text/..."},
 	}
 	for _, target := range []string{"linux/amd64", "js/wasm"} {
 		all := dependencies(t, target)
@@ -76,27 +76,37 @@ func TestImportsPointOneWay(t *testing.T) {
 
 // roomParts are those of docs/architecture.md, lowest first. Those on one line know nothing
 // of each other.
-var roomParts = []string{"term trace", "message notice", "roster", "membership", "match lobby chat", "report", "feed view"}
+var roomParts = []string{"term trace", "message notice", "roster mend", "membership", "match lobby chat", "report", "feed view"}
 
-func TestNoPartOfTheRoomCallsUpward(t *testing.T) {
-	const room = "netcode/internal/room/"
+// serverParts are likewise.
+var serverParts = []string{"limits socket mesh work store", "auth refuse operator turn", "monitor", "accounts ice results rooms", "cluster", "gateway"}
+
+func TestNoPartOfTheServerCallsUpward(t *testing.T) {
+	callsDownward(t, "signal/internal/", serverParts)
+}
+
+func callsDownward(t *testing.T, folder string, parts []string) {
 	level := func(pkg string) int {
-		return slices.IndexFunc(roomParts, func(line string) bool { return matches(strings.TrimPrefix(pkg, room), line) })
+		return slices.IndexFunc(parts, func(line string) bool { return matches(strings.TrimPrefix(pkg, folder), line) })
 	}
-	all := dependencies(t, "linux/amd64")
-	for pkg, deps := range all {
-		if !strings.HasPrefix(pkg, room) {
+	for pkg, deps := range dependencies(t, "linux/amd64") {
+		if !strings.HasPrefix(pkg, folder) {
 			continue
 		}
 		if level(pkg) < 0 {
-			t.Errorf("%s has no place among the room's parts", pkg)
+			t.Errorf("%s has no place among the parts", pkg)
 		}
 		for _, dep := range deps {
-			if strings.HasPrefix(dep, room) && level(dep) >= level(pkg) {
+			if strings.HasPrefix(dep, folder) && level(dep) >= level(pkg) {
 				t.Errorf("%s depends on %s, which is not below it", pkg, dep)
 			}
 		}
 	}
+}
+
+func TestNoPartOfTheRoomCallsUpward(t *testing.T) {
+	const room = "netcode/internal/room/"
+	callsDownward(t, room, roomParts)
 	imports := shell{t, root, nil}.run("go", "list", "-f", `{{join .Imports " "}}`, "./"+room+"membership")
 	for pkg := range strings.FieldsSeq(strings.ReplaceAll(imports, module+"/", "")) {
 		if matches(pkg, "netcode netcode/ui netcode/internal/rollback netcode/internal/negotiate netcode/internal/table") {

@@ -83,3 +83,10 @@ func (l *Listeners) Release() {
 	}
 	l.removals = nil
 }
+
+// Bytes returns a copy of data as a Uint8Array.
+func Bytes(data []byte) js.Value {
+	array := js.Global().Get("Uint8Array").New(len(data))
+	js.CopyBytesToJS(array, data)
+	return array
+}

@@ -30,41 +30,40 @@ type storing struct {
 
 func (s *storing) change(pressing bool) { s.behind, s.pressing = true, s.pressing || pressing }
 
-func (r *Room) paceCopy(now time.Duration, occupied bool) {
-	if s := &r.storing; s.behind && (s.pressing || !occupied || now-s.storedAt >= copyEvery) {
-		s.storedAt = now
-		r.Flush()
-	}
-}
-
-// Flush has the next record bring the stored copy up to date.
-func (r *Room) Flush() {
-	if r.storing.behind {
-		r.storing.due, r.unsaved = true, true
-	}
-}
-
 // NotStored takes back a record that could not be.
 func (r *Room) NotStored(rec *Record) {
 	if rec != nil && rec.Copy != nil {
-		r.storing.change(true)
+		r.archive.storing.change(true)
 	}
 }
 
-func (r *Room) takeCopy() *Copy {
-	if !r.storing.due {
+// pace reports whether the stored copy should be brought up to date now.
+func (s *storing) pace(now time.Duration, occupied bool) bool {
+	due := s.behind && (s.pressing || !occupied || now-s.storedAt >= copyEvery)
+	if due {
+		s.storedAt = now
+	}
+	return due
+}
+
+// Flush has the next record do that.
+func (r *Room) Flush() {
+	if s := &r.archive.storing; s.behind {
+		s.due, r.unsaved = true, true
+	}
+}
+
+func (a *archive) takeCopy() *Copy {
+	if !a.storing.due {
 		return nil
 	}
-	r.storing = storing{storedAt: r.storing.storedAt}
-	return &Copy{r.term.Round, r.term.Playing, r.saved.snapshot, slices.Clone(r.saved.journal), r.chat}
+	a.storing = storing{storedAt: a.storing.storedAt}
+	return &Copy{a.round, a.playing, a.saved.snapshot, slices.Clone(a.saved.journal), a.chat}
 }
 
-func (r *Room) restoreCopy(c *Copy) {
-	if r.chat = c.Chat; c.Round != r.term.Round || c.Playing != r.term.Playing {
-		return
-	}
-	r.saved.snapshot = c.Snapshot
+func (a *archive) restore(c *Copy) {
+	a.round, a.playing, a.saved.snapshot, a.chat = c.Round, c.Playing, c.Snapshot, c.Chat
 	for _, entry := range c.Journal {
-		r.saved.add(entry)
+		a.saved.add(entry)
 	}
 }

@@ -157,7 +157,7 @@ func TestGrants(t *testing.T) {
 
 func TestLeaverWhoHadSidedWithTheRestStillCounts(t *testing.T) {
 	b := playing(t, 3)
-	b.handle(0, b.peers[1], proto.Live{Report: &proto.Report{Term: &b.term, Side: []proto.ID{2, 3}}})
+	b.handle(0, b.peers[1], proto.Live{Report: &proto.Report{Term: &b.arbiter.term, Side: []proto.ID{2, 3}}})
 	b.handle(0, b.peers[1], proto.Live{Leave: true})
 	if b.granted(0, 0) {
 		t.Error("the admin may go on, though the third player may be doing so too")
@@ -181,7 +181,7 @@ func TestAdminThatAnswersCannotBeDeposed(t *testing.T) {
 	if b.granted(0, 1) || !b.sent[b.peers[0]][0].Probe {
 		t.Fatal("the admin was not asked")
 	}
-	b.handle(0, b.peers[0], proto.Live{Report: &proto.Report{Term: &b.term}})
+	b.handle(0, b.peers[0], proto.Live{Report: &proto.Report{Term: &b.arbiter.term}})
 	usurped := b.termOf(1)
 	b.handle(0, b.peers[1], proto.Live{Report: &proto.Report{Term: &usurped}})
 	if b.granted(probeWait, 1) || b.Picture().Term.Admin != 1 {
@@ -201,7 +201,7 @@ func TestSpectatorCannotTakeTheRoom(t *testing.T) {
 		if !adminOnline {
 			b.Disconnect(0, b.peers[0], true)
 		}
-		b.handle(0, b.peers[2], proto.Live{Claim: &proto.Claim{Base: b.term.Stamp, Term: term}})
+		b.handle(0, b.peers[2], proto.Live{Claim: &proto.Claim{Base: b.arbiter.term.Stamp, Term: term}})
 		b.handle(0, b.peers[2], proto.Live{Report: &proto.Report{Term: &term}})
 		if b.Picture().Term.Admin != 1 {
 			t.Fatalf("it did, with the admin online: %t", adminOnline)

@@ -40,12 +40,3 @@ func (r *Room) keepsOut(marks []string) bool {
 
 // Admits reports whether a newcomer has not been kicked from this room.
 func (r *Room) Admits(user User, join proto.Join) bool { return !r.keepsOut(r.marksOf(user, join)) }
-
-// competes reports whether a member has a stake in the running match. An admin who could kick
-// them would win by that. Their own word counts first, since the admin could say that it is over.
-func (r *Room) competes(m *member) bool {
-	if m.reported != nil {
-		return m.reported.Playing && !m.visitor
-	}
-	return r.term.Playing && r.seats(m) && (r.strangers.seating == nil || !r.strangers.seating.DropIn)
-}

@@ -76,7 +76,7 @@ func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 		m.Life, m.Holds, m.reported, m.side = join.Life, false, nil, nil
 	}
 	m.Build, m.Direct, m.spectates, m.informed = join.Build, join.Direct, join.Spectates, join.Again
-	r.departed = slices.DeleteFunc(r.departed, func(d departure) bool { return d.Peer == m.Peer })
+	r.arbiter.departed = slices.DeleteFunc(r.arbiter.departed, func(d departure) bool { return d.Peer == m.Peer })
 	// A guest who gave no name is given a new one at each reconnection.
 	if sameGuest := join.Again && !m.Account && !user.Account; !sameGuest || join.Rename {
 		m.Name, m.Account = r.nameFor(m, user), user.Account
@@ -92,7 +92,7 @@ func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 func (r *Room) upgrade(join proto.Join) bool {
 	m := r.byToken(hashToken(join.Token))
 	inUse := slices.ContainsFunc(r.members, func(other *member) bool { return other != m && other.Online })
-	if m == nil || join.Again || inUse || r.term.Playing || r.strangers.quick || proto.GameID(join.Game) != proto.GameID(r.game) {
+	if m == nil || join.Again || inUse || r.arbiter.term.Playing || r.strangers.quick || proto.GameID(join.Game) != proto.GameID(r.game) {
 		return false
 	}
 	r.game, r.unsaved = join.Game, true
@@ -139,7 +139,7 @@ func (r *Room) Welcome(p proto.Peer) {
 	m := r.byID(p.ID)
 	r.sockets.Send(p, proto.Live{Joined: &proto.Joined{Code: cmp.Or(m.alias, r.code), ID: p.ID}})
 	if r.publish(); !m.informed {
-		r.sendChat(m, r.chat)
+		r.archive.sendChat(m, r.archive.chat)
 	}
 }
 
@@ -154,19 +154,19 @@ func (r *Room) Disconnect(now time.Duration, p proto.Peer, hungUp bool) {
 	m.Online, m.offlineSince = false, now
 	if hungUp { // If it lives on, it reports again when it reconnects.
 		m.Holds, m.reported, r.unsaved = false, nil, true
-		r.depart(m)
+		r.arbiter.depart(m)
 	}
-	r.adoptReports()
+	r.arbiter.adoptReports()
 	r.publish()
 }
 
 func (r *Room) remove(m *member, reason *proto.Error) {
 	if m.Online {
 		r.sockets.Close(m.Peer, reason)
-		r.depart(m)
+		r.arbiter.depart(m)
 	}
 	r.forget(func(other *member) bool { return other == m })
-	r.adoptReports()
+	r.arbiter.adoptReports()
 	r.publish()
 }
 
@@ -193,46 +193,19 @@ func (r *Room) Expire(now time.Duration) (occupied bool) {
 		r.publish()
 	}
 	occupied = slices.ContainsFunc(r.members, func(m *member) bool { return m.Online })
-	r.paceCopy(now, occupied)
+	if r.archive.storing.pace(now, occupied) {
+		r.Flush()
+	}
 	return occupied
 }
 
 // dispensable reports whether forgetting a member would cost nobody a seat.
 func (r *Room) dispensable(m *member) bool {
-	return !m.Online && !r.seats(m)
-}
-
-func (r *Room) seats(m *member) bool {
-	return slices.ContainsFunc(r.term.Seats, func(p proto.Peer) bool { return p.ID == m.ID })
-}
-
-func (r *Room) byID(id proto.ID) *member {
-	for _, m := range r.members {
-		if m.ID == id {
-			return m
-		}
-	}
-	return nil
-}
-
-func (r *Room) online(p proto.Peer) *member {
-	if m := r.byID(p.ID); m != nil && m.Online && m.Life == p.Life {
-		return m
-	}
-	return nil
+	return !m.Online && !r.arbiter.seats(m)
 }
 
 // Knows reports whether a token is that of a member.
 func (r *Room) Knows(token string) bool { return r.byToken(hashToken(token)) != nil }
-
-func (r *Room) byToken(hash string) *member {
-	for _, m := range r.members {
-		if m.tokenHash == hash {
-			return m
-		}
-	}
-	return nil
-}
 
 func hashToken(token string) string {
 	sum := sha256.Sum256([]byte(token))

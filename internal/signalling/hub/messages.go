@@ -25,14 +25,16 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 			r.sockets.Send(to.Peer, proto.Live{Signal: &proto.Signal{Peer: m.Peer, Data: msg.Signal.Data}})
 		}
 	case msg.Report != nil:
-		return r.report(m, msg.Report)
+		defer r.publishChanges()
+		return r.arbiter.report(m, msg.Report)
 	case msg.Claim != nil:
-		return r.claim(now, m, msg.Claim)
+		defer r.publishChanges()
+		return r.arbiter.claim(now, m, msg.Claim)
 	case msg.Fetch:
-		r.sockets.Send(m.Peer, proto.Live{Snapshot: &proto.Snapshot{Data: r.saved.whole()}})
+		r.sockets.Send(m.Peer, proto.Live{Snapshot: &proto.Snapshot{Data: r.archive.saved.whole()}})
 	case msg.Watch:
-		r.sendChat(m, r.chat)
-		r.show(m)
+		r.archive.sendChat(m, r.archive.chat)
+		r.archive.show(m)
 	case msg.Chat != nil && !validChat(msg.Chat):
 		return ErrMalformed
 	case msg.Chat != nil && msg.Chat.Offer:
@@ -43,7 +45,7 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 		r.remove(m, nil)
 	case !isCommand(msg), msg.Seating != nil && !msg.Seating.Valid():
 		return ErrMalformed
-	case r.isAdmin(m): // From anyone else these are ignored: a deposed admin learns of it late.
+	case r.arbiter.isAdmin(m): // From anyone else these are ignored: a deposed admin learns of it late.
 		r.command(m, msg)
 	}
 	return nil
@@ -58,11 +60,11 @@ func isCommand(msg proto.Live) bool {
 func (r *Room) command(admin *member, msg proto.Live) {
 	switch {
 	case msg.Snapshot != nil:
-		r.takeSnapshot(admin, msg.Snapshot)
+		r.archive.takeSnapshot(admin, msg.Snapshot)
 	case msg.Journal != nil:
-		r.takeEntry(msg.Journal)
+		r.archive.takeEntry(msg.Journal)
 	case msg.Chat != nil:
-		r.keepChat(msg.Chat.Lines)
+		r.archive.keepChat(msg.Chat.Lines)
 	case msg.Lock != nil:
 		r.locked, r.unsaved = *msg.Lock, true
 		r.publish()
@@ -73,7 +75,7 @@ func (r *Room) command(admin *member, msg proto.Live) {
 	case msg.Seating != nil:
 		r.setSeating(msg.Seating)
 	default:
-		if m := r.byID(msg.Kick); m != nil && m != admin && !r.competes(m) && !m.Outranks(admin.ID) {
+		if m := r.byID(msg.Kick); m != nil && m != admin && !r.arbiter.competes(m, r.strangers.dropIn()) && !m.Outranks(admin.ID) {
 			r.Kick(m.ID, errKicked)
 		}
 	}

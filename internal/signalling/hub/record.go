@@ -42,7 +42,7 @@ func (r *Room) Record() Record {
 	r.unsaved = false
 	rec := Record{
 		Game: r.game, Quick: r.strangers.quick, Needs: r.strangers.needs, Public: r.strangers.public(), Listed: r.strangers.listed, Mixed: r.strangers.mixed,
-		LastID: r.lastID, Locked: r.locked, Kicked: slices.Clone(r.kicked), Term: r.term, Copy: r.takeCopy(),
+		LastID: r.lastID, Locked: r.locked, Kicked: slices.Clone(r.kicked), Term: r.arbiter.term, Copy: r.archive.takeCopy(),
 	}
 	for _, m := range r.members {
 		rec.Members = append(rec.Members, MemberRecord{Member: m.Member, TokenHash: m.tokenHash, Marks: m.marks, Alias: m.alias})
@@ -55,13 +55,14 @@ func Restore(now time.Duration, code string, rec Record, sockets Sockets) *Room 
 	r := New(code, rec.Game, sockets)
 	r.strangers = strangers{quick: rec.Quick, needs: rec.Needs, listed: rec.Listed, mixed: rec.Mixed}
 	r.strangers.setPublic(rec.Public)
-	r.lastID, r.locked, r.kicked, r.term = rec.LastID, rec.Locked, rec.Kicked, rec.Term
+	r.lastID, r.locked, r.kicked, r.arbiter.term = rec.LastID, rec.Locked, rec.Kicked, rec.Term
 	for _, saved := range rec.Members {
 		saved.Online = false
 		r.members = append(r.members, &member{Member: saved.Member, tokenHash: saved.TokenHash, marks: saved.Marks, alias: saved.Alias, offlineSince: now})
 	}
 	if rec.Copy != nil {
-		r.restoreCopy(rec.Copy)
+		r.archive.restore(rec.Copy)
 	}
+	r.archive.follow(&rec.Term)
 	return r
 }

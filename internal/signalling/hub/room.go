@@ -24,28 +24,23 @@ type Sockets interface {
 // the same monotonic clock.
 type Room struct {
 	code, game string
-	sockets    Sockets
-	strangers  strangers
+	*crowd
+	strangers strangers
+	arbiter   arbiter
+	archive   archive
 
-	members []*member // in order of ID
 	lastID  proto.ID
 	locked  bool
 	kicked  []string // hashes of tokens, and marks
 	removed []proto.ID
-
-	term    proto.Term
-	saved   saved
-	chat    []proto.ChatLine
-	storing storing
-	// departed has the latest lives that were seen to end, with their sides.
-	departed []departure
 
 	unsaved bool
 }
 
 // New returns an empty room for players whose proto.Join.Game equals game.
 func New(code, game string, sockets Sockets) *Room {
-	return &Room{code: code, game: game, sockets: sockets}
+	c := &crowd{sockets: sockets}
+	return &Room{code: code, game: game, crowd: c, arbiter: arbiter{crowd: c}, archive: archive{crowd: c}}
 }
 
 // Game returns what a proto.Join.Game must be.
@@ -53,22 +48,23 @@ func (r *Room) Game() string { return r.game }
 
 // Picture returns the room as its members see it.
 func (r *Room) Picture() *proto.Room {
-	picture := &proto.Room{Term: r.term, Locked: r.locked, Public: r.strangers.public(), Removed: r.removed, Members: make([]proto.Member, len(r.members))}
+	picture := &proto.Room{Term: r.arbiter.term, Locked: r.locked, Public: r.strangers.public(), Removed: r.removed, Members: make([]proto.Member, len(r.members))}
 	for i, m := range r.members {
 		picture.Members[i] = m.Member
 	}
 	return picture
 }
 
-func (r *Room) publish() {
-	r.pickWatchers()
-	r.broadcast(proto.Live{Room: r.Picture()})
+// publishChanges tells everyone what the arbiter has changed, and of any new watchers.
+func (r *Room) publishChanges() {
+	if r.arbiter.changed || r.pickWatchers() {
+		r.publish()
+	}
 }
 
-func (r *Room) broadcast(msg proto.Live) {
-	for _, m := range r.members {
-		if m.Online {
-			r.sockets.Send(m.Peer, msg)
-		}
-	}
+func (r *Room) publish() {
+	r.unsaved, r.arbiter.changed = r.unsaved || r.arbiter.changed, false
+	r.archive.follow(&r.arbiter.term)
+	r.pickWatchers()
+	r.broadcast(proto.Live{Room: r.Picture()})
 }

@@ -46,8 +46,8 @@ func (s *saved) whole() []byte {
 
 // SnapshotBytes returns the size of the snapshot, the journal and the chat that the room holds.
 func (r *Room) SnapshotBytes() int {
-	n := len(r.saved.snapshot) + r.saved.journalBytes
-	for _, line := range r.chat {
+	n := len(r.archive.saved.snapshot) + r.archive.saved.journalBytes
+	for _, line := range r.archive.chat {
 		n += len(line.Text) + entryCost
 	}
 	return n
@@ -56,7 +56,7 @@ func (r *Room) SnapshotBytes() int {
 // DropSnapshot frees them, for a room that nobody can come back to.
 func (r *Room) DropSnapshot() {
 	if r.SnapshotBytes() > 0 {
-		r.saved, r.chat = saved{}, nil
-		r.storing.change(true)
+		r.archive.saved, r.archive.chat = saved{}, nil
+		r.archive.storing.change(true)
 	}
 }

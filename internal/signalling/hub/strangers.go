@@ -21,6 +21,8 @@ type strangers struct {
 
 func (s *strangers) public() bool { return s.listed != "" }
 
+func (s *strangers) dropIn() bool { return s.seating != nil && s.seating.DropIn }
+
 func (s *strangers) setPublic(public bool) {
 	if !public {
 		s.listed = ""
@@ -49,7 +51,7 @@ func (r *Room) Waiting() (waiting bool, seeker proto.ID) {
 		seeker = 0
 	}
 	full := r.strangers.seating != nil && r.strangers.seating.Free == 0
-	busy := (r.term.Playing || full) && seeker == 0
+	busy := (r.arbiter.term.Playing || full) && seeker == 0
 	if r.locked || busy || online == 0 || online >= max(r.strangers.needs, 2) {
 		return false, 0
 	}
@@ -59,19 +61,17 @@ func (r *Room) Waiting() (waiting bool, seeker proto.ID) {
 func (r *Room) setSeating(s *proto.Seating) {
 	r.strangers.seating = s
 	for _, m := range r.members {
-		m.expected = m.expected && !r.seats(m)
+		m.expected = m.expected && !r.arbiter.seats(m)
 	}
-	if r.pickWatchers() {
-		r.publish()
-	}
+	r.publishChanges()
 }
 
 // HasOpening reports whether a quick match can send a stranger here, to a game with drop-in.
 // A public room takes them only into its matches.
 func (r *Room) HasOpening() bool {
 	s := r.strangers
-	welcome := s.quick || s.public() && r.term.Playing
-	if !welcome || s.seating == nil || !s.seating.DropIn || r.locked || r.activeAdmin() == nil {
+	welcome := s.quick || s.public() && r.arbiter.term.Playing
+	if !welcome || !s.dropIn() || r.locked || r.arbiter.activeAdmin() == nil {
 		return false
 	}
 	free := s.seating.Free
@@ -88,11 +88,11 @@ func (r *Room) Listing() (_ proto.Listing, listed bool) {
 	if !r.strangers.public() || r.strangers.seating == nil {
 		return proto.Listing{}, false
 	}
-	admin := r.activeAdmin()
+	admin := r.arbiter.activeAdmin()
 	if admin == nil {
 		return proto.Listing{}, false
 	}
-	l := proto.Listing{Code: r.strangers.listed, Admin: admin.Name, Seating: *r.strangers.seating, Playing: r.term.Playing}
+	l := proto.Listing{Code: r.strangers.listed, Admin: admin.Name, Seating: *r.strangers.seating, Playing: r.arbiter.term.Playing}
 	l.CanWatch = !r.locked && (len(r.members) < MaxMembers || slices.ContainsFunc(r.members, r.dispensable))
 	l.CanJoin = l.CanWatch && (!l.Playing || l.DropIn) && l.Free > 0
 	return l, true

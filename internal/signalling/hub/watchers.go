@@ -13,7 +13,7 @@ func (r *Room) pickWatchers() (changed bool) {
 	for _, m := range r.members {
 		watches := false
 		switch {
-		case m.Holds || r.seats(m):
+		case m.Holds || r.arbiter.seats(m):
 		case direct > 0:
 			direct--
 		case open > 0 && m.Online && !m.spectates:
@@ -28,56 +28,11 @@ func (r *Room) pickWatchers() (changed bool) {
 
 func (r *Room) openSeats() int {
 	switch s := r.strangers.seating; {
-	case r.term.Playing && (s == nil || !s.DropIn):
+	case r.arbiter.term.Playing && (s == nil || !s.DropIn):
 		return 0
 	case s == nil:
-		return proto.MaxSeats - len(r.term.Seats)
+		return proto.MaxSeats - len(r.arbiter.term.Seats)
 	default:
 		return s.Free
-	}
-}
-
-// watchers yields those who are online.
-func (r *Room) watchers(yield func(*member) bool) {
-	for _, m := range r.members {
-		if m.Watches && m.Online && !yield(m) {
-			return
-		}
-	}
-}
-
-// show sends a watcher the room's copy. All of them share its bytes.
-func (r *Room) show(m *member) {
-	for _, entry := range r.saved.journal {
-		r.sockets.Send(m.Peer, proto.Live{Journal: entry})
-	}
-	r.sockets.Send(m.Peer, proto.Live{Snapshot: &proto.Snapshot{Data: r.saved.snapshot}})
-}
-
-func (r *Room) takeSnapshot(admin *member, s *proto.Snapshot) {
-	first := r.saved.snapshot == nil
-	r.saved.snapshot = s.Data
-	if r.storing.change(first); s.Share {
-		r.broadcast(proto.Live{Snapshot: s})
-		return
-	}
-	if r.term.Playing {
-		r.sockets.Send(admin.Peer, proto.Live{Stored: proto.SnapshotSum(s.Data)})
-	}
-	for m := range r.watchers {
-		if first || !r.term.Playing { // In a match, the journal keeps them up.
-			r.show(m)
-		}
-	}
-}
-
-func (r *Room) takeEntry(entry *proto.Journal) {
-	if !r.term.Playing {
-		return
-	}
-	r.saved.add(entry)
-	r.storing.change(false)
-	for m := range r.watchers {
-		r.sockets.Send(m.Peer, proto.Live{Journal: entry})
 	}
 }

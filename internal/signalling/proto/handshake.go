@@ -3,7 +3,6 @@ package proto
 import (
 	"crypto/hmac"
 	"crypto/sha256"
-	"strings"
 )
 
 const (
@@ -57,9 +56,9 @@ const (
 	ToOperate Purpose = "hindsight operate"
 )
 
-// Prove answers a challenge. White space around the secret does not count.
+// Prove answers a challenge.
 func Prove(purpose Purpose, secret string, serverSalt, clientSalt []byte) *Answer {
-	mac := hmac.New(sha256.New, []byte(strings.TrimSpace(secret)))
+	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte(purpose))
 	mac.Write(serverSalt)
 	mac.Write(clientSalt)

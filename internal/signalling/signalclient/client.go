@@ -141,7 +141,7 @@ func (c *Client) handshake(ctx context.Context, secret string) error {
 func prove(purpose proto.Purpose, secret string, serverSalt []byte) *proto.Answer {
 	salt := make([]byte, proto.SaltBytes)
 	rand.Read(salt)
-	return proto.Prove(purpose, secret, serverSalt, salt)
+	return proto.Prove(purpose, strings.TrimSpace(secret), serverSalt, salt)
 }
 
 // exchange sends a message and waits for its answer. Giving up ends the client,

@@ -66,14 +66,11 @@ func (r *Room) do(cmd ui.Command) error {
 		return r.lobby.Do(cmd)
 	case ui.PauseMatch, ui.Resume, ui.Stop, ui.Abort, ui.Swap, ui.Decline:
 		return r.matches.Do(cmd)
-	case ui.Computers:
+	case ui.Computers, ui.RemoveComputer:
 		return r.asAdmin(r.lobby.Do, cmd)
 	case ui.Resync:
 		return r.asAdmin(r.matches.Do, cmd)
 	case ui.Lock, ui.Publish, ui.Kick:
-		if isComputer := cmd.Do == ui.Kick && cmd.Value < 0; isComputer {
-			return r.asAdmin(r.lobby.Do, cmd)
-		}
 		return r.asAdmin(r.commandServer, cmd)
 	default:
 		return fmt.Errorf("there is no command %q", cmd.Do)

@@ -64,7 +64,7 @@ func TestAdminCannotAnnounceAWin(t *testing.T) {
 	admin := p.members[0]
 	next := *admin.me.Term()
 	next.Mode, next.Match = term.Lobby, nil
-	next.Last = &term.Ending{Of: admin.Match(), Outcome: ui.Outcome{Players: []ui.Standing{{Member: 1, Won: true}, {Member: 2}, {Member: 3}}}}
+	next.Last = &proto.Result{MatchID: admin.Match(), Players: []proto.Standing{{Member: 1, Won: true}, {Member: 2}, {Member: 3}}}
 	admin.members.NextRound(next)
 	p.run(time.Second)
 	if v := p.verdict(); p.members[1].Phase() != ui.Results || v.FateOfEntrant(v.Entrants[0]) == proto.Won {

@@ -121,7 +121,7 @@ func (h receiver) Datagram(from *link.Link, data []byte) error {
 func (r *Room) receiveOwn() (delivered bool) {
 	for data := r.roster.TakeOwn(); data != nil; data = r.roster.TakeOwn() {
 		if err := r.dispatch(r.roster.Self, data); err != nil {
-			r.screen.Fail(view.RoomFault, err)
+			r.fail(view.RoomFault, err)
 		}
 		delivered = true
 	}

@@ -41,6 +41,8 @@ type Room struct {
 	screen   *view.Screen
 
 	departure departure
+	// failed is set once this member can't go on.
+	failed bool
 }
 
 func (r *Room) assemble(game match.Game, damageAt []wire.Frame, rng *rand.Rand, courier *report.Courier, token string) {
@@ -63,7 +65,6 @@ type host struct{ room *Room }
 func (h host) Accepts(t *term.Term) bool        { return h.room.rules.Accepts(t) && h.room.matches.Accepts(t) }
 func (h host) Capacity() int                    { return h.room.lobby.Capacity() }
 func (h host) Party(p *roster.Peer) *term.Party { return h.room.lobby.Parties.Of(p) }
-func (h host) ServedBy(admin *roster.Peer) bool { return h.room.chat.ServedBy(admin) }
 func (h host) Log() membership.Log              { return h.room.matches.Log() }
 
 // Changed passes a change of term to every part. The audience comes last, as it sends
@@ -72,12 +73,11 @@ func (h host) Changed(c membership.Change) bool {
 	r := h.room
 	r.screen.Changed(c)
 	r.lobby.Changed(c)
-	r.chat.Changed(c)
 	err := r.matches.Changed(c)
 	if r.witness.Changed(c); err == nil {
 		r.audience.Changed(c)
 	} else if !errors.Is(err, match.ErrBehind) {
-		r.screen.Fail(view.StartFailed, err)
+		r.fail(view.StartFailed, err)
 	}
 	return err == nil
 }
@@ -114,7 +114,7 @@ func (r *Room) react() {
 		r.chat.Run()
 		r.members.Report()
 	}
-	if r.screen.Failed() { // The others and the server need not wait for this member.
+	if r.failed { // The others and the server need not wait for this member.
 		r.members.StartOver()
 		r.members.Report()
 	}
@@ -125,7 +125,7 @@ func (r *Room) react() {
 
 func (r *Room) follow() {
 	if err := r.follower.Run(); err != nil {
-		r.screen.Fail(view.LinkClosed, err)
+		r.fail(view.LinkClosed, err)
 	}
 }
 
@@ -158,8 +158,17 @@ func (r *Room) play() {
 	}
 }
 
+// fail ends this member's part for good. Only the first cause is shown.
+func (r *Room) fail(f view.Failure, cause error) {
+	if !r.failed {
+		r.failed = true
+		r.roster.Trace.Addf("failed: %s", f)
+		r.screen.ShowFailure(f, cause)
+	}
+}
+
 // active reports whether the member still takes part in the room.
-func (r *Room) active() bool { return !r.screen.Failed() && !r.departure.saidBye }
+func (r *Room) active() bool { return !r.failed && !r.departure.saidBye }
 
 // simulating reports whether time moves a match on.
 func (r *Room) simulating() bool { return r.active() && r.matches.Running() && !r.witness.Asking() }

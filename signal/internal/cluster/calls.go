@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"sync"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
@@ -73,7 +74,9 @@ func (n *node) admitFar(c call, client rooms.Line) (rooms.Place, error) {
 
 func (n *node) Survey() operator.Survey {
 	replies, unreached := n.callOthers(call{Overview: true})
-	s := operator.Survey{Nodes: 1 + len(replies), Unreached: unreached}
+	lapsed, err := n.Store.LapsedNodes()
+	n.Monitor.NoteFailure(err)
+	s := operator.Survey{Nodes: 1 + len(replies), Out: slices.Compact(slices.Sorted(slices.Values(append(unreached, lapsed...))))}
 	for _, r := range append(replies, n.answer(call{Overview: true})) {
 		s.Rooms, s.Connections = append(s.Rooms, r.Rooms...), s.Connections+r.Connections
 	}
@@ -114,20 +117,22 @@ func (n *node) call(address string, c call) (r reply, err error) {
 	return r, nil
 }
 
-// callOthers returns the replies of those that it reaches, and how many it does not.
-func (n *node) callOthers(c call) (replies []reply, unreached int) {
+// callOthers returns the replies of those that it reaches, and the addresses of those that it does not.
+func (n *node) callOthers(c call) (replies []reply, unreached []string) {
 	var mu sync.Mutex
 	var calls sync.WaitGroup
-	others := n.lease.Others()
-	for _, other := range others {
+	for _, other := range n.lease.Others() {
 		calls.Go(func() {
-			if r, err := n.call(other.URL, c); err == nil {
-				mu.Lock()
-				defer mu.Unlock()
+			r, err := n.call(other.URL, c)
+			mu.Lock()
+			defer mu.Unlock()
+			if err == nil {
 				replies = append(replies, r)
+			} else {
+				unreached = append(unreached, other.URL)
 			}
 		})
 	}
 	calls.Wait()
-	return replies, len(others) - len(replies)
+	return replies, unreached
 }

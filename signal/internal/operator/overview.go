@@ -22,9 +22,9 @@ type Overview struct {
 	Bans        []store.Ban `json:"bans"`
 	// Omitted counts the matches that did not fit.
 	Omitted int `json:"omitted"`
-	// Nodes counts the servers that it covers, and Unreached those that it should too.
-	Nodes     int `json:"nodes"`
-	Unreached int `json:"unreached"`
+	// Nodes counts the servers that it covers, and Out has the addresses of those that it should too.
+	Nodes int      `json:"nodes"`
+	Out   []string `json:"out"`
 }
 
 // Room is a live room. ID is its name in the log.
@@ -65,8 +65,9 @@ func (r Room) Online() (n int) {
 
 // Survey is what the servers of a service have now.
 type Survey struct {
-	Rooms                         []Room
-	Connections, Nodes, Unreached int
+	Rooms              []Room
+	Connections, Nodes int
+	Out                []string
 }
 
 // NewOverview keeps the rooms and bans in which some text contains the filter.
@@ -77,7 +78,7 @@ func NewOverview(s Survey, bans []store.Ban, filter string) *Overview {
 	}
 	slices.SortFunc(s.Rooms, func(a, b Room) int { return cmp.Or(b.Online()-a.Online(), cmp.Compare(a.Code, b.Code)) })
 	findBystanders(s.Rooms)
-	o := &Overview{Connections: s.Connections, RoomCount: len(s.Rooms), Nodes: s.Nodes, Unreached: s.Unreached}
+	o := &Overview{Connections: s.Connections, RoomCount: len(s.Rooms), Nodes: s.Nodes, Out: s.Out}
 	o.Rooms = fit(o, s.Rooms, proto.MaxMessageBytes*3/4, func(r Room) bool {
 		return matches(r.Code, r.ID, r.Game) || slices.ContainsFunc(r.Members, func(m Member) bool { return matches(m.Name, m.Address) })
 	})

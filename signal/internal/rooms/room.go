@@ -206,7 +206,7 @@ func (r *room) describe() operator.Room {
 	defer r.mu.Unlock()
 	picture := r.hub.Picture()
 	room := operator.Room{
-		Code: r.code, ID: r.id, Game: r.hub.Game(), Playing: picture.Term.Playing, Locked: picture.Locked,
+		Code: r.code, ID: r.id, Game: proto.GameID(r.hub.Game()), Playing: picture.Term.Playing, Locked: picture.Locked,
 		Members: []operator.Member{},
 	}
 	for _, known := range picture.Members {

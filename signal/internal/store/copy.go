@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -22,8 +23,9 @@ var copied = []struct{ table, columns string }{
 	{"totals", "account, game, wins, losses, draws"},
 }
 
-// CopyTo copies an SQLite database into an unused one of PostgreSQL, all or nothing.
-func (s *Store) CopyTo(target *Store) error {
+// CopyTo copies an SQLite database into an unused one of PostgreSQL, all or nothing. It tells
+// progress how many rows of a table it has copied so far.
+func (s *Store) CopyTo(ctx context.Context, target *Store, progress func(table string, rows int)) error {
 	const patience = time.Hour
 	source := newStore(s.dialect, s.db, s.aside, s.reads)
 	source.timeout = patience
@@ -33,7 +35,7 @@ func (s *Store) CopyTo(target *Store) error {
 				return err
 			}
 			for _, c := range copied {
-				if err := copyTable(from, to, c.table, c.columns); err != nil {
+				if err := copyTable(ctx, from, to, c.table, c.columns, progress); err != nil {
 					return fmt.Errorf("copying %s: %w", c.table, err)
 				}
 			}
@@ -58,19 +60,45 @@ func makeWay(to handle) error {
 	return err
 }
 
-func copyTable(from, to handle, table, columns string) error {
-	values := make([]any, strings.Count(columns, ",")+1)
-	into, marks := make([]any, len(values)), make([]string, len(values))
-	for i := range values {
-		into[i], marks[i] = &values[i], fmt.Sprint("$", i+1)
+// copyTable sends many rows in each statement.
+func copyTable(ctx context.Context, from, to handle, table, columns string, progress func(string, int)) error {
+	const batchRows, batchBytes = 500, 1 << 20
+	var (
+		width       = strings.Count(columns, ",") + 1
+		values      []any
+		tuples      []string
+		bytes, done int
+	)
+	flush := func() error {
+		if len(tuples) == 0 || ctx.Err() != nil {
+			return ctx.Err()
+		}
+		err := to.exec(fmt.Sprintf("INSERT INTO %s (%s) VALUES %s", table, columns, strings.Join(tuples, ", ")), values...)
+		done, values, tuples, bytes = done+len(tuples), nil, nil, 0
+		progress(table, done)
+		return err
 	}
-	insert := fmt.Sprintf("INSERT INTO %s (%s) VALUES (%s)", table, columns, strings.Join(marks, ", "))
-	return from.each(func(r row) error {
+	err := from.each(func(r row) error {
+		cells, into, marks := make([]any, width), make([]any, width), make([]string, width)
+		for i := range cells {
+			into[i], marks[i] = &cells[i], fmt.Sprint("$", len(values)+i+1)
+		}
 		if err := r.Scan(into...); err != nil {
 			return err
 		}
-		return to.exec(insert, values...)
+		for _, cell := range cells {
+			blob, _ := cell.([]byte)
+			bytes += len(blob)
+		}
+		if values, tuples = append(values, cells...), append(tuples, "("+strings.Join(marks, ", ")+")"); len(tuples) < batchRows && bytes < batchBytes {
+			return nil
+		}
+		return flush()
 	}, "SELECT "+columns+" FROM "+table)
+	if err != nil {
+		return err
+	}
+	return flush()
 }
 
 // copyCounters keeps the number of a deleted row from being used again.

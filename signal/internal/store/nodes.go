@@ -28,6 +28,11 @@ func liveNodes(h handle) ([]Node, error) {
 	}, "SELECT id, url FROM nodes WHERE expires_ms > {now} ORDER BY id")
 }
 
+// LapsedNodes returns the addresses at which a node has let its lease run out, and no other has started.
+func (s *Store) LapsedNodes() ([]string, error) {
+	return list(s.reading(), single[string], "SELECT url FROM nodes WHERE url <> '' GROUP BY url HAVING max(expires_ms) <= {now}")
+}
+
 // Release ends a node's lease for good, so that others can take its rooms at once.
 func (s *Store) Release(node string) error {
 	return s.using(s.aside).exec("UPDATE nodes SET url = '', expires_ms = {now} - 1 WHERE id = $1", node)

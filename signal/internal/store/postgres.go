@@ -1,9 +1,13 @@
 package store
 
 import (
+	"cmp"
+	"context"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -32,8 +36,9 @@ func OpenPostgres(url string) (*Store, error) {
 		return nil, fmt.Errorf("%w: %w", errBadURL, err)
 	}
 	config.DefaultQueryExecMode = pgx.QueryExecModeExec // A prepared statement belongs to a session.
+	follow := followFailover(&config.Config)
 	const connections = 8
-	db, leases := stdlib.OpenDB(*config), stdlib.OpenDB(*config)
+	db, leases := stdlib.OpenDB(*config, follow...), stdlib.OpenDB(*config, follow...)
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	s := newStore(postgresDialect, db, leases, db)
@@ -44,6 +49,36 @@ func OpenPostgres(url string) (*Store, error) {
 		return nil, errors.Join(fmt.Errorf("can't open the database %s on %s: %s", config.Database, config.Host, strings.Join(strings.Fields(err.Error()), " ")), s.Close())
 	}
 	return s, nil
+}
+
+// followFailover keeps the pools on a server that can write, among all that the URL or its name leads to.
+// Once one connection has been refused a write, none from before then is used again.
+func followFailover(config *pgconn.Config) []stdlib.OptionOpenDB {
+	const readOnly, born = "25006", "born"
+	if config.ValidateConnect == nil {
+		config.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresDialect.timeout/3) // A silent host must leave time for the next.
+	var refusals atomic.Int64
+	keepsOpen := config.OnPgError
+	config.OnPgError = func(conn *pgconn.PgConn, err *pgconn.PgError) bool {
+		if err.Code == readOnly {
+			refusals.Add(1)
+		}
+		return keepsOpen(conn, err)
+	}
+	return []stdlib.OptionOpenDB{
+		stdlib.OptionAfterConnect(func(_ context.Context, conn *pgx.Conn) error {
+			conn.PgConn().CustomData()[born] = refusals.Load()
+			return nil
+		}),
+		stdlib.OptionResetSession(func(_ context.Context, conn *pgx.Conn) error {
+			if conn.PgConn().CustomData()[born] != refusals.Load() {
+				return driver.ErrBadConn
+			}
+			return nil
+		}),
+	}
 }
 
 // checkSettings refuses what would spoil names, or fail writes that race. A client can't set either through PgBouncer.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"time"
@@ -148,7 +149,14 @@ func (s *Store) History(account int64, game string) (*proto.History, error) {
 func (s *Store) TrimResults(keep int) error {
 	const old = " FROM results WHERE due_ms IS NULL AND number <= (SELECT max(number) FROM results) - $1"
 	return s.ifAny(old, []any{keep}, func() error {
-		return s.writing().exec("DELETE FROM results WHERE number IN (SELECT number"+old+" LIMIT 5000)", keep)
+		var err error
+		for err == nil { // In steps, so that no other write waits for long.
+			err = s.writing().change("DELETE FROM results WHERE number IN (SELECT number"+old+" LIMIT 5000)", keep)
+		}
+		if errors.Is(err, ErrNotFound) {
+			return nil
+		}
+		return err
 	})
 }
 
@@ -177,8 +185,11 @@ func (s *Store) ResultDelivered(id string) error {
 	return s.writing().exec("UPDATE results SET due_ms = NULL WHERE id = $1", id)
 }
 
-// PostponeResult has one that the host did not take wait for 2 s, and twice as long each time, up to about an hour.
-func (s *Store) PostponeResult(id string) error {
-	return s.writing().exec(`UPDATE results SET due_ms = {now} + (2000 << CASE WHEN attempts < 11 THEN attempts ELSE 11 END), attempts = attempts + 1
-		WHERE id = $1 AND due_ms IS NOT NULL`, id)
+// PostponeResult has one that the host did not take wait for as long as the host asks. To that it
+// adds about 2 s, and twice as much each time, up to about an hour.
+func (s *Store) PostponeResult(id string, asked time.Duration) error {
+	jitter := 1600 + rand.IntN(800)
+	return s.writing().exec(`UPDATE results SET attempts = attempts + 1,
+		due_ms = {now} + $2 + (CAST($3 AS BIGINT) << CASE WHEN attempts < 11 THEN attempts ELSE 11 END)
+		WHERE id = $1 AND due_ms IS NOT NULL`, id, asked.Milliseconds(), jitter)
 }

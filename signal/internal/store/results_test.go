@@ -89,7 +89,7 @@ func resultIsKeptUntilTheHostHasIt(t *testing.T, s *Store) {
 	if first, second := claim(t, s), claim(t, s); len(first) != 3 || len(second) != 0 {
 		t.Fatalf("claimed %d, and then %d", len(first), len(second))
 	}
-	testenv.Check(t, errors.Join(s.ResultDelivered("a"), s.PostponeResult("b"), s.ResultDelivered("c"), s.TrimResults(1)))
+	testenv.Check(t, errors.Join(s.ResultDelivered("a"), s.PostponeResult("b", 0), s.ResultDelivered("c"), s.TrimResults(1)))
 	if h := must(s.History(ann.ID, "duel"))(t); len(h.Matches) != 2 || h.Wins != 3 {
 		t.Errorf("after trimming: %+v", h)
 	}
@@ -97,5 +97,16 @@ func resultIsKeptUntilTheHostHasIt(t *testing.T, s *Store) {
 	testenv.Eventually(t, "the postponed one is due", func() bool { again = claim(t, s); return len(again) > 0 })
 	if len(again) != 1 || again[0].ID != "b" {
 		t.Errorf("got %+v", again)
+	}
+}
+
+func TestOneTrimIsEnough(t *testing.T) {
+	s := must(Open(""))(t)
+	defer s.Close()
+	testenv.Check(t, s.writing().exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
+		INSERT INTO results (id, room, ended, verdict) SELECT i, '', 0, '{}' FROM n`))
+	testenv.Check(t, s.TrimResults(1000))
+	if left := must(single[int](s.reading().row("SELECT count(*) FROM results")))(t); left != 1000 {
+		t.Errorf("%d are left", left)
 	}
 }

@@ -17,7 +17,7 @@ type Room struct {
 	Record *hub.Record
 	// Epoch rises each time that a node takes the room over. It is 0 for one that may not be stored yet.
 	Epoch int64
-	// Owner stands for the network whose quotas it counts against. The first release stored none.
+	// Owner stands for the network whose quotas it counts against. Format 1 has none.
 	Owner string
 	// Occupied is when anyone was last online there.
 	Occupied time.Time

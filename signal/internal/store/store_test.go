@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"reflect"
@@ -261,7 +262,11 @@ func copyIsWhole(t *testing.T, target *Store) {
 	testenv.Check(t, errors.Join(source.AddAccount(ann), source.AddAccount(gone), source.RemoveAccount(*gone), source.SetOperator(*ann, true),
 		source.AddSession(*ann, "token", time.Unix(9, 0)), source.AddBan(Ban{Subject: "address"}, 0)))
 	record(t, source, duel("a", true, ann.ID, 0))
-	testenv.Check(t, source.CopyTo(target))
+	interrupted, interrupt := context.WithCancel(t.Context())
+	if err := source.CopyTo(interrupted, target, func(string, int) { interrupt() }); !errors.Is(err, context.Canceled) {
+		t.Errorf("an interrupted copy gives %v", err)
+	}
+	testenv.Check(t, source.CopyTo(t.Context(), target, func(string, int) {}))
 	contents := func(s *Store) []any {
 		return []any{
 			must(s.Accounts())(t), must(s.Session("token", time.Unix(0, 0)))(t), must(s.Bans())(t), must(s.Rooms())(t), must(s.Key("decoy"))(t),
@@ -275,7 +280,7 @@ func copyIsWhole(t *testing.T, target *Store) {
 	if testenv.Check(t, target.AddAccount(next)); next.ID <= gone.ID {
 		t.Errorf("a new account has the ID %d", next.ID)
 	}
-	if err := source.CopyTo(target); err == nil || !strings.Contains(err.Error(), "copy into a new one") {
+	if err := source.CopyTo(t.Context(), target, func(string, int) {}); err == nil || !strings.Contains(err.Error(), "copy into a new one") {
 		t.Errorf("a second copy: %v", err)
 	}
 

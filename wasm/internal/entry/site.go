@@ -1,16 +1,12 @@
 package entry
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"io"
 	"net/http"
-	"slices"
 	"time"
-
-	"golang.org/x/net/html"
 
 	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
@@ -29,12 +25,7 @@ func InviteForFriends(ctx context.Context, e job.Entry, room string) string {
 func readSite(ctx context.Context, folder string) proto.Site {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	if site, ok := parseSiteFile(fetch(ctx, folder+proto.SiteFile)); ok {
-		return site
-	}
-	// A site of the first release has only its page. Not every static host serves
-	// that as the folder's index.
-	return parsePage(fetch(ctx, folder+"index.html"))
+	return parseSiteFile(fetch(ctx, folder+proto.SiteFile))
 }
 
 // fetch returns the start of a file, or nil if there is none.
@@ -52,31 +43,13 @@ func fetch(ctx context.Context, url string) []byte {
 	if response.StatusCode != http.StatusOK {
 		return nil
 	}
-	data, _ := io.ReadAll(io.LimitReader(response.Body, maxBytes)) // The start of it may be enough.
+	data, _ := io.ReadAll(io.LimitReader(response.Body, maxBytes)) // A part of it does not parse.
 	return data
 }
 
-func parseSiteFile(data []byte) (site proto.Site, ok bool) {
+func parseSiteFile(data []byte) (site proto.Site) {
 	if json.Unmarshal(data, &site) != nil || site.Version != proto.SiteVersion {
-		return proto.Site{}, false
+		return proto.Site{}
 	}
-	return site, true
-}
-
-// parsePage reads the JSON that a page has for its script.
-func parsePage(page []byte) (site proto.Site) {
-	tokens := html.NewTokenizer(bytes.NewReader(page))
-	for tokens.Next() != html.ErrorToken {
-		if isBootScript(tokens.Token()) {
-			if tokens.Next() != html.TextToken || json.Unmarshal(tokens.Text(), &site) != nil {
-				break
-			}
-			return site
-		}
-	}
-	return proto.Site{}
-}
-
-func isBootScript(t html.Token) bool {
-	return t.Type == html.StartTagToken && t.Data == "script" && slices.Contains(t.Attr, html.Attribute{Key: "id", Val: "boot"})
+	return site
 }

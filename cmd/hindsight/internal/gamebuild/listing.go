@@ -10,13 +10,13 @@ import (
 )
 
 // check refuses a package that would compile to something other than a game, which is one that
-// imports any of the runners.
-func (g Game) check(packages listing, runners ...string) error {
+// imports the runner.
+func (g Game) check(packages listing, runner string) error {
 	switch main := packages.main(); {
 	case main.Error != nil: // The compiler says it better.
 	case main.Name != "main":
 		return fmt.Errorf("%s is package %s: name the game's main package, which calls play.Run", g, main.Name)
-	case !slices.ContainsFunc(packages, func(p pkg) bool { return slices.Contains(runners, p.ImportPath) || p.Error != nil }):
+	case !slices.ContainsFunc(packages, func(p pkg) bool { return p.ImportPath == runner || p.Error != nil }):
 		return fmt.Errorf("%s is not a game: its main function must call Run from %s", g, playPath)
 	}
 	return nil

@@ -30,8 +30,7 @@ func (p Program) Environ() []string {
 
 // Program compiles the game for this machine.
 func (g Game) Program(ctx context.Context) (Program, error) {
-	// A game on the first release has no package headless, and takes jobs through play.
-	return g.program(ctx, native, playPath, headlessPath)
+	return g.program(ctx, native, headlessPath)
 }
 
 // Window is Program for a game that must be able to open one. If it is for export, then
@@ -61,10 +60,10 @@ func (g Game) Title(ctx context.Context) (string, error) {
 	return string(out[bytes.LastIndexByte(out, '\n')+1:]), err
 }
 
-func (g Game) program(ctx context.Context, t target, runners ...string) (Program, error) {
+func (g Game) program(ctx context.Context, t target, runner string) (Program, error) {
 	packages, err := g.list(ctx, t)
 	if err == nil {
-		err = g.check(packages, runners...)
+		err = g.check(packages, runner)
 	}
 	if err != nil {
 		return Program{}, err

@@ -62,13 +62,17 @@ func (g Game) BrowserFlags(ctx context.Context) ([]string, error) {
 }
 
 func browserFlags(stamp string) []string {
-	// These run at start-up or for menus, and most are there for Ebitengine's shader compiler.
-	// With no inlining in them, the download is a twentieth smaller.
-	const ebiten = "github.com/hajimehoshi/ebiten/v2/internal/"
+	// These run at start-up, for menus or a few times in a match, and many are there for Ebitengine's
+	// shader compiler. With no inlining in them, the download is a fifteenth smaller.
+	const ebiten, room = "github.com/hajimehoshi/ebiten/v2/internal/", modulePath + "/netcode/internal/room/"
 	flags := []string{"-trimpath", "-ldflags=-s -w " + stamp}
 	for _, cold := range []string{
-		"archive/...", "encoding/gob", "encoding/json", "fmt", "go/...", "log/...", "net", "os/...", "regexp/...", "text/...",
-		ebiten + "shader...", ebiten + "legacyshader",
+		"archive/...", "context", "crypto/...", "encoding/gob", "encoding/json", "fmt", "go/...", "io/...", "log/...",
+		"math/big", "net/...", "os/...", "path/...", "regexp/...", "text/...",
+		ebiten + "shader...", ebiten + "legacyshader", ebiten + "png", ebiten + "vm...",
+		room + "chat", room + "lobby", room + "membership", room + "mend", room + "report", room + "view",
+		modulePath + "/internal/signalling/...", modulePath + "/netcode/internal/inspect", modulePath + "/netcode/internal/replay",
+		modulePath + "/netcode/peer", modulePath + "/wasm/internal/page",
 	} {
 		flags = append(flags, "-gcflags="+cold+"=-l")
 	}

@@ -37,10 +37,9 @@ type Chat struct {
 	log    log
 
 	// own has this member's lines that have not scrolled away. offered counts those sent
-	// to via, the admin whose log this member last got.
+	// to the admin whose log this member last got.
 	own              []proto.ChatLine
 	written, offered int
-	via              *roster.Peer
 	pace             roster.Allowance
 
 	// paces is the admin's count of each author's lines.
@@ -88,16 +87,6 @@ func (c *Chat) newest() (id proto.ID) {
 	return max(id, c.roster.Self.ID)
 }
 
-// Changed waits for a new log, if the admin or this member's place has changed.
-func (c *Chat) Changed(change membership.Change) {
-	if change.StartOver || change.Old != nil && change.Old.Admin != c.me.Term().Admin {
-		c.via = nil
-	}
-}
-
-// ServedBy reports whether this member has had an admin's log.
-func (c *Chat) ServedBy(admin *roster.Peer) bool { return c.via == admin }
-
 // SendLog has the admin send a member every line that they may read.
 func (c *Chat) SendLog(to *roster.Peer) {
 	c.send(to, message.ChatBody{Log: true, Lines: to.Listed().Readable(c.log.lines)})
@@ -116,8 +105,8 @@ func (c *Chat) Run() {
 	}
 	c.held = nil
 	c.runByServer()
-	if unsent := c.written - c.offered; unsent > 0 && c.via != nil && c.via == c.me.Admin() {
-		c.send(c.via, message.ChatBody{Offer: true, Oldest: c.offered == 0, Lines: c.via.Listed().Readable(c.own[max(0, len(c.own)-unsent):])})
+	if unsent, via := c.written-c.offered, c.me.ServedBy(); unsent > 0 && via != nil && via == c.me.Admin() {
+		c.send(via, message.ChatBody{Offer: true, Oldest: c.offered == 0, Lines: via.Listed().Readable(c.own[max(0, len(c.own)-unsent):])})
 		c.offered = c.written
 	}
 }
@@ -173,14 +162,15 @@ func (c *Chat) take(from *roster.Peer, batch *message.ChatBody) {
 	case !c.listensTo(from, batch):
 	case batch.Offer:
 		c.passOn(from, batch)
-	case batch.News && from != c.via:
+	case batch.News && from != c.me.ServedBy():
 		// There may be a gap before these lines. The log, which is still to come, has them.
 	default:
 		for _, line := range batch.Lines {
 			c.add(line)
 		}
 		if batch.Log {
-			c.via, c.offered = from, 0
+			c.me.Served(from)
+			c.offered = 0
 		}
 	}
 }

@@ -166,7 +166,7 @@ func (l *Lobby) Obstacle() Obstacle {
 var errNoLobby = errors.New("only a player can do that, in the lobby")
 
 // Do carries out a player's command in the lobby or at its table, or the admin's Computers
-// or Kick of a computer.
+// or RemoveComputer.
 func (l *Lobby) Do(cmd ui.Command) error {
 	if limit := l.rules.maxComputers(len(l.me.Term().Seats)); cmd.Do == ui.Computers && (cmd.Value < 0 || cmd.Value > limit) {
 		return fmt.Errorf("there is room for at most %d computer players", limit)
@@ -183,7 +183,7 @@ func (l *Lobby) Do(cmd ui.Command) error {
 		return l.talks.SetReady(false)
 	case ui.Computers:
 		return l.edit(computersProperty, resized(computersIn(l.talks.Data()), cmd.Value))
-	case ui.Kick:
+	case ui.RemoveComputer:
 		return l.removeComputer(cmd.Value)
 	case ui.Set:
 		if !l.rules.hasOption(cmd.Index, cmd.Value) {

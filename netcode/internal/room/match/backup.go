@@ -29,7 +29,7 @@ const (
 // A state may be large and the admin's uplink slow, so the copy is a snapshot that may be
 // old, and a journal of the inputs since.
 type backup struct {
-	match *Match
+	match *replica
 	// socket and loads are those under which the rest holds. The server may have restarted
 	// since, and inputs don't lead from an old snapshot to a state that was loaded.
 	socket time.Duration
@@ -59,8 +59,10 @@ type upload struct {
 }
 
 // BackUp does the admin's part in that.
-func (m *Match) BackUp() {
-	b, t, server := &m.backup, m.me.Term(), &m.roster.Server
+func (m *Match) BackUp() { m.backup.run() }
+
+func (b *backup) run() {
+	m, t, server := b.match, b.match.me.Term(), &b.match.roster.Server
 	if !server.Agrees(t.Stamp) || t.Mode == term.Resyncing {
 		return
 	}
@@ -73,7 +75,7 @@ func (m *Match) BackUp() {
 	}
 	switch waited := m.roster.Since(b.writtenAt); {
 	case !t.Running():
-		m.FlushBackup()
+		b.flush()
 	case waited >= entryEvery, t.DropIn() && b.writtenTerm != t.Stamp: // The copy needs a newcomer's seat.
 		b.write()
 	case waited >= watchedEvery && (b.written < m.Agreed() || b.writtenTerm != t.Stamp) && server.Watched():
@@ -82,8 +84,10 @@ func (m *Match) BackUp() {
 }
 
 // FlushBackup adds the frames since the last checkpoint too, once all players have stopped on the same one.
-func (m *Match) FlushBackup() {
-	b := &m.backup
+func (m *Match) FlushBackup() { m.backup.flush() }
+
+func (b *backup) flush() {
+	m := b.match
 	if !b.begun || b.written < m.session.Inputs.Oldest() || !m.roster.Server.Agrees(m.me.Term().Stamp) {
 		return
 	}

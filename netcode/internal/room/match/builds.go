@@ -1,8 +1,9 @@
 package match
 
 import (
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
-	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/mend"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -16,37 +17,23 @@ func (m *Match) startsApart() bool {
 }
 
 // callOff has the admin end such a match. Nothing has been played, so nobody gains by it.
-func (m *Match) callOff(by *roster.Peer) {
+func (m *Match) callOff(slot int) {
 	if m.Agreed() > 0 || m.info.Void {
 		return
 	}
 	info := *m.info
 	info.Void = true
-	reason, found := m.otherBuild(m.roster.Self, by)
-	if !found {
-		reason = term.Reason{Code: term.StartDiffers, Name: m.me.NameOf(by.ID)}
+	builds, reason := m.builds(), term.Reason{Code: term.StartDiffers}
+	if older, differ := mend.Older(&builds, slot, m.me.Slot()); differ {
+		reason.Code, slot = term.OtherBuild, older
 	}
+	reason.Name = m.me.NameOf(m.me.Player(slot).ID)
 	m.members.ChangeMode(membership.ModeChange{Mode: term.Playing, Reason: reason, Match: &info})
 }
 
-// otherBuild returns the reason for which two players differ, if their builds do.
-func (m *Match) otherBuild(a, b *roster.Peer) (_ term.Reason, found bool) {
-	if b.Listed().Build.Precedes(a.Listed().Build) {
-		a, b = b, a
+func (m *replica) builds() (bySlot [proto.MaxSeats]proto.Build) {
+	for slot, p := range m.me.Players {
+		bySlot[slot] = p.Listed().Build
 	}
-	return term.Reason{Code: term.OtherBuild, Name: m.me.NameOf(a.ID)}, a.Listed().Build.Precedes(b.Listed().Build)
-}
-
-// buildsExplain looks for that among the players of a poll. One who found their own state damaged
-// has another excuse.
-func (m *Match) buildsExplain(p *poll) (_ term.Reason, found bool) {
-	for slot, player := range m.me.Players {
-		if v := p.votes[slot]; !p.damaged.Has(slot) || v.Mended || v.Lost {
-			continue
-		}
-		if reason, found := m.otherBuild(player, m.me.Player(p.donor)); found {
-			return reason, true
-		}
-	}
-	return term.Reason{}, false
+	return bySlot
 }

@@ -90,7 +90,7 @@ func (k *Keeper) onRequest(in membership.Incoming, r *message.RequestBody) error
 		k.Wishes.onDeclined(in)
 	case !k.me.IsAdmin() || k.members.ChangingMode():
 	case r.Do == otherStart:
-		k.match.callOff(in.From)
+		k.match.callOff(in.Slot)
 	case r.Do == ui.Abort && !k.match.ended() && !t.Resigning() && t.Present().Count() > 1:
 		k.forfeit(*t.Match, in.From.ID, term.Reason{Code: term.Conceded, Name: name})
 	case r.Do == ui.PauseMatch && t.Mode == term.Playing && k.afterPause(in.Slot) != nil:

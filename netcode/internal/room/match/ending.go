@@ -12,7 +12,6 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
-	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
 // endingTime is how long a player can keep the others from their result.
@@ -20,7 +19,7 @@ const endingTime = 10 * time.Second
 
 // ending stops the players of one term on one frame.
 type ending struct {
-	match *Match
+	match *replica
 	talks *negotiate.Ending
 	// ongoing is when the match was last not over.
 	ongoing time.Duration
@@ -30,7 +29,7 @@ type ending struct {
 	impatient bool
 }
 
-func newEnding(m *Match) ending {
+func newEnding(m *replica) ending {
 	send := func(to int, msg negotiate.Message) { m.me.Send(m.me.Player(to), message.Ending, msg, nil) }
 	return ending{
 		match: m, ongoing: max(m.roster.Now(), m.startAt),
@@ -39,7 +38,7 @@ func newEnding(m *Match) ending {
 }
 
 // stopper is the negotiate.Match of a Match.
-type stopper struct{ match *Match }
+type stopper struct{ match *replica }
 
 func (s stopper) Over() bool { return s.match.ended() }
 
@@ -123,10 +122,10 @@ func (e *ending) runAlone() (next *term.Term) {
 }
 
 // LobbyAfter returns the term that follows the last of a match.
-func LobbyAfter(t *term.Term, outcome *ui.Outcome, reason term.Reason) *term.Term {
+func LobbyAfter(t *term.Term, outcome *proto.Result, reason term.Reason) *term.Term {
 	next := *t
 	next.Mode, next.Match, next.Reason, next.Seats = term.Lobby, nil, reason, t.ForLobby(t.Seats)
-	next.Last = &term.Ending{Of: t.MatchID(), Outcome: *outcome}
+	next.Last = outcome
 	for _, s := range outcome.Players {
 		switch slot := next.Seats.Find(proto.ID(s.Member), s.Local); {
 		case !s.Won:

@@ -15,7 +15,7 @@ import (
 const maxFindings = 16
 
 // publishFinding tells every player what a repair changed here, for the desync report.
-func (m *Match) publishFinding(change rollback.Change, how string) {
+func (m *replica) publishFinding(change rollback.Change, how string) {
 	f := message.FindingBody{
 		FirstFrame: netcode.Tick(cmp.Or(change.Frame, m.Confirmed())), ComparedAt: netcode.Tick(m.Confirmed()),
 		Fields: change.Fields, RepairedBy: how,

@@ -11,8 +11,9 @@ import (
 
 // input is this player's hand on a match: what they press, and what they ask of the referee.
 type input struct {
-	match   *Match
-	control rollback.Control
+	match    *replica
+	lateness lateness
+	control  rollback.Control
 	// swapFrom is the seat that they had when they asked to swap, at swapAt. stopAt is when they asked to stop.
 	swapFrom       int
 	swapAt, stopAt time.Duration
@@ -52,7 +53,7 @@ func (in *input) advance(allStop bool) (next time.Duration) {
 	}
 	m.session.Local.SetControl(control)
 	next = m.session.Advance(m.roster.Now(), in.read, in.send)
-	m.lateness.count(m.roster.Now(), time.Second/time.Duration(m.machine.TickRate), m.session.Late())
+	in.lateness.count(m.roster.Now(), time.Second/time.Duration(m.machine.TickRate), m.session.Late())
 	return next
 }
 

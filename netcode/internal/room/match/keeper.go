@@ -60,7 +60,7 @@ func (k *Keeper) Changed(c membership.Change) error {
 		k.match.stale = true
 		return nil
 	case k.Finished(c):
-		k.match.finish(&t.Last.Outcome)
+		k.match.finish(t.Last)
 		return nil
 	case c.StartOver || !t.InMatch():
 		return nil
@@ -87,7 +87,7 @@ func (k *Keeper) Finished(c membership.Change) bool {
 	if !k.Holds(c.Old) || t.InMatch() {
 		return false
 	}
-	return t.Last != nil && t.Last.Of == c.Old.MatchID()
+	return t.Last != nil && t.Last.MatchID == c.Old.MatchID()
 }
 
 func (k *Keeper) newMatch(t *term.Term) (*Match, error) {
@@ -156,11 +156,10 @@ func (k *Keeper) Run() (next *term.Term) {
 		return nil
 	}
 	k.match.input.dropLapsed()
-	k.match.repair.run()
+	k.match.patient.run()
+	k.match.mender.run()
 	switch {
-	case t.Mode == term.Resyncing:
-		k.match.resync.run()
-	case k.members.ChangingMode():
+	case t.Mode == term.Resyncing, k.members.ChangingMode():
 	case t.Mode == term.Playing || t.TooFew():
 		return k.match.ending.run()
 	case k.me.IsAdmin() && k.Wishes.allStop(): // It takes a frame for the referee to see that.
@@ -179,21 +178,21 @@ func (k *Keeper) Receive(in membership.Incoming) error {
 	case message.Ending:
 		return membership.Decode(in, m.ending.receive)
 	case message.Recheck:
-		return membership.Decode(in, m.repair.onRecheck)
+		return membership.Decode(in, m.patient.onRecheck)
 	case message.Vote:
-		return membership.Decode(in, m.repair.onVote)
+		return membership.Decode(in, m.mender.onVote)
 	case message.Donate:
-		return membership.Decode(in, m.repair.onDonate)
+		return membership.Decode(in, m.patient.onDonate)
 	case message.State:
-		return membership.Decode(in, m.repair.onState)
+		return membership.Decode(in, m.patient.onState)
 	case message.Loaded:
-		return membership.Decode(in, m.repair.onLoaded)
+		return membership.Decode(in, m.mender.onLoaded)
 	case message.Finding:
 		return membership.Decode(in, m.onFinding)
 	case message.DeepCheck:
-		return membership.Decode(in, m.resync.onDeepCheck)
+		return membership.Decode(in, m.patient.onDeepCheck)
 	case message.Answer:
-		return membership.Decode(in, m.resync.onAnswer)
+		return membership.Decode(in, m.mender.onAnswer)
 	default:
 		k.LoadShared(in.Blob)
 		return nil
@@ -202,8 +201,8 @@ func (k *Keeper) Receive(in membership.Incoming) error {
 
 // LoadShared takes a resync's snapshot, whichever way it came.
 func (k *Keeper) LoadShared(data []byte) {
-	if k.me.Role() == membership.Player && k.me.Term().Mode == term.Resyncing {
-		k.match.resync.load(k.ParseSnapshot(data))
+	if k.me.Role() == membership.Player && k.me.Term().Mode == term.Resyncing && k.match.patient.loadShared(k.ParseSnapshot(data)) {
+		k.match.mender.machine.SnapshotBack(k.roster.Now())
 	}
 }
 

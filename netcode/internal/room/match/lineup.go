@@ -32,7 +32,7 @@ func keyOf(seat term.Seat) rollback.Key {
 
 // localSeat returns the seat of a slot that this machine has played, once the newest state
 // has seen its player arrive. Otherwise it returns -1.
-func (m *Match) localSeat(slot int) int {
+func (m *replica) localSeat(slot int) int {
 	if !m.slots.Has(slot) {
 		return -1
 	}

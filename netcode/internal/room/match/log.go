@@ -16,7 +16,7 @@ func (l log) Current() bool     { return l.keeper.match.PlayedIn(l.keeper.me.Ter
 func (l log) Hold()             { l.keeper.match.session.Inputs.Hold() }
 func (l log) Known() wire.Frame { return l.keeper.match.session.Inputs.Known() }
 
-func (l log) Late() term.Slots { return l.keeper.match.lateness.late(l.keeper.roster.Now()) }
+func (l log) Late() term.Slots { return l.keeper.match.input.lateness.late(l.keeper.roster.Now()) }
 
 func (l log) Wide() bool { return l.keeper.match.session.Peers.Wide(l.keeper.roster.Now()) }
 

@@ -1,5 +1,5 @@
 // Package match runs a member's copy of a match through the terms of a room: the
-// session, its ending, quiet repair, the admin's resync, and snapshots.
+// session, its ending, its part in repairs, and snapshots.
 //
 // A [Keeper] holds the current [Match], and replaces it as terms and snapshots require.
 package match
@@ -58,43 +58,27 @@ func (m member) forfeit(info term.Match, id proto.ID, reason term.Reason) {
 
 // Match is a member's copy of one match.
 type Match struct {
-	member
-	game    *Game
-	info    *term.Match
-	setup   netcode.Setup
-	machine *rollback.Machine
-	session *rollback.Session
-	// start is the checksum of the world before frame 0.
-	start   uint64
-	history history
-	// loads counts the times that a peer's state has replaced this one's.
-	loads int
-
+	*replica
 	// begun is the last term that the session has played in. feeder is the slot that
 	// it follows instead, or -1. stale is set once it does neither.
 	begun  proto.Stamp
 	feeder int
 	stale  bool
-	// slot is the own one that it has last played, or -1. slots has its companions' too, and
-	// seats is those of that term.
-	slot    int
-	slots   term.Slots
-	seats   term.Seats
-	startAt time.Duration
-	id      proto.MatchID
-	// fits is what EndedIn last found, of the ending compared.
-	compared *term.Ending
+	// start is this member's own term.Match.Start.
+	start uint64
+	id    proto.MatchID
+	// fits is what EndedIn last found, of the result compared.
+	compared *proto.Result
 	fits     bool
 	// conceding is set once this player has asked to.
 	conceding bool
 
-	input    input
-	repair   repair
-	resync   resync
-	ending   ending
-	lateness lateness
-	cached   cachedSnapshot
-	backup   backup
+	// Each of these has the replica, and knows nothing of the others.
+	input   input
+	patient patient
+	mender  mender
+	ending  ending
+	backup  backup
 }
 
 // history is the part of a Match that outlasts a rejoin.
@@ -113,13 +97,13 @@ func newMatch(around member, game *Game, t *term.Term) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Match{member: around, game: game, info: t.Match, setup: setup, machine: machine, feeder: -1, slot: -1, id: t.MatchID()}
+	r := &replica{member: around, game: game, info: t.Match, setup: setup, machine: machine, slot: -1}
+	m := &Match{replica: r, feeder: -1, id: t.MatchID(), input: input{match: r}, mender: mender{match: r}, backup: backup{match: r}}
 	m.history.recorder = replay.NewRecorder(replay.Header{
 		Game: game.ID, TickRate: machine.TickRate, InputBytes: machine.InputBytes, Setup: message.JSON(setup), DropIn: machine.DropIn,
 	})
 	m.session = rollback.New(rollback.Config{Machine: machine, Journal: journal{m}})
 	m.start = m.session.Sums.ConfirmedSum()
-	m.input, m.repair, m.backup = input{match: m}, repair{match: m}, backup{match: m}
 	return m, nil
 }
 
@@ -185,7 +169,7 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	m.history.absences.note(now, t, !m.history.played)
 	m.begun, m.feeder, m.history.played = t.Stamp, -1, true
 	m.slot, m.slots, m.seats = slot, term.Only(slot)|term.Slots(next.Companions[slot]), t.Seats
-	if m.lateness.forget(t.Present()); t.Countdown {
+	if m.input.lateness.forget(t.Present()); t.Countdown {
 		m.startAt = now + countdown
 	}
 	for other, p := range m.me.Players {
@@ -205,12 +189,13 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	if m.startsApart() {
 		m.request(otherStart)
 	}
-	m.repair, m.resync, m.ending = repair{match: m, repairedAt: m.repair.repairedAt}, resync{match: m}, newEnding(m)
+	m.patient, m.ending = patient{match: m.replica}, newEnding(m.replica)
+	m.mender.begin(t.Mode == term.Resyncing)
 	return true
 }
 
 // finish leaves the session on the match's last frame.
-func (m *Match) finish(outcome *ui.Outcome) {
+func (m *Match) finish(outcome *proto.Result) {
 	if m.feeder >= 0 {
 		m.session.CatchUp(0)
 	} else if !m.stale && (m.over() || outcome.Forfeit) {
@@ -218,35 +203,17 @@ func (m *Match) finish(outcome *ui.Outcome) {
 	}
 }
 
-func (m *Match) over() bool { return m.session.ConfirmedWorld().Over != rollback.NotOver }
-
-// ended reports whether there is nothing more to play.
-func (m *Match) ended() bool { return m.over() || m.info.Void }
-
-// load replaces the confirmed past with a peer's. On an error nothing has changed.
-func (m *Match) load(saved rollback.Saved) (rollback.Change, error) {
-	m.session.Settle()
-	change, err := m.session.Load(saved)
-	if err == nil {
-		m.loads++
-	}
-	return change, err
-}
-
-// Seed tells matches apart.
-func (m *Match) Seed() uint64 { return m.info.Seed }
-
 // ID returns what the server knows it by.
 func (m *Match) ID() proto.MatchID { return m.id }
 
 // EndedIn reports whether this is the match of an ending, and has not come to another.
-func (m *Match) EndedIn(e *term.Ending) bool {
-	if m == nil || e == nil || m.id != e.Of {
+func (m *Match) EndedIn(e *proto.Result) bool {
+	if m == nil || e == nil || m.id != e.MatchID {
 		return false
 	}
-	if o := &e.Outcome; m.compared != e { // It takes a hash of the state, and is asked on every refresh.
+	if m.compared != e { // It takes a hash of the state, and is asked on every refresh.
 		m.compared = e
-		m.fits = o.Abandoned || m.Confirmed() < wire.Frame(o.Frames) || rollback.FormatSum(m.session.Sums.ConfirmedSum()) == o.Checksum
+		m.fits = e.Abandoned || m.Confirmed() < wire.Frame(e.Frames) || rollback.FormatSum(m.session.Sums.ConfirmedSum()) == e.Checksum
 	}
 	return m.fits
 }
@@ -260,37 +227,19 @@ func (m *Match) Played() bool { return m.history.played }
 // StartsIn returns the time until the first frame after a pause, which may be negative.
 func (m *Match) StartsIn() time.Duration { return m.startAt - m.roster.Now() }
 
-// Confirmed counts the frames that rest on no prediction.
-func (m *Match) Confirmed() wire.Frame { return m.session.Confirmed() }
-
-// Agreed counts those whose checksum every player has matched.
-func (m *Match) Agreed() wire.Frame { return m.session.Sums.Base().Frame }
-
 // Delivered counts this player's inputs that every other holds.
 func (m *Match) Delivered() wire.Frame { return m.session.Peers.Delivered() }
-
-// Frames returns how many of the match's frames stand for so many at 60 Hz.
-func (m *Match) Frames(at60Hz wire.Frame) wire.Frame { return m.machine.Frames(at60Hz) }
 
 // Stats returns the session's counters.
 func (m *Match) Stats() rollback.Stats { return m.session.Stats() }
 
 // Replay returns the match so far, as a file. It is given the room's latest ending, or nil.
-func (m *Match) Replay(last *term.Ending) []byte {
+func (m *Match) Replay(last *proto.Result) []byte {
 	var forfeit *replay.Forfeit
-	if m.EndedIn(last) && last.Outcome.Forfeit {
-		outcome := &last.Outcome
-		forfeit = &replay.Forfeit{Frame: wire.Frame(outcome.Frames), Winner: slices.IndexFunc(outcome.Players, func(s ui.Standing) bool { return s.Won })}
+	if m.EndedIn(last) && last.Forfeit {
+		forfeit = &replay.Forfeit{Frame: wire.Frame(last.Frames), Winner: slices.IndexFunc(last.Players, func(s proto.Standing) bool { return s.Won })}
 	}
 	return m.history.recorder.File(m.session, forfeit)
-}
-
-// seatOf returns the seat that a slot plays now, or -1 for that slot.
-func (m *Match) seatOf(slot int) int {
-	if slot < 0 {
-		return -1
-	}
-	return int(m.session.World().SeatOf[slot])
 }
 
 // Describe fills in the match's part of a status.

@@ -3,24 +3,23 @@ package match
 import (
 	"cmp"
 
-	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
-	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
 // Outcome returns how the match has ended in a term, by the confirmed world. If that is not over, it
 // returns what the match would come to if it ended there: a win by forfeit for a player who is
 // alone, and otherwise nothing.
-func (m *Match) Outcome(t *term.Term, alone bool) *ui.Outcome {
+func (m *replica) Outcome(t *term.Term, alone bool) *proto.Result {
 	world := *m.session.ConfirmedWorld()
-	o := &ui.Outcome{Match: int(t.Round), Frames: netcode.Tick(m.Confirmed()), Checksum: rollback.FormatSum(m.session.Sums.ConfirmedSum())}
+	o := &proto.Result{MatchID: t.MatchID(), Frames: int(m.Confirmed()), Checksum: rollback.FormatSum(m.session.Sums.ConfirmedSum())}
 	switch {
 	case t.Match.Void: // The players' worlds differ.
 		world.Winners, world.Scores, world.Verdict = 0, [rollback.MaxSlots]int32{}, nil
 		o.Checksum, o.Abandoned = "", true
 	case m.over():
-		o.Frames, o.Abandoned = netcode.Tick(world.OverAt), world.Over == rollback.Crashed
+		o.Frames, o.Abandoned = int(world.OverAt), world.Over == rollback.Crashed
 	case alone:
 		world.Winners, o.Forfeit = 1<<world.SeatOf[m.slot], true
 	default:
@@ -34,7 +33,7 @@ func (m *Match) Outcome(t *term.Term, alone bool) *ui.Outcome {
 }
 
 // Ending returns something that changes whenever the way in which the match has ended does, or 0 if it has not.
-func (m *Match) Ending() uint64 {
+func (m *replica) Ending() uint64 {
 	if !m.ended() {
 		return 0
 	}
@@ -42,12 +41,12 @@ func (m *Match) Ending() uint64 {
 }
 
 // standings returns how the last player of each seat did, up to the last seat that has had one.
-func (m *Match) standings(t *term.Term, world *rollback.World) []ui.Standing {
-	all, count := make([]ui.Standing, m.machine.Slots), 0
+func (m *replica) standings(t *term.Term, world *rollback.World) []proto.Standing {
+	all, count := make([]proto.Standing, m.machine.Slots), 0
 	members, starters, verdict := m.game.Members(t), t.Starters(), cmp.Or(world.Verdict, new(rollback.Verdict))
 	for slot, seat := range world.SeatOf[:len(all)] {
 		p := m.machine.Who(world, slot)
-		s := ui.Standing{
+		s := proto.Standing{
 			Member: p.Member, Local: p.Local, Name: p.Name, Won: world.Winners>>seat&1 != 0, Score: int(world.Scores[seat]), Team: verdict.Teams[seat],
 		}
 		if p.Member == 0 && slot < len(members) {

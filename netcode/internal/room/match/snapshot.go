@@ -91,7 +91,7 @@ type cachedSnapshot struct {
 }
 
 // agreedSnapshot returns the last world that all players agreed on.
-func (m *Match) agreedSnapshot() *cachedSnapshot {
+func (m *replica) agreedSnapshot() *cachedSnapshot {
 	c, t, saved := &m.cached, m.me.Term(), m.session.Sums.Base()
 	if saved.Frame < m.session.Inputs.Oldest() {
 		saved = m.session.Save()

@@ -99,7 +99,7 @@ func (m *Membership) LoseStep() { m.me.welcomed = false }
 func (m *Membership) StartOver() {
 	me := m.me
 	me.become(dropsOut)
-	me.followed, me.welcomed, me.watching, me.aloneSince = nil, false, false, -1
+	me.followed, me.servedBy, me.welcomed, me.watching, me.aloneSince = nil, nil, false, false, -1
 	m.voter.reset(proto.Stamp{})
 	m.leader.ballot, m.leader.wanted, m.founder.attempt = nil, nil, attempt{}
 	me.room.Changed(Change{Old: me.term, StartOver: true})

@@ -43,10 +43,9 @@ func (n *node) Changed(c Change) bool {
 	return (len(c.Start.Rows) == 0 || n.Extend(c.Start.Rows) == nil) && n.known == c.Start.From
 }
 
-func (*node) Accepts(*term.Term) bool    { return true }
-func (*node) Capacity() int              { return proto.MaxSeats }
-func (*node) ServedBy(*roster.Peer) bool { return true }
-func (n *node) Log() Log                 { return n }
+func (*node) Accepts(*term.Term) bool { return true }
+func (*node) Capacity() int           { return proto.MaxSeats }
+func (n *node) Log() Log              { return n }
 
 func (n *node) InStep() bool               { return n.me.Seated() }
 func (n *node) Current() bool              { return true }

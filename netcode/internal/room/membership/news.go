@@ -28,6 +28,9 @@ type news struct {
 	unopposed time.Duration
 	// slowest is the player that the others should go on without, or nil.
 	slowest *roster.Peer
+	// suspect is found late by most, and has been since suspectSince.
+	suspect      *roster.Peer
+	suspectSince time.Duration
 }
 
 type peerNews struct {
@@ -43,7 +46,8 @@ type peerNews struct {
 func (n *news) findSlowest() {
 	me := n.me
 	var complaints [proto.MaxSeats]int
-	n.slowest, me.troubled = nil, false
+	suspect := n.suspect
+	n.slowest, n.suspect, me.troubled = nil, nil, false
 	if !me.Seated() || !me.term.Running() {
 		return
 	}
@@ -62,10 +66,23 @@ func (n *news) findSlowest() {
 	}
 	for slot, p := range me.Players {
 		if 2*complaints[slot] > players && !n.excused(p) {
-			n.slowest = p
+			n.suspect = p
 		}
 	}
+	if n.suspect != suspect {
+		n.suspectSince = me.roster.Now()
+	}
+	if n.suspect == nil {
+		return
+	}
+	if b := me.beaconOf(n.suspect); b.SlowMachine || !b.Wide || me.roster.Since(n.suspectSince) > drainTime {
+		n.slowest = n.suspect
+	}
 }
+
+// drainTime is for a player whose wide input has filled their uplink to send less, and empty it.
+// One of several equal lines is always the first to fill.
+const drainTime = 5 * time.Second
 
 // excused reports whether a player is late for a reason that the others share: the game's input is
 // more than lines take. Each would be left out in turn.

@@ -21,8 +21,6 @@ type Room interface {
 	Capacity() int
 	// Party returns who a member, which may be this one, wants seated, or nil if it has not said.
 	Party(*roster.Peer) *term.Party
-	// ServedBy reports whether this member has had from an admin all that a newcomer is sent.
-	ServedBy(admin *roster.Peer) bool
 	// Log returns this member's frames of the match.
 	Log() Log
 }

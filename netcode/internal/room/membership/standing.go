@@ -51,6 +51,8 @@ type Standing struct {
 	// show that.
 	followed *roster.Peer
 	welcomed bool
+	// servedBy is the admin from whom it has had all that a newcomer is sent, or nil.
+	servedBy *roster.Peer
 	// watching is set if the server serves it instead.
 	watching bool
 }
@@ -77,6 +79,9 @@ func (s *Standing) hold() {
 func (s *Standing) enter(t *term.Term) {
 	if !t.InMatch() || !s.term.IsOfMatch(t.Match.Seed) {
 		s.aloneSince = -1
+	}
+	if s.term != nil && s.term.Admin != t.Admin {
+		s.servedBy = nil
 	}
 	s.term, s.termSince, s.players = t, s.roster.Now(), [proto.MaxSeats]*roster.Peer{}
 	for slot, seat := range t.Seats {
@@ -129,6 +134,12 @@ func (s *Standing) Admin() *roster.Peer {
 
 // Followed returns the admin that a member without a seat has said hello to, or nil.
 func (s *Standing) Followed() *roster.Peer { return s.followed }
+
+// Served notes that an admin has sent this member all that it sends a newcomer.
+func (s *Standing) Served(by *roster.Peer) { s.servedBy = by }
+
+// ServedBy returns that admin, or nil once there is another, or this member has started over.
+func (s *Standing) ServedBy() *roster.Peer { return s.servedBy }
 
 // Watching reports whether it follows the room through the server instead.
 func (s *Standing) Watching() bool { return s.watching }

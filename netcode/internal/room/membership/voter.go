@@ -76,7 +76,7 @@ func (v *voter) promise(leader *roster.Peer, proposal *message.ProposeBody) {
 	me.promised, v.halted = next.Stamp, v.halted || !next.Running()
 	// A leader's new ballot shows that its last one is over.
 	v.me.open = slices.DeleteFunc(v.me.open, func(b message.OpenBallot) bool { return b.Stamp.Admin == next.Admin })
-	reply := message.PromiseBody{Open: v.me.open, Served: me.room.ServedBy(leader)}
+	reply := message.PromiseBody{Open: v.me.open, Served: me.servedBy == leader}
 	var rows []byte
 	if me.term.InMatch() {
 		log := me.room.Log()

@@ -2,15 +2,12 @@ package report
 
 import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
-	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
-	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
-	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
 // ruling is the server's result of the latest match that this member has played in.
 type ruling struct {
-	ending *term.Ending
+	ending *proto.Result
 	// disputed is the last that it had no agreed one for.
 	disputed proto.MatchID
 }
@@ -28,15 +25,15 @@ func (w *Witness) Receipt(receipt *proto.Receipt) {
 		w.roster.Notices.Add(notice.Notice{Kind: notice.Disputed})
 	case receipt.Result != nil && receipt.Result.Valid() && f.Name == w.open.Name:
 		w.roster.Trace.Addf("server: has the result of round %d", f.said.Match)
-		r.ending = &term.Ending{Of: f.said.MatchID, Outcome: *outcomeOf(receipt.Result)}
+		r.ending = receipt.Result
 	}
 }
 
 // Overruled returns the server's result of the match that this member still plays, or nil. That
 // is so if all its players were gone for a while, and one has gone on from the server's copy.
-func (w *Witness) Overruled() *ui.Outcome {
-	if e := w.ruling.ending; e != nil && w.plays() && e.Of == w.me.Term().MatchID() && w.matches.Latest().Ending() == 0 {
-		return &e.Outcome
+func (w *Witness) Overruled() *proto.Result {
+	if e := w.ruling.ending; e != nil && w.plays() && e.MatchID == w.me.Term().MatchID() && w.matches.Latest().Ending() == 0 {
+		return e
 	}
 	return nil
 }
@@ -52,18 +49,18 @@ func (w *Witness) Asking() bool {
 }
 
 // Last returns the ending of the room's latest match, or nil. It is the admin's, unless the server has another.
-func (w *Witness) Last() *term.Ending {
+func (w *Witness) Last() *proto.Result {
 	t, ruled := w.me.Term(), w.ruling.ending
 	switch m := w.matches.Latest(); {
 	case t == nil:
 		return nil
-	case ruled == nil || ruled.Of == t.MatchID():
-	case t.Last != nil && t.Last.Of == ruled.Of:
-		if !sameEnding(&t.Last.Outcome, &ruled.Outcome) {
+	case ruled == nil || ruled.MatchID == t.MatchID():
+	case t.Last != nil && t.Last.MatchID == ruled.MatchID:
+		if !sameEnding(t.Last, ruled) {
 			return ruled
 		}
-	case m != nil && m.ID() != ruled.Of: // It has seen a later match.
-	case t.Last == nil || t.Last.Of.Match < ruled.Of.Match:
+	case m != nil && m.ID() != ruled.MatchID: // It has seen a later match.
+	case t.Last == nil || t.Last.Match < ruled.Match:
 		return ruled
 	}
 	return t.Last
@@ -71,8 +68,8 @@ func (w *Witness) Last() *term.Ending {
 
 // Missed reports whether this member has played in the match of an ending, in this life or
 // the last, and was not there to see it.
-func (w *Witness) Missed(e *term.Ending) bool {
-	return w.open != nil && w.open.said.MatchID == e.Of && w.open.said.Stand != proto.Finished
+func (w *Witness) Missed(e *proto.Result) bool {
+	return w.open != nil && w.open.said.MatchID == e.MatchID && w.open.said.Stand != proto.Finished
 }
 
 // Undelivered counts the matches of which the server lacks this player's last word.
@@ -83,15 +80,4 @@ func (w *Witness) Deliver() {
 	if ro := w.roster; ro.Server.Online() && len(w.courier.folders) > 0 {
 		w.courier.Deliver(ro.Now(), ro.Server.Send)
 	}
-}
-
-func outcomeOf(r *proto.Result) *ui.Outcome {
-	o := &ui.Outcome{
-		Match: int(r.Match), Frames: netcode.Tick(r.Frames), Checksum: r.Checksum,
-		Stopped: r.Stopped, Abandoned: r.Abandoned, Forfeit: r.Forfeit, Cooperative: r.Cooperative, Headline: r.Headline,
-	}
-	for _, s := range r.Players {
-		o.Players = append(o.Players, ui.Standing(s))
-	}
-	return o
 }

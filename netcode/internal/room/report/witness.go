@@ -13,7 +13,6 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
-	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
 // Witness says where this member stands in its match, whenever that changes.
@@ -92,7 +91,7 @@ func (w *Witness) Changed(c membership.Change) {
 	case w.matches.Finished(c) && w.matches.Latest().PlayedIn(c.Old) && t.Includes(w.roster.Self.Peer):
 		// It never repeats what the admin has announced, or the admin's word would count twice.
 		own, stand := w.matches.Latest().Outcome(c.Old, c.Old.TooFew()), proto.Finished
-		if !sameEnding(own, &t.Last.Outcome) {
+		if !sameEnding(own, t.Last) {
 			stand = proto.Objects
 		}
 		w.state(c.Old, stand, own)
@@ -163,7 +162,7 @@ func (w *Witness) Leave() {
 }
 
 // state makes a statement as a player of a term.
-func (w *Witness) state(t *term.Term, stand proto.Stand, outcome *ui.Outcome) {
+func (w *Witness) state(t *term.Term, stand proto.Stand, outcome *proto.Result) {
 	s := proto.Statement{MatchID: t.MatchID(), DropIn: t.DropIn(), Term: t.Stamp, Paused: t.Mode == term.Paused, Unmet: w.matches.Latest().Unmet()}
 	for _, seat := range t.Starters() {
 		if seat.Local == 0 {
@@ -182,7 +181,7 @@ func (w *Witness) state(t *term.Term, stand proto.Stand, outcome *ui.Outcome) {
 		w.begin(s.MatchID)
 	}
 	if w.open.said.Stand != proto.Finished {
-		w.open.Result, w.open.attends = message.JSON(resultOf(s.MatchID, outcome)), true
+		w.open.Result, w.open.attends = message.JSON(outcome), true
 		w.say(s, stand)
 	}
 }
@@ -213,20 +212,9 @@ func (w *Witness) say(s proto.Statement, stand proto.Stand) {
 	}
 }
 
-func resultOf(id proto.MatchID, o *ui.Outcome) proto.Result {
-	r := proto.Result{
-		MatchID: id, Frames: int(o.Frames), Checksum: o.Checksum,
-		Stopped: o.Stopped, Abandoned: o.Abandoned, Forfeit: o.Forfeit, Cooperative: o.Cooperative, Headline: o.Headline,
-	}
-	for _, s := range o.Players {
-		r.Players = append(r.Players, proto.Standing(s))
-	}
-	return r
-}
-
 // sameEnding leaves out the names, which the server has its own say on.
-func sameEnding(a, b *ui.Outcome) bool {
-	sameSeats := slices.EqualFunc(a.Players, b.Players, func(a, b ui.Standing) bool {
+func sameEnding(a, b *proto.Result) bool {
+	sameSeats := slices.EqualFunc(a.Players, b.Players, func(a, b proto.Standing) bool {
 		a.Name = b.Name
 		return a == b
 	})

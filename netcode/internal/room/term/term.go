@@ -9,7 +9,6 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
-	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
 // Mode is what the players do during a term.
@@ -38,17 +37,11 @@ type Term struct {
 	Match  *Match `json:"match,omitempty"`
 	Reason Reason `json:"reason,omitzero"`
 	// Countdown delays the first frame after a pause.
-	Countdown bool    `json:"countdown,omitempty"`
-	Last      *Ending `json:"last,omitempty"`
+	Countdown bool `json:"countdown,omitempty"`
+	// Last is how the room's latest match has ended.
+	Last *proto.Result `json:"last,omitempty"`
 	// ComputerWins is the running score of the computer players, by their number less one.
 	ComputerWins [proto.MaxSeats]int `json:"computerWins,omitzero"`
-}
-
-// Ending is how the room's latest match has ended. Its round alone would not tell it from
-// another, since a server that was away has a room go on from the last that it knew.
-type Ending struct {
-	Of      proto.MatchID `json:"of"`
-	Outcome ui.Outcome    `json:"outcome"`
 }
 
 // MaxFormer bounds Term.Former.
@@ -201,7 +194,7 @@ func (t *Term) WellFormed() bool {
 	if t == nil || !t.Valid() || !t.Seats.wellFormed(t.DropIn()) || t.DropIn() && !t.Match.First.wellFormed(true) {
 		return false
 	}
-	if len(t.Former) > MaxFormer || slices.ContainsFunc(t.Former, func(s Seat) bool { return s.Local < 0 || s.Local >= proto.MaxSeats }) {
+	if t.Last != nil && !t.Last.Valid() || len(t.Former) > MaxFormer || slices.ContainsFunc(t.Former, func(s Seat) bool { return s.Local < 0 || s.Local >= proto.MaxSeats }) {
 		return false
 	}
 	if t.Mode > Resyncing || t.InMatch() == (t.Mode == Lobby) || t.InMatch() && len(t.Match.Forfeits) > maxForfeits || !t.Reason.wellFormed() {

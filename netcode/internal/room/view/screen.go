@@ -69,7 +69,7 @@ func (s *Screen) Changed(c membership.Change) {
 func (s *Screen) hasResults() bool { return !s.Me.Term().InMatch() && s.Witness.Last() != nil }
 
 // show goes to the results. Why a match was abandoned is a notice instead.
-func (s *Screen) show(e *term.Ending) { s.shown, s.showResults = e.Of, !e.Outcome.Abandoned }
+func (s *Screen) show(e *proto.Result) { s.shown, s.showResults = e.MatchID, !e.Abandoned }
 
 // NoticeOutcome shows a player the end of their match, if they have learnt of it only later.
 func (s *Screen) NoticeOutcome() {
@@ -79,7 +79,7 @@ func (s *Screen) NoticeOutcome() {
 	switch o := s.Witness.Last(); {
 	case o == nil:
 		s.showResults = false
-	case s.Witness.Missed(o) && s.shown != o.Of:
+	case s.Witness.Missed(o) && s.shown != o.MatchID:
 		s.show(o)
 	}
 }
@@ -116,16 +116,10 @@ const (
 	RoomFault   Failure = "room-fault"
 )
 
-// Fail shows the first failure for good.
-func (s *Screen) Fail(f Failure, cause error) {
-	if s.problem == nil {
-		s.Roster.Trace.Addf("failed: %s", f)
-		s.problem = &ui.Problem{Code: string(f), Text: failureText(f, cause)}
-	}
+// ShowFailure shows one for good.
+func (s *Screen) ShowFailure(f Failure, cause error) {
+	s.problem = &ui.Problem{Code: string(f), Text: failureText(f, cause)}
 }
-
-// Failed reports whether there has been one.
-func (s *Screen) Failed() bool { return s.problem != nil }
 
 // Phase returns the screen that the player is on.
 func (s *Screen) Phase() ui.Phase {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -38,7 +40,7 @@ func (s *Screen) View() ui.View {
 	if t := s.Me.Term(); t != nil {
 		v.Members, v.Settings, v.Chat = append(s.players(), s.unseated()...), s.Lobby.Settings(), s.Chat.Lines()
 		if last := s.Witness.Last(); last != nil {
-			v.Outcome, v.Verdict = &last.Outcome, s.verdictText(&last.Outcome)
+			v.Outcome, v.Verdict = outcomeOf(last), s.verdictText(last)
 		}
 		v.Choosing = s.Me.MayDropIn() && !s.Me.AwaitsSeat()
 		s.Lobby.Table.Describe(&v)
@@ -105,4 +107,15 @@ func (s *Screen) describePerson(m *ui.Member, slot int) {
 	} else if s.Matches.InStep() && slot == owner {
 		m.WantsStop, m.WantsSeat = s.Matches.Wishes.Of(slot)
 	}
+}
+
+func outcomeOf(r *proto.Result) *ui.Outcome {
+	o := &ui.Outcome{
+		Match: int(r.Match), Frames: netcode.Tick(r.Frames), Checksum: r.Checksum,
+		Stopped: r.Stopped, Abandoned: r.Abandoned, Forfeit: r.Forfeit, Cooperative: r.Cooperative, Headline: r.Headline,
+	}
+	for _, s := range r.Players {
+		o.Players = append(o.Players, ui.Standing(s))
+	}
+	return o
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
@@ -277,7 +278,7 @@ func (s *Screen) buildsDiffer() bool {
 }
 
 // verdictText says how a match has ended.
-func (s *Screen) verdictText(outcome *ui.Outcome) string {
+func (s *Screen) verdictText(outcome *proto.Result) string {
 	switch {
 	case outcome.Abandoned:
 		return "No result"

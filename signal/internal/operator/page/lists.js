@@ -6,7 +6,7 @@
  * @typedef {{code: string, id: string, game: string, playing: boolean, locked: boolean, members: Member[]}} Room
  * @typedef {{subject: string, name: string, created: string}} Ban
  * @typedef {{connections: number, roomCount: number, rooms: Room[], bans: Ban[], omitted: number,
- *   nodes: number, unreached: number}} Overview
+ *   nodes: number, out: string[] | null}} Overview
  * @typedef {(request: object, question?: string) => void} Act sends a request, after asking any question
  */
 
@@ -41,7 +41,7 @@ function memberRow(room, m, act) {
   const target = { room: room.code, member: m.id };
   const row = element("div", "row",
     element("bdi", "", m.name),
-    facts(m.account ? "account" : "guest", m.admin ? "admin" : m.seated ? "player" : "spectator", m.online ? m.address : "offline"),
+    facts(m.account ? "account" : "guest", m.admin ? "admin" : m.seated ? "player" : m.online && "spectator", m.online ? m.address : "away"),
     button("Kick", m.name, () => act({ do: "kick", ...target }, `Remove ${m.name} from the room?`)));
   if (m.online) {
     row.append(button("Ban", m.name, () => act({ do: "ban", ...target }, banQuestion(m))));

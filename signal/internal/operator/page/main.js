@@ -43,7 +43,7 @@ async function refresh(session, request = { do: "inspect" }) {
     throw error;
   });
   const nodes = overview.nodes > 1 ? ` on ${overview.nodes} nodes` : "";
-  const unreached = overview.unreached ? `; ${count(overview.unreached, "node")} out of reach` : "";
+  const unreached = overview.out?.length ? `; out of reach: ${overview.out.join(", ")}` : "";
   part("totals").textContent = `${count(overview.connections, "connection")}, ${count(overview.roomCount, "room")}${nodes}${unreached}`;
   part("omitted").textContent = overview.omitted ? `${overview.omitted} more did not fit. Narrow the filter to see them.` : "";
   update(part("rooms"), overview.rooms, (room) => roomCard(room, act));
@@ -131,7 +131,12 @@ part("login").onsubmit = (event) => {
   part("problem").textContent = "";
   work(null);
 };
-if (kept()) work(kept());
+if (!isSecureContext) {
+  part("login").hidden = true;
+  part("problem").textContent = "This page needs https, or localhost. Turn on TLS, or reach the server through a tunnel such as ssh -L.";
+} else if (kept()) {
+  work(kept());
+}
 
 part("logout").onclick = () => {
   keep(null);

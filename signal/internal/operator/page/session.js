@@ -1,5 +1,4 @@
 // A client of the socket, as docs/signalling.md describes it.
-import { hmac, pbkdf2, sha256 } from "./hash.js";
 
 const app = 0x48494e44, version = 2;
 const ping = 0, pong = 1;
@@ -8,6 +7,19 @@ const utf8 = (/** @type {string} */ text) => new TextEncoder().encode(text);
 const toBase64 = (/** @type {Uint8Array} */ bytes) => btoa(String.fromCharCode(...bytes));
 const fromBase64 = (/** @type {string} */ text) => Uint8Array.from(atob(text), (c) => c.charCodeAt(0));
 const random = () => crypto.getRandomValues(new Uint8Array(16));
+
+/** @param {Uint8Array<ArrayBuffer>} key @param {Uint8Array<ArrayBuffer>} message */
+async function hmac(key, message) {
+  // WebCrypto takes no empty key, and HMAC pads any with zeros.
+  const imported = await crypto.subtle.importKey("raw", key.length ? key : new Uint8Array(1), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  return new Uint8Array(await crypto.subtle.sign("HMAC", imported, message));
+}
+
+/** @param {string} password @param {Uint8Array<ArrayBuffer>} salt @param {number} iterations */
+async function pbkdf2(password, salt, iterations) {
+  const imported = await crypto.subtle.importKey("raw", utf8(password), "PBKDF2", false, ["deriveBits"]);
+  return new Uint8Array(await crypto.subtle.deriveBits({ name: "PBKDF2", hash: "SHA-256", salt, iterations }, imported, 256));
+}
 
 /** Its message is a sentence for the user. */
 export class Refusal extends Error {
@@ -27,9 +39,9 @@ const impostor = { code: "wrong-login", text: "The server could not prove that i
  * @param {string} secret
  * @param {string} serverSalt
  */
-function prove(purpose, secret, serverSalt) {
+async function prove(purpose, secret, serverSalt) {
   const salt = random();
-  const proof = hmac(utf8(secret.trim()), [...utf8(purpose), ...fromBase64(serverSalt), ...salt]);
+  const proof = await hmac(utf8(secret), Uint8Array.of(...utf8(purpose), ...fromBase64(serverSalt), ...salt));
   return { salt: toBase64(salt), proof: toBase64(proof) };
 }
 
@@ -93,10 +105,10 @@ export class Session {
   async connect(secret) {
     await Promise.race([new Promise((open) => { this.#socket.onopen = open; }), this.ended]);
     const { challenge } = await this.#exchange({ hello: { app, version } });
-    if (challenge.policy.secret && secret.trim() === "") {
+    if (challenge.policy.secret && secret === "") {
       throw new Refusal({ code: "secret-needed", text: "This server needs its secret too. Enter it, then log in." });
     }
-    await this.#exchange({ answer: prove("hindsight connect", challenge.policy.secret ? secret : "", challenge.salt) });
+    await this.#exchange({ answer: await prove("hindsight connect", challenge.policy.secret ? secret : "", challenge.salt) });
   }
 
   /**
@@ -113,13 +125,14 @@ export class Session {
     const [nonces, salt, iterations] = challenge.split(",").map((field) => field.slice(2));
     if (!nonces.startsWith(nonce) || !(Number(iterations) >= 4096)) throw new Refusal(impostor);
 
-    const salted = await pbkdf2(utf8(prepare(password)), fromBase64(salt), Number(iterations));
+    const salted = await pbkdf2(prepare(password), fromBase64(salt), Number(iterations));
     const final = "c=biws,r=" + nonces;
     const transcript = utf8([first, challenge, final].join(","));
-    const clientKey = hmac(salted, utf8("Client Key"));
-    const proof = hmac(sha256(clientKey), transcript).map((b, i) => b ^ clientKey[i]);
+    const clientKey = await hmac(salted, utf8("Client Key"));
+    const storedKey = new Uint8Array(await crypto.subtle.digest("SHA-256", clientKey));
+    const proof = (await hmac(storedKey, transcript)).map((b, i) => b ^ clientKey[i]);
     const { scram: signature, identity } = await this.ask({ do: "verify", scram: `${final},p=${toBase64(proof)}` });
-    if (signature !== "v=" + toBase64(hmac(hmac(salted, utf8("Server Key")), transcript))) throw new Refusal(impostor);
+    if (signature !== "v=" + toBase64(await hmac(await hmac(salted, utf8("Server Key")), transcript))) throw new Refusal(impostor);
     return identity.token;
   }
 
@@ -129,6 +142,6 @@ export class Session {
    */
   async elevate(secret) {
     const { salt } = await this.ask({ do: "elevate" });
-    await this.ask({ do: "attest", answer: prove("hindsight operate", secret, salt) });
+    await this.ask({ do: "attest", answer: await prove("hindsight operate", secret, salt) });
   }
 }

@@ -1,0 +1,58 @@
+package page
+
+import (
+	"syscall/js"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/statetree"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/timeline"
+)
+
+// A workbench makes a program one of the players of /dev.
+type workbench[S, I any] struct {
+	timeline timeline.Timeline[S, I]
+	// steered is set while the author plays this one.
+	steered  bool
+	computer func(state *S, seat int) I // or nil
+}
+
+func (w *workbench[S, I]) autopilot(state *S, seat int) (none I) {
+	if w.computer == nil {
+		return none
+	}
+	return w.computer(state, seat)
+}
+
+func (b *bridge[S, I]) devMethods() map[string]method {
+	methods := onlyIf(func() bool { return b.workbench != nil }, map[string]method{
+		"steer":    action(func(args []js.Value) { b.workbench.steered = args[0].Bool() }),
+		"timeline": func(args []js.Value) any { return toJSON(b.workbench.timeline.Since(netcode.Tick(args[0].Int()))) },
+		"inspect":  b.inspect,
+	})
+	methods["develop"] = action(b.develop)
+	return methods
+}
+
+func (b *bridge[S, I]) develop([]js.Value) {
+	b.workbench = &workbench[S, I]{computer: b.game.Computer}
+	b.canvas.start()
+	go func() {
+		for range time.Tick(20 * time.Millisecond) {
+			if b.room != nil {
+				status := b.room.Status()
+				b.workbench.timeline.SetLead(int(status.Frame - status.Confirmed))
+			}
+		}
+	}()
+}
+
+// inspect returns one level of the state that the replay stands at.
+func (b *bridge[S, I]) inspect(args []js.Value) any {
+	var nodes []statetree.Node
+	if b.replay != nil {
+		b.replay.Scene(func(scene *ui.Scene[S]) { nodes = statetree.Below(scene.State, fromObject[[]string](args[0])) })
+	}
+	return toJSON(nodes)
+}

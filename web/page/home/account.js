@@ -1,0 +1,150 @@
+// The dialog for a guest's name, for accounts, and for hiding one's address.
+/** @import {History, Policy, Problem} from "../types.js" */
+import { all, byId, onSubmit, setText, show } from "../base/dom.js";
+import { confirmThen, toast } from "../base/popups.js";
+import { remember } from "../base/profile.js";
+import { explain } from "../base/reach.js";
+import { saved, secrets } from "../base/storage.js";
+import { me, serverURL, state, subscribe, update } from "../base/store.js";
+import { running } from "../program/program.js";
+import { logOut } from "../room/logins.js";
+import { enterAgain, leave, rename } from "../room/room.js";
+import { showMatches } from "./matches.js";
+
+const dialog = byId("account", HTMLDialogElement);
+const relayOnly = byId("relay-only", HTMLInputElement);
+const direct = byId("direct", HTMLInputElement);
+
+/** @type {Policy} */
+let policy = { guests: true, registration: true, relayOnly: false };
+/** @type {History | null} */
+let matches = null;
+let needsSecret = false;
+let busy = false;
+
+/** @param {string} text @param {string} [kind] */
+function tell(text, kind = "") {
+  byId("account-status").className = kind;
+  setText(byId("account-status"), text);
+}
+
+/**
+ * Has the program do something with the server, and reports whether it worked.
+ * @param {"check" | "guest" | "login" | "register" | "password" | "delete"} action
+ * @param {Record<string, string>} [fields]
+ */
+async function ask(action, fields) {
+  // The check runs while the player types, and must not hold up what they submit.
+  if (action !== "check") {
+    if (busy) return false;
+    busy = true;
+    tell("One moment…", "muted");
+  }
+  const token = state.account?.token;
+  try {
+    const request = { ...fields, do: action, server: serverURL, secret: secrets.get("secret"), token };
+    const answer = await (await running).account(request);
+    policy = answer.policy;
+    matches = JSON.parse(answer.history ?? "null");
+    needsSecret = false;
+    if (action !== "check") {
+      remember({ account: answer.account });
+      tell("");
+    }
+    return true;
+  } catch (error) {
+    const { code, text } = await explain(/** @type {Problem} */ (error));
+    needsSecret = code === "secret-needed" || code === "wrong-secret";
+    if (code === "session-ended" && token === state.account?.token) remember({ account: null });
+    tell(text, "problem");
+    return false;
+  } finally {
+    if (action !== "check") busy = false;
+    update();
+  }
+}
+
+/** A room learns of a new login or route when the player enters it again. @param {string} text @param {string} [name] */
+function finish(text, name) {
+  dialog.close();
+  toast(text);
+  if (!state.view && (!state.problem || state.problem.code === "bad-replay")) return;
+  if (name === undefined) enterAgain();
+  else rename(name);
+}
+
+function render() {
+  const { account } = state;
+  setText(byId("account-label"), me()?.name ?? account?.name ?? (state.name || "Guest"));
+  if (!dialog.open) return;
+  show(byId("secret-form"), needsSecret);
+  show(byId("guest-form"), !needsSecret && !account && policy.guests);
+  show(byId("login-form"), !needsSecret && !account);
+  show(byId("register"), policy.registration);
+  show(byId("member-form"), !needsSecret && account);
+  showMatches(account && matches);
+  setText(byId("logged-in"), `Logged in as ${account?.name ?? ""}`);
+  all("[name=name]", byId("member-form"))[0].setAttribute("value", account?.name ?? "");
+  relayOnly.checked = policy.relayOnly || Boolean(saved.get("relayOnly"));
+  relayOnly.disabled = policy.relayOnly;
+  direct.checked = !relayOnly.checked && Boolean(secrets.get("direct"));
+  direct.disabled = relayOnly.checked;
+}
+
+export function openAccount() {
+  byId("guest-name", HTMLInputElement).value = me()?.name ?? state.name;
+  if (state.problem?.code === "login-needed") policy.guests = false;
+  matches = null;
+  tell("");
+  dialog.showModal();
+  render();
+  ask("check");
+}
+
+export function setUpAccount() {
+  subscribe(render);
+  byId("open-account").onclick = openAccount;
+  dialog.onclose = () => dialog.querySelectorAll("form").forEach((form) => form.reset());
+
+  onSubmit(byId("secret-form", HTMLFormElement), ({ secret }) => {
+    secrets.set("secret", secret);
+    tell("");
+    ask("check");
+  });
+  onSubmit(byId("guest-form", HTMLFormElement), async (fields) => {
+    const name = fields.name.trim();
+    if (!(await ask("guest", { name }))) return;
+    remember({ name });
+    finish("Your name is saved.", name);
+  });
+  onSubmit(byId("login-form", HTMLFormElement), async (fields, button) => {
+    if (await ask(button === "register" ? "register" : "login", fields)) finish(`You are logged in as ${state.account?.name}.`);
+  });
+  onSubmit(byId("member-form", HTMLFormElement), async (fields, button) => {
+    if (button === "delete") {
+      confirmThen(`Delete the account ${fields.name} for good?`, "Delete for good", () => deleteAccount(fields));
+    } else if (await ask("password", fields)) {
+      finish("Your password is changed.");
+    }
+  });
+  byId("logout").onclick = () => {
+    logOut();
+    finish("You are logged out.");
+  };
+  relayOnly.onchange = () => {
+    saved.set("relayOnly", relayOnly.checked);
+    if (state.view) finish(relayOnly.checked ? "Your address is hidden from now on." : "You connect directly to friends again.");
+    direct.disabled = relayOnly.checked;
+  };
+  direct.onchange = () => {
+    secrets.set("direct", direct.checked);
+    if (state.view) finish(direct.checked ? "You connect directly to strangers who allow it too." : "Your address is hidden from strangers.");
+  };
+}
+
+/** @param {Record<string, string>} fields */
+async function deleteAccount(fields) {
+  if (!(await ask("delete", fields))) return;
+  await leave();
+  finish("Your account is deleted.");
+}

@@ -1,0 +1,85 @@
+// The lobby's players, rules and Ready button.
+/** @import {Setting, View} from "../types.js" */
+import { byId, h, setPressed, setText, show } from "../base/dom.js";
+import { toast } from "../base/popups.js";
+import { currentScreen, me, players, state, subscribe, update } from "../base/store.js";
+import { drawRoster } from "../parts/roster.js";
+import { running } from "../program/program.js";
+import { send, takeSeat } from "../room/room.js";
+import { strangersWanted } from "./quick.js";
+
+/** @type {HTMLSelectElement[]} */
+const selects = [];
+
+const isFull = () => players().length >= (state.about?.maxPlayers ?? 0);
+
+/** @param {Setting} setting @param {number} index */
+function buildSetting({ label, options }, index) {
+  const id = `setting-${index}`;
+  const select = h("select", { id }, ...options.map((option) => h("option", {}, option)));
+  select.onchange = () => send({ do: "set", index, value: select.selectedIndex }) || update();
+  selects.push(select);
+  return h("div", {}, h("label", { for: id }, label), select);
+}
+
+/** @param {View} view */
+function waitingText(view) {
+  if (!view.online) return "The server is out of reach, so nobody new can get in. Reconnecting…";
+  const missing = players().some((player) => player.computer) ? 0 : strangersWanted();
+  if (missing) return `Looking for ${missing > 1 ? `${missing} more players` : "an opponent"}. You can invite a friend meanwhile.`;
+  if (view.waiting) return view.waiting;
+  const self = me();
+  if (self && self.seat >= 0 && !self.ready) return "The match starts when everyone is ready.";
+  const late = players().filter((player) => !player.ready);
+  if (late.length === 0) return "Starting…";
+  return `Waiting for ${late.length > 2 ? `${late.length} players` : late.map(({ name }) => name).join(" and ")}.`;
+}
+
+function render() {
+  const { view, about } = state;
+  if (!view || !about || currentScreen() !== "lobby") return;
+  const self = me();
+  const seated = (self?.seat ?? -1) >= 0;
+  const full = isFull();
+  const spectators = view.members.filter((member) => member.seat < 0);
+
+  drawRoster(byId("roster"), players());
+  drawRoster(byId("spectators"), spectators);
+  setText(byId("spectators-note"), spectators.length ? `${spectators.length} watching` : "");
+  setText(byId("seats"), `${players().length} of ${about.maxPlayers}${view.public ? " · public" : ""}${view.locked ? " · locked" : ""}`);
+  show(byId("add-computer"), self?.admin && about.computer && !full);
+  show(byId("lock"), self?.admin);
+  setPressed(byId("lock"), view.locked);
+  show(byId("publish"), self?.admin && view.canPublish);
+  setPressed(byId("publish"), Boolean(view.public));
+
+  for (const [i, select] of selects.entries()) {
+    if (select.selectedIndex !== view.settings[i]) select.selectedIndex = view.settings[i];
+    select.disabled = !seated;
+  }
+
+  setText(byId("waiting"), waitingText(view));
+  show(byId("ready"), seated);
+  setPressed(byId("ready"), Boolean(self?.ready));
+  show(byId("sit"), !seated);
+  setText(byId("sit"), full ? "Take the next free seat" : "Take a seat");
+  show(byId("last-result"), view.outcome);
+}
+
+export function setUpLobby() {
+  subscribe(render);
+  byId("ready").onclick = () => send({ do: me()?.ready ? "unready" : "ready" });
+  byId("sit").onclick = () => {
+    if (isFull()) toast("You get a seat as soon as one is free.");
+    takeSeat();
+  };
+  byId("last-result").onclick = () => send({ do: "results" });
+  byId("lock").onclick = () => send({ do: "lock", value: state.view?.locked ? 0 : 1 });
+  byId("publish").onclick = () => send({ do: "publish", value: state.view?.public ? 0 : 1 });
+  byId("add-computer").onclick = () => send({ do: "computers", value: players().filter((player) => player.computer).length + 1 });
+  running.then(() => {
+    const settings = state.about?.lobby.settings ?? [];
+    byId("settings").append(...settings.map(buildSetting));
+    show(byId("settings-card"), settings.length);
+  });
+}

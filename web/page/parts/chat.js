@@ -1,0 +1,101 @@
+// Chat and the room's notices. The lobby has them in a card, and a match in a
+// drawer. Lines that arrive while neither is in sight appear as toasts.
+/** @import {View} from "../types.js" */
+import { all, byId, h, onSubmit, show } from "../base/dom.js";
+import { clearToasts, toast } from "../base/popups.js";
+import { currentScreen, member, seatColor, state, subscribe } from "../base/store.js";
+import { send } from "../room/room.js";
+
+/** As many as the room keeps: see netcode/internal/room/chat. */
+const keptLines = 100;
+
+const log = byId("log");
+const line = byId("line", HTMLInputElement);
+const drawer = byId("drawer");
+const opener = byId("open-drawer");
+const trimmed = h("p", { class: "note" }, `Only the last ${keptLines} messages are kept.`);
+
+/** The numbers of the latest line and notice, or null outside a room. @type {{chat: number, notice: number} | null} */
+let seen = null;
+
+function logInSight() {
+  const box = log.getBoundingClientRect();
+  return box.height > 0 && box.bottom > 0 && box.bottom < innerHeight;
+}
+
+/** Keeps the lines that the room does, so that everyone reads the same, whenever they came. @param {View} view */
+function trim(view) {
+  for (const kind of [".said", ".notice"]) for (const old of all(kind, log).slice(0, -keptLines)) old.remove();
+  if (view.chat.length >= keptLines) log.prepend(trimmed);
+}
+
+function render() {
+  const { view } = state;
+  const screen = currentScreen();
+  const home = screen === "lobby" ? byId("chat-card") : drawer;
+  if (byId("chat").parentElement !== home) {
+    home.append(byId("chat"));
+    log.scrollTop = log.scrollHeight;
+  }
+  if (screen !== "match" && screen !== "results" && !drawer.hidden) toggleChat(false);
+  if (!view) {
+    if (seen) log.replaceChildren();
+    seen = null;
+    return;
+  }
+
+  const last = seen ?? { chat: -1, notice: -1 };
+  const notices = view.notices.filter(({ number }) => number > last.notice);
+  const chat = view.chat.filter(({ number }) => number > last.chat);
+  if (notices.length || chat.length) {
+    const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
+    for (const { text } of notices) {
+      // People who are building fleets would otherwise push the chat out of sight.
+      all(".notice", log).find((old) => old.textContent === text)?.remove();
+      log.append(h("p", { class: "notice" }, text));
+    }
+    log.append(
+      ...chat.map(({ member: id, name, text }) =>
+        h("p", { class: "said" }, h("bdi", { class: "speaker", "--seat": seatColor(member(id)?.seat) }, name), " ", h("bdi", {}, text))),
+    );
+    trim(view);
+    if (following || chat.some((said) => said.member === view.me)) log.scrollTop = log.scrollHeight;
+    if (seen && !logInSight()) {
+      for (const { text } of notices) toast(text);
+      for (const { name, text } of chat) toast(`${name}: ${text}`);
+      if (chat.length) opener.classList.add("unread");
+    }
+  }
+  seen = { chat: chat.at(-1)?.number ?? last.chat, notice: notices.at(-1)?.number ?? last.notice };
+}
+
+/** Opens or closes the drawer. In the lobby, opening goes to the card. @param {boolean} open */
+function toggleChat(open) {
+  show(drawer, open && drawer.contains(log));
+  opener.setAttribute("aria-expanded", String(!drawer.hidden));
+  if (open) {
+    clearToasts();
+    byId("chat").scrollIntoView({ block: "nearest" });
+    log.scrollTop = log.scrollHeight;
+    line.focus();
+  } else if (currentScreen() === "match") {
+    byId("match").focus();
+  }
+}
+
+export function setUpChat() {
+  subscribe(render);
+  opener.onclick = () => toggleChat(Boolean(drawer.hidden));
+  new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && opener.classList.remove("unread")).observe(line);
+  drawer.onkeydown = (event) => {
+    if (event.key !== "Escape") return;
+    event.stopPropagation();
+    toggleChat(false);
+  };
+  onSubmit(byId("say", HTMLFormElement), () => {
+    // A refused line stays in the field, to be mended.
+    if (line.value.trim() && !send({ do: "say", text: line.value })) return;
+    line.value = "";
+    if (state.view?.phase === "playing") toggleChat(false);
+  });
+}
