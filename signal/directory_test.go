@@ -94,19 +94,19 @@ func TestListIsPagedAndLimited(t *testing.T) {
 	for n := 0; n < 2*gateway.ListBurst && err == nil; n++ {
 		_, err = p.Rooms(t.Context(), "test/1", 0)
 	}
-	wantRefusal(t, err, refuse.ListRate)
+	wantRefusal(t, err, refuse.ErrListRate)
 }
 
 func TestHostMayWithholdTheList(t *testing.T) {
 	s := start(t, Config{NoRoomList: true})
 	p := s.enter("").openLobby(1, true)
-	wantRefusal(t, refusal(p.Rooms(t.Context(), "test/1", 0)), refuse.NoRoomList)
+	wantRefusal(t, refusal(p.Rooms(t.Context(), "test/1", 0)), refuse.ErrNoRoomList)
 	if s.enter(p.code).awaitRoom(func(*proto.Room) bool { return true }).Public {
 		t.Error("the room would be listed once the host allows that")
 	}
 
 	s = start(t, Config{NoGuests: true})
-	wantRefusal(t, refusal(s.dial("").Rooms(t.Context(), "test/1", 0)), refuse.NoGuests)
+	wantRefusal(t, refusal(s.dial("").Rooms(t.Context(), "test/1", 0)), refuse.ErrNoGuests)
 	must(s.account(s.register("Ann").Token, "").Rooms(t.Context(), "test/1", 0))(t)
 }
 

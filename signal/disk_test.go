@@ -107,7 +107,7 @@ func TestLongestEmptyRoomMakesWay(t *testing.T) {
 		code, _ := w.enter()
 		codes, wires[code] = append(codes, code), w
 		if len(codes) == 3 {
-			wantRefusal(t, s.guest("").turnedAway(), refuse.ServerRooms)
+			wantRefusal(t, s.guest("").turnedAway(), refuse.ErrServerRooms)
 		}
 	}
 	for i, code := range []string{codes[1], codes[2], codes[0]} {
@@ -115,7 +115,7 @@ func TestLongestEmptyRoomMakesWay(t *testing.T) {
 		testenv.Eventually(t, "it to hang up", func() bool { return s.gateway.Connections() == 2-i })
 	}
 	s.enter("")
-	wantRefusal(t, s.guest(codes[1]).turnedAway(), refuse.NoRoom)
+	wantRefusal(t, s.guest(codes[1]).turnedAway(), refuse.ErrNoRoom)
 
 	testenv.Check(t, s.Close())
 	db := must(store.Open(config.DataDir))(t)
@@ -128,7 +128,7 @@ func TestLongestEmptyRoomMakesWay(t *testing.T) {
 	testenv.Check(t, errors.Join(refusal(db.SaveRooms("", stored)), db.Close()))
 	s = start(t, config)
 	s.enter("")
-	wantRefusal(t, s.guest(codes[2]).turnedAway(), refuse.NoRoom)
+	wantRefusal(t, s.guest(codes[2]).turnedAway(), refuse.ErrNoRoom)
 	s.enter(codes[0])
 }
 
@@ -140,7 +140,7 @@ func TestRestoredRoomsCountAgainstTheirOwnAddresses(t *testing.T) {
 	testenv.Check(t, s.Close())
 
 	s = start(t, config)
-	wantRefusal(t, s.guest("").turnedAway(), refuse.AddressRooms)
+	wantRefusal(t, s.guest("").turnedAway(), refuse.ErrAddressRooms)
 	s.wire("", via("192.0.2.2")).enter()
 	s.enter(other)
 }

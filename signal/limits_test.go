@@ -45,9 +45,9 @@ func TestLANPartyMeetsNoLimit(t *testing.T) {
 		name := fmt.Sprint("Player ", i)
 		s.register(name)
 		p := s.dial(host.code)
-		wantRefusal(t, refusal(p.Login(ctx, name, "a typo")), refuse.WrongLogin)
+		wantRefusal(t, refusal(p.Login(ctx, name, "a typo")), refuse.ErrWrongLogin)
 		must(p.Login(ctx, name, password))(t)
-		wantRefusal(t, s.guest(proto.NewCode()).turnedAway(), refuse.NoRoom)
+		wantRefusal(t, s.guest(proto.NewCode()).turnedAway(), refuse.ErrNoRoom)
 		s.enter("")
 		p.enter()
 	}
@@ -67,9 +67,9 @@ func TestConnectionLimits(t *testing.T) {
 	s := start(t, Config{TrustedProxies: loopback, Limits: Limits{Connections: 3, ConnectionsPerAddress: 2}})
 	first := s.wire("", via("2001:db8::1")).connect()
 	s.wire("", via("2001:db8::2")).connect()
-	wantRefusal(t, s.wire("", via("2001:db8::3")).refusal(), refuse.AddressFull)
+	wantRefusal(t, s.wire("", via("2001:db8::3")).refusal(), refuse.ErrAddressFull)
 	s.wire("", via("2001:db8:0:1::1")).connect()
-	wantRefusal(t, s.wire("", via("192.0.2.1")).refusal(), refuse.ServerFull)
+	wantRefusal(t, s.wire("", via("192.0.2.1")).refusal(), refuse.ErrServerFull)
 
 	testenv.Check(t, first.Close(1000, ""))
 	testenv.Eventually(t, "a place is free", func() bool { return s.gateway.Connections() == 2 })
@@ -79,7 +79,7 @@ func TestConnectionLimits(t *testing.T) {
 func TestProxyThatIsNotTrustedIsOneAddress(t *testing.T) {
 	s := start(t, Config{Limits: Limits{ConnectionsPerAddress: 1}})
 	s.wire("", via("192.0.2.1")).connect()
-	wantRefusal(t, s.wire("", via("192.0.2.2")).refusal(), refuse.AddressFull)
+	wantRefusal(t, s.wire("", via("192.0.2.2")).refusal(), refuse.ErrAddressFull)
 	if !strings.Contains(s.log.String(), "--trusted-proxy") {
 		t.Errorf("the log does not name the flag:\n%s", s.log)
 	}
@@ -89,11 +89,11 @@ func TestRoomLimits(t *testing.T) {
 	s := start(t, Config{TrustedProxies: loopback, Limits: Limits{Rooms: 3, RoomsPerAddress: 2}})
 	first := s.enter("")
 	s.enter("")
-	wantRefusal(t, s.guest("").turnedAway(), refuse.AddressRooms)
+	wantRefusal(t, s.guest("").turnedAway(), refuse.ErrAddressRooms)
 	s.wire("", via("192.0.2.1")).enter()
 	late := s.wire("", via("192.0.2.2")).guest()
 	late.send(proto.Message{Live: proto.Live{Join: &first.join}})
-	wantRefusal(t, late.refusal(), refuse.ServerRooms)
+	wantRefusal(t, late.refusal(), refuse.ErrServerRooms)
 
 	first.Send(proto.Live{Leave: true})
 	_ = first.ending()
@@ -103,7 +103,7 @@ func TestRoomLimits(t *testing.T) {
 func TestGuessingCodesIsThrottled(t *testing.T) {
 	s := start(t, Config{TrustedProxies: loopback})
 	ann := s.enter("")
-	for guesses := 0; s.guest(proto.NewCode()).turnedAway().Error() != refuse.Misses.Text; guesses++ {
+	for guesses := 0; s.guest(proto.NewCode()).turnedAway().Error() != refuse.ErrMisses.Text; guesses++ {
 		if guesses > 2*accounts.CodeBurst {
 			t.Fatal("guessing is free")
 		}
@@ -112,7 +112,7 @@ func TestGuessingCodesIsThrottled(t *testing.T) {
 	for range accounts.CodeBurst { // So that no allowance comes back during the test.
 		_, _ = guesser.TryCode(time.Now().Add(time.Hour), false)
 	}
-	wantRefusal(t, s.guest(ann.code).turnedAway(), refuse.Misses)
+	wantRefusal(t, s.guest(ann.code).turnedAway(), refuse.ErrMisses)
 	reloaded := s.again(ann)
 	reloaded.join.Again, reloaded.join.Life = false, 2
 	reloaded.enter()
@@ -125,7 +125,7 @@ func TestTextFloodEndsTheConnection(t *testing.T) {
 	for range 3 * gateway.TextBurst {
 		w.send(proto.Message{Live: proto.Live{Report: &proto.Report{}}})
 	}
-	wantRefusal(t, w.refusal(), refuse.TooFast)
+	wantRefusal(t, w.refusal(), refuse.ErrTooFast)
 }
 
 func TestRelayOverTheLimitIsShed(t *testing.T) {
@@ -136,7 +136,7 @@ func TestRelayOverTheLimitIsShed(t *testing.T) {
 	for range sent / rate {
 		ann.Send(proto.Live{Relay: &proto.Relay{Peer: bob.peer.ID, Data: make([]byte, rate)}})
 	}
-	wantRefusal(t, ann.awaitWarning(), refuse.RelayRate)
+	wantRefusal(t, ann.awaitWarning(), refuse.ErrRelayRate)
 	ann.sync()
 	if relayed := s.count("relay_bytes"); relayed < limits.BurstSeconds*rate || relayed >= sent {
 		t.Errorf("%v of %d bytes were relayed", relayed, sent)
@@ -169,7 +169,7 @@ func TestSnapshotStorageIsBounded(t *testing.T) {
 	upload(ann)
 	ann.awaitSnapshot()
 	upload(bob)
-	wantRefusal(t, bob.awaitWarning(), refuse.SnapshotStorage)
+	wantRefusal(t, bob.awaitWarning(), refuse.ErrSnapshotStorage)
 
 	term.Round, term.Playing = 2, false
 	ann.Send(proto.Live{Report: &proto.Report{Term: &term}})
@@ -183,7 +183,7 @@ func TestFetchingIsRationed(t *testing.T) {
 	for range 4 * rooms.SnapshotBurst {
 		p.Send(proto.Live{Fetch: true})
 	}
-	wantRefusal(t, p.awaitWarning(), refuse.SnapshotRate)
+	wantRefusal(t, p.awaitWarning(), refuse.ErrSnapshotRate)
 }
 
 func TestClientThatStopsReadingHarmsNobody(t *testing.T) {

@@ -25,7 +25,7 @@ func TestAccountLife(t *testing.T) {
 	}
 
 	phone := s.dial("")
-	wantRefusal(t, refusal(phone.Login(ctx, "Zoë", "wrong horse")), refuse.WrongLogin)
+	wantRefusal(t, refusal(phone.Login(ctx, "Zoë", "wrong horse")), refuse.ErrWrongLogin)
 	phoneLogin := must(phone.Login(ctx, " ZOE\u0308 ", password))(t) // The same socket, after a refusal.
 	member := phone.enter().awaitRoom(func(*proto.Room) bool { return true }).Members[0]
 	if member.Name != "Zoë" || !member.Account {
@@ -37,26 +37,26 @@ func TestAccountLife(t *testing.T) {
 	must(tab.Resume(ctx, laptop.Token))(t)
 	must(other.Resume(ctx, laptop.Token))(t)
 	testenv.Check(t, tab.Logout(ctx))
-	wantRefusal(t, other.ending(), refuse.LoggedOut)
-	wantRefusal(t, refusal(s.dial("").Resume(ctx, laptop.Token)), refuse.SessionEnded)
+	wantRefusal(t, other.ending(), refuse.ErrLoggedOut)
+	wantRefusal(t, refusal(s.dial("").Resume(ctx, laptop.Token)), refuse.ErrSessionEnded)
 	phone.sync()
 
 	// A new password revokes them all.
 	tab = s.dial("")
 	must(tab.Login(ctx, "zoë", password))(t)
-	wantRefusal(t, refusal(tab.ChangePassword(ctx, "wrong horse", "battery staple")), refuse.WrongLogin)
+	wantRefusal(t, refusal(tab.ChangePassword(ctx, "wrong horse", "battery staple")), refuse.ErrWrongLogin)
 	wantCode(t, refusal(tab.ChangePassword(ctx, password, "short")), proto.BadPassword)
 	renewed := must(tab.ChangePassword(ctx, password, "battery staple"))(t)
-	wantRefusal(t, phone.ending(), refuse.SessionEnded)
-	wantRefusal(t, refusal(s.dial("").Resume(ctx, phoneLogin.Token)), refuse.SessionEnded)
-	wantRefusal(t, refusal(s.dial("").Login(ctx, "Zoë", password)), refuse.WrongLogin)
+	wantRefusal(t, phone.ending(), refuse.ErrSessionEnded)
+	wantRefusal(t, refusal(s.dial("").Resume(ctx, phoneLogin.Token)), refuse.ErrSessionEnded)
+	wantRefusal(t, refusal(s.dial("").Login(ctx, "Zoë", password)), refuse.ErrWrongLogin)
 	must(s.dial("").Resume(ctx, renewed.Token))(t)
 
-	wantRefusal(t, tab.DeleteAccount(ctx, password), refuse.WrongLogin)
+	wantRefusal(t, tab.DeleteAccount(ctx, password), refuse.ErrWrongLogin)
 	testenv.Check(t, tab.DeleteAccount(ctx, "battery staple"))
-	wantRefusal(t, refusal(s.dial("").Login(ctx, "Zoë", "battery staple")), refuse.WrongLogin)
+	wantRefusal(t, refusal(s.dial("").Login(ctx, "Zoë", "battery staple")), refuse.ErrWrongLogin)
 	s.register("Zoë") // The name is free again, and old tokens don't open it.
-	wantRefusal(t, refusal(s.dial("").Resume(ctx, renewed.Token)), refuse.SessionEnded)
+	wantRefusal(t, refusal(s.dial("").Resume(ctx, renewed.Token)), refuse.ErrSessionEnded)
 }
 
 func TestHostsChangesEndTheLoginsOfConnectedPlayers(t *testing.T) {
@@ -72,10 +72,10 @@ func TestHostsChangesEndTheLoginsOfConnectedPlayers(t *testing.T) {
 
 	testenv.Check(t, db.SetOperator("Promoted", true))
 	testenv.Check(t, db.RemoveAccount("Removed"))
-	wantRefusal(t, removed.ending(), refuse.LoggedOut)
+	wantRefusal(t, removed.ending(), refuse.ErrLoggedOut)
 	reset.sync()
 	testenv.Check(t, db.SetPassword("Reset", "battery staple"))
-	wantRefusal(t, reset.ending(), refuse.LoggedOut)
+	wantRefusal(t, reset.ending(), refuse.ErrLoggedOut)
 	promoted.sync()
 	guest.sync()
 
@@ -101,16 +101,16 @@ func TestAnotherAccountsPasswordConfirmsNothing(t *testing.T) {
 	s.register("Mine")
 	p := s.dial("")
 	must(p.Resume(t.Context(), s.register("Borrowed").Token))(t)
-	wantRefusal(t, refusal(p.Login(t.Context(), "Mine", password)), refuse.WrongLogin)
-	wantRefusal(t, refusal(p.Ask(t.Context(), proto.Request{Do: proto.Delete})), refuse.Unconfirmed)
-	wantRefusal(t, s.guest("").DeleteAccount(t.Context(), password), refuse.NoAccount)
+	wantRefusal(t, refusal(p.Login(t.Context(), "Mine", password)), refuse.ErrWrongLogin)
+	wantRefusal(t, refusal(p.Ask(t.Context(), proto.Request{Do: proto.Delete})), refuse.ErrUnconfirmed)
+	wantRefusal(t, s.guest("").DeleteAccount(t.Context(), password), refuse.ErrNoAccount)
 }
 
 func TestNamesAreUniqueAndGuestsAreMarked(t *testing.T) {
 	s := start(t, Config{})
 	s.register("André")
 	for _, name := range []string{"ANDRÉ", "Andre\u0301", "Ａｎｄｒé", " An\u200bdré ", "André (guest)"} {
-		wantRefusal(t, refusal(s.dial("").Register(t.Context(), name, password)), refuse.NameTaken)
+		wantRefusal(t, refusal(s.dial("").Register(t.Context(), name, password)), refuse.ErrNameTaken)
 		if guest := must(s.dial("").Guest(t.Context(), name))(t); guest.Account || !strings.HasSuffix(strings.ToLower(guest.Name), "é (guest)") {
 			t.Errorf("a guest called %q became %+v", name, guest)
 		}
@@ -126,7 +126,7 @@ func TestOneOfTwoRacingRegistrationsWins(t *testing.T) {
 	slow.ask(proto.Request{Do: proto.Register, Name: "ann"})
 	s.register("Ann")
 	key := make([]byte, 32)
-	wantRefusal(t, slow.ask(proto.Request{Do: proto.Finalize, StoredKey: key, ServerKey: key}).Refusal, refuse.NameTaken)
+	wantRefusal(t, slow.ask(proto.Request{Do: proto.Finalize, StoredKey: key, ServerKey: key}).Refusal, refuse.ErrNameTaken)
 	must(s.dial("").Login(t.Context(), "Ann", password))(t)
 }
 
@@ -135,8 +135,8 @@ func TestHostsPolicy(t *testing.T) {
 	if p.Policy() != (proto.Policy{}) {
 		t.Errorf("policy = %+v", p.Policy())
 	}
-	wantRefusal(t, refusal(p.Guest(t.Context(), "")), refuse.NoGuests)
-	wantRefusal(t, refusal(p.Register(t.Context(), "Ann", password)), refuse.NoRegistration)
+	wantRefusal(t, refusal(p.Guest(t.Context(), "")), refuse.ErrNoGuests)
+	wantRefusal(t, refusal(p.Register(t.Context(), "Ann", password)), refuse.ErrNoRegistration)
 
 	s := start(t, Config{CheckRegistration: func(r Registration) error {
 		if r.Name != "Ann" || !r.Address.IsLoopback() {
@@ -161,7 +161,7 @@ func TestWrongNameLooksLikeWrongPassword(t *testing.T) {
 	if len(known[0]) != len(unknown[0]) || known[1] != unknown[1] || challenge("Cat")[0] == unknown[0] {
 		t.Errorf("an account is challenged with %q, and an unknown name with %q", known, unknown)
 	}
-	wantRefusal(t, refusal(s.dial("").Login(t.Context(), "Bob", password)), refuse.WrongLogin)
+	wantRefusal(t, refusal(s.dial("").Login(t.Context(), "Bob", password)), refuse.ErrWrongLogin)
 
 	testenv.Check(t, s.Close())
 	s = start(t, config)
@@ -178,16 +178,16 @@ func TestFailedLoginsAreThrottled(t *testing.T) {
 	p := s.dial("")
 	for _, name := range []string{"Ann", "Nobody"} {
 		for range accounts.PasswordBurst {
-			wantRefusal(t, refusal(p.Login(ctx, name, "a guess")), refuse.WrongLogin)
+			wantRefusal(t, refusal(p.Login(ctx, name, "a guess")), refuse.ErrWrongLogin)
 		}
-		wantRefusal(t, refusal(p.Login(ctx, strings.ToUpper(name), password)), refuse.Guessing)
+		wantRefusal(t, refusal(p.Login(ctx, strings.ToUpper(name), password)), refuse.ErrGuessing)
 	}
 	must(s.dial("").Login(ctx, "Bob", password))(t)
 
 	for i := range accounts.SecretBurst {
 		_, _ = p.Login(ctx, fmt.Sprint("Name ", i), "a guess")
 	}
-	wantRefusal(t, refusal(p.Login(ctx, "Bob", password)), refuse.Guessing)
+	wantRefusal(t, refusal(p.Login(ctx, "Bob", password)), refuse.ErrGuessing)
 	// Nobody is locked out of what needs no password.
 	must(p.Resume(ctx, token))(t)
 	s.enter("")
@@ -205,7 +205,7 @@ func TestGuessesPreparedInAdvanceAreThrottledToo(t *testing.T) {
 	for _, w := range waiting {
 		last = w.ask(proto.Request{Do: proto.Verify, SCRAM: "a guess"}).Refusal
 	}
-	wantRefusal(t, last, refuse.Guessing)
+	wantRefusal(t, last, refuse.ErrGuessing)
 }
 
 func TestNeitherLogNorDatabaseHoldsASecret(t *testing.T) {

@@ -124,7 +124,7 @@ func anyNodeLeadsToARoom(v service) {
 	if b.rooms.Has(ann.code) {
 		t.Error("both nodes have the room")
 	}
-	wantRefusal(t, b.guest(proto.NewCode()).turnedAway(), refuse.NoRoom)
+	wantRefusal(t, b.guest(proto.NewCode()).turnedAway(), refuse.ErrNoRoom)
 	stranger := b.guest(ann.code)
 	stranger.join.Game = "other/1"
 	wantCode(t, stranger.turnedAway(), proto.OtherGame)
@@ -263,7 +263,7 @@ func accountsAndBansSpanNodes(v service) {
 		wantCode(t, err, proto.Banned)
 	}
 	operator.operate(proto.Request{Do: proto.CloseRoom, Room: here.code})
-	wantRefusal(t, b.guest(here.code).turnedAway(), refuse.NoRoom)
+	wantRefusal(t, b.guest(here.code).turnedAway(), refuse.ErrNoRoom)
 }
 
 func guessesSpanNodes(v service) {
@@ -284,7 +284,7 @@ func guessesAtOnceKeepToTheBurst(v service) {
 	for i := range 6 * accounts.PasswordBurst {
 		p := nodes[i%len(nodes)].dial("")
 		guessers.Go(func() {
-			if refuse.Is(refusal(p.Login(v.t.Context(), "Ann", "a wrong guess")), refuse.WrongLogin) {
+			if refuse.Is(refusal(p.Login(v.t.Context(), "Ann", "a wrong guess")), refuse.ErrWrongLogin) {
 				wrong.Add(1)
 			}
 		})
@@ -373,8 +373,8 @@ func TestNodeRecoversWhenPostgresIsBack(t *testing.T) {
 	late := a.guest("")
 	postgres.Stop()
 	testenv.Eventually(t, "the leases to run out", func() bool { return !a.service.Serving() && !b.service.Serving() && !a.healthy() })
-	wantRefusal(t, refusal(b.dial(ann.code).Guest(t.Context(), "")), refuse.Database)
-	wantRefusal(t, late.turnedAway(), refuse.Database)
+	wantRefusal(t, refusal(b.dial(ann.code).Guest(t.Context(), "")), refuse.ErrDatabase)
+	wantRefusal(t, late.turnedAway(), refuse.ErrDatabase)
 	ann.claimNext(term)
 	if slices.ContainsFunc(ann.sync(), isGrant) {
 		t.Error("a node with no lease has granted a term")

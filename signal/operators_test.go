@@ -29,17 +29,17 @@ func (p *player) operate(r proto.Request) (overview operator.Overview) {
 
 func TestStatusChallenge(t *testing.T) {
 	ctx := t.Context()
-	wantRefusal(t, refusal(start(t, Config{}).guest("").Elevate(ctx, "")), refuse.NoElevation)
+	wantRefusal(t, refusal(start(t, Config{}).guest("").Elevate(ctx, "")), refuse.ErrNoElevation)
 
 	config := Config{DataDir: t.TempDir(), Secret: "open sesame", OperatorSecret: operatorSecret}
 	s := start(t, config)
 	victim := s.enter("")
 	p := s.dial("")
 	token := must(p.Register(ctx, "Ann", password))(t).Token
-	wantRefusal(t, refusal(p.Elevate(ctx, config.Secret)), refuse.WrongOperator)
+	wantRefusal(t, refusal(p.Elevate(ctx, config.Secret)), refuse.ErrWrongOperator)
 	for _, verb := range []proto.Verb{proto.Inspect, proto.CloseRoom, proto.KickOut, proto.Ban, proto.Unban} {
 		for _, asker := range []*player{p, victim} {
-			wantRefusal(t, refusal(asker.Ask(ctx, proto.Request{Do: verb, Room: victim.code, Member: 1})), refuse.NotOperator)
+			wantRefusal(t, refusal(asker.Ask(ctx, proto.Request{Do: verb, Room: victim.code, Member: 1})), refuse.ErrNotOperator)
 		}
 	}
 	must(p.Elevate(ctx, operatorSecret))(t)
@@ -50,7 +50,7 @@ func TestStatusChallenge(t *testing.T) {
 
 	db := s.database()
 	testenv.Check(t, db.SetOperator("ann", false))
-	wantRefusal(t, refusal(p.Ask(ctx, proto.Request{Do: proto.Inspect})), refuse.NotOperator)
+	wantRefusal(t, refusal(p.Ask(ctx, proto.Request{Do: proto.Inspect})), refuse.ErrNotOperator)
 }
 
 func TestBansLastUntilLifted(t *testing.T) {
@@ -62,17 +62,17 @@ func TestBansLastUntilLifted(t *testing.T) {
 
 	op := s.operator()
 	op.operate(proto.Request{Do: proto.Ban, Room: here.code, Member: here.peer.ID})
-	wantRefusal(t, here.ending(), refuse.Banned)
-	wantRefusal(t, elsewhere.ending(), refuse.Banned)
+	wantRefusal(t, here.ending(), refuse.ErrBanned)
+	wantRefusal(t, elsewhere.ending(), refuse.ErrBanned)
 	s.enter("") // The ban of an account spares its address.
 	op.operate(proto.Request{Do: proto.Ban, Room: guest.code, Member: guest.peer.ID})
-	wantRefusal(t, guest.ending(), refuse.Banned)
+	wantRefusal(t, guest.ending(), refuse.ErrBanned)
 
 	testenv.Check(t, s.Close())
 	s = start(t, config)
-	wantRefusal(t, s.account(rude, "").turnedAway(), refuse.Banned)
-	wantRefusal(t, s.guest("").turnedAway(), refuse.Banned)
-	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "New Name", password)), refuse.Banned)
+	wantRefusal(t, s.account(rude, "").turnedAway(), refuse.ErrBanned)
+	wantRefusal(t, s.guest("").turnedAway(), refuse.ErrBanned)
+	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "New Name", password)), refuse.ErrBanned)
 	s.account(polite, "").enter() // The ban of an address spares its accounts.
 
 	op = s.operator()
@@ -93,13 +93,13 @@ func TestOperatorKicksAndCloses(t *testing.T) {
 	if members := op.operate(kick).Rooms[0].Members; len(members) != 1 || members[0].Address != "127.0.0.1" {
 		t.Errorf("left in the room: %+v", members)
 	}
-	wantRefusal(t, bob.ending(), refuse.KickedOut)
+	wantRefusal(t, bob.ending(), refuse.ErrKickedOut)
 	wantCode(t, s.again(bob).turnedAway(), proto.Kicked)
-	wantRefusal(t, refusal(op.Ask(t.Context(), kick)), refuse.Gone)
+	wantRefusal(t, refusal(op.Ask(t.Context(), kick)), refuse.ErrGone)
 
 	op.operate(proto.Request{Do: proto.CloseRoom, Room: ann.code})
-	wantRefusal(t, ann.ending(), refuse.RoomClosed)
-	wantRefusal(t, s.again(ann).turnedAway(), refuse.NoRoom)
+	wantRefusal(t, ann.ending(), refuse.ErrRoomClosed)
+	wantRefusal(t, s.again(ann).turnedAway(), refuse.ErrNoRoom)
 }
 
 func TestOverviewOfABusyServerFitsInAMessage(t *testing.T) {

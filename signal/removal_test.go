@@ -72,17 +72,17 @@ func TestLogoutLeavesNoGhost(t *testing.T) {
 	ann := s.account(token, host.code).enter()
 	host.awaitRoom(func(r *proto.Room) bool { return len(r.Members) == 2 })
 	testenv.Check(t, s.account(token, "").Logout(t.Context()))
-	wantRefusal(t, ann.ending(), refuse.LoggedOut)
+	wantRefusal(t, ann.ending(), refuse.ErrLoggedOut)
 	host.awaitRoom(func(r *proto.Room) bool { return len(r.Members) == 1 })
 }
 
 func TestOperatorSecretAloneAdmitsToNoRoom(t *testing.T) {
 	s := start(t, Config{NoGuests: true, OperatorSecret: operatorSecret})
 	op := s.dial("")
-	wantRefusal(t, refusal(op.Elevate(t.Context(), "a guess")), refuse.WrongOperator)
+	wantRefusal(t, refusal(op.Elevate(t.Context(), "a guess")), refuse.ErrWrongOperator)
 	must(op.Elevate(t.Context(), operatorSecret))(t)
 	op.operate(proto.Request{Do: proto.Inspect})
-	wantRefusal(t, op.turnedAway(), refuse.NoGuests)
+	wantRefusal(t, op.turnedAway(), refuse.ErrNoGuests)
 }
 
 func TestBannedNameStaysBanned(t *testing.T) {
@@ -91,7 +91,7 @@ func TestBannedNameStaysBanned(t *testing.T) {
 	rude := s.account(token, "").enter()
 	s.operator().operate(proto.Request{Do: proto.Ban, Room: rude.code, Member: rude.peer.ID})
 	testenv.Check(t, s.account(token, "").DeleteAccount(t.Context(), password))
-	wantRefusal(t, refusal(s.dial("").Register(t.Context(), " rude", password)), refuse.NameBanned)
+	wantRefusal(t, refusal(s.dial("").Register(t.Context(), " rude", password)), refuse.ErrNameBanned)
 }
 
 func TestStandInCannotKickTheHost(t *testing.T) {

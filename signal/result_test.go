@@ -99,7 +99,7 @@ func TestHostGetsEachResultUntilItTakesIt(t *testing.T) {
 	if history := must(ann.History(t.Context(), "test/2"))(t); history.Wins != 1 || history.Matches[0].Fate != proto.Won {
 		t.Errorf("Ann sees %+v", history)
 	}
-	wantRefusal(t, refusal(s.guest("").History(t.Context(), "test/1")), refuse.NoAccount)
+	wantRefusal(t, refusal(s.guest("").History(t.Context(), "test/1")), refuse.ErrNoAccount)
 
 	testenv.Check(t, s.Close())
 	results = make(chan Result, 16)

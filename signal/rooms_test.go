@@ -53,7 +53,7 @@ func TestLargestSignalFitsInAMessage(t *testing.T) {
 
 func TestJoinRefusals(t *testing.T) {
 	s := start(t, Config{})
-	wantRefusal(t, s.guest(proto.NewCode()).turnedAway(), refuse.NoRoom)
+	wantRefusal(t, s.guest(proto.NewCode()).turnedAway(), refuse.ErrNoRoom)
 
 	p := s.guest(s.enter("").code)
 	p.join.Game = "test/2"
@@ -237,7 +237,7 @@ func TestSnapshotIsForMembersOfItsRoom(t *testing.T) {
 	}
 	atTheDoor := s.guest(ann.code)
 	atTheDoor.Send(proto.Live{Fetch: true})
-	wantRefusal(t, atTheDoor.ending(), refuse.Malformed)
+	wantRefusal(t, atTheDoor.ending(), refuse.ErrMalformed)
 }
 
 func TestRoomsAndSeatsSurviveARestart(t *testing.T) {
@@ -247,7 +247,7 @@ func TestRoomsAndSeatsSurviveARestart(t *testing.T) {
 	bob := s.enter(ann.code)
 	term := ann.startMatch(bob.peer)
 	testenv.Check(t, s.Close())
-	wantRefusal(t, ann.ending(), refuse.Restarting)
+	wantRefusal(t, ann.ending(), refuse.ErrRestarting)
 
 	s = start(t, config)
 	back := s.again(bob).enter()
@@ -264,7 +264,7 @@ func TestInviteOutlastsItsSendersSilence(t *testing.T) {
 	phone := s.enter("")
 	later := time.Now().Add(45 * time.Second)
 	s.gateway.Sweep(later)
-	wantRefusal(t, phone.ending(), refuse.Silent)
+	wantRefusal(t, phone.ending(), refuse.ErrSilent)
 	testenv.Eventually(t, "the phone is offline", func() bool { return s.gateway.Connections() == 0 })
 	s.rooms.Sweep(later)
 
@@ -282,7 +282,7 @@ func TestEmptyRoomsExpire(t *testing.T) {
 	testenv.Eventually(t, "one is offline", func() bool { return s.gateway.Connections() == 1 })
 
 	s.rooms.Sweep(time.Now().Add(hub.RoomGrace + time.Minute))
-	wantRefusal(t, s.guest(goes.code).turnedAway(), refuse.NoRoom)
+	wantRefusal(t, s.guest(goes.code).turnedAway(), refuse.ErrNoRoom)
 	s.enter(stays.code)
 
 	testenv.Check(t, s.Close())

@@ -27,14 +27,14 @@ func TestSecret(t *testing.T) {
 	}
 	testenv.Check(t, dial(" open sesame"))
 	wantCode(t, dial(""), proto.SecretNeeded)
-	wantRefusal(t, dial("Open Sesame"), refuse.WrongSecret)
+	wantRefusal(t, dial("Open Sesame"), refuse.ErrWrongSecret)
 
 	t.Run("an answer serves once", func(t *testing.T) {
 		first, second := s.wire("", nil), s.wire("", nil)
 		answer := proto.Prove(proto.ToConnect, "open sesame", first.hello().Salt, clientSalt)
 		second.hello()
 		second.send(proto.Message{Answer: answer})
-		wantRefusal(t, second.refusal(), refuse.WrongSecret)
+		wantRefusal(t, second.refusal(), refuse.ErrWrongSecret)
 	})
 	t.Run("guessing is throttled", func(t *testing.T) {
 		for range accounts.SecretBurst + 10 {
@@ -73,30 +73,30 @@ func TestEachStageTakesOnlyItsOwnMessages(t *testing.T) {
 		message string
 		want    *proto.Error
 	}{
-		{"another application", opened, `{"hello":{"app":1,"version":1}}`, refuse.OtherApp},
-		{"an older version", opened, `{"hello":{"app":1212763716,"version":1}}`, refuse.OldClient},
-		{"a newer version", opened, `{"hello":{"app":1212763716,"version":3}}`, refuse.OldServer},
-		{"not JSON", opened, `GET / HTTP/1.1`, refuse.OtherApp},
-		{"login before hello", opened, guest, refuse.OtherApp},
-		{"large before login", opened, strings.Repeat(" ", gateway.MaxEarlyMessageBytes) + hello, refuse.TooLarge},
-		{"hello twice", challenged, hello, refuse.Malformed},
-		{"login before the answer", challenged, guest, refuse.Malformed},
-		{"empty answer", challenged, `{"answer":{}}`, refuse.WrongSecret},
-		{"join before login", connected, join, refuse.Malformed},
-		{"operating before login", connected, `{"request":{"do":"inspect"}}`, refuse.Malformed},
-		{"second identity", loggedIn, guest, refuse.Malformed},
-		{"signal before join", loggedIn, `{"signal":{"peer":{"id":1,"life":1}}}`, refuse.Malformed},
-		{"relay before join", loggedIn, "\x02\x00\x00\x00\x01data", refuse.Malformed},
-		{"join without a game", loggedIn, `{"join":{"token":"0123456789abcdef","life":1}}`, refuse.Malformed},
-		{"join twice", joined, join, refuse.Malformed},
-		{"posing as the server", joined, `{"grant":{"round":9}}`, refuse.Malformed},
-		{"truncated JSON", joined, `{"signal":{"pe`, refuse.Malformed},
-		{"truncated relay", joined, "\x02\x00", refuse.Malformed},
-		{"oversized relay", joined, "\x02\x00\x00\x00\x01" + strings.Repeat("x", proto.MaxRelayBytes+1), refuse.Malformed},
-		{"oversized signal", joined, `{"signal":{"data":"` + strings.Repeat("x", rooms.MaxSignalBytes+1) + `"}}`, refuse.TooLarge},
-		{"oversized message", joined, strings.Repeat(" ", proto.MaxMessageBytes+1), refuse.TooLarge},
-		{"oversized snapshot", joined, "\x03\x00\x7f\x00\x00\x00\x00\x00\x00\x00data", refuse.TooLarge},
-		{"stray chunk", joined, "\x03\x00\x00\x00\x00\x08\x00\x00\x00\x04data", refuse.Malformed},
+		{"another application", opened, `{"hello":{"app":1,"version":1}}`, refuse.ErrOtherApp},
+		{"an older version", opened, `{"hello":{"app":1212763716,"version":1}}`, refuse.ErrOldClient},
+		{"a newer version", opened, `{"hello":{"app":1212763716,"version":3}}`, refuse.ErrOldServer},
+		{"not JSON", opened, `GET / HTTP/1.1`, refuse.ErrOtherApp},
+		{"login before hello", opened, guest, refuse.ErrOtherApp},
+		{"large before login", opened, strings.Repeat(" ", gateway.MaxEarlyMessageBytes) + hello, refuse.ErrTooLarge},
+		{"hello twice", challenged, hello, refuse.ErrMalformed},
+		{"login before the answer", challenged, guest, refuse.ErrMalformed},
+		{"empty answer", challenged, `{"answer":{}}`, refuse.ErrWrongSecret},
+		{"join before login", connected, join, refuse.ErrMalformed},
+		{"operating before login", connected, `{"request":{"do":"inspect"}}`, refuse.ErrMalformed},
+		{"second identity", loggedIn, guest, refuse.ErrMalformed},
+		{"signal before join", loggedIn, `{"signal":{"peer":{"id":1,"life":1}}}`, refuse.ErrMalformed},
+		{"relay before join", loggedIn, "\x02\x00\x00\x00\x01data", refuse.ErrMalformed},
+		{"join without a game", loggedIn, `{"join":{"token":"0123456789abcdef","life":1}}`, refuse.ErrMalformed},
+		{"join twice", joined, join, refuse.ErrMalformed},
+		{"posing as the server", joined, `{"grant":{"round":9}}`, refuse.ErrMalformed},
+		{"truncated JSON", joined, `{"signal":{"pe`, refuse.ErrMalformed},
+		{"truncated relay", joined, "\x02\x00", refuse.ErrMalformed},
+		{"oversized relay", joined, "\x02\x00\x00\x00\x01" + strings.Repeat("x", proto.MaxRelayBytes+1), refuse.ErrMalformed},
+		{"oversized signal", joined, `{"signal":{"data":"` + strings.Repeat("x", rooms.MaxSignalBytes+1) + `"}}`, refuse.ErrTooLarge},
+		{"oversized message", joined, strings.Repeat(" ", proto.MaxMessageBytes+1), refuse.ErrTooLarge},
+		{"oversized snapshot", joined, "\x03\x00\x7f\x00\x00\x00\x00\x00\x00\x00data", refuse.ErrTooLarge},
+		{"stray chunk", joined, "\x03\x00\x00\x00\x00\x08\x00\x00\x00\x04data", refuse.ErrMalformed},
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			w := s.wire("", nil)
@@ -112,15 +112,15 @@ func TestSecondHalvesNeedTheirFirst(t *testing.T) {
 	s := start(t, Config{OperatorSecret: "castle"})
 	key := bytes.Repeat([]byte{1}, 32)
 	w := s.wire("", nil).connect()
-	wantRefusal(t, w.ask(proto.Request{Do: proto.Finalize, StoredKey: key, ServerKey: key}).Refusal, refuse.Malformed)
-	wantRefusal(t, w.ask(proto.Request{Do: proto.Verify}).Refusal, refuse.Malformed)
+	wantRefusal(t, w.ask(proto.Request{Do: proto.Finalize, StoredKey: key, ServerKey: key}).Refusal, refuse.ErrMalformed)
+	wantRefusal(t, w.ask(proto.Request{Do: proto.Verify}).Refusal, refuse.ErrMalformed)
 	w.ask(proto.Request{Do: proto.Register, Name: "Ann"})
-	wantRefusal(t, w.ask(proto.Request{Do: proto.Finalize, StoredKey: key[1:], ServerKey: key}).Refusal, refuse.Malformed)
+	wantRefusal(t, w.ask(proto.Request{Do: proto.Finalize, StoredKey: key[1:], ServerKey: key}).Refusal, refuse.ErrMalformed)
 
 	w.ask(proto.Request{Do: proto.Resume, Token: s.register("Bob").Token})
-	wantRefusal(t, w.ask(proto.Request{Do: proto.Password}).Refusal, refuse.Unconfirmed)
-	wantRefusal(t, w.ask(proto.Request{Do: proto.Delete}).Refusal, refuse.Unconfirmed)
-	wantRefusal(t, w.ask(proto.Request{Do: proto.Attest, Answer: proto.Prove(proto.ToOperate, "castle", nil, clientSalt)}).Refusal, refuse.Malformed)
+	wantRefusal(t, w.ask(proto.Request{Do: proto.Password}).Refusal, refuse.ErrUnconfirmed)
+	wantRefusal(t, w.ask(proto.Request{Do: proto.Delete}).Refusal, refuse.ErrUnconfirmed)
+	wantRefusal(t, w.ask(proto.Request{Do: proto.Attest, Answer: proto.Prove(proto.ToOperate, "castle", nil, clientSalt)}).Refusal, refuse.ErrMalformed)
 }
 
 func TestTimeouts(t *testing.T) {
@@ -130,31 +130,31 @@ func TestTimeouts(t *testing.T) {
 	mute.hello()
 
 	later(11 * time.Second)
-	wantRefusal(t, mute.refusal(), refuse.NoAnswer)
+	wantRefusal(t, mute.refusal(), refuse.ErrNoAnswer)
 	if !typing.receive().Ping || !idle.receive().Ping {
 		t.Fatal("no heartbeat")
 	}
 	later(21 * time.Second)
-	wantRefusal(t, typing.refusal(), refuse.NoLogin)
+	wantRefusal(t, typing.refusal(), refuse.ErrNoLogin)
 	if !idle.receive().Ping {
 		t.Fatal("a client that is logged in may idle")
 	}
 	later(36 * time.Second)
-	wantRefusal(t, idle.refusal(), refuse.Silent)
+	wantRefusal(t, idle.refusal(), refuse.ErrSilent)
 }
 
 func TestHeartbeatsKeepAnIdleClientAndDropADeafOne(t *testing.T) {
 	t.Parallel()
 	s := start(t, Config{tuning: tuning{heartbeat: time.Second}})
 	idle := s.enter("")
-	wantRefusal(t, s.wire("", nil).guest().refusal(), refuse.Silent)
+	wantRefusal(t, s.wire("", nil).guest().refusal(), refuse.ErrSilent)
 	idle.sync() // It has been idle for longer.
 }
 
 func TestPanicCostsOneConnection(t *testing.T) {
 	s := start(t, Config{CheckRegistration: func(Registration) error { panic("a bug") }})
 	bystander := s.enter("")
-	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "Ann", password)), refuse.Bug)
+	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "Ann", password)), refuse.ErrBug)
 	bystander.sync()
 	if !strings.Contains(s.log.String(), "msg=panic") {
 		t.Error("it was not logged")
@@ -170,7 +170,7 @@ func TestOrigins(t *testing.T) {
 		s.wire("", from(origin)).hello()
 	}
 	for _, origin := range []string{"http://games.example", "https://games.example:8443", "https://ozone.example", "null"} {
-		wantRefusal(t, s.wire("", from(origin)).refusal(), refuse.Origin)
+		wantRefusal(t, s.wire("", from(origin)).refusal(), refuse.ErrOrigin)
 	}
 	if log := s.log.String(); !strings.Contains(log, "--allow-origin") || !strings.Contains(log, "https://ozone.example") {
 		t.Errorf("the log does not name the origin and the flag:\n%s", log)

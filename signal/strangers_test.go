@@ -54,8 +54,8 @@ func TestListGivesAwayNoLastingKey(t *testing.T) {
 	host.Send(proto.Live{Public: new(false)})
 	host.sync()
 	for range 2 {
-		wantRefusal(t, s.guest(listed).turnedAway(), refuse.NoRoom)
-		wantRefusal(t, s.guest(leaves.code).turnedAway(), refuse.NoRoom)
+		wantRefusal(t, s.guest(listed).turnedAway(), refuse.ErrNoRoom)
+		wantRefusal(t, s.guest(leaves.code).turnedAway(), refuse.ErrNoRoom)
 		reloaded := s.again(stays)
 		reloaded.join.Again, reloaded.join.Life = false, stays.peer.Life+1
 		stays = reloaded.enter()

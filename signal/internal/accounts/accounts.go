@@ -65,7 +65,7 @@ func (a *Accounts) Open(address netip.Addr, end func(*proto.Error)) *Session {
 
 // EndBanned ends this server's sessions of an account, but for that with an ID.
 func (a *Accounts) EndBanned(account int64, spared uint64) {
-	a.sessions.end(refuse.Banned, spared, ofAccount(account))
+	a.sessions.end(refuse.ErrBanned, spared, ofAccount(account))
 }
 
 // Sweep ends the sessions whose logins have ended elsewhere: on another node, or at the host's

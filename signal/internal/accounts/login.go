@@ -34,7 +34,7 @@ func (s *Session) startSession(now time.Time, a store.Account) (proto.Reply, err
 
 func (s *Session) guest(r request) (proto.Reply, error) {
 	if s.policy.NoGuests {
-		return proto.Reply{}, refuse.NoGuests
+		return proto.Reply{}, refuse.ErrNoGuests
 	}
 	if strings.TrimSpace(r.Name) == "" {
 		r.Name = auth.RandomName()
@@ -72,12 +72,12 @@ func (s *Session) resume(r request) (proto.Reply, error) {
 
 func (s *Session) login(r request) (proto.Reply, error) {
 	if u := s.user.Load(); u != nil && u.account == nil {
-		return proto.Reply{}, refuse.NoAccount
+		return proto.Reply{}, refuse.ErrNoAccount
 	}
 	login, challenge, err := s.policy.logins.Begin(r.SCRAM)
 	switch {
 	case errors.Is(err, auth.ErrMalformed):
-		return proto.Reply{}, refuse.WrongLogin
+		return proto.Reply{}, refuse.ErrWrongLogin
 	case err != nil:
 		return proto.Reply{}, err
 	}
@@ -89,16 +89,16 @@ func (s *Session) login(r request) (proto.Reply, error) {
 }
 
 func (s *Session) checkLogin(now time.Time, login *auth.Login) error {
-	if err := refuseIfSpent(s.policy.guesses.secrets, now, s.network, refuse.Guessing); err != nil {
+	if err := refuseIfSpent(s.policy.guesses.secrets, now, s.network, refuse.ErrGuessing); err != nil {
 		return err
 	}
-	return refuseIfSpent(s.policy.guesses.passwords, now, login.Account.Key, refuse.Guessing)
+	return refuseIfSpent(s.policy.guesses.passwords, now, login.Account.Key, refuse.ErrGuessing)
 }
 
 func (s *Session) verify(r request) (reply proto.Reply, err error) {
 	login, ok := r.follows.(*auth.Login)
 	if !ok {
-		return reply, refuse.Malformed
+		return reply, refuse.ErrMalformed
 	}
 	if err := s.checkLogin(r.now, login); err != nil {
 		return reply, err
@@ -107,13 +107,13 @@ func (s *Session) verify(r request) (reply proto.Reply, err error) {
 	u := s.user.Load()
 	right := ok && (u == nil || u.account.ID == login.Account.ID)
 	if err = s.guessed(r.now, "password", right); err == nil {
-		err = takeTurn(s.policy.guesses.passwords, r.now, login.Account.Key, !right, refuse.Guessing)
+		err = takeTurn(s.policy.guesses.passwords, r.now, login.Account.Key, !right, refuse.ErrGuessing)
 	}
 	switch {
 	case err != nil:
 		return reply, err
 	case !right:
-		return reply, refuse.WrongLogin
+		return reply, refuse.ErrWrongLogin
 	case u != nil:
 		s.pending = confirmation{}
 		reply, err = s.become(userOf(login.Account, u.Token))
@@ -133,6 +133,6 @@ func (s *Session) logout(request) (proto.Reply, error) {
 	if err := s.policy.Store.RemoveSession(token); err != nil {
 		return proto.Reply{}, err
 	}
-	s.others.end(refuse.LoggedOut, s.ID, func(u *user) bool { return u.Token == token })
+	s.others.end(refuse.ErrLoggedOut, s.ID, func(u *user) bool { return u.Token == token })
 	return proto.Reply{}, nil
 }

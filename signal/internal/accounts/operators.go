@@ -13,7 +13,7 @@ type operatorChallenge struct{ salt []byte }
 
 func (s *Session) elevate(request) (proto.Reply, error) {
 	if s.policy.OperatorSecret == "" {
-		return proto.Reply{}, refuse.NoElevation
+		return proto.Reply{}, refuse.ErrNoElevation
 	}
 	challenge := operatorChallenge{salt: auth.Salt()}
 	s.pending = challenge
@@ -23,14 +23,14 @@ func (s *Session) elevate(request) (proto.Reply, error) {
 func (s *Session) attest(r request) (proto.Reply, error) {
 	challenge, ok := r.follows.(operatorChallenge)
 	if !ok {
-		return proto.Reply{}, refuse.Malformed
+		return proto.Reply{}, refuse.ErrMalformed
 	}
 	right := r.Answer.Proves(proto.ToOperate, s.policy.OperatorSecret, challenge.salt)
 	if err := s.guessed(r.now, "operator secret", right); err != nil {
 		return proto.Reply{}, err
 	}
 	if !right {
-		return proto.Reply{}, refuse.WrongOperator
+		return proto.Reply{}, refuse.ErrWrongOperator
 	}
 	u := *cmp.Or(s.user.Load(), &user{Identity: proto.Identity{Name: "Operator"}})
 	if u.Operator = true; u.account != nil {
@@ -54,7 +54,7 @@ func (s *Session) MayOperate(now time.Time) error {
 		allowed = account.Operator
 	}
 	if !allowed {
-		return refuse.NotOperator
+		return refuse.ErrNotOperator
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ type (
 
 func (s *Session) register(r request) (proto.Reply, error) {
 	if s.policy.NoRegistration {
-		return proto.Reply{}, refuse.NoRegistration
+		return proto.Reply{}, refuse.ErrNoRegistration
 	}
 	name, refusal := auth.ParseName(r.Name)
 	if refusal != nil {
@@ -41,13 +41,13 @@ func (s *Session) register(r request) (proto.Reply, error) {
 	case err != nil:
 		return proto.Reply{}, err
 	case taken:
-		return proto.Reply{}, refuse.NameTaken
+		return proto.Reply{}, refuse.ErrNameTaken
 	}
 	account := store.Account{Name: name.Display, Key: name.Key, Created: r.now}
 	if banned, err := s.policy.Store.Banned(account.BanSubject()); banned || err != nil {
-		return proto.Reply{}, cmp.Or(err, error(refuse.NameBanned))
+		return proto.Reply{}, cmp.Or(err, error(refuse.ErrNameBanned))
 	}
-	if err := takeTurn(s.policy.guesses.registrations, r.now, s.network, true, refuse.Registrations); err != nil {
+	if err := takeTurn(s.policy.guesses.registrations, r.now, s.network, true, refuse.ErrRegistrations); err != nil {
 		return proto.Reply{}, err
 	}
 	return s.askForKeys(account)
@@ -55,7 +55,7 @@ func (s *Session) register(r request) (proto.Reply, error) {
 
 func (s *Session) changePassword(r request) (proto.Reply, error) {
 	if r.follows != (confirmation{}) {
-		return proto.Reply{}, refuse.Unconfirmed
+		return proto.Reply{}, refuse.ErrUnconfirmed
 	}
 	return s.askForKeys(*s.user.Load().account)
 }
@@ -69,7 +69,7 @@ func (s *Session) askForKeys(a store.Account) (proto.Reply, error) {
 func (s *Session) finalize(r request) (proto.Reply, error) {
 	asked, ok := r.follows.(*newPassword)
 	if !ok || len(r.StoredKey) != sha256.Size || len(r.ServerKey) != sha256.Size {
-		return proto.Reply{}, refuse.Malformed
+		return proto.Reply{}, refuse.ErrMalformed
 	}
 	account := asked.account
 	account.Verifier = store.Verifier{
@@ -85,20 +85,20 @@ func (s *Session) finalize(r request) (proto.Reply, error) {
 			return proto.Reply{}, err
 		}
 		s.policy.Monitor.Info("password changed", "name", account.Name, "address", s.address)
-		s.others.end(refuse.SessionEnded, s.ID, ofAccount(account.ID))
+		s.others.end(refuse.ErrSessionEnded, s.ID, ofAccount(account.ID))
 	}
 	return s.startSession(r.now, account)
 }
 
 func (s *Session) deleteAccount(r request) (proto.Reply, error) {
 	if r.follows != (confirmation{}) {
-		return proto.Reply{}, refuse.Unconfirmed
+		return proto.Reply{}, refuse.ErrUnconfirmed
 	}
 	account := *s.user.Load().account
 	if err := s.policy.Store.RemoveAccount(account); err != nil {
 		return proto.Reply{}, err
 	}
 	s.policy.Monitor.Info("account deleted", "name", account.Name, "address", s.address)
-	s.others.end(refuse.LoggedOut, s.ID, ofAccount(account.ID))
+	s.others.end(refuse.ErrLoggedOut, s.ID, ofAccount(account.ID))
 	return proto.Reply{}, nil
 }

@@ -100,10 +100,10 @@ func (s *Session) Prove(now time.Time, salt []byte, answer *proto.Answer) error 
 		return nil
 	}
 	switch err := s.guessed(now, "secret", right); {
-	case refuse.Is(err, refuse.Guessing):
-		return refuse.Passing(refuse.Guessing.Code, refuse.Guessing.Text) // A member who knows the secret keeps trying.
+	case refuse.Is(err, refuse.ErrGuessing):
+		return refuse.Passing(refuse.ErrGuessing.Code, refuse.ErrGuessing.Text) // A member who knows the secret keeps trying.
 	case err == nil && !right:
-		return refuse.WrongSecret
+		return refuse.ErrWrongSecret
 	default:
 		return err
 	}
@@ -111,7 +111,7 @@ func (s *Session) Prove(now time.Time, salt []byte, answer *proto.Answer) error 
 
 // guessed takes the turn of a password or a secret. It refuses an address from which too many wrong ones have come.
 func (s *Session) guessed(now time.Time, what string, right bool) error {
-	err := takeTurn(s.policy.guesses.secrets, now, s.network, !right, refuse.Guessing)
+	err := takeTurn(s.policy.guesses.secrets, now, s.network, !right, refuse.ErrGuessing)
 	if err == nil && !right {
 		s.policy.Monitor.Info("authentication failed", "wrong", what, "address", s.address)
 	}
@@ -126,7 +126,7 @@ func (s *Session) TryCode(now time.Time, right bool) (allowed bool, err error) {
 // MayLook refuses a stranger the list of rooms, if the host admits only accounts.
 func (s *Session) MayLook() error {
 	if s.policy.NoGuests && !s.LoggedIn() {
-		return refuse.NoGuests
+		return refuse.ErrNoGuests
 	}
 	return nil
 }
@@ -134,7 +134,7 @@ func (s *Session) MayLook() error {
 // MayPlay refuses one who may join no room.
 func (s *Session) MayPlay() error {
 	if s.policy.NoGuests && !s.User().Account { // The operator secret alone admits to none.
-		return refuse.NoGuests
+		return refuse.ErrNoGuests
 	}
 	return s.checkBan()
 }
@@ -152,7 +152,7 @@ func (s *Session) BanSubject() string {
 func (s *Session) checkBan() error {
 	banned, err := s.policy.Store.Banned(s.BanSubject())
 	if banned {
-		return refuse.Banned
+		return refuse.ErrBanned
 	}
 	return err
 }
@@ -165,9 +165,9 @@ func (s *Session) recheck(now time.Time) error {
 	}
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		s.end(refuse.LoggedOut)
-	case refuse.Is(err, refuse.Banned):
-		s.end(refuse.Banned)
+		s.end(refuse.ErrLoggedOut)
+	case refuse.Is(err, refuse.ErrBanned):
+		s.end(refuse.ErrBanned)
 	default:
 		return err
 	}

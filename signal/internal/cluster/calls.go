@@ -55,7 +55,7 @@ func (n *node) accept(stream mesh.Stream, request []byte) (mesh.Handler, func())
 			var c call
 			switch err := json.Unmarshal(request, &c); {
 			case err != nil:
-				far.End(refuse.Malformed)
+				far.End(refuse.ErrMalformed)
 			case c.Join != nil:
 				far.placed(n.admitFar(c, far))
 			default:
@@ -109,7 +109,7 @@ func (n *node) call(address string, c call) (r reply, err error) {
 	defer cancel()
 	last, err := n.mesh.Call(ctx, address, toJSON(c))
 	if err != nil || json.Unmarshal(last, &r) != nil {
-		return r, refuse.Unreached
+		return r, refuse.ErrUnreached
 	}
 	if r.Refusal != nil {
 		return r, r.Refusal

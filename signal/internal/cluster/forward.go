@@ -26,7 +26,7 @@ func (n *node) forward(address, via string, a *rooms.Applicant, client rooms.Lin
 	p := &farPlace{client: client, answer: make(chan *proto.Error, 1)}
 	var err error
 	if p.stream, err = n.mesh.Open(address, toJSON(call{Join: a, Via: via}), p); err != nil {
-		return nil, refuse.Unreached
+		return nil, refuse.ErrUnreached
 	}
 	select {
 	case refusal := <-p.answer:
@@ -36,7 +36,7 @@ func (n *node) forward(address, via string, a *rooms.Applicant, client rooms.Lin
 		return p, nil
 	case <-time.After(2 * rooms.SaveTime):
 		p.Disconnect(rooms.CutOff)
-		return nil, refuse.Restarting
+		return nil, refuse.ErrRestarting
 	}
 }
 
@@ -45,12 +45,12 @@ func (n *node) forwardAnyWay(owner string, a *rooms.Applicant, client rooms.Line
 	p, err := n.forward(owner, "", a, client)
 	others := n.lease.Others()
 	for _, i := range rand.Perm(len(others)) {
-		if third := others[i].URL; refuse.Is(err, refuse.Unreached) && third != owner {
+		if third := others[i].URL; refuse.Is(err, refuse.ErrUnreached) && third != owner {
 			p, err = n.forward(third, owner, a, client)
 		}
 	}
-	if refuse.Is(err, refuse.Unreached) {
-		err = refuse.Moved
+	if refuse.Is(err, refuse.ErrUnreached) {
+		err = refuse.ErrMoved
 	}
 	return p, err
 }
@@ -67,9 +67,9 @@ func (p *farPlace) Closed(last []byte, lost bool) {
 	var r reply
 	switch {
 	case lost || json.Unmarshal(last, &r) != nil:
-		r.Refusal = refuse.Unreached
+		r.Refusal = refuse.ErrUnreached
 	case r.Refusal == nil && !p.admitted:
-		r.Refusal = refuse.Moved
+		r.Refusal = refuse.ErrMoved
 	}
 	if p.admitted {
 		p.client.End(r.Refusal)
@@ -140,7 +140,7 @@ func (c *farClient) pass(packet mesh.Packet) {
 	refusal := c.monitor.Guard(func() *proto.Error {
 		msg, err := proto.Decode(packet.Data, rooms.ParcelKind(packet.Kind).IsBinary())
 		if err != nil {
-			return refuse.Malformed
+			return refuse.ErrMalformed
 		}
 		return c.place.Handle(time.Now(), &msg)
 	})

@@ -53,11 +53,11 @@ func (n *node) atOwner(code string, here func() error, there func(owner string) 
 		default:
 			err = there(owner)
 		}
-		if !refuse.Is(err, refuse.Moved) || time.Since(began) > n.Lease*3/2 {
+		if !refuse.Is(err, refuse.ErrMoved) || time.Since(began) > n.Lease*3/2 {
 			return err
 		}
 		if !n.Work.Sleep(n.Lease / 40) {
-			return refuse.Restarting
+			return refuse.ErrRestarting
 		}
 	}
 }
@@ -71,7 +71,7 @@ func (n *node) locate(code string) (owner string, err error) {
 		w, err := n.Store.FindRoom(code)
 		switch {
 		case errors.Is(err, store.ErrNotFound):
-			return "", refuse.NoRoom
+			return "", refuse.ErrNoRoom
 		case err != nil || n.rooms.Has(code):
 			return "", err
 		case w.Live && w.ID != n.id:
@@ -79,7 +79,7 @@ func (n *node) locate(code string) (owner string, err error) {
 		case handedOver(w) || w.ID == n.id || n.lease.Settled():
 			return "", n.take(code, w)
 		}
-		return "", refuse.Moved
+		return "", refuse.ErrMoved
 	})
 	owner, _ = found.(string)
 	return owner, err
@@ -89,11 +89,11 @@ func handedOver(w store.Whereabouts) bool { return w.URL == "" }
 
 func (n *node) take(code string, from store.Whereabouts) error {
 	if !n.Serving() {
-		return refuse.Moved
+		return refuse.ErrMoved
 	}
 	saved, err := n.Store.TakeRoom(n.id, code, from.Epoch)
 	if errors.Is(err, store.ErrNotFound) {
-		return refuse.Moved
+		return refuse.ErrMoved
 	}
 	if err != nil {
 		return err

@@ -31,7 +31,7 @@ func (n *node) joinStranger(a *rooms.Applicant, client rooms.Line) (rooms.Place,
 		return n.forward(at.URL, "", a, client)
 	}
 	for _, at := range append(slices.DeleteFunc(nodes, func(at store.Node) bool { return at == opener }), opener) {
-		if p, err := ask(at, at != opener); !refuse.Is(err, refuse.NoRoom) && !refuse.Is(err, refuse.Moved) && !refuse.Is(err, refuse.Unreached) {
+		if p, err := ask(at, at != opener); !refuse.Is(err, refuse.ErrNoRoom) && !refuse.Is(err, refuse.ErrMoved) && !refuse.Is(err, refuse.ErrUnreached) {
 			return p, err
 		}
 	}

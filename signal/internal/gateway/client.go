@@ -103,7 +103,7 @@ func (c *client) readMessage() error {
 	}
 	data, isBinary, err := c.socket.Read(limit)
 	if errors.Is(err, socket.ErrTooLarge) {
-		return refuse.TooLarge
+		return refuse.ErrTooLarge
 	}
 	if err != nil {
 		return err
@@ -113,7 +113,7 @@ func (c *client) readMessage() error {
 	// A flood is slowed down by reading it no faster than this.
 	time.Sleep(c.intake.ReserveN(now, max(len(data), limits.MessageCost)).DelayFrom(now))
 	if !isBinary && !c.texts.AllowN(now, 1+len(data)/MaxEarlyMessageBytes) {
-		return refuse.TooFast
+		return refuse.ErrTooFast
 	}
 	handle := c.handle
 	if !isBinary {
@@ -144,7 +144,7 @@ func (c *client) dispatch(now time.Time, data []byte, isBinary bool) *proto.Erro
 	case !c.welcomed.Load():
 		return c.handleConnecting(now, &m)
 	case err != nil:
-		return refuse.Malformed
+		return refuse.ErrMalformed
 	case m.Ping:
 		c.send(&proto.Message{Pong: true})
 		return nil
@@ -153,7 +153,7 @@ func (c *client) dispatch(now time.Time, data []byte, isBinary bool) *proto.Erro
 	case m.Request != nil:
 		return c.answer(now, m.Request)
 	case !c.session.LoggedIn():
-		return refuse.Malformed
+		return refuse.ErrMalformed
 	default:
 		return c.handleLive(now, &m)
 	}
@@ -223,12 +223,12 @@ func (c *client) sweep(now time.Time) {
 	switch {
 	case !c.welcomed.Load():
 		if age > c.env.ChallengeTimeout {
-			c.End(refuse.NoAnswer)
+			c.End(refuse.ErrNoAnswer)
 		}
 	case !c.session.LoggedIn() && age > c.env.LoginTimeout:
-		c.End(refuse.NoLogin)
+		c.End(refuse.ErrNoLogin)
 	case age-time.Duration(c.heard.Load()) > c.env.SilenceTimeout:
-		c.End(refuse.Silent)
+		c.End(refuse.ErrSilent)
 	case age-time.Duration(c.pinged.Load()) > c.env.Ping*9/10: // The next sweep is a tenth away.
 		c.pinged.Store(int64(age))
 		c.send(&proto.Message{Ping: true})

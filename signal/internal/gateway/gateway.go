@@ -123,14 +123,14 @@ func (g *Gateway) enrol(c *client) *proto.Error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if !g.connects.Allow(time.Now(), c.network, 1) {
-		return refuse.TooFast
+		return refuse.ErrTooFast
 	}
-	if refusal := refuse.Over(g.connections.Take(c.network, 1), refuse.AddressFull, refuse.ServerFull); refusal != nil {
+	if refusal := refuse.Over(g.connections.Take(c.network, 1), refuse.ErrAddressFull, refuse.ErrServerFull); refusal != nil {
 		return refusal
 	}
 	if !g.env.Work.Go(func() { c.run(); g.forget(c) }) {
 		g.connections.Add(c.network, -1)
-		return refuse.Restarting
+		return refuse.ErrRestarting
 	}
 	g.clients[c] = struct{}{}
 	return nil
@@ -164,7 +164,7 @@ func (g *Gateway) Sweep(now time.Time) {
 // Close tells every client to come back, once the work has been stopped.
 func (g *Gateway) Close() error {
 	for _, c := range g.every() {
-		c.End(refuse.Restarting)
+		c.End(refuse.ErrRestarting)
 	}
 	return nil
 }

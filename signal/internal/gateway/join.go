@@ -10,10 +10,10 @@ import (
 
 func (c *client) join(now time.Time, join proto.Join) *proto.Error {
 	if join.Game == "" || max(len(join.Room), len(join.Game), len(join.Device), len(join.Key)) > maxGameBytes {
-		return refuse.Malformed
+		return refuse.ErrMalformed
 	}
 	if !c.env.requests.Allow(now, c.network, 1) {
-		return refuse.TooFast
+		return refuse.ErrTooFast
 	}
 	a := &rooms.Applicant{Join: join, User: c.session.User(), Subject: c.session.BanSubject(), Host: c.host, Address: c.address}
 	err := c.session.MayPlay()
@@ -40,7 +40,7 @@ func (c *client) joinByCode(now time.Time, a *rooms.Applicant) (p rooms.Place, e
 		return nil, err
 	}
 	if a.Guessing = a.Join.Again && a.Code != ""; a.Guessing { // After a restart, thousands need not take turns.
-		if p, err = service.Join(a, c); !refuse.Is(err, refuse.Misses) {
+		if p, err = service.Join(a, c); !refuse.Is(err, refuse.ErrMisses) {
 			return p, err
 		}
 	}
@@ -51,8 +51,8 @@ func (c *client) joinByCode(now time.Time, a *rooms.Applicant) (p rooms.Place, e
 		a.Guessing = !allowed
 		return service.Join(a, c)
 	case allowed:
-		return nil, refuse.NoRoom
+		return nil, refuse.ErrNoRoom
 	default:
-		return nil, refuse.Misses
+		return nil, refuse.ErrMisses
 	}
 }

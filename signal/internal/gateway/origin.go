@@ -63,5 +63,5 @@ func (e *env) checkOrigin(r *http.Request) *proto.Error {
 		return nil
 	}
 	e.Monitor.Advise("refused a page from another origin: add it to --allow-origin if it is yours", "origin", origin[:min(len(origin), 200)])
-	return refuse.Origin
+	return refuse.ErrOrigin
 }

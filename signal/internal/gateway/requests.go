@@ -14,7 +14,7 @@ import (
 
 func (c *client) answer(now time.Time, r *proto.Request) *proto.Error {
 	if !c.env.requests.Allow(now, c.network, 1) {
-		return refuse.TooFast
+		return refuse.ErrTooFast
 	}
 	reply, err := c.session.Answer(now, r)
 	switch {
@@ -22,13 +22,13 @@ func (c *client) answer(now time.Time, r *proto.Request) *proto.Error {
 	case r.Do == proto.Rooms:
 		reply.RoomList, err = c.listRooms(now, r)
 	case !c.session.LoggedIn():
-		return refuse.Malformed
+		return refuse.ErrMalformed
 	case r.Do == proto.Matches:
 		reply.History, err = c.history(r.Game)
 	case slices.Contains([]proto.Verb{proto.Inspect, proto.CloseRoom, proto.KickOut, proto.Ban, proto.Unban}, r.Do):
 		reply.Overview, err = c.operate(now, r)
 	default:
-		return refuse.Malformed
+		return refuse.ErrMalformed
 	}
 	if err != nil {
 		reply = proto.Reply{Refusal: c.env.Monitor.Explain(err)}
@@ -36,7 +36,7 @@ func (c *client) answer(now time.Time, r *proto.Request) *proto.Error {
 	}
 	c.send(&proto.Message{Reply: &reply})
 	if err == nil && (r.Do == proto.Logout || r.Do == proto.Delete) {
-		return refuse.LoggedOut
+		return refuse.ErrLoggedOut
 	}
 	return nil
 }
@@ -44,11 +44,11 @@ func (c *client) answer(now time.Time, r *proto.Request) *proto.Error {
 func (c *client) listRooms(now time.Time, r *proto.Request) (*proto.RoomList, error) {
 	switch err := c.session.MayLook(); {
 	case c.env.NoRoomList:
-		return nil, refuse.NoRoomList
+		return nil, refuse.ErrNoRoomList
 	case err != nil:
 		return nil, err
 	case !c.env.lists.Allow(now, c.network, 1):
-		return nil, refuse.ListRate
+		return nil, refuse.ErrListRate
 	}
 	return rooms.Page(c.env.Service.PublicRooms(r.Game), r.Page), nil
 }
@@ -56,7 +56,7 @@ func (c *client) listRooms(now time.Time, r *proto.Request) (*proto.RoomList, er
 func (c *client) history(game string) (*proto.History, error) {
 	user := c.session.User()
 	if !user.Account {
-		return nil, refuse.NoAccount
+		return nil, refuse.ErrNoAccount
 	}
 	return c.env.Store.History(user.AccountID, proto.GameID(game))
 }
@@ -73,8 +73,8 @@ func (c *client) operate(now time.Time, r *proto.Request) (*operator.Overview, e
 		code, _ := proto.ParseCode(r.Room) // No room has the empty code.
 		err = c.env.Service.Operate(rooms.Operation{Do: r.Do, Room: code, Member: r.Member, By: by, Spared: c.session.ID})
 	}
-	if refuse.Is(err, refuse.NoRoom) {
-		err = refuse.Gone
+	if refuse.Is(err, refuse.ErrNoRoom) {
+		err = refuse.ErrGone
 	}
 	if err != nil {
 		return nil, err

@@ -11,11 +11,11 @@ import (
 func (c *client) handleConnecting(now time.Time, m *proto.Message) *proto.Error {
 	switch challenged := c.salt != nil; {
 	case !challenged && (m.Hello == nil || m.Hello.App != proto.App):
-		return refuse.OtherApp
+		return refuse.ErrOtherApp
 	case !challenged && m.Hello.Version < proto.Version:
-		return refuse.OldClient
+		return refuse.ErrOldClient
 	case !challenged && m.Hello.Version > proto.Version:
-		return refuse.OldServer
+		return refuse.ErrOldServer
 	case !challenged:
 		challenge := &proto.Challenge{HeartbeatMS: int(c.env.Ping.Milliseconds())}
 		challenge.Salt, challenge.Policy = c.session.Challenge()
@@ -23,7 +23,7 @@ func (c *client) handleConnecting(now time.Time, m *proto.Message) *proto.Error 
 		c.send(&proto.Message{Challenge: challenge})
 		return nil
 	case m.Answer == nil:
-		return refuse.Malformed
+		return refuse.ErrMalformed
 	}
 	if err := c.session.Prove(now, c.salt, m.Answer); err != nil {
 		return c.env.Monitor.Explain(err)
@@ -44,7 +44,7 @@ func (c *client) handleLive(now time.Time, m *proto.Message) *proto.Error {
 	case m.Join != nil:
 		return c.join(now, *m.Join)
 	}
-	return refuse.Malformed
+	return refuse.ErrMalformed
 }
 
 // file drops what is over a limit. The client repeats it.

@@ -48,14 +48,14 @@ func (m *Monitor) Explain(err error) *proto.Error {
 	}
 	switch {
 	case errors.Is(err, store.ErrTaken):
-		return refuse.NameTaken
+		return refuse.ErrNameTaken
 	case errors.Is(err, store.ErrNotFound): // A token, an account or its password has gone.
-		return refuse.SessionEnded
+		return refuse.ErrSessionEnded
 	}
 	if m.NoteFailure(err); errors.Is(err, store.ErrFull) {
-		return refuse.DiskFull
+		return refuse.ErrDiskFull
 	}
-	return refuse.Database
+	return refuse.ErrDatabase
 }
 
 // Refused keeps the record of a refusal.
@@ -73,7 +73,7 @@ func (m *Monitor) Guard(handle func() *proto.Error) (refusal *proto.Error) {
 	defer func() {
 		if bug := recover(); bug != nil {
 			m.Error("panic", "value", bug, "stack", string(debug.Stack()))
-			refusal = refuse.Bug
+			refusal = refuse.ErrBug
 		}
 	}()
 	return handle()

@@ -52,7 +52,7 @@ func (m *member) welcome() {
 	if m.current() {
 		m.outlet.open()
 	} else {
-		m.outlet.line.End(refuse.Moved) // If it has been told why, this does nothing.
+		m.outlet.line.End(refuse.ErrMoved) // If it has been told why, this does nothing.
 	}
 }
 
@@ -89,7 +89,7 @@ func (m *member) Handle(now time.Time, msg *proto.Message) (refusal *proto.Error
 		}
 	case msg.Signal != nil:
 		if len(msg.Signal.Data) > MaxSignalBytes {
-			return refuse.TooLarge
+			return refuse.ErrTooLarge
 		}
 		if hidden := r.env.RelayOnly || !r.hub.Trusts(m.peer.ID, msg.Signal.Peer.ID); hidden && !hideAddresses(msg.Signal) {
 			return nil
@@ -98,7 +98,7 @@ func (m *member) Handle(now time.Time, msg *proto.Message) (refusal *proto.Error
 		return nil
 	case msg.Fetch, msg.Watch:
 		if !m.snapshots.AllowN(now, 1) {
-			m.shed(now, refuse.SnapshotRate)
+			m.shed(now, refuse.ErrSnapshotRate)
 			return nil
 		}
 	}
@@ -109,7 +109,7 @@ func (m *member) mayRelay(now time.Time, size int) bool {
 	cost := max(size, limits.MessageCost)
 	allowed := m.relays.AllowN(now, cost) && m.room.env.relay.Allow(now, lan.Network(m.address), cost)
 	if !allowed {
-		m.shed(now, refuse.RelayRate)
+		m.shed(now, refuse.ErrRelayRate)
 	}
 	return allowed
 }
@@ -118,12 +118,12 @@ func (m *member) mayRelay(now time.Time, size int) bool {
 // decided at its first chunk, before it takes any memory.
 func (m *member) assemble(now time.Time, chunk *proto.Chunk) (*proto.Snapshot, *proto.Error) {
 	if chunk.Total > proto.MaxSnapshotBytes {
-		return nil, refuse.TooLarge
+		return nil, refuse.ErrTooLarge
 	}
 	keep := chunk.Offset > 0 || m.mayUpload(now, chunk)
 	snapshot, err := m.incoming.Add(chunk, keep)
 	if err != nil {
-		return nil, refuse.Malformed
+		return nil, refuse.ErrMalformed
 	}
 	if snapshot != nil {
 		m.uploading = 0
@@ -136,7 +136,7 @@ func (m *member) mayUpload(now time.Time, first *proto.Chunk) bool {
 	switch {
 	case !m.isAdmin():
 	case first.Share && !m.snapshots.AllowN(now, 1):
-		m.shed(now, refuse.SnapshotRate)
+		m.shed(now, refuse.ErrSnapshotRate)
 	case !m.room.hub.Picture().Term.Playing && !m.mayRelay(now, int(first.Total)): // A lobby goes on to its watchers.
 	case m.mayStore(now, int(first.Total)):
 		m.uploading = int(first.Total)
@@ -151,7 +151,7 @@ func (m *member) isAdmin() bool { return m.room.hub.Picture().Term.Admin == m.pe
 func (m *member) mayStore(now time.Time, size int) bool {
 	r := m.room
 	if r.env.snapshots.Take(r.owner, size) != limits.Granted {
-		m.shed(now, refuse.SnapshotStorage)
+		m.shed(now, refuse.ErrSnapshotStorage)
 		return false
 	}
 	r.charged += size

@@ -24,15 +24,15 @@ func (g *Registry) Operate(op Operation) error {
 	r := g.find(op.Room)
 	switch {
 	case r == nil:
-		return refuse.Gone
+		return refuse.ErrGone
 	case op.Do == proto.CloseRoom:
 		g.remove(r, always)
 		g.env.Monitor.Info("operator closed a room", "operator", op.By, "room", r.id)
 		return r.awaitSaved()
 	case op.Do == proto.Ban:
 		return r.ban(op)
-	case !r.kick(op.Member, refuse.KickedOut):
-		return refuse.Gone
+	case !r.kick(op.Member, refuse.ErrKickedOut):
+		return refuse.ErrGone
 	}
 	g.env.Monitor.Info("operator kicked a player", "operator", op.By, "room", r.id, "member", op.Member)
 	return nil
@@ -41,7 +41,7 @@ func (g *Registry) Operate(op Operation) error {
 func (r *room) ban(op Operation) error {
 	target := r.online(op.Member)
 	if target == nil {
-		return refuse.Gone
+		return refuse.ErrGone
 	}
 	ban := store.Ban{Subject: target.subject, Name: target.user.Name, Created: time.Now()}
 	if err := r.env.Store.AddBan(ban, target.user.AccountID); err != nil {
@@ -49,7 +49,7 @@ func (r *room) ban(op Operation) error {
 	}
 	r.env.Monitor.Info("operator banned a player", "operator", op.By, "subject", ban.Subject)
 	// Guests who merely share the address may finish their game.
-	if r.kick(op.Member, refuse.Banned); target.user.Account {
+	if r.kick(op.Member, refuse.ErrBanned); target.user.Account {
 		r.env.Banned(target.user.AccountID, op.Spared)
 	}
 	return nil

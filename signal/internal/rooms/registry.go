@@ -98,9 +98,9 @@ func (g *Registry) enter(now time.Time, a *Applicant, client Line) (*member, <-c
 	defer g.mu.Unlock()
 	switch r := g.byCode[a.Code]; {
 	case !g.env.serving():
-		return nil, nil, refuse.Moved
+		return nil, nil, refuse.ErrMoved
 	case r != nil && a.Guessing && !r.knows(a.Join.Token):
-		return nil, nil, refuse.Misses
+		return nil, nil, refuse.ErrMisses
 	case r != nil:
 		return r.admit(now, a, client)
 	case a.Code != "":
@@ -117,7 +117,7 @@ func (g *Registry) enter(now time.Time, a *Applicant, client Line) (*member, <-c
 		}
 	}
 	if a.OnlyFind {
-		return nil, nil, refuse.NoRoom
+		return nil, nil, refuse.ErrNoRoom
 	}
 	return g.create(now, a, client)
 }
@@ -125,9 +125,9 @@ func (g *Registry) enter(now time.Time, a *Applicant, client Line) (*member, <-c
 // missing returns the refusal for a room that is not here. It needs the lock.
 func (g *Registry) missing(code string) *proto.Error {
 	if g.env.alone || g.closing[code] {
-		return refuse.NoRoom
+		return refuse.ErrNoRoom
 	}
-	return refuse.Moved
+	return refuse.ErrMoved
 }
 
 func (g *Registry) create(now time.Time, a *Applicant, client Line) (*member, <-chan error, *proto.Error) {
@@ -136,7 +136,7 @@ func (g *Registry) create(now time.Time, a *Applicant, client Line) (*member, <-
 	if verdict == limits.OverShare && g.evictOwn(owner) || verdict == limits.OverTotal && g.evictLongestEmpty(now) {
 		verdict = quota.Take(owner, 1)
 	}
-	if refusal := refuse.Over(verdict, refuse.AddressRooms, refuse.ServerRooms); refusal != nil {
+	if refusal := refuse.Over(verdict, refuse.ErrAddressRooms, refuse.ErrServerRooms); refusal != nil {
 		return nil, nil, refusal
 	}
 	code := proto.NewCode()

@@ -58,7 +58,7 @@ func (r *room) admit(now time.Time, a *Applicant, client Line) (*member, <-chan 
 	r.mu.Lock()
 	defer r.unlock()
 	if r.closed {
-		return nil, nil, refuse.NoRoom
+		return nil, nil, refuse.ErrNoRoom
 	}
 	peer, refusal := r.hub.Join(a.User, a.Join)
 	if refusal != nil {
@@ -91,7 +91,7 @@ func (r *room) close(when func(*room) bool) bool {
 		return false
 	}
 	r.markUnsaved()
-	r.shut(refuse.RoomClosed)
+	r.shut(refuse.ErrRoomClosed)
 	return true
 }
 
@@ -99,8 +99,8 @@ func (r *room) lose() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.lost = true
-	r.ledger.tell(r.ledger.version, refuse.Moved)
-	r.shut(refuse.Moved)
+	r.ledger.tell(r.ledger.version, refuse.ErrMoved)
+	r.shut(refuse.ErrMoved)
 }
 
 func (r *room) shut(reason *proto.Error) {

@@ -165,7 +165,7 @@ func (v *saver) await(saved <-chan error) error {
 	case <-troubled:
 	case <-time.After(SaveTime):
 	case <-v.env.Work.Done():
-		return refuse.Restarting
+		return refuse.ErrRestarting
 	}
 	return ErrStuck
 }
