@@ -56,8 +56,9 @@ type client struct {
 	// tickAt is when the next Tick is due, by that clock.
 	tickAt time.Duration
 	dead   bool
-	// thaw is when a frozen client runs again.
-	thaw time.Duration
+	// thaw is when a frozen client runs again, and deferred is what waits for that.
+	thaw     time.Duration
+	deferred []func()
 
 	socket  *socket
 	joined  bool
@@ -79,10 +80,22 @@ func (c *client) now() time.Duration { return time.Duration(float64(c.world.now-
 func (c *client) run(call func()) {
 	switch {
 	case c.dead:
+	case len(c.deferred) > 0:
+		c.deferred = append(c.deferred, call)
 	case c.world.now < c.thaw:
-		c.world.after(c.thaw-c.world.now, func() { c.run(call) })
+		c.deferred = append(c.deferred, call)
+		c.world.after(c.thaw-c.world.now, c.wake)
 	default:
 		call()
+	}
+}
+
+// wake keeps the calls in order, as a socket does, also if the freeze has grown longer.
+func (c *client) wake() {
+	calls := c.deferred
+	c.deferred = nil
+	for _, call := range calls {
+		c.run(call)
 	}
 }
 

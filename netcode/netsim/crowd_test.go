@@ -132,3 +132,19 @@ func TestFriendGetsInWhileTheAdminHasLostTheServer(t *testing.T) {
 		}
 	}
 }
+
+func TestWatcherSaysAgainWhatTheServerAndThePlayersHaveLost(t *testing.T) {
+	s := inMatch(t, tallyGame(0), reference, 2)
+	last := s.addCrowd(3, guest{spectate: true})[2]
+	s.allWatch(5 * time.Second)
+	s.check(last.do(ui.Command{Do: ui.Say, Text: "hello"}))
+	s.runFor(time.Second)
+	s.server.crash(s.lives)
+	for _, c := range s.living() {
+		if c != last {
+			s.reload(c)
+		}
+	}
+	s.server.start()
+	s.everyone(15*time.Second, "the line is back", func(c *client) bool { return len(c.View().Chat) == 1 })
+}

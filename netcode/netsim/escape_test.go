@@ -296,3 +296,19 @@ func TestSpectatorHasNoSay(t *testing.T) {
 		t.Errorf("got %+v", v)
 	}
 }
+
+func TestForfeitHasTheChecksumOfTheInputsThoughTheWinnerIsDamaged(t *testing.T) {
+	checksum := func(damaged bool) string {
+		s := inMatch(t, tallyGame(0), reference, 3)
+		winner := s.clients[0]
+		s.clients[1].kill(false)
+		s.clients[2].kill(false)
+		if s.runFor(time.Second); damaged {
+			winner.Corrupt(winner.now())
+		}
+		return s.verdict(20 * time.Minute).Versions[0].Checksum
+	}
+	if got, want := checksum(true), checksum(false); got != want {
+		t.Errorf("the checksum is %s, and the inputs lead to %s", got, want)
+	}
+}

@@ -179,3 +179,18 @@ func TestMatchThatHasFinishedIsNotPlayedAgainFromAnOldCopy(t *testing.T) {
 	s.server.start()
 	s.wantFates(2*time.Minute, proto.Lost, proto.Won, proto.Lost)
 }
+
+func TestFollowerOfTwoAdminsWhoHaveGoneGetsTheRoom(t *testing.T) {
+	g := tallyGame(0)
+	g.MaxPlayers = 2
+	s := inMatch(t, g, reference, 2)
+	follower := s.addCrowd(1, guest{})[0]
+	s.allWatch(5 * time.Second)
+	s.server.crash(s.lives)
+	s.clients[0].kill(true)
+	s.server.start()
+	s.within(10*time.Second, "it follows the next admin", func() bool { return follower.Term().Admin == 2 })
+	s.runFor(time.Second)
+	s.clients[1].kill(true)
+	s.within(2*time.Minute, "it has a lobby", follower.Seated)
+}

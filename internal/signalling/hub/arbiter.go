@@ -128,6 +128,10 @@ func (a *arbiter) claim(now time.Duration, m *member, c *proto.Claim) *proto.Err
 		if !a.term.Playing && !slices.Contains(a.term.Seats, m.Peer) {
 			a.dropSuspended(now)
 		}
+		if a.isAdmin(m) && !a.unrivalled(c) {
+			a.adoptRival(m)
+			return nil
+		}
 		informed := c.Base.Compare(a.term.Stamp) >= 0 || slices.Contains(a.term.Seats, m.Peer)
 		if !informed || !a.maySucceed(m) || c.Term.Compare(a.term.Stamp) < 0 || !a.unrivalled(c) || !a.adminYields(now, c) {
 			return nil
@@ -137,6 +141,17 @@ func (a *arbiter) claim(now time.Duration, m *member, c *proto.Claim) *proto.Err
 	}
 	a.sockets.Send(m.Peer, proto.Live{Grant: &c.Term.Stamp})
 	return nil
+}
+
+// adoptRival is for an admin who is too alone to go on. One other player's word is then enough: the
+// rest of those who went on without the admin may have left before they said so.
+func (a *arbiter) adoptRival(admin *member) {
+	for _, m := range a.members {
+		t := m.reported
+		if t != nil && m.Online && slices.Contains(a.term.Seats, m.Peer) && t.Compare(a.term.Stamp) > 0 && !slices.Contains(t.Seats, admin.Peer) {
+			a.setTerm(*t)
+		}
+	}
 }
 
 // unrivalled reports whether the players that a claim leaves out are too few to

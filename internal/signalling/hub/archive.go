@@ -14,6 +14,8 @@ type archive struct {
 	playing bool
 	saved   saved
 	chat    []proto.ChatLine
+	// admin is the last to have been sent the chat.
+	admin   proto.Peer
 	storing storing
 }
 

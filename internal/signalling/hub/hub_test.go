@@ -272,3 +272,25 @@ func FuzzHandle(f *testing.F) {
 		}
 	})
 }
+
+func TestAdminWhoIsTooAloneYieldsToTheLastOfAMajority(t *testing.T) {
+	b := playing(t, 3)
+	rival := b.termOf(2)
+	b.handle(0, b.peers[1], proto.Live{Report: &proto.Report{Side: []proto.ID{2, 3}}})
+	b.handle(0, b.peers[1], proto.Live{Leave: true})
+	if b.handle(0, b.peers[2], proto.Live{Report: &proto.Report{Term: &rival}}); b.Picture().Term.Admin != 1 {
+		t.Fatal("one player's word deposed the admin")
+	}
+	if b.granted(0, 0) || b.Picture().Term.Admin != 3 {
+		t.Errorf("the term is %+v", b.Picture().Term)
+	}
+}
+
+func TestNewAdminIsSentTheChat(t *testing.T) {
+	b := playing(t, 3)
+	b.handle(0, b.peers[0], proto.Live{Chat: &proto.Chat{Lines: []proto.ChatLine{{Author: b.peers[2], Number: 1, Text: "hello", Newest: 3}}}})
+	b.Disconnect(0, b.peers[0], true)
+	if !b.granted(0, 1, 2) || !slices.ContainsFunc(b.sent[b.peers[1]], func(m proto.Live) bool { return m.Chat != nil }) {
+		t.Errorf("it was sent %+v", b.sent[b.peers[1]])
+	}
+}

@@ -67,4 +67,9 @@ func (r *Room) publish() {
 	r.archive.follow(&r.arbiter.term)
 	r.pickWatchers()
 	r.broadcast(proto.Live{Room: r.Picture()})
+	// A new admin may have missed a watcher's lines, which only the server and the last admin had.
+	if admin := r.arbiter.activeAdmin(); admin != nil && admin.Peer != r.archive.admin {
+		r.archive.admin = admin.Peer
+		r.archive.sendChat(admin, r.archive.chat)
+	}
 }

@@ -186,6 +186,10 @@ func (c *Chat) passOn(author *roster.Peer, offer *message.ChatBody) {
 			news = append(news, line)
 		}
 	}
+	c.publish(news)
+}
+
+func (c *Chat) publish(news []proto.ChatLine) {
 	for p := range c.roster.Audience {
 		if p != c.roster.Self && len(news) > 0 {
 			c.me.Send(p, message.Chat, message.ChatBody{News: true, Lines: news}, nil)

@@ -20,12 +20,15 @@ type byServer struct {
 	// copied counts the lines that the admin has sent on one socket. offered counts a watcher's own.
 	socket, sentAt  time.Duration
 	copied, offered int
+	// echoed is the last of this member's lines that have come back on that socket. A server that
+	// has crashed may have lost those from before.
+	echoed int
 }
 
 func (c *Chat) runByServer() {
 	s, ro := &c.server, c.roster
-	if !c.me.IsAdmin() || s.socket != ro.Server.OnlineSince() {
-		s.socket, s.copied = ro.Server.OnlineSince(), 0
+	if c.followSocket(); !c.me.IsAdmin() {
+		s.copied = 0
 	}
 	switch unsent := c.log.count - s.copied; {
 	case c.me.IsAdmin() && unsent > 0 && ro.Server.Agrees(c.me.Term().Stamp) && ro.Since(s.sentAt) >= copyEvery:
@@ -34,11 +37,17 @@ func (c *Chat) runByServer() {
 		}
 		s.copied, s.sentAt = c.log.count, ro.Now()
 	case c.me.Watching() && (s.offered < c.written || ro.Since(s.sentAt) >= offerEvery):
-		if open := min(c.written-c.log.latest[ro.Self.Peer], len(c.own)); open > 0 {
+		if open := min(c.written-s.echoed, len(c.own)); open > 0 {
 			lines := c.own[len(c.own)-open:]
 			ro.Server.Send(proto.Live{Chat: &proto.Chat{Offer: true, Lines: lines[:min(open, proto.ChatBatch)]}})
 		}
 		s.offered, s.sentAt = c.written, ro.Now()
+	}
+}
+
+func (c *Chat) followSocket() {
+	if s, since := &c.server, c.roster.Server.OnlineSince(); s.socket != since {
+		s.socket, s.copied, s.echoed = since, 0, 0
 	}
 }
 
@@ -48,8 +57,18 @@ func (c *Chat) FromServer(batch *proto.Chat) {
 		return
 	}
 	if !batch.Offer {
+		c.followSocket()
+		var news []proto.ChatLine
 		for _, line := range batch.Lines {
-			c.add(line)
+			if line.Author == c.roster.Self.Peer {
+				c.server.echoed = max(c.server.echoed, line.Number)
+			}
+			if c.add(line) {
+				news = append(news, line)
+			}
+		}
+		if c.me.IsAdmin() {
+			c.publish(news)
 		}
 		return
 	}

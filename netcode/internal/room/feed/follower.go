@@ -75,7 +75,8 @@ func (f *Follower) bestAdmin() (best *roster.Peer) {
 	}
 	for _, p := range f.roster.Others() {
 		staying := p == followed && !p.Departed() && p.Link.Silence() < adminLost
-		reachable := staying || p.Link.Active() && f.roster.Heard(p)
+		// A link that has just been taken up counts as heard, so only a fresh beacon shows that one is there.
+		reachable := staying || p.Link.Active() && f.roster.Heard(p) && f.roster.Since(p.Beacon().At) < adminLost
 		newest := best == nil || p.Beacon().Term.Compare(best.Beacon().Term) > 0
 		if p.ActsAsAdmin() && reachable && newest {
 			best = p

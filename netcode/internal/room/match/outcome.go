@@ -12,6 +12,9 @@ import (
 // returns what the match would come to if it ended there: a win by forfeit for a player who is
 // alone, and otherwise nothing.
 func (m *replica) Outcome(t *term.Term, alone bool) *proto.Result {
+	if alone && !m.ended() {
+		m.undoDamage() // Nobody is there to compare checksums with.
+	}
 	world := *m.session.ConfirmedWorld()
 	o := &proto.Result{MatchID: t.MatchID(), Frames: int(m.Confirmed()), Checksum: rollback.FormatSum(m.session.Sums.ConfirmedSum())}
 	switch {
