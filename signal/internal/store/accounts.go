@@ -71,7 +71,7 @@ func (s *Store) SetVerifier(a Account, v Verifier) error {
 		return cmp.Or(
 			tx.exec("UPDATE accounts SET salt = $2, iterations = $3, stored_key = $4, server_key = $5 WHERE id = $1", a.ID, v.Salt, v.Iterations, v.StoredKey, v.ServerKey),
 			tx.exec("DELETE FROM sessions WHERE account = $1", a.ID),
-			revoke(tx, a.ID))
+			s.revoke(tx, a.ID))
 	})
 }
 
@@ -88,7 +88,7 @@ func (s *Store) RemoveAccount(a Account) (err error) {
 			if more, err = forgetInResults(tx, a.ID); more || err != nil {
 				return err
 			}
-			return cmp.Or(tx.exec("DELETE FROM accounts WHERE id = $1", a.ID), revoke(tx, a.ID))
+			return cmp.Or(tx.exec("DELETE FROM accounts WHERE id = $1", a.ID), s.revoke(tx, a.ID))
 		})
 	}
 	return err
@@ -118,16 +118,16 @@ func (s *Store) RemoveSession(token string) error {
 		if errors.Is(err, ErrNotFound) {
 			return nil
 		}
-		return cmp.Or(err, revoke(tx, account))
+		return cmp.Or(err, s.revoke(tx, account))
 	})
 }
 
 // revoke tells servers in other processes to look at an account's logins.
-func revoke(tx handle, account int64) error {
+func (s *Store) revoke(tx handle, account int64) error {
 	const kept = 24 * time.Hour
 	return cmp.Or(
 		tx.exec("DELETE FROM revocations WHERE at_ms < {now} - $1", kept.Milliseconds()),
-		tx.exec("INSERT INTO revocations VALUES ($1, $2, {now})", account, tx.store.origin))
+		tx.exec("INSERT INTO revocations VALUES ($1, $2, {now})", account, s.origin))
 }
 
 // RevokedElsewhere returns the accounts whose logins another Store may lately have ended, or banned.

@@ -19,7 +19,7 @@ func (a Account) BanSubject() string { return "account " + a.Key }
 // AddBan stores a ban, unless its subject has one. account is its ID, or 0 for an address.
 func (s *Store) AddBan(b Ban, account int64) error {
 	return s.transact(func(tx handle) error {
-		return cmp.Or(tx.exec("INSERT INTO bans VALUES ($1, $2, $3) ON CONFLICT DO NOTHING", b.Subject, b.Name, b.Created.Unix()), revoke(tx, account))
+		return cmp.Or(tx.exec("INSERT INTO bans VALUES ($1, $2, $3) ON CONFLICT DO NOTHING", b.Subject, b.Name, b.Created.Unix()), s.revoke(tx, account))
 	})
 }
 

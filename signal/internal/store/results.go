@@ -161,7 +161,7 @@ func (s *Store) TrimResults(keep int) error {
 }
 
 // ifAny spares an idle database a write.
-func (s *Store) ifAny(from string, args []any, write func() error) error {
+func (s *database) ifAny(from string, args []any, write func() error) error {
 	var found bool
 	if err := s.reading().row("SELECT EXISTS (SELECT 1"+from+")", args...).Scan(&found); err != nil || !found {
 		return err
