@@ -3,6 +3,7 @@ GOLANGCI ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/go
 NPM_TOOLS = .tools/node_modules/.package-lock.json
 # Go leaves testdata out of "./...".
 OWN_MODULE    = ./web/e2e/testdata/stack/
+ADAPTER       = ./netcode/donburistate
 BROWSER_GAMES = $(filter-out $(OWN_MODULE),$(wildcard ./web/e2e/testdata/*/)) ./internal/arithmetic/testdata/orrery
 TEST_GAMES    = $(BROWSER_GAMES) ./cmd/hindsight/systemtest/testdata/undrawn ./cmd/hindsight/internal/starter/testdata/race ./cmd/hindsight/internal/vet/testdata/*/
 
@@ -34,12 +35,14 @@ lint: $(NPM_TOOLS) ## Check the Go, for both targets, and the JavaScript
 	$(GOLANGCI) run ./... $(TEST_GAMES)
 	GOOS=js GOARCH=wasm $(GOLANGCI) run $$(GOOS=js GOARCH=wasm go list -deps ./wasm ./wasm/examples/... $(BROWSER_GAMES) | sed -n "s|^$$(go list -m)/|./|p")
 	cd $(OWN_MODULE) && $(GOLANGCI) run
+	cd $(ADAPTER) && $(GOLANGCI) run
 	.tools/node_modules/.bin/eslint -c .tools/eslint.config.js .
 	.tools/node_modules/.bin/tsc -p .tools
 	.tools/node_modules/.bin/tsc -p .tools/compare
 
 bench: ## Run the benchmarks, one package at a time
 	go test -p 1 -run '^$$' -bench . -benchmem -timeout 0 ./...
+	go test -C $(ADAPTER) -run '^$$' -bench . -benchmem .
 
 compare: $(NPM_TOOLS) ## Run npm's rollback-netcode beside Hindsight, on simulated lines
 	go test -C netcode/netsim -run '^TestCompare$$' -compare
@@ -47,6 +50,7 @@ compare: $(NPM_TOOLS) ## Run npm's rollback-netcode beside Hindsight, on simulat
 soak: ## Run the long tests: the download, 10,000 chaos seeds from SEED, planted bugs
 	@sh .tools/soak.sh
 	go test ./netcode/netsim -run Chaos -seed $(or $(SEED),1) -seeds 10000 -timeout 0
+	go test -C $(ADAPTER) ./orchard -seeds 200 -matches 80 -timeout 0
 	go test ./netcode/netsim -run PlantedBugs -plant -v -timeout 0
 
 fuzz: ## Run each fuzz target in turn, for FUZZTIME (a minute by default)

@@ -25,7 +25,7 @@ if [ ! -d .tools/node_modules ] && command -v npm >/dev/null 2>&1; then
 fi
 
 # Tests that use the network run where the module proxy is out of reach.
-go mod download && go -C web/e2e/testdata/stack list -deps >/dev/null || exit
+go mod download && go -C web/e2e/testdata/stack list -deps >/dev/null && go -C netcode/donburistate list -deps ./... >/dev/null || exit
 
 # The race detector needs cgo. As with a missing program, CI does not do without.
 race=-race
@@ -41,6 +41,7 @@ concurrent=$(go list ./... | grep -vxF "$plain" | grep -v /web/e2e$) || exit
 # `make lint` runs vet.
 status=0
 go test -vet=off $plain || status=1
+go test -C netcode/donburistate -vet=off ./... || status=1
 # A server that a test starts must die of a race, or nobody would hear of it.
 GORACE="halt_on_error=1 atexit_sleep_ms=0" go test -vet=off $race $concurrent || status=1
 if command -v node >/dev/null 2>&1; then

@@ -17,6 +17,9 @@ func (g Game[S, I]) CheckArithmetic() error {
 		return nil
 	}
 	types := append(typesOf(g.Types), reflect.TypeFor[S](), reflect.TypeFor[I]())
+	for _, a := range g.Adapters {
+		types = append(types, a.adapter.StandIn)
+	}
 	if !(inspect.Inspector{Omit: typesOf(g.Omit)}).HasFloats(types...) {
 		return nil
 	}

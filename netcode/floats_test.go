@@ -28,7 +28,7 @@ func TestOnlyGamesWithFloatsNeedTheArithmeticOfBrowsers(t *testing.T) {
 	}
 	inInterface := gameOf[Cave, Pedals]()
 	inInterface.Types = []any{(*Bat)(nil)}
-	for i, err := range []error{flockGame(1).CheckArithmetic(), gameOf[Race, float32]().CheckArithmetic(), inInterface.CheckArithmetic()} {
+	for i, err := range []error{idleGame(flockOf(1)).CheckArithmetic(), gameOf[Race, float32]().CheckArithmetic(), inInterface.CheckArithmetic()} {
 		if err == nil || !strings.Contains(err.Error(), "build it with `hindsight desktop .`") {
 			t.Errorf("game %d with floats gives %v", i, err)
 		}
@@ -37,7 +37,7 @@ func TestOnlyGamesWithFloatsNeedTheArithmeticOfBrowsers(t *testing.T) {
 		t.Errorf("games without floats give %v and %v", a, b)
 	}
 
-	coded := flockGame(1)
+	coded := idleGame(flockOf(1))
 	coded.Encode = func(buf []byte, _ *Flock) []byte { return buf }
 	if coded.CheckArithmetic() == nil {
 		t.Error("a game with floats and its own Encode is let in")

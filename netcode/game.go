@@ -23,9 +23,9 @@ const (
 // I must be plain data: numbers, booleans, and arrays and structs of those.
 // Its zero value means "nothing pressed".
 //
-// S may also hold strings, slices, maps, pointers and interfaces, in unexported fields
-// and in other modules' types too. It is saved and loaded between any two frames. What was shared
-// stays shared, but addresses change, and each slice is left with no spare capacity.
+// S may also hold strings, slices, maps, pointers, interfaces and functions, in unexported fields
+// and in other modules' types too. It is copied between frames. What was shared stays shared,
+// but addresses change, except those of Constants, and each slice is left with no spare capacity.
 //
 // The functions must give the same result on every machine, so they may read
 // only their arguments: no clock, no map order. `hindsight vet` lists what does not.
@@ -54,12 +54,19 @@ type Game[S, I any] struct {
 	// Types has a value of each type that the state's interfaces can hold, such as
 	// (*Boss)(nil). Saved states name a type by its place here.
 	Types []any
+	// Constants has the functions that the state can hold, and pointers to values that every
+	// machine has and nothing changes, such as a table of kinds or an image. The state holds them
+	// by their place here, and never copies them. A slice, a map or a struct stands for all that
+	// is in it, and the address of a variable for what it holds when the game starts to run.
+	Constants []any
+	// Adapters say how to save types that can't be saved as they are. See [Adapt].
+	Adapters []Adapter
 	// Omit has a value of each type that is left out of the state, such as
 	// (*ebiten.Image)(nil). That covers both the type and pointers to it. To leave
 	// out one field, tag it `netcode:"-"`.
 	Omit []any
-	// Restore, if set, fills in what is left out, which is zero after a load. It
-	// runs before every Step, so it should look things up and not make them.
+	// Restore, if set, fills in what is left out, which is zero in a copy. It runs
+	// on each copy, so about once a frame, and should look things up and not make them.
 	Restore func(*S)
 
 	// Encode, if set, saves the state in place of Hindsight. It appends the whole

@@ -18,7 +18,7 @@ func changed(change func(*netcode.Game[Race, Pedals])) error {
 }
 
 func TestValidateNamesTheFieldAndTheFix(t *testing.T) {
-	type Ship struct{ OnHit func() }
+	type Ship struct{ OnHit chan int }
 	type Fleet struct{ Ships [4]Ship }
 	type Aim struct{ Target *int }
 	type Huge struct {
@@ -26,7 +26,7 @@ func TestValidateNamesTheFieldAndTheFix(t *testing.T) {
 	}
 	type game = netcode.Game[Race, Pedals]
 	for want, err := range map[string]error{
-		"Fleet.Ships[0].OnHit has type func(): a function can't be saved":                   gameOf[Fleet, Pedals]().Validate(),
+		"Fleet.Ships[0].OnHit has type chan int: a channel can't be saved":                  gameOf[Fleet, Pedals]().Validate(),
 		"the input must be plain data, but Aim.Target has type *int: hold the value itself": gameOf[Race, Aim]().Validate(),
 		"the input has 40 bytes and the limit is 32":                                        gameOf[Race, [5]int64]().Validate(),
 		"Huge takes 4194305 bytes and the limit is 4 MiB":                                   gameOf[Huge, Pedals]().Validate(),

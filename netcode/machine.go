@@ -22,8 +22,8 @@ func (r *rules[S, I]) machine(setup Setup) (_ *rollback.Machine, err error) {
 	if err := r.Lobby.checkSetup(setup); err != nil {
 		return nil, err
 	}
-	m := &match[S, I]{rules: r, inputs: make([]I, len(setup.Players))}
-	if r.DropIn {
+	m := r.newMatch()
+	if m.inputs = make([]I, len(setup.Players)); r.DropIn {
 		m.inputs = make([]I, r.MaxPlayers)
 	}
 	var starters [MaxPlayers]rollback.Person
@@ -62,17 +62,26 @@ type match[S, I any] struct {
 	frame   Frame[I]
 	inputs  []I
 	scratch []byte
-	// saver and loader are set if there is a schema.
+	// These are set if there is a schema.
 	saver  *graph.Saver
 	loader *graph.Loader
+	copier *graph.Copier
 	// guess holds the arguments and the result of Predict.
 	guess [3]I
+}
+
+func (r *rules[S, I]) newMatch() *match[S, I] {
+	m := &match[S, I]{rules: r}
+	if r.schema != nil {
+		m.saver, m.loader = r.schema.NewSaver(MaxStateBytes), r.schema.NewLoader()
+		m.copier = graph.NewCopier(m.saver, m.loader)
+	}
+	return m
 }
 
 func (m *match[S, I]) start(setup Setup) (*state[S, I], error) {
 	value := new(m.Start(setup.clone())) // The room and the replay keep the setup.
 	if m.schema != nil {
-		m.saver, m.loader = m.schema.NewSaver(MaxStateBytes), m.schema.NewLoader()
 		original, err := m.saver.Original(value)
 		if err != nil {
 			return nil, explainSaving[S](err)

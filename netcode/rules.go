@@ -74,6 +74,8 @@ func (r *rules[S, I]) checkFields() error {
 		return errors.New("set both Encode and Decode, or neither")
 	case slices.Contains(r.Types, nil) || slices.Contains(r.Omit, nil):
 		return errors.New("Types and Omit take a value of each type, such as (*Ship)(nil), and nil has no type")
+	case slices.ContainsFunc(r.Adapters, func(a Adapter) bool { return a.adapter.Type == nil }):
+		return errors.New("each of Adapters must come from netcode.Adapt, with both of its functions")
 	case r.MinPlayers < 1 || r.MinPlayers > r.MaxPlayers || r.MaxPlayers > MaxPlayers:
 		return fmt.Errorf("MinPlayers %d and MaxPlayers %d must be in order, from 1 to %d", r.MinPlayers, r.MaxPlayers, MaxPlayers)
 	case r.TickRate < 1 || r.TickRate > maxTickRate:

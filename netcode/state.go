@@ -16,13 +16,13 @@ func (r *rules[S, I]) compileState() (err error) {
 	if r.inspector.Omit = typesOf(r.Omit); r.Encode != nil {
 		return nil
 	}
-	whole := r.Omit == nil && r.Restore == nil && (r.keepsTagged || !inspect.HasTagged(reflect.TypeFor[S]()))
+	whole := r.Omit == nil && r.Restore == nil && r.Adapters == nil && (r.keepsTagged || !inspect.HasTagged(reflect.TypeFor[S]()))
 	// A float needs more than a copy, since NaNs differ between machines.
 	if layout, err := plain.NewLayout[S](); err == nil && !layout.HasFloats() && whole {
 		r.plain, r.Encode, r.Decode = layout, layout.Append, layout.Decode
 		return checkStateSize[S](layout.Size())
 	}
-	if r.schema, err = graph.NewSchema(reflect.TypeFor[S](), typesOf(r.Types), r.inspector.Omit); err != nil {
+	if r.schema, err = graph.NewSchema(reflect.TypeFor[S](), r.lists()); err != nil {
 		return err
 	}
 	r.inspector = r.schema.Inspector
@@ -70,6 +70,8 @@ type state[S, I any] struct {
 	value *S
 	// memory holds what value leads to, once it has been loaded as a graph.
 	memory graph.Memory
+	// work is how much it took to make this copy.
+	work int
 }
 
 func valueOf[S any](s rollback.State) *S { return s.Value().(*S) } //nolint:forcetypeassert // A match has one type of state.
@@ -109,16 +111,28 @@ func (s *state[S, I]) Decode(data []byte) (err error) {
 }
 
 func (s *state[S, I]) CopyFrom(other rollback.State) {
-	m := s.match
-	if m.plain != nil {
+	switch m := s.match; {
+	case m.plain != nil:
 		*s.value = *valueOf[S](other)
-		return
-	}
-	m.scratch = other.Append(m.scratch[:0])
-	if err := checkStateSize[S](len(m.scratch)); err != nil {
-		panic(err)
-	}
-	if err := s.Decode(m.scratch); err != nil {
-		panic(fmt.Errorf("what Encode wrote does not Decode: %w", err))
+	case m.schema != nil:
+		if err := m.copier.Copy(s.value, other.Value(), &s.memory); err != nil {
+			panic(unsavable + explainSaving[S](err).Error())
+		}
+		if s.work = m.copier.Work(); m.Restore != nil {
+			m.Restore(s.value)
+		}
+	default:
+		m.scratch = other.Append(m.scratch[:0])
+		if err := checkStateSize[S](len(m.scratch)); err != nil {
+			panic(err)
+		}
+		if err := s.Decode(m.scratch); err != nil {
+			panic(fmt.Errorf("what Encode wrote does not Decode: %w", err))
+		}
 	}
 }
+
+// heavyWork is about a quarter of a millisecond in a browser.
+const heavyWork = 2500
+
+func (s *state[S, I]) Heavy() bool { return s.work > heavyWork }

@@ -5,8 +5,6 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
-	"runtime"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -117,8 +115,8 @@ func TestPlainStateLeavesItsTaggedFieldsOut(t *testing.T) {
 }
 
 func TestSyncTestNamesAPathThroughPointers(t *testing.T) {
-	g, calls := flockGame(5), 0.0
-	g.Step = func(f *Flock, _ *netcode.Frame[Pedals]) { calls++; f.moths[3].target = &moth{heat: calls} }
+	g, calls := idleGame(flockOf(5)), 0.0
+	g.Step = func(f *Flock, _ *netcode.Frame[bool]) { calls++; f.moths[3].target = &moth{heat: calls} }
 	if err := netcode.SyncTest(g); err == nil || !strings.Contains(err.Error(), "at frame 1: Flock.moths[3].target.heat is 2 after a rollback but 1 without one") {
 		t.Errorf("got %v", err)
 	}
@@ -132,69 +130,67 @@ func TestStateThatOutgrowsTheLimitEndsTheMatchWithAdvice(t *testing.T) {
 	}
 }
 
-type Flock struct{ moths []*moth }
+type Kind struct{ Speed float64 }
 
-type moth struct {
-	x, y, vx, vy, heat float64
-	life               int32
-	lit                bool
-	target             *moth
+var bat, rat = Kind{Speed: 2}, Kind{Speed: 1}
+
+type Monster struct {
+	Kind *Kind
+	Ease func(float64) float64
+	X    float64
 }
 
-func flockGame(size int) netcode.Game[Flock, Pedals] {
-	g := gameOf[Flock, Pedals]()
-	g.Start = func(netcode.Setup) (f Flock) {
-		for range size {
-			f.moths = append(f.moths, &moth{x: 1, y: 2, vx: 3, vy: 4, life: 99, lit: true})
+var zoo = netcode.Game[[]Monster, Pedals]{
+	ID:    "zoo/1",
+	Start: func(netcode.Setup) []Monster { return []Monster{{Kind: &bat, Ease: math.Sqrt}} },
+	Step: func(monsters *[]Monster, f *netcode.Frame[Pedals]) {
+		for i, m := range *monsters {
+			if m.Kind == &bat || m.Kind == &rat {
+				(*monsters)[i].X += m.Ease(m.Kind.Speed)
+			}
 		}
-		for i, m := range f.moths {
-			m.target = f.moths[i*389%size]
+		if f.Number == 20 {
+			*monsters = append(*monsters, Monster{Kind: &rat, Ease: math.Cbrt})
 		}
-		return f
+	},
+	Constants: []any{&bat, &rat, math.Sqrt, math.Cbrt},
+}
+
+// A state holds functions and package variables by identity. SyncTest names one that is not listed.
+func ExampleGame_constants() {
+	fmt.Println(netcode.SyncTest(zoo))
+
+	forgetful := zoo
+	forgetful.Constants = []any{&bat, &rat, math.Sqrt}
+	_, cause, _ := strings.Cut(netcode.SyncTest(forgetful).Error(), "at frame")
+	fmt.Println("at frame" + cause)
+	// Output:
+	// <nil>
+	// at frame 21: value[1].Ease holds the function math.Cbrt, which the game does not list: add math.Cbrt to Game.Constants
+}
+
+func TestSyncTestNamesAPackageVariableThatIsNotListed(t *testing.T) {
+	for listed, want := range map[*Kind]string{&bat: "at frame 21: value[1].Kind", &rat: "at frame 0: value[0].Kind"} {
+		g := zoo
+		g.Constants = []any{listed, math.Sqrt, math.Cbrt}
+		if err := netcode.SyncTest(g); err == nil || !strings.Contains(err.Error(), want+" points to a netcode_test.Kind outside the state") {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
-	return g
 }
 
-// BenchmarkRollback times whole ticks that roll back 8 frames of 1,000 objects linked by
-// pointers, and whose step does nothing. web/e2e runs this in Chromium.
-func BenchmarkRollback(b *testing.B) {
-	b.Run("8", func(b *testing.B) {
-		const depth = 8
-		var (
-			g        = flockGame(1000)
-			sessions [2]*netcode.Session[Flock, Pedals]
-			inbox    = map[[2]int][]byte{} // by tick and seat
-			ticks    []time.Duration
-			tick     int
-		)
-		for seat := range sessions {
-			sessions[seat], _ = netcode.NewSession(g, netcode.SessionConfig[Pedals]{
-				Setup: g.Lobby.DefaultSetup(2, 1), Seat: seat,
-				Read: func() Pedals { return Pedals{Gas: tick > 60 && tick%3 == 0} },
-				Send: func(to int, data []byte) { inbox[[2]int{tick + depth, to}] = slices.Clone(data) },
-			})
-			sessions[seat].SetInputDelay(0)
-		}
-		for ; len(ticks) < b.N; tick++ {
-			// WASM has one thread. Without the pause that a game has between ticks, a
-			// collection would never end, and every write of a pointer would pay for it.
-			runtime.Gosched()
-			now := (2*time.Duration(tick) + 1) * time.Second / 120
-			for seat, session := range sessions {
-				_ = session.Receive(now, 1-seat, inbox[[2]int{tick, seat}]) // There may be none.
-				delete(inbox, [2]int{tick, seat})
-				before, start := session.Stats().RollbackFrames, time.Now()
-				if session.Advance(now); session.Stats().RollbackFrames-before == depth {
-					ticks = append(ticks, time.Since(start))
-				}
-			}
-			if tick > 1000 && len(ticks) == 0 {
-				b.Fatal("no tick rolls back so far")
-			}
-		}
-		slices.Sort(ticks)
-		b.ReportMetric(0, "ns/op")
-		b.ReportMetric(ticks[len(ticks)/2].Seconds()*1e3, "median-ms")
-		b.ReportMetric(ticks[len(ticks)*99/100].Seconds()*1e3, "p99-ms")
-	})
+// A time.Time has a pointer to its zone, so it is saved as a number.
+func ExampleAdapt() {
+	type Farm struct{ Date time.Time }
+	farm := netcode.Game[Farm, Pedals]{
+		ID:    "farm/1",
+		Start: func(netcode.Setup) Farm { return Farm{time.Date(1850, time.March, 1, 0, 0, 0, 0, time.UTC)} },
+		Step:  func(f *Farm, _ *netcode.Frame[Pedals]) { f.Date = f.Date.Add(time.Hour) },
+		Adapters: []netcode.Adapter{netcode.Adapt(
+			func(from *time.Time, to *int64) error { *to = from.Unix(); return nil },
+			func(from *int64, to *time.Time) error { *to = time.Unix(*from, 0).UTC(); return nil },
+		)},
+	}
+	fmt.Println(netcode.SyncTest(farm))
+	// Output: <nil>
 }

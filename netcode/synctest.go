@@ -2,6 +2,7 @@ package netcode
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -18,6 +19,10 @@ type SyncOptions struct {
 	Seed uint64
 	// Setup, if set, is played instead of the default setups.
 	Setup *Setup
+	// Elsewhere, if set, passes a trace to [FollowTrace] in a new process of the same program, and
+	// returns what that does. SyncTest then also finds what differs between two processes, such as
+	// a level that was loaded in a map's order. `hindsight sim` sets it.
+	Elsewhere func(trace []byte) ([]byte, error)
 }
 
 // syncDepth is how far SyncTest rewinds.
@@ -30,7 +35,7 @@ const syncDepth = 4
 //	}
 //
 // It plays the smallest and the largest match with random inputs, and then more until
-// every option of the lobby has been played. One copy runs straight through. Another
+// every option of the lobby has been played. [Game.Computer] then plays all seats of one. One copy runs straight through. Another
 // is saved, rewound and simulated again at every frame. The error names the first
 // frame and field in which the two differ. With [Game.DropIn], people arrive, leave and come back.
 //
@@ -41,20 +46,22 @@ func SyncTest[S, I any](g Game[S, I], options ...SyncOptions) error {
 	if err != nil {
 		return err
 	}
-	opts := cmp.Or(options...)
+	opts := append(options, SyncOptions{})[0]
 	setups := r.syncSetups(opts.Seed)
 	if opts.Setup != nil {
 		setups = []Setup{*opts.Setup}
 	}
+	var runs []syncRun[S, I]
 	for _, setup := range setups {
-		run := syncRun[S, I]{rules: r, setup: setup, frames: rollback.Frame(cmp.Or(opts.Frames, 1200)), seed: opts.Seed}
-		err := run.play()
-		if err != nil && r.hasCodec() {
-			run.suspectsCodec = true
-			err = cmp.Or(run.play(), err)
-		}
-		if err != nil {
-			return fmt.Errorf("game %q with %d players%s and seed %d: %w", g.ID, len(setup.Players), r.Lobby.describe(setup), opts.Seed, err)
+		runs = append(runs, syncRun[S, I]{rules: r, setup: setup, frames: rollback.Frame(cmp.Or(opts.Frames, 1200)), seed: opts.Seed})
+	}
+	if r.Computer != nil { // Random inputs never get far in a board game.
+		runs = append(runs, runs[0])
+		runs[len(runs)-1].byComputer = true
+	}
+	for i, run := range runs {
+		if err := run.check(opts.Elsewhere, i == 0); err != nil {
+			return fmt.Errorf("game %q with %s and seed %d: %w", g.ID, run.describe(), opts.Seed, err)
 		}
 	}
 	return nil
@@ -66,12 +73,39 @@ type syncRun[S, I any] struct {
 	setup  Setup
 	frames rollback.Frame
 	seed   uint64
-	// suspectsCodec has Encode and Decode checked on their own at each frame. That only
-	// explains a failure, since they may leave out a field that each Step works out anew.
-	suspectsCodec bool
+	// byComputer has the game's Computer choose each person's input.
+	byComputer bool
+	// explains adds checks that a sound game may fail, and that so only explain another failure.
+	// Encode may leave out a field that each Step works out anew, and a package variable may be copied.
+	explains bool
 }
 
-func (r syncRun[S, I]) play() error {
+func (r syncRun[S, I]) describe() string {
+	text := fmt.Sprintf("%d players%s", len(r.setup.Players), r.Lobby.describe(r.setup))
+	if r.byComputer {
+		text += ", played by Computer,"
+	}
+	return text
+}
+
+func (r syncRun[S, I]) check(elsewhere func([]byte) ([]byte, error), isFirst bool) error {
+	played := trace{Setup: r.setup}
+	if err := r.play(&played); err != nil {
+		r.explains = true
+		if cause := r.play(new(trace)); errors.Is(cause, errUnlisted) {
+			return fmt.Errorf("%w. A likely cause is %w", err, cause)
+		} else if r.hasCodec() {
+			return cmp.Or(cause, err)
+		}
+		return err
+	}
+	if elsewhere == nil {
+		return nil
+	}
+	return r.checkElsewhere(played, elsewhere, isFirst)
+}
+
+func (r syncRun[S, I]) play(played *trace) error {
 	machine, err := r.machine(r.setup)
 	if err != nil {
 		return err
@@ -95,27 +129,53 @@ func (r syncRun[S, I]) play() error {
 	}
 	straight, spare := machine.NewWorld(), machine.NewWorld().State
 	straight.State = twin.Start // never loaded
+	if r.explains {
+		if err := r.checkCause(machine.Start, twin.Start, spare); err != nil {
+			return fmt.Errorf("at frame 0: %w", err)
+		}
+	}
 	row, visits := make([]byte, shape.RowBytes()), newVisits(r.Lobby, machine, r.seed)
 	for f := rollback.Frame(0); ; f++ {
 		if err := r.checkFrame(worlds[int(f)%len(worlds)], straight, spare); err != nil {
 			return fmt.Errorf("at frame %d: %w", f, err)
 		}
-		if f == r.frames || straight.Over != rollback.NotOver {
+		if played.Sums = append(played.Sums, rollback.Sum(straight.Append(nil))); f == r.frames || straight.Over != rollback.NotOver {
 			return nil
 		}
 		before := slices.Clone(shape.Cell(row, 0))
 		for slot := range shape.Slots {
 			shuffleInput(rng, fields, shape.Cell(row, slot), f == 0)
 		}
+		if r.byComputer {
+			if err := r.chooseInputs(machine, straight, row); err != nil {
+				return fmt.Errorf("at frame %d: %w", f, err)
+			}
+		}
 		if err := r.checkPredict(before[1:], shape.Cell(row, 0)[1:]); err != nil {
 			return err
 		}
 		rows[f%syncDepth] = rollback.Row{Cells: slices.Clone(row), Lineup: visits.next()}
+		played.add(rows[f%syncDepth])
 		straight.Follow(straight, shape, f, rows[f%syncDepth], &step)
 		for g := max(f+1-syncDepth, 0); g <= f; g++ {
 			worlds[int(g+1)%len(worlds)].Follow(worlds[int(g)%len(worlds)], shape, g, rows[g%syncDepth], &step)
 		}
 	}
+}
+
+// chooseInputs fills in a row as bots would.
+func (r syncRun[S, I]) chooseInputs(m *rollback.Machine, w *rollback.World, row []byte) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("Computer panicked: %v", p)
+		}
+	}()
+	for slot, seat := range w.SeatOf[:m.Slots] {
+		if p := m.Who(w, slot); p.Playing && !p.Computer {
+			r.input.Append(m.Shape().Cell(row, slot)[:1], new(r.Computer(valueOf[S](w.State), int(seat))))
+		}
+	}
+	return nil
 }
 
 // shuffleInput changes a cell now and then, as a player would.

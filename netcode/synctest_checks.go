@@ -45,8 +45,8 @@ func (r syncRun[S, I]) checkFrame(rewound, straight *rollback.World, spare rollb
 	if straight.Panic != "" {
 		return fmt.Errorf("the game panicked: %s, at %s", straight.Panic, straight.PanicAt)
 	}
-	if r.suspectsCodec {
-		if err := r.checkCodec(straight.State, spare); err != nil {
+	if r.explains {
+		if err := r.checkCause(rewound.State, straight.State, spare); err != nil {
 			return err
 		}
 	}
@@ -76,11 +76,23 @@ func (r syncRun[S, I]) checkFrame(rewound, straight *rollback.World, spare rollb
 }
 
 func (r syncRun[S, I]) syncAdvice() string {
-	const advice = "Start and Step must not range over a map, or use a clock, rand's own functions, a global or shared memory (`hindsight vet` finds the line)"
+	const advice = "Start and Step must not range over a map, or use a clock, rand's own functions, a global or shared memory (`hindsight vet` looks for those)"
 	if r.schema == nil {
 		return advice
 	}
-	return advice + ". Nor may they rely on a slice's capacity, on a global's address, or on an omitted field that Restore does not set"
+	return advice + ". Nor may they rely on a slice's capacity, on the address of a global that is not in Game.Constants, or on an omitted field that Restore does not set"
+}
+
+var errUnlisted = errors.New("such as a package variable, of which the state gets a copy: add its address to Game.Constants")
+
+func (r syncRun[S, I]) checkCause(rewound, straight, spare rollback.State) error {
+	if r.hasCodec() {
+		return r.checkCodec(straight, spare)
+	}
+	if path, t := r.inspector.Shared(rewound.Value(), straight.Value()); t != nil {
+		return fmt.Errorf("%s points to a %s outside the state, %w", path, t.Elem(), errUnlisted)
+	}
+	return nil
 }
 
 // checkCodec decodes a state into spare, which holds that of the frame before.

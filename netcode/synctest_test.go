@@ -2,6 +2,7 @@ package netcode_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -127,5 +128,55 @@ func TestSyncTestLetsACodecLeaveOutWhatEachStepWorksOut(t *testing.T) {
 	g.Step = func(s *Pantry, _ *netcode.Frame[Pedals]) { s.Jars[0]++; s.Eaten = s.Jars[0] }
 	if err := netcode.SyncTest(g, netcode.SyncOptions{Frames: 50}); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestSyncTestPlaysAsFarAsTheComputerGets(t *testing.T) {
+	g, calls := gameOf[[2]int32, int32](), int32(0)
+	g.Computer = func(s *[2]int32, _ int) int32 { return 1_000_000 + s[0] }
+	g.Step = func(s *[2]int32, f *netcode.Frame[int32]) {
+		if f.Inputs[0] == 1_000_000+s[0] { // It is the only legal move.
+			s[0]++
+		}
+		if calls++; s[0] == 30 {
+			s[1] = calls
+		}
+	}
+	if err := netcode.SyncTest(g); err == nil || !strings.Contains(err.Error(), "played by Computer, and seed 0: at frame 30") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// A game made anew stands for another process.
+func TestSyncTestFindsWhatDiffersBetweenProcesses(t *testing.T) {
+	type State struct{ Walls, Path int32 }
+	type game = netcode.Game[State, Pedals]
+	for want, change := range map[string]func(g *game, process int32){
+		"<nil>": func(g *game, _ int32) { g.DropIn = true },
+		"at frame 0: State.Walls is 1 in a second process but 0 in this one: what the game loads": func(g *game, process int32) {
+			g.Start = func(netcode.Setup) State { return State{Walls: process / 5} }
+		},
+		"at frame 51: State.Path is 50 in a second process that joined at frame 50 but 0 in this one: the rules keep": func(g *game, _ int32) {
+			cache := map[string]int32{}
+			g.Step = func(s *State, f *netcode.Frame[Pedals]) {
+				if _, known := cache["path"]; !known {
+					cache["path"] = int32(f.Number)
+				}
+				s.Path = cache["path"]
+			}
+		},
+	} {
+		processes := int32(0)
+		start := func() game {
+			g := gameOf[State, Pedals]()
+			g.Step = func(s *State, f *netcode.Frame[Pedals]) { s.Path += int32(f.Present) + int32(len(f.Arrivals)) }
+			change(&g, processes)
+			processes++
+			return g
+		}
+		elsewhere := func(trace []byte) ([]byte, error) { return netcode.FollowTrace(start(), trace) }
+		if got := fmt.Sprint(netcode.SyncTest(start(), netcode.SyncOptions{Frames: 100, Elsewhere: elsewhere})); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %q", got, want)
+		}
 	}
 }

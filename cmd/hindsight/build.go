@@ -3,11 +3,13 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/cmd/hindsight/internal/gamebuild"
+	"github.com/hindsight-netplay/hindsight/cmd/hindsight/internal/vet"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/web"
 )
@@ -36,10 +38,14 @@ func (c *buildCmd) Run(ctx context.Context) error {
 	}
 	compiled := sayIfSlow(game)
 	build, err := game.WASM(ctx)
-	if build.Title = c.Title; err == nil && c.Title == "" {
-		var unknown error
-		if build.Title, unknown = game.Title(ctx); unknown != nil { // A game may be for browsers alone.
-			fmt.Fprintf(os.Stderr, "Link previews will lack the game's title, unless you give --title. Asking the game failed: %v\n", unknown)
+	var findings []vet.Finding
+	if err == nil {
+		build.Title, err = c.title(ctx, game)
+	}
+	if err == nil {
+		var unvetted error
+		if findings, unvetted = vetGame(ctx, game, false); unvetted != nil && ctx.Err() == nil {
+			fmt.Fprintln(os.Stderr, "The game could not be vetted:", unvetted)
 		}
 	}
 	compiled()
@@ -49,8 +55,27 @@ func (c *buildCmd) Run(ctx context.Context) error {
 	if err := web.WriteStatic(c.Out, build, config); err != nil {
 		return fmt.Errorf("writing the site: %w", err)
 	}
-	fmt.Printf("Wrote the site to %s. Upload what is in it to any static host.\n", c.Out)
+	for _, f := range findings {
+		fmt.Fprintln(os.Stderr, f)
+	}
+	if len(findings) > 0 {
+		fmt.Printf("Wrote the site to %s, but the game may fail for its players. Mend or waive what is listed above before you publish it.\n", c.Out)
+	} else {
+		fmt.Printf("Wrote the site to %s. Upload what is in it to any static host.\n", c.Out)
+	}
 	return nil
+}
+
+// title starts the game on this machine, and so fails for one that refuses to run.
+func (c *buildCmd) title(ctx context.Context, game gamebuild.Game) (string, error) {
+	own, err := game.Title(ctx)
+	if errors.Is(err, gamebuild.ErrRefused) {
+		return "", err
+	}
+	if err != nil && c.Title == "" { // A game may be for browsers alone.
+		fmt.Fprintf(os.Stderr, "Link previews will lack the game's title, unless you give --title. Asking the game failed: %v\n", err)
+	}
+	return cmp.Or(c.Title, own), nil
 }
 
 // sayIfSlow tells a person at a terminal why nothing happens, unless compiled is

@@ -65,7 +65,7 @@ func afterReloads(ctx context.Context, work func(context.Context)) (stop func())
 }
 
 func logFindings(ctx context.Context, game gamebuild.Game, log *slog.Logger) {
-	findings, err := vetGame(ctx, game)
+	findings, err := vetGame(ctx, game, false)
 	switch {
 	case ctx.Err() != nil:
 	case err != nil:

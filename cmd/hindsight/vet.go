@@ -12,6 +12,7 @@ import (
 
 type vetCmd struct {
 	Package string `arg:"" optional:"" default:"." name:"pkg" help:"The game's package: a folder or an import path. Default this folder."`
+	All     bool   `help:"List each finding in other modules, and not one line for each module and kind."`
 }
 
 func (c *vetCmd) Run(ctx context.Context) error {
@@ -20,7 +21,7 @@ func (c *vetCmd) Run(ctx context.Context) error {
 		return err
 	}
 	compiled := sayIfSlow(game)
-	findings, err := vetGame(ctx, game)
+	findings, err := vetGame(ctx, game, c.All)
 	compiled()
 	if err != nil || len(findings) == 0 {
 		return err
@@ -33,11 +34,14 @@ func (c *vetCmd) Run(ctx context.Context) error {
 }
 
 // vetGame names files from the current folder, if they are in it.
-func vetGame(ctx context.Context, game gamebuild.Game) ([]vet.Finding, error) {
+func vetGame(ctx context.Context, game gamebuild.Game, all bool) ([]vet.Finding, error) {
 	dir, pattern := game.Package()
 	findings, err := vet.Check(ctx, dir, pattern)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", game, err)
+	}
+	if !all {
+		findings = vet.Group(findings)
 	}
 	here, _ := os.Getwd()
 	for i, f := range findings {

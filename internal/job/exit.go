@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// Refused is the status of a program that was asked for its title, and whose game can't run.
+const Refused = 65
+
 // Exit ends the process. A failure is one line, and the status 1.
 func Exit(err error) {
 	if err == nil {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+
+	"github.com/hindsight-netplay/hindsight/wasm/internal/cost"
 )
 
 // printer ignores failures to write: a job goes on when its reader has gone.
@@ -34,4 +36,15 @@ func (p printer) aside(key, text string) {
 		return
 	}
 	_, _ = fmt.Fprintln(p.log, text)
+}
+
+// cost prints apart from the result, since times differ from run to run.
+func (p printer) cost(r cost.Report) {
+	if p.json {
+		p.object(map[string]cost.Report{"cost": r})
+		return
+	}
+	for _, row := range r.Rows() {
+		_, _ = fmt.Fprintf(p.log, "%-20s%s\n", row[0], row[1])
+	}
 }

@@ -17,13 +17,15 @@ func Serve[S, I any](ctx context.Context, game netcode.Game[S, I]) {
 	switch {
 	case err != nil:
 		job.Exit(err)
+	case os.Getenv(traceVariable) != "":
+		job.Exit(followTrace(game, os.Getenv(traceVariable)))
 	case j != nil:
-		job.Exit(run(ctx, game, *j, os.Stdout, os.Stderr))
+		job.Exit(run(ctx, game, *j, thisProgramAgain(ctx), os.Stdout, os.Stderr))
 	}
 }
 
 // run does a job. Results go to out, and progress that is meant for people to log.
-func run[S, I any](ctx context.Context, game netcode.Game[S, I], j job.Job, out, log io.Writer) error {
+func run[S, I any](ctx context.Context, game netcode.Game[S, I], j job.Job, elsewhere secondProcess, out, log io.Writer) error {
 	game = game.WithDefaults()
 	if j.Title {
 		_, err := io.WriteString(out, "\n"+game.Title) // The game may have printed something itself.
@@ -39,7 +41,7 @@ func run[S, I any](ctx context.Context, game netcode.Game[S, I], j job.Job, out,
 	case j.Bot != nil:
 		return runBot(ctx, game, *j.Bot, p)
 	case j.Sim != nil:
-		return runSim(ctx, game, *j.Sim, p)
+		return runSim(ctx, game, *j.Sim, elsewhere, p)
 	default:
 		return runVerify(game, *j.Verify, p)
 	}

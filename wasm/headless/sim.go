@@ -9,17 +9,23 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/netsim"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/cost"
 )
 
-func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s job.Sim, p printer) error {
+func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s job.Sim, elsewhere secondProcess, p printer) error {
 	if err := cmp.Or(checkLoss(s.Loss), job.CheckDestination(s.Record)); err != nil {
 		return err
 	}
-	var report netsim.Report
+	var (
+		report netsim.Report
+		worst  cost.Report
+	)
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		report, err = simulate(game, s)
+		if report, err = simulate(game, s, elsewhere); err == nil && report.Agreed {
+			worst, err = measure(game, report.Replay)
+		}
 		done <- err
 	}()
 	select {
@@ -31,6 +37,9 @@ func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s job.Sim, p
 		}
 	}
 
+	if report.Agreed {
+		p.cost(worst)
+	}
 	p.result(report, fmt.Sprintf(reportFormat, report.Agreed, report.Frames, report.Stalls, report.InputDelay,
 		report.RollbackMean, report.RollbackMax, report.WireBytesPerSecond))
 	if s.Record != "" {
@@ -45,10 +54,10 @@ func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s job.Sim, p
 }
 
 // simulate runs SyncTest too. A room shows only the effects of a fault in the game, and not all of those.
-func simulate[S, I any](game netcode.Game[S, I], s job.Sim) (netsim.Report, error) {
+func simulate[S, I any](game netcode.Game[S, I], s job.Sim, elsewhere secondProcess) (netsim.Report, error) {
 	const mostSyncFrames = 3600
 	syncTest := func(frames int) error {
-		return netcode.SyncTest(game, netcode.SyncOptions{Frames: frames, Seed: s.Seed})
+		return netcode.SyncTest(game, netcode.SyncOptions{Frames: frames, Seed: s.Seed, Elsewhere: elsewhere})
 	}
 	run := func(frames int) (netsim.Report, error) {
 		return netsim.Run(game, netsim.Config{
@@ -63,6 +72,23 @@ func simulate[S, I any](game netcode.Game[S, I], s job.Sim) (netsim.Report, erro
 		return netsim.Report{}, err
 	}
 	return run(s.Frames)
+}
+
+// measure returns the cost of the dearest part of a match.
+func measure[S, I any](game netcode.Game[S, I], data []byte) (worst cost.Report, err error) {
+	const parts = 4
+	var meter cost.Meter[S, I]
+	replay, err := netcode.OpenReplay(meter.Watch(game), data)
+	for part := netcode.Tick(1); err == nil && part <= parts; part++ {
+		var r cost.Report
+		if err = replay.Seek(replay.End() * part / parts); err == nil {
+			r, err = meter.Report(replay.State())
+		}
+		if r.BrowserTick > worst.BrowserTick {
+			worst = r
+		}
+	}
+	return worst, err
 }
 
 const reportFormat = `agreed              %t

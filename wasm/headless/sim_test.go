@@ -34,7 +34,7 @@ func TestSimNamesTheGamesFault(t *testing.T) {
 	} {
 		g := game{ID: "laps/1", Start: func(netcode.Setup) State { return State{} }, Step: func(*State, *netcode.Frame[bool]) {}}
 		spoil(&g)
-		err := run(t.Context(), g, job.Job{Sim: &job.Sim{Players: 2, Frames: 300}}, io.Discard, io.Discard)
+		err := run(t.Context(), g, job.Job{Sim: &job.Sim{Players: 2, Frames: 300}}, nil, io.Discard, io.Discard)
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("got %v, want one line with %q", err, want)
 		}

@@ -43,7 +43,7 @@ func TestStoppedMatchIsNoDraw(t *testing.T) {
 
 	for want, json := range map[string]bool{"agreed to stop": false, `"finished":true,"stopped":true,"forfeit":false,"winners":[]`: true} {
 		var out strings.Builder
-		testenv.Check(t, run(t.Context(), endless, job.Job{Verify: &job.Verify{File: file}, JSON: json}, &out, io.Discard))
+		testenv.Check(t, run(t.Context(), endless, job.Job{Verify: &job.Verify{File: file}, JSON: json}, nil, &out, io.Discard))
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("%q lacks %q", &out, want)
 		}

@@ -34,7 +34,7 @@ func TestRunNamesWhatIsWrong(t *testing.T) {
 		}
 	}
 
-	type state struct{ OnHit func() }
+	type state struct{ OnHit chan int }
 	err := Run(netcode.Game[state, Pad]{
 		ID: "bad/1", Start: func(netcode.Setup) state { return state{} }, Step: func(*state, *netcode.Frame[Pad]) {},
 	}, Options[state, Pad]{})

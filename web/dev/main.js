@@ -1,6 +1,7 @@
 // /dev: several players side by side, each a whole page in a frame. This keeps them in a
 // match, and starts them afresh after each build.
 import { byId, setText, show } from "../page/base/dom.js";
+import { showCost } from "./cost.js";
 import { clearDesyncs, showDesyncs } from "./desyncs.js";
 import { inspecting, inspectAt, setUpInspector, stopInspecting } from "./inspector.js";
 import { Player } from "./player.js";
@@ -86,3 +87,4 @@ setInterval(() => {
   for (const player of players) player.refresh();
 }, 200);
 setInterval(() => showDesyncs(players), 1000);
+setInterval(() => showCost(players.at(-1)), 2000);

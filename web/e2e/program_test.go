@@ -28,8 +28,8 @@ func serveProgram(tb testing.TB, command, pkg string) string {
 	tb.Helper()
 	needChromium(tb)
 	dir := tb.TempDir()
-	build := exec.Command("go", append(strings.Fields(command), "-trimpath", "-o", filepath.Join(dir, "program.wasm"), filepath.Join(root, pkg))...)
-	build.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	build := exec.Command("go", append(strings.Fields(command), "-trimpath", "-o", filepath.Join(dir, "program.wasm"))...)
+	build.Dir, build.Env = filepath.Join(root, pkg), append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	if out, err := build.CombinedOutput(); err != nil {
 		tb.Fatalf("%v\n%s", err, out)
 	}

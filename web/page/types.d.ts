@@ -254,6 +254,7 @@ export interface Program {
   timeline(since: number): string;
   /** Gives one level of the replay's state. */
   inspect(path: string[]): string;
+  cost(): string;
 }
 
 /** What the page offers to the Go program. */

@@ -1,14 +1,13 @@
 package graph
 
 import (
-	"encoding/binary"
-	"math"
+	"fmt"
+	"maps"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
-
-	"github.com/cespare/xxhash/v2"
 )
 
 type swarm struct {
@@ -23,9 +22,9 @@ type moth struct {
 	target             *moth
 }
 
-func newSwarm() *swarm {
+func newSwarm(size int) *swarm {
 	s, rng := new(swarm), rand.New(rand.NewPCG(1, 1))
-	for range 1000 {
+	for range size {
 		s.moths = append(s.moths, &moth{x: rng.Float64(), y: rng.Float64(), heat: 1, life: 99})
 	}
 	for _, m := range s.moths {
@@ -34,88 +33,100 @@ func newSwarm() *swarm {
 	return s
 }
 
-// byHand is the codec that an author would write for a swarm. It allocates nothing, and checks its input.
-type byHand struct {
-	numbers map[*moth]uint16
-	memory  []moth
+// swarmCopier is what a careful author would write. It allocates nothing.
+type swarmCopier struct {
+	copies map[*moth]*moth
+	memory []moth
 }
 
-var le = binary.LittleEndian
-
-func (c *byHand) encode(buf []byte, s *swarm) []byte {
-	clear(c.numbers)
-	for i, m := range s.moths {
-		c.numbers[m] = uint16(i + 1)
+func (c *swarmCopier) copy(to, from *swarm) {
+	clear(c.copies)
+	c.memory, to.moths, to.frame = slices.Grow(c.memory[:0], len(from.moths))[:len(from.moths)], to.moths[:0], from.frame
+	for i, m := range from.moths {
+		c.memory[i], c.copies[m], to.moths = *m, &c.memory[i], append(to.moths, &c.memory[i])
 	}
-	buf = le.AppendUint32(buf, uint32(s.frame))
-	for _, m := range s.moths {
-		for _, f := range [...]float64{m.x, m.y, m.vx, m.vy, m.heat} {
-			buf = le.AppendUint64(buf, math.Float64bits(f))
-		}
-		buf = append(le.AppendUint16(le.AppendUint32(buf, uint32(m.life)), c.numbers[m.target]), 0)
-		if m.lit {
-			buf[len(buf)-1] = 1
-		}
+	for _, m := range to.moths {
+		m.target = c.copies[m.target]
 	}
-	return buf
 }
 
-func (c *byHand) decode(data []byte, s *swarm) error {
-	const mothBytes = 47
-	if len(data)%mothBytes != 4 {
-		return errMalformed
+type (
+	census struct{ byID map[int32]citizen }
+
+	citizen struct {
+		x, y float64
+		life int32
 	}
-	count := len(data) / mothBytes
-	c.memory, s.moths, s.frame = slices.Grow(c.memory[:0], count)[:count], s.moths[:0], int32(le.Uint32(data))
-	for i := range c.memory {
-		d := data[4+i*mothBytes:][:mothBytes]
-		float := func(n int) float64 { return math.Float64frombits(le.Uint64(d[8*n:])) }
-		m := &c.memory[i]
-		m.x, m.y, m.vx, m.vy, m.heat, m.life, m.lit, m.target = float(0), float(1), float(2), float(3), float(4), int32(le.Uint32(d[40:])), d[46] != 0, nil
-		if target := int(le.Uint16(d[44:])); target > count {
-			return errMalformed
-		} else if target > 0 {
-			m.target = &c.memory[target-1]
+
+	terrain struct {
+		tiles []tile
+		swarm swarm
+	}
+
+	tile struct {
+		ground, height uint8
+		seen           bool
+	}
+)
+
+// BenchmarkCopy copies each kind of large state, and one a tenth of the size. web/e2e runs it in Chromium too.
+func BenchmarkCopy(b *testing.B) {
+	for _, part := range []int{1, 10} {
+		hand := swarmCopier{copies: map[*moth]*moth{}}
+		compareCopies(b, fmt.Sprint("objects/", 10_000/part), newSwarm(10_000/part), hand.copy)
+
+		people := &census{map[int32]citizen{}}
+		for id := range int32(10_000 / part) {
+			people.byID[id] = citizen{1, 2, id}
 		}
-		s.moths = append(s.moths, m)
+		spare := map[int32]citizen{}
+		compareCopies(b, fmt.Sprint("map/", 10_000/part), people, func(to, from *census) {
+			clear(spare)
+			maps.Copy(spare, from.byID)
+			to.byID = spare
+		})
+
+		compareCopies(b, fmt.Sprint("tiles/", 512*512/part), &terrain{make([]tile, 512*512/part), *newSwarm(100 / part)}, func(to, from *terrain) {
+			to.tiles = append(to.tiles[:0], from.tiles...)
+			hand.copy(&to.swarm, &from.swarm)
+		})
 	}
-	return nil
 }
 
-// BenchmarkSwarm saves, hashes and loads 1,000 objects that point at each other. It takes turns
-// with a codec by hand, so that both meet the same noise, and reports the medians.
-func BenchmarkSwarm(b *testing.B) {
-	var (
-		s             = schemaOf[swarm](b)
-		saver, loader = s.NewSaver(maxBytes), s.NewLoader()
-		hand          = byHand{numbers: map[*moth]uint16{}}
-		from, to      = newSwarm(), new(swarm)
-		memory        Memory
-		data          []byte
-		ours, theirs  []time.Duration
-	)
-	timed := func(round func() error) time.Duration {
-		began := time.Now()
-		if err := round(); err != nil || xxhash.Sum64(data) == 0 {
-			b.Fatal(err)
+// compareCopies takes turns with a copy by hand, so that both meet the same noise, and reports the medians.
+func compareCopies[S any](b *testing.B, name string, from *S, byHand func(to, from *S)) {
+	b.Run(name, func(b *testing.B) {
+		const rounds = 8 // A browser's clock is coarse.
+		var (
+			s            = schemaOf[S](b)
+			copier       = copierOf(s)
+			mine, theirs = new(S), new(S)
+			memory       Memory
+			saved        []byte
+			times        [3][]float64
+		)
+		for b.Loop() {
+			for i, work := range []func(){
+				func() { _ = copier.Copy(mine, from, &memory) },
+				func() { byHand(theirs, from) },
+				func() { saved, _ = copier.saver.Append(saved[:0], from) },
+			} {
+				runtime.Gosched()
+				began := time.Now()
+				for range rounds {
+					work()
+				}
+				times[i] = append(times[i], time.Since(began).Seconds()*1e6/rounds)
+			}
 		}
-		return time.Since(began)
-	}
-	for b.Loop() {
-		ours = append(ours, timed(func() error {
-			data, _ = saver.Append(data[:0], from) // Loading fails if this does.
-			return loader.Load(data, to, &memory)
-		}))
-		theirs = append(theirs, timed(func() error {
-			data = hand.encode(data[:0], from)
-			return hand.decode(data, to)
-		}))
-	}
-	median := func(times []time.Duration) float64 {
-		return float64(slices.Sorted(slices.Values(times))[len(times)/2]) / 1000
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(ours), "µs")
-	b.ReportMetric(median(theirs), "µs-by-hand")
-	b.ReportMetric(median(ours)/median(theirs), "ratio")
+		if diff := s.Inspector.Diff(mine, theirs); len(diff) > 0 {
+			b.Fatal(diff)
+		}
+		median := func(i int) float64 { return slices.Sorted(slices.Values(times[i]))[len(times[i])/2] }
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(median(0), "µs")
+		b.ReportMetric(median(1), "µs-by-hand")
+		b.ReportMetric(median(0)/median(1), "ratio")
+		b.ReportMetric(median(2), "µs-to-save")
+	})
 }

@@ -2,17 +2,18 @@ package graph
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/inspect"
 )
 
-// builder turns types into shapes.
+// builder turns types into shapes. They must be free of obstacles.
 type builder struct {
-	schema *Schema
-	listed []reflect.Type
-	known  map[typeInRole]*shape
-	// paths has those of the shapes that are yet to be built.
-	paths map[*shape]path
+	*declared
+	// shapes is by id.
+	shapes  []*shape
+	known   map[typeInRole]*shape
+	unbuilt map[*shape]bool
 }
 
 type typeInRole struct {
@@ -20,92 +21,117 @@ type typeInRole struct {
 	role role
 }
 
+// buildShapes returns that of the state, and those that it leads to.
+func buildShapes(d *declared) []*shape {
+	b := builder{declared: d, known: map[typeInRole]*shape{}, unbuilt: map[*shape]bool{}}
+	b.refer(d.root, ordinary)
+	for i := 0; i < len(b.shapes); i++ { //nolint:intrange // Building adds more.
+		b.build(b.shapes[i])
+	}
+	return b.shapes
+}
+
 // refer returns a shape that may not be built yet, so that types can lead to themselves.
-func (b *builder) refer(t reflect.Type, as role, at path) *shape {
-	if b.schema.Inspector.Omits(t) {
+func (b *builder) refer(t reflect.Type, as role) *shape {
+	if b.omits(t) {
 		as = omitted
 	}
 	s := b.known[typeInRole{t, as}]
 	if s == nil {
-		s = &shape{t: t, id: len(b.schema.shapes), role: as, size: t.Size()}
-		b.schema.shapes = append(b.schema.shapes, s)
-		b.known[typeInRole{t, as}], b.paths[s] = s, at.through(t)
+		s = &shape{t: t, id: len(b.shapes), role: as, size: t.Size()}
+		b.shapes = append(b.shapes, s)
+		b.known[typeInRole{t, as}], b.unbuilt[s] = s, true
 	}
 	return s
 }
 
-// built returns the shape of a part that lies within another.
-func (b *builder) built(t reflect.Type, as role, at path) (*shape, error) {
-	s := b.refer(t, as, at)
-	return s, b.build(s)
+// target returns the shape that a pointer or a slice leads to.
+func (b *builder) target(t reflect.Type) *shape {
+	as := ordinary
+	if b.constants.haveType(t) && len(b.obstacles(t)) > 0 {
+		as = constant
+	}
+	s := b.refer(t, as)
+	s.inConstants = b.constants.mayHold(t)
+	return s
 }
 
-func (b *builder) build(s *shape) (err error) {
-	at, unbuilt := b.paths[s]
-	if !unbuilt {
-		return nil
+// built returns the shape of a part that lies within another.
+func (b *builder) built(t reflect.Type, as role) *shape {
+	s := b.refer(t, as)
+	b.build(s)
+	return s
+}
+
+func (b *builder) build(s *shape) {
+	if !b.unbuilt[s] {
+		return
 	}
-	delete(b.paths, s)
+	delete(b.unbuilt, s)
 	switch s.role {
-	case omitted:
+	case omitted, constant:
 	case boxed:
-		var value *shape
-		value, err = b.built(s.t, ordinary, at)
-		s.add(0, value)
+		s.add(0, b.built(s.t, ordinary))
 	case entries:
-		err = b.buildEntries(s, at)
+		s.key, s.elem = b.built(s.t.Key(), ordinary), b.built(s.t.Elem(), ordinary)
+		s.least = s.key.least + s.elem.least
 	default:
-		err = b.buildValue(s, at)
+		b.buildValue(s)
 	}
-	if s.least == 0 && s.size > 0 && s.role != entries {
+	if s.least == 0 && s.size > 0 && s.role != entries && !s.adapts {
 		s.ops = []op{{code: opZero, to: s}}
 	}
 	s.solid = len(s.ops) == 1 && s.ops[0].code == opNumbers && s.ops[0].count == s.size
-	return err
+	if s.plan = planOf(s); s.role == standIn {
+		zeroes := func(o op) bool { return o.code == opZero }
+		s.ops, s.plan.ops = slices.DeleteFunc(s.ops, zeroes), slices.DeleteFunc(s.plan.ops, zeroes)
+	}
 }
 
-func (b *builder) buildValue(s *shape, at path) error {
-	if err := refuse(s.t, at); err != nil {
-		return err
+func (b *builder) buildValue(s *shape) {
+	if s.adapter = b.adapters[s.t]; s.adapter != nil {
+		s.elem = b.built(s.adapter.StandIn, standIn)
+		s.ops, s.least, s.adapts, s.hidden = []op{{code: opAdapted, to: s}}, s.elem.least, true, ownParts(s.t)
+		return
 	}
 	var o op
 	switch t := s.t; t.Kind() {
 	case reflect.Struct:
-		return b.buildStruct(s, at)
+		b.buildStruct(s)
+		return
 	case reflect.Array:
-		return b.buildArray(s, at)
+		b.buildArray(s)
+		return
 	case reflect.String:
 		o = op{code: opString}
+	case reflect.Func:
+		o = op{code: opFunction, to: s}
 	case reflect.Slice:
-		o = op{code: opSlice, to: b.refer(t.Elem(), ordinary, at.then("[0]"))}
+		o = op{code: opSlice, to: b.target(t.Elem())}
 	case reflect.Map:
-		o = op{code: opMap, to: b.refer(t, entries, at)}
+		o = op{code: opMap, to: b.refer(t, entries)}
 	case reflect.Interface:
-		o = op{code: opInterface, to: s, cases: b.cases(t, at)}
+		o = op{code: opInterface, to: s, cases: b.cases(s)}
 	case reflect.Pointer:
 		o = op{code: opPointer, count: 1}
-		if t = t.Elem(); t.Kind() == reflect.Array && t.Len() > 1 { // It may have been made from a slice.
-			t, o.count, at = t.Elem(), uintptr(t.Len()), at.then("[0]")
+		if t = t.Elem(); t.Kind() == reflect.Array && t.Len() > 1 && b.adapters[t] == nil { // It may have been made from a slice.
+			t, o.count = t.Elem(), uintptr(t.Len())
 		}
-		o.to = b.refer(t, ordinary, at)
+		o.to = b.target(t)
 	default:
 		s.ops, s.least = []op{numberOp(t)}, s.size
-		return nil
+		return
 	}
 	s.ops, s.least = []op{o}, 1
-	return nil
 }
 
-func (b *builder) buildStruct(s *shape, at path) error {
+func (b *builder) buildStruct(s *shape) {
 	for f := range s.t.Fields() {
 		as := ordinary
 		if inspect.Skipped(f) {
 			as = omitted
 		}
-		part, err := b.built(f.Type, as, at.then("."+f.Name))
-		if err != nil {
-			return err
-		}
+		part := b.built(f.Type, as)
 		s.add(f.Offset, part)
 		if part.role == omitted {
 			s.hidden = append(s.hidden, f.Type)
@@ -113,55 +139,30 @@ func (b *builder) buildStruct(s *shape, at path) error {
 			s.fields, s.height = append(s.fields, field{f.Offset, part}), max(s.height, part.height+1)
 		}
 	}
-	return nil
 }
 
-func (b *builder) buildArray(s *shape, at path) (err error) {
-	s.elem, err = b.built(s.t.Elem(), ordinary, at.then("[0]"))
+func (b *builder) buildArray(s *shape) {
+	s.elem = b.built(s.t.Elem(), ordinary)
 	length := uintptr(s.t.Len())
-	s.height, s.least = s.elem.height+1, length*s.elem.least
-	if s.least > 0 {
+	s.height, s.least, s.adapts = s.elem.height+1, length*s.elem.least, s.elem.adapts
+	if s.least > 0 || s.adapts {
 		s.ops = []op{{code: opArray, count: length, to: s.elem}}
 	}
-	return err
-}
-
-func (b *builder) buildEntries(s *shape, at path) (err error) {
-	if s.key, err = b.built(s.t.Key(), ordinary, at.then("[key]")); err != nil {
-		return err
-	}
-	if s.key.hasIdentity() {
-		return refuseKeys(s.t, at)
-	}
-	s.elem, err = b.built(s.t.Elem(), ordinary, at.then("[key]"))
-	s.least = s.key.least + s.elem.least
-	return err
-}
-
-// hasIdentity reports whether equal values of a comparable type could be saved differently, or
-// different ones alike.
-func (s *shape) hasIdentity() bool {
-	for _, o := range s.ops {
-		if o.code == opPointer || o.code == opInterface || o.code == opZero || o.code == opArray && o.to.hasIdentity() {
-			return true
-		}
-	}
-	return false
 }
 
 // cases returns the listed types that an interface can hold.
-func (b *builder) cases(iface reflect.Type, at path) (cases []concrete) {
-	for i, t := range b.listed {
-		if !t.Implements(iface) {
+func (b *builder) cases(iface *shape) (cases []concrete) {
+	for i, t := range b.types {
+		if !t.Implements(iface.t) {
 			continue
 		}
-		sample := reflect.New(iface)
+		sample := reflect.New(iface.t)
 		sample.Elem().Set(reflect.Zero(t))
 		words, as := (*interfaceWords)(sample.UnsafePointer()), boxed
 		if words.data == nil { // The word is the zero value itself, and not its address.
-			as = ordinary
+			as, iface.adapts = ordinary, iface.adapts || b.adaptsWithin(t)
 		}
-		c := concrete{tab: words.tab, shape: b.refer(t, as, at.then(".("+t.String()+")"))}
+		c := concrete{tab: words.tab, shape: b.refer(t, as)}
 		if c.shape.role != omitted {
 			c.number = uint64(i + 1)
 		}

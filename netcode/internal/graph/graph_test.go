@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/time/rate"
 	"pgregory.net/rapid"
 )
 
@@ -39,6 +40,34 @@ func load[S any](t fataler, s *Schema, data []byte) *S {
 		t.Fatal(err)
 	}
 	return state
+}
+
+func copierOf(s *Schema) *Copier { return NewCopier(s.NewSaver(maxBytes), s.NewLoader()) }
+
+// copyOf fails if the copier has to go by way of bytes.
+func copyOf[S any](t fataler, s *Schema, from *S) *S {
+	t.Helper()
+	state := new(S)
+	if err := copierOf(s).copyDirectly(state, from, new(Memory)); err != nil {
+		t.Fatal(err)
+	}
+	return state
+}
+
+// bothWays returns a state as loaded, and as copied.
+func bothWays[S any](t fataler, s *Schema, from *S) []*S {
+	t.Helper()
+	return []*S{load[S](t, s, save(t, s, from)), copyOf(t, s, from)}
+}
+
+func checkRefused[S any](t *testing.T, s *Schema, state *S, want string) {
+	t.Helper()
+	_, saving := s.NewSaver(maxBytes).Append(nil, state)
+	for _, err := range []error{saving, copierOf(s).Copy(new(S), state, new(Memory))} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
 }
 
 func TestEqualStatesGiveEqualBytes(t *testing.T) {
@@ -79,6 +108,75 @@ func TestLoadedStateBehavesAsTheSavedOne(t *testing.T) {
 			t.Fatalf("the states differ: %v", diff)
 		}
 	})
+}
+
+// Two copies take turns, as the worlds of a match do, and each is changed in between.
+func TestCopyIsWhatSavingAndLoadingGive(t *testing.T) {
+	s := schemaOf[world](t, worldTypes...)
+	copier, copies, memories := copierOf(s), [2]*world{{}, {}}, [2]Memory{}
+	rapid.Check(t, func(t *rapid.T) {
+		from := newWorld(rapid.Uint64().Draw(t, "seed"), 0)
+		for i, copied := range copies {
+			data := save(t, s, from)
+			loaded := load[world](t, s, data)
+			if err := copier.copyDirectly(copied, from, &memories[i]); err != nil || copier.bytes < uint64(len(data)) {
+				t.Fatalf("got %v, and a bound of %d for %d bytes", err, copier.bytes, len(data))
+			}
+			from.stir() // It must share nothing with its copy.
+			runtime.GC()
+			for j, n := range copied.loose {
+				if n.cache != nil || n.image.draw != nil || math.Float64bits(n.heat) != math.Float64bits(loaded.loose[j].heat) || cap(copied.views[j]) != len(copied.views[j]) {
+					t.Fatalf("an omitted field, a NaN's bits or some capacity is left: %+v", n)
+				}
+				n.cache, n.image.draw = new(func()), func() {}
+			}
+			copied.stir()
+			loaded.stir()
+			if diff := s.Inspector.Diff(copied, loaded); len(diff) > 0 || !bytes.Equal(save(t, s, copied), save(t, s, loaded)) {
+				t.Fatalf("the states differ: %v", diff)
+			}
+			copied.queue.PushBack(nil)
+			from = copied
+		}
+	})
+}
+
+func TestEveryNaNIsCopiedAsOne(t *testing.T) {
+	type cell struct {
+		on    bool
+		heats [2]float32
+	}
+	type state struct {
+		grid   [2][2]cell
+		list   []float64
+		byName map[string]float64
+		byID   map[int]cell
+		box    any
+	}
+	wide, narrow := math.Float64frombits(0xfff0000000000007), math.Float32frombits(0xffc00007)
+	c := cell{true, [2]float32{1, narrow}}
+	from := &state{[2][2]cell{1: {1: c}}, []float64{0, wide}, map[string]float64{"a": wide}, map[int]cell{1: c}, wide}
+	for _, got := range bothWays(t, schemaOf[state](t, 0.0), from) {
+		for _, f := range []float64{got.list[1], got.byName["a"], got.box.(float64)} {
+			if math.Float64bits(f) != nan64 {
+				t.Errorf("got %x", math.Float64bits(f))
+			}
+		}
+		for _, c := range []cell{got.grid[1][1], got.byID[1]} {
+			if !c.on || c.heats[0] != 1 || math.Float32bits(c.heats[1]) != nan32 {
+				t.Errorf("got %+v", c)
+			}
+		}
+	}
+}
+
+func TestStateNearTheLimitIsCopiedByWayOfBytes(t *testing.T) {
+	from, copied := make([]*bool, maxBytes/8), new([]*bool)
+	from[7] = new(true)
+	copier := copierOf(schemaOf[[]*bool](t))
+	if err := copier.Copy(copied, &from, new(Memory)); err != nil || len(copier.saved) == 0 || !*(*copied)[7] {
+		t.Errorf("got %v", err)
+	}
 }
 
 func FuzzLoad(f *testing.F) {
@@ -207,22 +305,30 @@ func TestSlicesOfOneArrayAreSavedOnce(t *testing.T) {
 }
 
 func TestWhatCantBeSavedIsNamedWithTheFix(t *testing.T) {
-	type gun struct{ OnFire func() }
-	type boss struct{ Orders chan int }
+	type gun struct{ Orders chan int }
 	type ship struct{ Guns map[string][]*gun }
 	type fleet struct{ Ships [2]ship }
 	type level struct{ Enemies []any }
 	type herd struct{ Distances map[*node]int }
 	type clock struct{ Timer *time.Timer }
-	type diary struct{ Began time.Time }
+	type tank struct{ Built time.Time }
+	type army struct {
+		Tanks []*tank
+		Gun   gun
+		Spare *gun
+		Limit *rate.Limiter
+	}
 	errOf := func(_ *Schema, err error) error { return err }
 	for want, err := range map[string]error{
-		"fleet.Ships[0].Guns[key][0].OnFire has type func(): a function can't be saved": errOf(trySchema[fleet]()),
-		"tag the field `netcode:\"-\"`":                                errOf(trySchema[fleet]()),
-		"level.Enemies[0].(*graph.boss).Orders has type chan int":      errOf(trySchema[level]((*boss)(nil))),
-		"herd.Distances has type map[*graph.node]int: keys that hold":  errOf(trySchema[herd]()),
-		"add (*time.Timer)(nil) to Game.Omit":                          errOf(trySchema[clock]()),
-		"diary.Began has type time.Time: clocks and time zones differ": errOf(trySchema[diary]()),
+		"fleet.Ships[0].Guns[key][0].Orders has type chan int: a channel can't be saved":   errOf(trySchema[fleet]()),
+		"tag the field gun.Orders `netcode:\"-\"`":                                         errOf(trySchema[fleet]()),
+		"level.Enemies[0].(*graph.gun).Orders has type chan int":                           errOf(trySchema[level]((*gun)(nil))),
+		"herd.Distances has type map[*graph.node]int: keys that hold":                      errOf(trySchema[herd]()),
+		"tag the field clock.Timer `netcode:\"-\"` or add (*time.Timer)(nil) to Game.Omit": errOf(trySchema[clock]()),
+		"4 fields can't be saved":                                                          errOf(trySchema[army]()),
+		"army.Tanks[0].Built has type time.Time: clocks and time zones differ":             errOf(trySchema[army]()),
+		"tag the field tank.Built `netcode:\"-\"` or add time.Time{} to Game.Omit":         errOf(trySchema[army]()),
+		"add time.Time{} to Game.Omit. If the rules need it, give rate.Limiter an adapter": errOf(trySchema[army]()),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -250,18 +356,14 @@ func TestStateThatCantBeSavedIsNamedWithTheFix(t *testing.T) {
 	} {
 		v := new(state)
 		change(v)
-		if _, err := s.NewSaver(maxBytes).Append(nil, v); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
-		}
+		checkRefused(t, s, v, want)
 	}
 	var doubling any
 	for range 64 {
 		doubling = pair{doubling, doubling}
 	}
-	for i, huge := range []state{{things: []any{doubling}}, {text: []string{strings.Repeat("x", maxBytes)}}, {hidden: make([][1 << 20]*picture, 5)}} {
-		if _, err := s.NewSaver(maxBytes).Append(nil, &huge); !errors.Is(err, ErrTooLarge) {
-			t.Errorf("state %d gave %v", i, err)
-		}
+	for _, huge := range []state{{things: []any{doubling}}, {text: []string{strings.Repeat("x", maxBytes)}}, {hidden: make([][1 << 20]*picture, 5)}} {
+		checkRefused(t, s, &huge, ErrTooLarge.Error())
 	}
 }
 
@@ -290,17 +392,23 @@ func TestOriginalIsWhatTheStatesOwnPointersLeadTo(t *testing.T) {
 	}
 }
 
-func TestSavingAndLoadingAllocateNothingOnceWarm(t *testing.T) {
+func TestNothingIsAllocatedOnceWarm(t *testing.T) {
 	s := schemaOf[world](t, worldTypes...)
 	saver, original := s.NewSaver(maxBytes), newWorld(3, 0)
 	data := save(t, s, original)
 	if n := testing.AllocsPerRun(10, func() { data, _ = saver.Append(data[:0], original) }); n > 0 {
 		t.Errorf("saving allocates %v times", n)
 	}
-	flock, memory := newSwarm(), new(Memory)
+	copier, copied, memory := copierOf(s), new(world), new(Memory)
+	again := func() { _ = copier.Copy(copied, original, memory) }
+	if again(); testing.AllocsPerRun(10, again) > 0 {
+		t.Error("copying allocates")
+	}
+	flock, memory := newSwarm(1000), new(Memory)
 	s = schemaOf[swarm](t)
 	loader, data := s.NewLoader(), save(t, s, flock)
-	if n := testing.AllocsPerRun(10, func() { _ = loader.Load(data, flock, memory) }); n > 0 {
-		t.Errorf("loading allocates %v times", n)
+	again = func() { _ = loader.Load(data, flock, memory) }
+	if again(); testing.AllocsPerRun(10, again) > 0 {
+		t.Error("loading allocates")
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"reflect"
 	"unsafe"
 )
 
@@ -17,7 +16,9 @@ type Loader struct {
 	at     int
 	blocks []block
 	// current is the number of the block that is being read.
-	current int
+	current    int
+	memory     *Memory
+	unfinished unfinished
 	// scratch is by the id of a shape. m is the map that is being filled.
 	scratch []mapScratch
 	m       unsafe.Pointer
@@ -47,7 +48,11 @@ func (l *Loader) Load(data []byte, state any, memory *Memory) (err error) {
 
 	l.data, l.at, l.blocks = data[:end], table, append(l.blocks[:0], l.schema.rootOf(state))
 	l.readTable(uint64(table))
-	memory.place(l.schema.shapes, l.blocks[1:])
+	l.memory, l.unfinished = memory, l.unfinished[:0]
+	memory.reset(l.schema.shapes)
+	for i := 1; i < len(l.blocks); i++ {
+		l.blocks[i].address = memory.take(l.blocks[i].shape, l.blocks[i].count)
+	}
 
 	l.data, l.at = data[:table], versionBytes
 	for i, b := range l.blocks {
@@ -61,6 +66,7 @@ func (l *Loader) Load(data []byte, state any, memory *Memory) (err error) {
 		}
 	}
 	require(l.at == len(l.data))
+	l.unfinished.finish()
 	return nil
 }
 
@@ -75,6 +81,7 @@ func (l *Loader) readTable(room uint64) {
 	var memory uint64
 	for l.at < len(l.data) {
 		of := l.schema.shapes[l.below(uintptr(len(l.schema.shapes)))]
+		require(of.role != constant && of.role != standIn)
 		b := block{shape: of, count: l.below(uintptr(room) + 1)}
 		alike := uint64(l.below(uintptr(len(l.data))))
 		least := uint64(b.count) * uint64(max(of.least, 1))
@@ -88,8 +95,9 @@ func (l *Loader) readTable(room uint64) {
 }
 
 func (l *Loader) values(of *shape, p unsafe.Pointer, count uintptr) {
-	if of.solid {
-		of.ops[0].move(p, l.take(count*of.size), count)
+	if of.solid && len(of.ops[0].runs) == 1 {
+		r := of.ops[0].runs[0]
+		(&op{runs: []run{{r.kind, count * r.bytes}}}).move(p, l.take(count*of.size))
 		return
 	}
 	for i := range count {
@@ -98,7 +106,7 @@ func (l *Loader) values(of *shape, p unsafe.Pointer, count uintptr) {
 			o := &of.ops[j]
 			switch at := unsafe.Add(value, o.offset); o.code {
 			case opNumbers:
-				o.move(at, l.take(o.count), 1)
+				o.move(at, l.take(o.count))
 			case opPointer:
 				*(*unsafe.Pointer)(at) = l.reference(o.to, o.count)
 			case opSlice:
@@ -111,8 +119,12 @@ func (l *Loader) values(of *shape, p unsafe.Pointer, count uintptr) {
 				*(*unsafe.Pointer)(at) = l.reference(o.to, 0)
 			case opInterface:
 				l.boxed(o, (*interfaceWords)(at))
+			case opFunction:
+				*(*unsafe.Pointer)(at) = l.function(o.to)
+			case opAdapted:
+				l.values(o.to.elem, l.unfinished.adapt(l.memory, o.to, at), 1)
 			case opZero:
-				reflect.NewAt(o.to.t, at).Elem().SetZero()
+				o.to.zero(at)
 			}
 		}
 	}
@@ -164,19 +176,40 @@ func (l *Loader) boxed(o *op, words *interfaceWords) {
 
 // reference returns the address of so many values of a shape, or nil.
 func (l *Loader) reference(to *shape, count uintptr) unsafe.Pointer {
-	code := l.uvarint()
+	code, first := l.uvarint(), l.schema.firstReference()
 	if code == 0 {
 		return nil
 	}
-	number := (code - 1) / 2
+	if code < first {
+		return l.constant(to, count)
+	}
+	number := (code - first) / 2
 	require(number < uint64(len(l.blocks)))
 	b := &l.blocks[number]
-	if code%2 == 0 {
+	if (code-first)%2 == 1 {
 		return l.interior(b, to, count)
 	}
 	// A box comes after its interface. One that held itself would never compare or print.
 	require(b.shape == to && b.count >= count && (to.role != boxed || int(number) > l.current))
 	return b.address
+}
+
+func (l *Loader) constant(to *shape, count uintptr) unsafe.Pointer {
+	all := l.schema.constants.all
+	in, offset := &all[l.below(uintptr(len(all)))], uintptr(l.uvarint())
+	require(to.inConstants && in.address != nil && holdsAt(in.t, in.count, offset, to.t, count))
+	return unsafe.Add(in.address, offset)
+}
+
+func (l *Loader) function(of *shape) unsafe.Pointer {
+	all := l.schema.constants.all
+	code := l.below(uintptr(len(all)) + 1)
+	if code == 0 {
+		return nil
+	}
+	f := &all[code-1]
+	require(f.address != nil && f.count == 0 && f.t.ConvertibleTo(of.t))
+	return f.address
 }
 
 func (l *Loader) interior(b *block, to *shape, count uintptr) unsafe.Pointer {

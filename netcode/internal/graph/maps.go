@@ -2,7 +2,6 @@ package graph
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"reflect"
@@ -15,7 +14,8 @@ type mapSaver struct {
 	iter   reflect.MapIter
 	m      unsafe.Pointer
 	keys   []byte
-	sorted []sortedKey
+	saved  []savedKey
+	sorted []uint64
 	// scratch is by the id of a shape.
 	scratch []mapScratch
 }
@@ -23,11 +23,11 @@ type mapSaver struct {
 // mapScratch has room for one key, and a slice of values.
 type mapScratch struct{ key, values reflect.Value }
 
-type sortedKey struct {
-	// prefix is the first bytes, which settle most comparisons.
-	prefix            uint64
-	start, end, entry int
-}
+// A savedKey is where an entry's key lies in keys.
+type savedKey struct{ start, end int }
+
+// An entry is sorted by one number: the first bytes of its key, which settle most comparisons, and then its index.
+const indexBits = 24
 
 func (m *mapScratch) reserve(of *shape, count int) {
 	if !m.key.IsValid() || m.values.Len() < count {
@@ -35,51 +35,64 @@ func (m *mapScratch) reserve(of *shape, count int) {
 	}
 }
 
-// newValues returns a slice with room for at least so many.
-func newValues(of *shape, count int) reflect.Value {
-	count += count/4 + 1
-	return reflect.MakeSlice(reflect.SliceOf(of.t), count, count)
-}
-
 func (s *Saver) entries(b block) {
 	m, scratch := &s.maps, &s.maps.scratch[b.shape.id]
 	scratch.reserve(b.shape, int(b.count))
 	s.collect(b, scratch)
-	compare := func(a, b sortedKey) int {
-		if a.prefix != b.prefix {
-			return cmp.Compare(a.prefix, b.prefix)
+	m.sort()
+	for i, entry := range m.sorted {
+		if b.shape.key.plan.hasFloats && i > 0 && m.compare(m.sorted[i-1], entry) == 0 {
+			panic(atMap(b, "has NaN for a key more than once: check the number before using it as a key"))
 		}
-		return bytes.Compare(m.keys[a.start:a.end], m.keys[b.start:b.end])
+		s.buf = append(s.buf, m.key(entry)...)
+		s.values(b.shape.elem, unsafe.Add(scratch.values.UnsafePointer(), uintptr(entry%(1<<indexBits))*b.shape.elem.size), 1)
 	}
-	slices.SortFunc(m.sorted, compare)
-	for i, key := range m.sorted {
-		if i > 0 && compare(m.sorted[i-1], key) == 0 {
-			panic(fault{
-				errors.New("has NaN for a key more than once: check the number before using it as a key"),
-				func(v reflect.Value) bool { return v.Kind() == reflect.Map && v.UnsafePointer() == b.address },
-			})
+}
+
+func atMap(b block, text string) fault {
+	return fault{errors.New(text), func(v reflect.Value) bool { return v.Kind() == reflect.Map && v.UnsafePointer() == b.address }}
+}
+
+func (m *mapSaver) key(entry uint64) []byte {
+	k := m.saved[entry%(1<<indexBits)]
+	return m.keys[k.start:k.end]
+}
+
+func (m *mapSaver) compare(a, b uint64) int { return bytes.Compare(m.key(a), m.key(b)) }
+
+func (m *mapSaver) sort() {
+	slices.Sort(m.sorted)
+	for rest := m.sorted; len(rest) > 0; {
+		alike := 1
+		for alike < len(rest) && rest[alike]>>indexBits == rest[0]>>indexBits {
+			alike++
 		}
-		s.buf = append(s.buf, m.keys[key.start:key.end]...)
-		s.values(b.shape.elem, unsafe.Add(scratch.values.UnsafePointer(), uintptr(key.entry)*b.shape.elem.size), 1)
+		if alike > 1 {
+			slices.SortFunc(rest[:alike], m.compare)
+		}
+		rest = rest[alike:]
 	}
 }
 
 // collect saves a map's keys aside, and copies its values.
 func (s *Saver) collect(b block, scratch *mapScratch) {
-	m := &s.maps
-	buf, start, spills := s.buf, s.start, s.spills
-	s.buf, s.start, m.sorted, m.m = m.keys[:0], 0, m.sorted[:0], b.address
-	for m.iter.Reset(reflect.NewAt(b.shape.t, unsafe.Pointer(&m.m)).Elem()); m.iter.Next(); {
-		key := sortedKey{start: len(s.buf), entry: len(m.sorted)}
+	m, keyAt := &s.maps, scratch.key.Addr().UnsafePointer()
+	buf, start, spills, references := s.buf, s.start, s.spills, s.references
+	s.buf, s.start, m.saved, m.sorted, m.m = m.keys[:0], 0, m.saved[:0], m.sorted[:0], b.address
+	for m.iter.Reset(b.shape.mapAt(unsafe.Pointer(&m.m))); m.iter.Next(); {
+		index, keyStart := len(m.saved), len(s.buf)
 		scratch.key.SetIterKey(&m.iter)
-		scratch.values.Index(key.entry).SetIterValue(&m.iter)
-		if s.values(b.shape.key, scratch.key.Addr().UnsafePointer(), 1); s.spills > spills {
+		scratch.values.Index(index).SetIterValue(&m.iter)
+		if s.values(b.shape.key, keyAt, 1); s.spills > spills {
 			panic(fault{err: ErrTooLarge})
 		}
 		var prefix [8]byte
-		copy(prefix[:], s.buf[key.start:])
-		key.prefix, key.end = binary.BigEndian.Uint64(prefix[:]), len(s.buf)
-		m.sorted = append(m.sorted, key)
+		copy(prefix[:], s.buf[keyStart:])
+		m.saved = append(m.saved, savedKey{keyStart, len(s.buf)})
+		m.sorted = append(m.sorted, binary.BigEndian.Uint64(prefix[:])>>indexBits<<indexBits|uint64(index))
+	}
+	if s.references > references {
+		panic(atMap(b, "has a pointer for a key that is not in Game.Constants: list it there, or key the map by a number"))
 	}
 	m.keys, s.buf, s.start = s.buf, buf, start
 }
@@ -88,8 +101,14 @@ func (l *Loader) entries(b block) {
 	scratch := &l.scratch[b.shape.id]
 	scratch.reserve(b.shape, 1)
 	l.m = b.address
-	m, value := reflect.NewAt(b.shape.t, unsafe.Pointer(&l.m)).Elem(), scratch.values.Index(0)
+	m, value := b.shape.mapAt(unsafe.Pointer(&l.m)), scratch.values.Index(0)
 	for range b.count {
+		if b.shape.elem.adapts {
+			key, value := l.unfinished.insert(l.memory, b.shape, b.address)
+			l.values(b.shape.key, key, 1)
+			l.values(b.shape.elem, value, 1)
+			continue
+		}
 		l.values(b.shape.key, scratch.key.Addr().UnsafePointer(), 1)
 		l.values(b.shape.elem, scratch.values.UnsafePointer(), 1)
 		m.SetMapIndex(scratch.key, value)

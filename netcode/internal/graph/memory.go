@@ -5,8 +5,8 @@ import (
 	"unsafe"
 )
 
-// Memory holds the blocks of one loaded state. The next load uses it again, and so ends the
-// life of that state. The zero value is ready.
+// Memory holds the blocks of one loaded or copied state. The next load or copy uses it again, and
+// so ends the life of that state. The zero value is ready.
 type Memory struct {
 	// pools is by the id of a shape.
 	pools []pool
@@ -14,56 +14,56 @@ type Memory struct {
 
 // A pool is the memory for all blocks of one shape.
 type pool struct {
-	values   unsafe.Pointer
-	capacity uintptr
-	maps     []reflect.Value
-	// used counts values or maps.
-	used uintptr
+	values unsafe.Pointer
+	maps   []reflect.Value
+	// used counts values or maps, and before the values that were taken from memory that ran out.
+	capacity, used, before uintptr
 }
 
-// place gives each block its address.
-func (m *Memory) place(shapes []*shape, blocks []block) {
+// reset frees all blocks. Each pool gets room for as many values as it last had, but not for far more.
+func (m *Memory) reset(shapes []*shape) {
+	const slack = 4 << 10
 	if m.pools == nil {
 		m.pools = make([]pool, len(shapes))
 	}
-	for _, b := range blocks {
-		if b.shape.role != entries {
-			m.pools[b.shape.id].used += b.count
-		}
-	}
-	for id := range m.pools {
-		m.pools[id].fit(shapes[id])
-	}
-	for i := range blocks {
-		b := &blocks[i]
-		if p := &m.pools[b.shape.id]; b.shape.role == entries {
-			b.address = p.takeMap(b.shape, int(b.count))
-		} else {
-			b.address, p.used = unsafe.Add(p.values, p.used*b.shape.size), p.used+b.count
-		}
-	}
-	for id := range m.pools {
+	for id, of := range shapes {
 		p := &m.pools[id]
-		if int(p.used) < len(p.maps) {
+		if of.role == entries {
 			clear(p.maps[p.used:])
 			p.maps = p.maps[:p.used]
+		} else if taken := p.before + p.used; taken > p.capacity || p.capacity*of.size > 4*(taken+1)*of.size+slack {
+			p.allocate(of, taken)
 		}
-		p.used = 0
+		p.used, p.before = 0, 0
 	}
 }
 
-// fit makes room for as many values as were counted, and gives back room that is far too much.
-func (p *pool) fit(of *shape) {
-	const slack = 4 << 10
-	if p.used > p.capacity || p.capacity*of.size > 4*(p.used+1)*of.size+slack {
-		values := newValues(of, int(p.used))
-		p.values, p.capacity = values.UnsafePointer(), uintptr(values.Len())
-	}
-	p.used = 0
+func (p *pool) allocate(of *shape, count uintptr) {
+	values := newValues(of, int(count))
+	p.values, p.capacity = values.UnsafePointer(), uintptr(values.Len())
 }
 
-// takeMap returns an empty map. Clearing takes as long as a map was ever large, so one that
-// was much larger is replaced.
+// newValues returns a slice with room for at least so many.
+func newValues(of *shape, count int) reflect.Value {
+	count += count/4 + 1
+	return reflect.MakeSlice(reflect.SliceOf(of.t), count, count)
+}
+
+// take returns the address for a block. It holds whatever was there before, but a map is empty.
+func (m *Memory) take(of *shape, count uintptr) unsafe.Pointer {
+	p := &m.pools[of.id]
+	if of.role == entries {
+		return p.takeMap(of, int(count))
+	}
+	if p.used+count > p.capacity {
+		p.before, p.used = p.before+p.used, 0
+		p.allocate(of, p.before+count)
+	}
+	p.used += count
+	return unsafe.Add(p.values, (p.used-count)*of.size)
+}
+
+// takeMap replaces a map that was much larger, since clearing takes as long as a map was ever large.
 func (p *pool) takeMap(of *shape, count int) unsafe.Pointer {
 	if int(p.used) == len(p.maps) {
 		p.maps = append(p.maps, reflect.Value{})

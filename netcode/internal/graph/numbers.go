@@ -41,51 +41,47 @@ func (o *op) absorb(next op) {
 	o.count += next.count
 }
 
-// move copies an op's numbers, for so many values side by side. It gives every NaN the same
-// bits, and every boolean 0 or 1. Most runs are a few bytes, for which a loop beats a call.
-func (o *op) move(to, from unsafe.Pointer, values uintptr) {
-	const (
-		infinity64, nan64 = 0x7ff << 52, 0xfff << 51
-		infinity32, nan32 = 0xff << 23, 0x1ff << 22
-		shortRun          = 32
-	)
-	scale := uintptr(1)
-	if len(o.runs) == 1 {
-		scale, values = values, 1
-	}
+// The bits of infinity, and of the one NaN that a state has between frames.
+const (
+	infinity64, nan64 = 0x7ff << 52, 0xfff << 51
+	infinity32, nan32 = 0xff << 23, 0x1ff << 22
+)
+
+// move copies an op's numbers. It gives every NaN the same bits, and every boolean 0 or 1.
+// Most runs are a few bytes, for which a loop beats a call.
+func (o *op) move(to, from unsafe.Pointer) {
+	const shortRun = 32
 	at := uintptr(0)
-	for range values {
-		for _, r := range o.runs {
-			switch end := at + scale*r.bytes; {
-			case r.kind == reflect.Float64:
-				for ; at < end; at += 8 {
-					bits := *(*uint64)(unsafe.Add(from, at))
-					if bits<<1 > infinity64<<1 {
-						bits = nan64
-					}
-					*(*uint64)(unsafe.Add(to, at)) = bits
+	for _, r := range o.runs {
+		switch end := at + r.bytes; {
+		case r.kind == reflect.Float64:
+			for ; at < end; at += 8 {
+				bits := *(*uint64)(unsafe.Add(from, at))
+				if bits<<1 > infinity64<<1 {
+					bits = nan64
 				}
-			case r.kind == reflect.Float32:
-				for ; at < end; at += 4 {
-					bits := *(*uint32)(unsafe.Add(from, at))
-					if bits<<1 > infinity32<<1 {
-						bits = nan32
-					}
-					*(*uint32)(unsafe.Add(to, at)) = bits
+				*(*uint64)(unsafe.Add(to, at)) = bits
+			}
+		case r.kind == reflect.Float32:
+			for ; at < end; at += 4 {
+				bits := *(*uint32)(unsafe.Add(from, at))
+				if bits<<1 > infinity32<<1 {
+					bits = nan32
 				}
-			case r.kind == reflect.Bool:
-				for ; at < end; at++ {
-					*(*byte)(unsafe.Add(to, at)) = min(*(*byte)(unsafe.Add(from, at)), 1)
-				}
-			case end-at > shortRun:
-				at += uintptr(copy(bytesAt(unsafe.Add(to, at), end-at), bytesAt(unsafe.Add(from, at), end-at)))
-			default:
-				for ; at+4 <= end; at += 4 {
-					*(*uint32)(unsafe.Add(to, at)) = *(*uint32)(unsafe.Add(from, at))
-				}
-				for ; at < end; at++ {
-					*(*byte)(unsafe.Add(to, at)) = *(*byte)(unsafe.Add(from, at))
-				}
+				*(*uint32)(unsafe.Add(to, at)) = bits
+			}
+		case r.kind == reflect.Bool:
+			for ; at < end; at++ {
+				*(*byte)(unsafe.Add(to, at)) = min(*(*byte)(unsafe.Add(from, at)), 1)
+			}
+		case end-at > shortRun:
+			at += uintptr(copy(bytesAt(unsafe.Add(to, at), end-at), bytesAt(unsafe.Add(from, at), end-at)))
+		default:
+			for ; at+4 <= end; at += 4 {
+				*(*uint32)(unsafe.Add(to, at)) = *(*uint32)(unsafe.Add(from, at))
+			}
+			for ; at < end; at++ {
+				*(*byte)(unsafe.Add(to, at)) = *(*byte)(unsafe.Add(from, at))
 			}
 		}
 	}

@@ -17,6 +17,7 @@ func (s *Saver) Original(state any) (_ any, err error) {
 	defer s.schema.catch(state, &err)
 	root := s.schema.rootOf(state)
 	s.buf, s.start, s.merged = s.buf[:0:0], 0, s.merged[:0]
+	s.standIns.reset(s.schema.shapes)
 	s.pass(root)
 	others := slices.Clone(s.blocks[1:])
 	for parts := []block{root}; len(parts) > 0; parts = parts[1:] {
@@ -54,7 +55,7 @@ func (s *shape) same(a, b unsafe.Pointer) bool {
 			}
 		}
 		return true
-	case s.t.Kind() == reflect.Struct:
+	case s.t.Kind() == reflect.Struct && s.adapter == nil:
 		return !slices.ContainsFunc(s.fields, func(f field) bool { return !f.same(unsafe.Add(a, f.offset), unsafe.Add(b, f.offset)) })
 	}
 	return bytes.Equal(bytesAt(a, s.size), bytesAt(b, s.size))

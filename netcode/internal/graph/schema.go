@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"reflect"
-	"slices"
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/inspect"
 )
@@ -13,25 +12,24 @@ import (
 type Schema struct {
 	// Inspector reads states as the schema does.
 	Inspector inspect.Inspector
+	*declared
 	// shapes is by id. The state's own comes first.
 	shapes []*shape
 }
 
-// NewSchema returns that of a type, or an error that names a field that can't be saved. Its
-// interfaces may hold the listed types.
-func NewSchema(root reflect.Type, listed, omit []reflect.Type) (*Schema, error) {
-	b := builder{
-		schema: &Schema{Inspector: inspect.Inspector{Omit: omit, Exact: true}},
-		listed: listed, known: map[typeInRole]*shape{}, paths: map[*shape]path{},
+// NewSchema returns that of a type, or an error that names each field that can't be saved.
+func NewSchema(root reflect.Type, lists Lists) (*Schema, error) {
+	d, err := declare(root, lists)
+	if err != nil {
+		return nil, err
 	}
-	b.refer(root, ordinary, path{text: inspect.TypeName(root), home: root.PkgPath()})
-	for i := 0; i < len(b.schema.shapes); i++ { //nolint:intrange // Building adds more.
-		if err := b.build(b.schema.shapes[i]); err != nil {
-			return nil, err
-		}
+	if found := d.obstacles(root); len(found) > 0 {
+		return nil, refusal(found)
 	}
-	b.schema.findOverlaps()
-	return b.schema, nil
+	s := &Schema{Inspector: inspect.Inspector{Omit: lists.Omit, Exact: true}, declared: d, shapes: buildShapes(d)}
+	s.Inspector.Constant, s.Inspector.StandIn = d.constants.nameOf, d.standInOf
+	s.findOverlaps()
+	return s, nil
 }
 
 // Sum is equal for two builds that read each other's states.
@@ -44,6 +42,9 @@ func (s *Schema) Sum() uint32 {
 				text = fmt.Appendln(text, o.code, o.count, o.runs, len(o.cases))
 			}
 		}
+	}
+	for _, c := range s.constants.all {
+		text = fmt.Appendln(text, c.name)
 	}
 	return crc32.ChecksumIEEE(text)
 }
@@ -80,8 +81,7 @@ func (s *Schema) findOverlaps() {
 
 func (s *Schema) classOf(of *shape) *class {
 	for _, earlier := range s.shapes[:of.id] {
-		alike := earlier.role == ordinary && of.role == ordinary && earlier.size == of.size
-		if alike && reflect.PointerTo(earlier.t).ConvertibleTo(reflect.PointerTo(of.t)) {
+		if earlier.role == ordinary && of.role == ordinary && pointersConvert(earlier.t, of.t) {
 			return earlier.class
 		}
 	}
@@ -114,16 +114,12 @@ func (s *Schema) markTargets(in *shape) (found bool) {
 	return found
 }
 
-func contains(outer, inner reflect.Type) bool {
-	switch {
-	case outer == inner:
-		return true
-	case outer.Kind() == reflect.Array:
-		return contains(outer.Elem(), inner)
-	case outer.Kind() == reflect.Struct:
-		return slices.ContainsFunc(slices.Collect(outer.Fields()), func(f reflect.StructField) bool { return contains(f.Type, inner) })
-	}
-	return false
-}
+func (s *shape) isArray() bool { return s.role == ordinary && s.elem != nil && s.adapter == nil }
 
-func (s *shape) isArray() bool { return s.role == ordinary && s.elem != nil }
+func (s *Schema) rootOf(state any) block {
+	v := reflect.ValueOf(state)
+	if v.Type().Elem() != s.root {
+		panic("graph: the state is not of the schema's type")
+	}
+	return block{v.UnsafePointer(), s.shapes[0], 1}
+}

@@ -17,6 +17,7 @@ type shape struct {
 	least uintptr
 	// solid is set if ops is one copy of all of the memory.
 	solid bool
+	plan  plan
 
 	// fields are those of a struct that are saved.
 	fields []field
@@ -27,6 +28,13 @@ type shape struct {
 	// height counts the levels of structs and arrays.
 	height int
 	class  *class
+
+	// adapter is set if the type is saved as a stand-in, whose shape is elem.
+	adapter *Adapter
+	// adapts is set if a value's own memory may have such a type.
+	adapts bool
+	// inConstants is set if a pointer to the type may lead into a constant.
+	inConstants bool
 }
 
 type role uint8
@@ -39,6 +47,10 @@ const (
 	boxed
 	// entries are the contents of a map.
 	entries
+	// A constant value can't be saved, so a pointer to one must be among the game's constants.
+	constant
+	// A standIn is saved in place of an adapted value. Loading leaves its omitted fields alone.
+	standIn
 )
 
 type field struct {
@@ -80,6 +92,8 @@ const (
 	opMap
 	opInterface
 	opZero
+	opFunction
+	opAdapted
 )
 
 // A concrete is a type that an interface can hold.
@@ -102,7 +116,7 @@ func (s *shape) add(offset uintptr, part *shape) {
 			s.ops = append(s.ops, next)
 		}
 	}
-	s.least += part.least
+	s.least, s.adapts = s.least+part.least, s.adapts || part.adapts
 }
 
 // A block is count values of a shape. For a map, address is the map itself.
@@ -111,6 +125,9 @@ type block struct {
 	shape   *shape
 	count   uintptr
 }
+
+func (b block) start() uintptr { return uintptr(b.address) }
+func (b block) end() uintptr   { return b.start() + b.count*b.shape.size }
 
 // memory is about what a block takes once loaded, with its record.
 func (b block) memory() uint64 {
@@ -131,3 +148,15 @@ type (
 )
 
 func bytesAt(p unsafe.Pointer, n uintptr) []byte { return unsafe.Slice((*byte)(p), n) }
+
+// mapAt returns the map that a pointer leads to.
+func (s *shape) mapAt(p unsafe.Pointer) reflect.Value { return reflect.NewAt(s.t, p).Elem() }
+
+// zero clears the value at an address.
+func (s *shape) zero(p unsafe.Pointer) {
+	if s.t.Kind() == reflect.Pointer { // It is the usual kind, and reflection is slow.
+		*(*unsafe.Pointer)(p) = nil
+	} else {
+		reflect.NewAt(s.t, p).Elem().SetZero()
+	}
+}

@@ -68,7 +68,7 @@ func trySchema[S any](listed ...any) (*Schema, error) {
 	for _, v := range listed {
 		types = append(types, reflect.TypeOf(v))
 	}
-	return NewSchema(reflect.TypeFor[S](), types, []reflect.Type{reflect.TypeFor[*picture]()})
+	return NewSchema(reflect.TypeFor[S](), Lists{Types: types, Omit: []reflect.Type{reflect.TypeFor[*picture]()}})
 }
 
 // maker builds a world. What it holds follows from content, and how it lies in memory from layout.

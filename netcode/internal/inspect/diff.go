@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -46,6 +47,9 @@ func (d *differ) report(got, want any) bool {
 }
 
 func (d *differ) compare(a, b reflect.Value) bool {
+	if mine, theirs := d.constant(a), d.constant(b); mine != theirs {
+		return d.report(cmp.Or(mine, "no constant"), cmp.Or(theirs, "no constant"))
+	}
 	switch a.Kind() {
 	case reflect.Struct:
 		return true
@@ -57,7 +61,7 @@ func (d *differ) compare(a, b reflect.Value) bool {
 		}
 		return d.compareEmptiness(a, b) && !sameIntegers(a, b)
 	case reflect.Map:
-		if !slices.EqualFunc(entries(a), entries(b), func(a, b entry) bool { return a.keyText == b.keyText }) {
+		if !slices.EqualFunc(d.entries(a), d.entries(b), func(a, b Entry) bool { return a.KeyText == b.KeyText }) {
 			return d.report(fmt.Sprintf("%d keys", a.Len()), fmt.Sprintf("%d other keys", b.Len()))
 		}
 		return d.compareEmptiness(a, b)

@@ -15,6 +15,38 @@ type Inspector struct {
 	// Exact is set if states also differ by what their pointers share, by a nil slice
 	// or map against an empty one, and by the sign of a zero.
 	Exact bool
+	// Constant, if set, names what a function, a pointer or a slice holds by identity, or returns "".
+	Constant func(reflect.Value) string
+	// StandIn, if set, returns what an adapted value is saved as.
+	StandIn func(reflect.Value) (_ reflect.Value, adapted bool)
+}
+
+// loose returns an inspector that is not Exact.
+func (in Inspector) loose() Inspector {
+	in.Exact = false
+	return in
+}
+
+// constant names what a value holds by identity, or returns "".
+func (in Inspector) constant(v reflect.Value) string {
+	if kind := v.Kind(); in.Constant == nil || kind != reflect.Func && kind != reflect.Pointer && kind != reflect.Slice || v.IsNil() {
+		return ""
+	}
+	return in.Constant(v)
+}
+
+// Unlocked returns a value that has an address, and that can be read like an exported one. It
+// is a copy if v has no address, and v must then come from a value that is unlocked.
+func Unlocked(v reflect.Value) reflect.Value {
+	if v.CanSet() {
+		return v
+	}
+	if v.CanAddr() {
+		return reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem()
+	}
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	return copied
 }
 
 // Omits reports whether a type is no part of a state.
@@ -33,6 +65,21 @@ func HasTagged(t reflect.Type) bool {
 		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return tagged(f) || HasTagged(f.Type) })
 	}
 	return t.Kind() == reflect.Array && HasTagged(t.Elem())
+}
+
+// Refers reports whether a type's own memory has a function, or can lead to memory that may change.
+func Refers(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Func, reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface:
+		return true
+	case reflect.Struct:
+		for field := range t.Fields() {
+			if Refers(field.Type) {
+				return true
+			}
+		}
+	}
+	return t.Kind() == reflect.Array && Refers(t.Elem())
 }
 
 // Pointee returns what a pointer type points to, and any other type as it is.

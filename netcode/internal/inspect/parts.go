@@ -41,7 +41,7 @@ func isWrapper(t reflect.Type) bool {
 // hash covers all that a part leads to, except by way of the root.
 func (in Inspector) hash(root, part reflect.Value) uint64 {
 	var text []byte
-	w := newWalker(Inspector{Omit: in.Omit}, root, root)
+	w := newWalker(in.loose(), root, root)
 	if in.Exact {
 		w.revisit = func(nth int, _ bool) { text = binary.AppendUvarint(text, uint64(nth)) }
 	}
@@ -56,14 +56,15 @@ func (in Inspector) hash(root, part reflect.Value) uint64 {
 
 // appendOwn appends what a value has besides its fields and elements.
 func (in Inspector) appendOwn(text []byte, v reflect.Value) []byte {
+	text = append(text, in.constant(v)...)
 	switch v.Kind() {
 	case reflect.Struct, reflect.Array, reflect.Func, reflect.Chan, reflect.UnsafePointer:
 		return text
 	case reflect.Slice:
 		return binary.AppendUvarint(text, uint64(v.Len()))
 	case reflect.Map:
-		for _, entry := range entries(v) {
-			text = append(text, entry.keyText...)
+		for _, entry := range in.entries(v) {
+			text = append(text, entry.KeyText...)
 		}
 		return text
 	case reflect.Pointer, reflect.Interface:

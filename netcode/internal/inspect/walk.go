@@ -11,15 +11,31 @@ import (
 // Find returns the path of the first value in a state that matches, or else the state's name.
 func (in Inspector) Find(state any, matches func(reflect.Value) bool) string {
 	root := reflect.ValueOf(state).Elem()
-	path, w := TypeName(root.Type()), newWalker(Inspector{Omit: in.Omit}, root, root)
+	path, w := TypeName(root.Type()), newWalker(in.loose(), root, root)
 	w.visit = func(v, _ reflect.Value) bool {
 		if w.done = matches(v); w.done {
 			path = w.path()
 		}
 		return true
 	}
+	w.visitAdapted = func(v reflect.Value) bool { return w.visit(v, v) }
 	w.run(root, root)
 	return path
+}
+
+// Shared returns the path of the first pointer by which two states lead to the same memory, and
+// its type, if that is no constant. Otherwise the type is nil.
+func (in Inspector) Shared(a, b any) (path string, t reflect.Type) {
+	mine, theirs := reflect.ValueOf(a).Elem(), reflect.ValueOf(b).Elem()
+	d := differ{walker: newWalker(in.loose(), mine, theirs)}
+	d.visit = func(a, b reflect.Value) bool {
+		if a.Kind() == reflect.Pointer && !a.IsNil() && a.Equal(b) && a.Type().Elem().Size() > 0 && in.constant(a) == "" {
+			path, t, d.done = d.path(), a.Type(), true
+		}
+		return !d.done && d.compare(a, b)
+	}
+	d.run(mine, theirs)
+	return path, t
 }
 
 // walker goes through two values of one type side by side. It goes breadth first, so
@@ -28,6 +44,8 @@ type walker struct {
 	Inspector
 	// visit reports whether the two are alike enough to go into.
 	visit func(a, b reflect.Value) bool
+	// visitAdapted, if set, reports whether to go into a value's stand-in.
+	visitAdapted func(reflect.Value) bool
 	// revisit, if set, hears of a value that was reached before, as the nth.
 	revisit func(nth int, alike bool)
 	done    bool
@@ -77,7 +95,19 @@ func (w *walker) walk(a, b reflect.Value) {
 	if w.done || w.Omits(a.Type()) {
 		return
 	}
-	if w.Exact && a.CanAddr() && !w.first(a.Addr(), b.Addr()) || !w.visit(a, b) {
+	if w.Exact && a.CanAddr() && !w.first(a.Addr(), b.Addr()) {
+		return
+	}
+	if a, b = Unlocked(a), Unlocked(b); w.StandIn != nil {
+		if standIn, adapted := w.StandIn(a); adapted {
+			other, _ := w.StandIn(b)
+			if w.visitAdapted == nil || w.visitAdapted(a) {
+				w.walk(standIn, other)
+			}
+			return
+		}
+	}
+	if !w.visit(a, b) || w.constant(a) != "" {
 		return
 	}
 	switch a.Kind() {
@@ -101,9 +131,9 @@ func (w *walker) open(a, b reflect.Value) {
 	switch kind := a.Kind(); {
 	case kind == reflect.Map:
 		if w.first(a, b) {
-			theirs := entries(b)
-			for i, entry := range entries(a) {
-				w.enter(entry.key, entry.value, theirs[i].value)
+			theirs := w.entries(b)
+			for i, entry := range w.entries(a) {
+				w.enter(entry.Key, entry.Value, theirs[i].Value)
 			}
 		}
 	case kind == reflect.Interface:
@@ -174,17 +204,24 @@ func (w *walker) path() string {
 	return strings.Join(parts, "")[1:]
 }
 
-type entry struct {
-	key, value reflect.Value
-	keyText    string
+// Entry is one of a map.
+type Entry struct {
+	Key, Value reflect.Value
+	KeyText    string
 }
 
-// entries returns those of a map, in an order that depends on the keys alone.
-func entries(m reflect.Value) (list []entry) {
+// Entries returns those of a map, in an order that depends on the keys alone.
+func Entries(m reflect.Value) []Entry { return Inspector{}.entries(m) }
+
+func (in Inspector) entries(m reflect.Value) (list []Entry) {
 	for it := m.MapRange(); it.Next(); {
-		list = append(list, entry{it.Key(), it.Value(), fmt.Sprintf("%#v", it.Key())})
+		e := Entry{it.Key(), it.Value(), in.constant(it.Key())}
+		if e.KeyText == "" {
+			e.KeyText = fmt.Sprintf("%#v", it.Key())
+		}
+		list = append(list, e)
 	}
-	slices.SortFunc(list, func(a, b entry) int { return strings.Compare(a.keyText, b.keyText) })
+	slices.SortFunc(list, func(a, b Entry) int { return strings.Compare(a.KeyText, b.KeyText) })
 	return list
 }
 

@@ -16,10 +16,8 @@ func (t *Timeline) Damage(slot int) {
 	for at := first; at < min(len(saved.Data), first+attempts*stride); at += stride {
 		saved.Data[at] ^= bit
 		if t.keepsLinks(saved) && !slices.Contains([]uint64{0, healthy}, t.outlook(saved)) {
-			end := t.self
 			_ = t.ConfirmedWorld().Decode(t.inputs.shape.Slots, saved.Data) // outlook has decoded it
-			t.rewind(t.other)
-			t.simulateTo(end)
+			t.redo(t.other)
 			return
 		}
 		saved.Data[at] ^= bit

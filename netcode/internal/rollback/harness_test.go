@@ -14,13 +14,22 @@ const tick = time.Second / 60
 // ledger is a state that keeps the first byte of every input that it has been given.
 type ledger struct {
 	inputs []byte
+	heavy  bool
+	// stepped is set from a step to the next copy, and sketched for good by a step that finds it set.
+	stepped, sketched bool
+	copies            int
 	// emit, if set, returns the events of the frame that has just been added.
 	emit func(l *ledger, step *Step)
 }
 
 func (l *ledger) Value() any               { return &l.inputs }
+func (l *ledger) Heavy() bool              { return l.heavy }
 func (l *ledger) Append(buf []byte) []byte { return append(buf, l.inputs...) }
-func (l *ledger) CopyFrom(from State)      { l.inputs = from.Append(l.inputs[:0]) }
+
+func (l *ledger) CopyFrom(from State) {
+	l.inputs, l.stepped, l.sketched = from.Append(l.inputs[:0]), false, from.(*ledger).sketched
+	l.copies++
+}
 
 func (l *ledger) Decode(data []byte) error {
 	if len(data)%2 != 0 {
@@ -31,6 +40,7 @@ func (l *ledger) Decode(data []byte) error {
 }
 
 func (l *ledger) Step(step *Step) {
+	l.stepped, l.sketched = true, l.sketched || l.stepped
 	for _, input := range step.Inputs[:2] {
 		l.inputs = append(l.inputs, byte(binary.LittleEndian.Uint16(append(slices.Clip(input), 0, 0))))
 	}

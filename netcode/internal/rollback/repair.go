@@ -51,7 +51,7 @@ func (s *Session) Load(saved Saved) (Change, error) {
 
 // Enter starts a new session at a later frame than 0.
 func (s *Session) Enter(saved Saved) error {
-	s.floor, s.self, s.other = saved.Frame, saved.Frame, saved.Frame
+	s.cursors, s.exact = cursors{saved.Frame, saved.Frame, saved.Frame}, saved.Frame
 	s.Inputs.startAt(saved.Frame)
 	_, err := s.Load(saved)
 	return err
@@ -59,9 +59,9 @@ func (s *Session) Enter(saved Saved) error {
 
 // replace makes w the base, at a confirmed frame, and simulates back up to self.
 func (s *Session) replace(frame Frame, w *World) (change Change) {
-	end, before := s.self, s.ConfirmedWorld()
-	s.worlds[int(s.other)%len(s.worlds)] = s.machine.NewWorld()
-	s.worlds[int(frame)%len(s.worlds)] = w
+	before := s.ConfirmedWorld()
+	*s.place(s.other) = s.machine.NewWorld()
+	*s.place(frame) = w
 	for f := frame; f <= s.other; f++ {
 		old := s.Sums.ring[f%ringFrames]
 		if f == frame {
@@ -75,8 +75,7 @@ func (s *Session) replace(frame Frame, w *World) (change Change) {
 		}
 	}
 	change.Fields = s.machine.Inspector.Diff(before.State.Value(), s.ConfirmedWorld().State.Value())
-	s.rewind(s.other)
-	s.simulateTo(end)
+	s.redo(s.other)
 	s.Inputs.takeWrong()
 	return change
 }

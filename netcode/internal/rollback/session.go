@@ -108,9 +108,13 @@ type Read func(buf []byte, slot int) []byte
 // Advance corrects wrong predictions, simulates the frames that are due, and
 // sends what peers should hear. It returns the time of the next frame.
 func (s *Session) Advance(now time.Duration, read Read, send Send) time.Duration {
+	rollbacks, exact := s.stats.Rollbacks, s.exact
 	s.Settle()
 	for range s.pace.due(now, int(s.window)) {
-		s.tick(read)
+		if s.tick(read); s.stats.Rollbacks == rollbacks { // There is time to gain on the sketched frames.
+			exact += 2
+			s.refine(min(exact, s.self))
+		}
 		if s.pace.step() {
 			oneWay, known := s.Peers.slowest()
 			s.Local.adaptDelay(oneWay, known, &s.stats)
@@ -150,13 +154,12 @@ func (s *Session) tick(read Read) {
 
 // Settle re-simulates from the first wrong prediction, and confirms what it can.
 func (s *Session) Settle() {
-	if wrong, end := s.Inputs.takeWrong(), s.self; wrong < end {
-		depth := int(end - wrong)
+	if wrong := s.Inputs.takeWrong(); wrong < s.self {
+		depth := int(s.self - wrong)
 		s.stats.Rollbacks++
 		s.stats.RollbackFrames += depth
 		s.stats.RollbackMax = max(s.stats.RollbackMax, depth)
-		s.rewind(wrong)
-		s.simulateTo(end)
+		s.redo(wrong)
 	}
 	s.confirm()
 }
@@ -165,6 +168,7 @@ func (s *Session) Settle() {
 func (s *Session) confirm() {
 	for end := min(s.self, s.Inputs.Known()); s.other < end; {
 		s.other++
+		s.refine(s.other)
 		if len(s.damageAt) > 0 && s.other >= s.damageAt[0] {
 			s.damageAt = s.damageAt[1:]
 			s.Damage(s.Inputs.term.Local)

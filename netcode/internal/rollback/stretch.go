@@ -25,7 +25,7 @@ const mostReplayed = 1 << 16
 // Replay returns the latest world that stretches lead to from a saved one, or with no data
 // from the start. It passes over any that leave a gap, or don't give their checksum.
 func (m *Machine) Replay(from Saved, stretches []Stretch) (Saved, error) {
-	world, trial, shape := m.NewWorld(), m.NewWorld(), m.Shape()
+	world, trial, spare, shape := m.NewWorld(), m.NewWorld(), m.NewWorld(), m.Shape()
 	if len(from.Data) > 0 || from.Frame > 0 {
 		if err := world.Decode(m.Slots, from.Data); err != nil {
 			return Saved{}, err
@@ -42,7 +42,8 @@ func (m *Machine) Replay(from Saved, stretches []Stretch) (Saved, error) {
 			break
 		}
 		for f, prev := frame, world; f < rows.End; f, prev = f+1, trial {
-			trial.Follow(prev, shape, f, rows.At(f), &step)
+			spare.Follow(prev, shape, f, rows.At(f), &step)
+			trial, spare = spare, trial
 		}
 		if trial.Over != Crashed && (stretch.Sum == 0 || Sum(trial.Append(nil)) == stretch.Sum) {
 			world, trial, frame = trial, world, rows.End

@@ -9,6 +9,9 @@ import (
 // trialFrames is how long a foreign world must run without a panic to be loaded.
 const trialFrames = 2 * CheckpointFrames
 
+// SketchCopies is how many copies a rollback of a heavy state makes, if one frame has become known.
+const SketchCopies = 3
+
 // cursors say how far a timeline has come.
 type cursors struct {
 	// floor is the earliest frame that the rings know of.
@@ -16,11 +19,18 @@ type cursors struct {
 }
 
 // Timeline is the ring of worlds from the last confirmed one to the newest.
+//
+// Each frame is stepped on a copy of the world before it. A copy is the same on every peer, down
+// to its slices' capacities, and it leaves that world to roll back to. If the state is heavy, a
+// rollback only sketches the frames that are still predicted: it steps one copy through them.
+// Later ticks work those out again, a few at a time, and only such worlds are ever confirmed.
 type Timeline struct {
 	machine *Machine
 	inputs  *Inputs
 	cursors
-	worlds    []*World
+	worlds []*World
+	// exact counts the frames that were not sketched. Of the worlds after it, only the last two are there.
+	exact     Frame
 	step      Step
 	events    eventFilter
 	corrected bool
@@ -91,24 +101,61 @@ func (t *Timeline) try(saved Saved) (*World, error) {
 	return w, nil
 }
 
+// rewind discards the frames from one on.
 func (t *Timeline) rewind(to Frame) {
+	t.refine(min(to, t.self))
 	t.events.rewind(to)
-	t.self, t.corrected = to, true
+	t.self, t.exact, t.corrected = to, to, true
+}
+
+// redo simulates the frames from one on again.
+func (t *Timeline) redo(from Frame) {
+	end := t.self
+	t.rewind(min(from, t.exact))
+	t.simulateTo(end)
 }
 
 func (t *Timeline) simulateTo(end Frame) {
-	for t.self < end {
-		t.simulate()
+	for known := t.inputs.Known(); t.self < end; {
+		// The first predicted frame leaves a world to roll back to, and the last one a world to blend from.
+		if f := t.self; f > known && f+1 < end && t.world(f).State.Heavy() {
+			t.sketch()
+		} else {
+			t.simulate()
+		}
 	}
 }
 
 // simulate runs frame self, predicting the input that is not known.
 func (t *Timeline) simulate() {
+	if t.exact == t.self {
+		t.exact++
+	}
+	t.advance(t.world(t.self))
+}
+
+// sketch runs frame self on its world itself, which moves up the ring.
+func (t *Timeline) sketch() {
+	at, next := t.place(t.self), t.place(t.self+1)
+	*at, *next = *next, *at
+	t.exact = min(t.exact, t.self-1)
+	t.advance(*next)
+}
+
+func (t *Timeline) advance(from *World) {
 	f := t.self
 	t.inputs.predictRow(f)
-	t.world(f+1).Follow(t.world(f), t.inputs.shape, f, t.inputs.fullRow(f), &t.step)
+	t.world(f+1).Follow(from, t.inputs.shape, f, t.inputs.fullRow(f), &t.step)
 	t.self++
 	t.events.filter(f, t.self, t.step.Events)
 }
 
-func (t *Timeline) world(f Frame) *World { return t.worlds[uint32(f)%uint32(len(t.worlds))] }
+// refine works out the sketched frames up to one. Their events have been delivered.
+func (t *Timeline) refine(end Frame) {
+	for ; t.exact < end; t.exact++ {
+		t.world(t.exact+1).Follow(t.world(t.exact), t.inputs.shape, t.exact, t.inputs.fullRow(t.exact), &t.step)
+	}
+}
+
+func (t *Timeline) world(f Frame) *World  { return *t.place(f) }
+func (t *Timeline) place(f Frame) **World { return &t.worlds[uint32(f)%uint32(len(t.worlds))] }

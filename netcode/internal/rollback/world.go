@@ -68,6 +68,8 @@ func (m *Machine) AppendNames(names []string, w *World) []string {
 // State is one state of a game. Its methods run an author's code, and may panic.
 type State interface {
 	CopyFrom(State)
+	// Heavy reports whether that took so long that a rollback can't afford it for each frame.
+	Heavy() bool
 	Step(*Step)
 	Append(buf []byte) []byte
 	Decode(data []byte) error

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/cost"
 	"github.com/hindsight-netplay/hindsight/wasm/internal/statetree"
 	"github.com/hindsight-netplay/hindsight/wasm/internal/timeline"
 )
@@ -13,9 +14,22 @@ import (
 // A workbench makes a program one of the players of /dev.
 type workbench[S, I any] struct {
 	timeline timeline.Timeline[S, I]
+	meter    cost.Meter[S, I]
+	// cost has the rows of the latest report, and measures is set when another is wanted.
+	cost     [][2]string
+	measures bool
 	// steered is set while the author plays this one.
 	steered  bool
 	computer func(state *S, seat int) I // or nil
+}
+
+// see takes the newest state, at each tick.
+func (w *workbench[S, I]) see(state *S) {
+	if w.measures {
+		if report, err := w.meter.Report(state); err == nil { // The match says why a state can't be saved.
+			w.cost, w.measures = report.Rows(), false
+		}
+	}
 }
 
 func (w *workbench[S, I]) autopilot(state *S, seat int) (none I) {
@@ -30,6 +44,10 @@ func (b *bridge[S, I]) devMethods() map[string]method {
 		"steer":    action(func(args []js.Value) { b.workbench.steered = args[0].Bool() }),
 		"timeline": func(args []js.Value) any { return toJSON(b.workbench.timeline.Since(netcode.Tick(args[0].Int()))) },
 		"inspect":  b.inspect,
+		"cost": func([]js.Value) any {
+			b.workbench.measures = true
+			return toJSON(b.workbench.cost)
+		},
 	})
 	methods["develop"] = action(b.develop)
 	return methods

@@ -47,7 +47,7 @@ func (b *bridge[S, I]) join(args []js.Value) any {
 	rigged := &rig.Rig{Lenient: b.workbench != nil}
 	game := b.game
 	if b.workbench != nil {
-		game = b.workbench.timeline.Watch(game)
+		game = b.workbench.timeline.Watch(b.workbench.meter.Watch(game))
 	}
 	b.abandon()
 	ctx, cancel := context.WithCancel(context.Background())
@@ -82,6 +82,9 @@ func (b *bridge[S, I]) publicRooms(args []js.Value) any {
 
 // read returns a player's input for one tick.
 func (b *bridge[S, I]) read(state *S, seat, local int) (none I) {
+	if b.workbench != nil {
+		b.workbench.see(state)
+	}
 	switch {
 	case b.workbench != nil && !b.workbench.steered:
 		return b.workbench.autopilot(state, seat)

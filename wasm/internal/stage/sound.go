@@ -3,6 +3,7 @@ package stage
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"sync"
@@ -87,16 +88,28 @@ func (b *Soundboard[S]) play(now time.Time, scene *ui.Scene[S]) {
 	}
 }
 
-func isWAV(file []byte) bool { return bytes.HasPrefix(file, []byte("RIFF")) }
-
-// CheckSoundFiles reports any that is of no known kind.
+// CheckSoundFiles reports any that would not play both in a browser and on a desktop.
 func CheckSoundFiles(files map[int][]byte) error {
 	for kind, file := range files {
-		const firstPage = 64 // has the name of the codec
-		isVorbis := bytes.HasPrefix(file, []byte("OggS")) && bytes.Contains(file[:min(len(file), firstPage)], []byte("vorbis"))
-		if !isWAV(file) && !isVorbis {
-			return fmt.Errorf("play: Options.SoundFiles[%d] is neither a WAV nor an Ogg Vorbis file: convert it to one", kind)
+		if err := checkSoundFile(file); err != nil {
+			return fmt.Errorf("play: Options.SoundFiles[%d] %w: convert it to a 16-bit WAV or an Ogg Vorbis file, in mono or stereo", kind, err)
 		}
+	}
+	return nil
+}
+
+func checkSoundFile(file []byte) error {
+	if isWAV(file) {
+		_, err := parseWAV(file)
+		return err
+	}
+	const firstPage, channelsAt = 64, 4 // The page has the name of the codec, its version, and then the channels.
+	_, header, isVorbis := bytes.Cut(file[:min(len(file), firstPage)], []byte("vorbis"))
+	switch {
+	case !bytes.HasPrefix(file, []byte("OggS")) || !isVorbis:
+		return errors.New("is neither a WAV nor an Ogg Vorbis file")
+	case len(header) > channelsAt && header[channelsAt] > 2:
+		return errNotStereo
 	}
 	return nil
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/ebitengine/oto/v3"
 	"github.com/hajimehoshi/ebiten/v2/audio"
 	"github.com/hajimehoshi/ebiten/v2/audio/vorbis"
-	"github.com/hajimehoshi/ebiten/v2/audio/wav"
 )
 
 // mixer is a desktop's speaker.
@@ -104,9 +103,12 @@ func (c clip) stereo(rate int) ([]float32, error) {
 	var err error
 	switch {
 	case c.file == nil:
-		stream = monoStream(c.samples)
+		stream = decoded{bytes.NewReader(sampleBytes(doubled(c.samples))), SampleRate}
 	case isWAV(c.file):
-		stream, err = wav.DecodeF32(bytes.NewReader(c.file))
+		var w wave
+		if w, err = parseWAV(c.file); err == nil {
+			stream = decoded{bytes.NewReader(sampleBytes(w.samples())), w.rate}
+		}
 	default:
 		stream, err = vorbis.DecodeF32(bytes.NewReader(c.file))
 	}
@@ -122,16 +124,20 @@ func (c clip) stereo(rate int) ([]float32, error) {
 	return samples, err
 }
 
-// doubled is samples of Options.Sounds on both channels, in the form of a decoded file.
-type doubled struct{ *bytes.Reader }
-
-func monoStream(samples []float32) doubled {
+// doubled returns mono samples on both channels.
+func doubled(samples []float32) []float32 {
 	both := make([]float32, 0, 2*len(samples))
 	for _, sample := range samples {
 		both = append(both, sample, sample)
 	}
-	return doubled{bytes.NewReader(sampleBytes(both))}
+	return both
 }
 
-func (d doubled) Length() int64 { return d.Size() }
-func (doubled) SampleRate() int { return SampleRate }
+// decoded is stereo samples, in the form of Ebitengine's streams.
+type decoded struct {
+	*bytes.Reader
+	rate int
+}
+
+func (d decoded) Length() int64   { return d.Size() }
+func (d decoded) SampleRate() int { return d.rate }

@@ -26,19 +26,20 @@ func (g Game) check(packages listing, runner string) error {
 type pkg struct {
 	ImportPath, Name, Dir string
 	GoFiles, EmbedFiles   []string
-	Error                 *struct{}
+	Error                 *struct{ Err string }
 	Module                *module
 }
 
 type module struct {
-	Main           bool
-	Version, GoMod string
-	Replace        *module
+	Main                bool
+	Version, Dir, GoMod string
+	Replace             *module
 }
 
-// editable reports whether the module's source is outside the module cache.
-func (m *module) editable() bool {
-	return m != nil && (m.Main || m.Replace != nil && m.Replace.Version == "")
+// editable reports whether the package's source is outside the module cache. A vendored module has no folder of its own.
+func (p pkg) editable() bool {
+	m := p.Module
+	return m != nil && (m.Main || m.Dir == "" || m.Replace != nil && m.Replace.Version == "")
 }
 
 // A listing has a game's dependencies, and the game itself last.

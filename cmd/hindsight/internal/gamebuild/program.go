@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
@@ -42,6 +43,9 @@ func (g Game) Window(ctx context.Context, export bool) (Program, error) {
 	return g.program(ctx, native, playPath)
 }
 
+// ErrRefused is the error of [Game.Title] for a game that would fail as it starts, in a browser too.
+var ErrRefused = errors.New("the game can't run")
+
 // Title asks the game for its title, which takes compiling it for this machine.
 func (g Game) Title(ctx context.Context) (string, error) {
 	program, err := g.Program(ctx)
@@ -55,7 +59,9 @@ func (g Game) Title(ctx context.Context) (string, error) {
 	cmd.Env = append(program.Environ(), ask)
 	out, err := cmd.Output()
 	if failed, ok := errors.AsType[*exec.ExitError](err); ok && len(failed.Stderr) > 0 {
-		err = errors.New(strings.TrimSpace(string(failed.Stderr)))
+		if err = errors.New(strings.TrimSpace(string(failed.Stderr))); failed.ExitCode() == job.Refused {
+			err = fmt.Errorf("%w: %w", ErrRefused, err)
+		}
 	}
 	return string(out[bytes.LastIndexByte(out, '\n')+1:]), err
 }

@@ -32,7 +32,7 @@ func (l listing) stampFlag() (string, error) {
 		}
 	}
 	for _, p := range l {
-		if p.Module != nil && !p.Module.editable() {
+		if p.Module != nil && !p.editable() {
 			_, _ = sum.WriteString(p.Module.Version)
 		}
 	}
@@ -42,7 +42,7 @@ func (l listing) stampFlag() (string, error) {
 // sources returns the files that the author can edit, and that can change how the game plays.
 func (l listing) sources() (files []string) {
 	for _, p := range l {
-		if p.Module.editable() {
+		if p.editable() {
 			for _, name := range slices.Concat(p.GoFiles, p.EmbedFiles) {
 				files = append(files, filepath.Join(p.Dir, name))
 			}

@@ -2,6 +2,7 @@ package gamebuild
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"path/filepath"
@@ -14,8 +15,13 @@ import (
 	"github.com/hindsight-netplay/hindsight/web"
 )
 
-// settle is how long the files must be still, since editors save in steps.
-const settle = 80 * time.Millisecond
+const (
+	// settle is how long the files must be still, since editors save in steps.
+	settle = 80 * time.Millisecond
+	// recheck is how often a game that does not build is listed again. What mends it may lie anywhere:
+	// in a folder that is not there yet, or in the module cache.
+	recheck = 2 * time.Second
+)
 
 // Watch compiles the game for the browser, now and whenever its source changes,
 // and passes each outcome to report. It calls starting before each build, and returns when the context ends.
@@ -25,10 +31,11 @@ func (g Game) Watch(ctx context.Context, starting func(), report func(web.Build,
 		return fmt.Errorf("watching %s for changes: %w", g, err)
 	}
 	defer files.Close()
-	w := &watcher{files: files, embedded: map[string]bool{}}
+	w := &watcher{files: files, embedded: map[string]bool{}, sources: map[string]bool{g.dir: true}}
 
 	due := time.NewTimer(0)
 	defer due.Stop()
+	again, failedAs := time.Tick(recheck), ""
 	for {
 		select {
 		case <-ctx.Done():
@@ -39,6 +46,10 @@ func (g Game) Watch(ctx context.Context, starting func(), report func(web.Build,
 			}
 		case <-files.Errors: //nolint:errcheck // Events were lost, so anything may have changed.
 			due.Reset(settle)
+		case <-again:
+			if failedAs != "" && failedAs != outline(g.list(ctx, browser)) {
+				due.Reset(settle)
+			}
 		case <-due.C:
 			starting()
 			var build web.Build
@@ -47,15 +58,23 @@ func (g Game) Watch(ctx context.Context, starting func(), report func(web.Build,
 			if err := w.cover(g, packages); err != nil {
 				return fmt.Errorf("watching %s for changes: %w", g, err)
 			}
-			if failure == nil {
+			if failedAs = outline(packages, failure); failure == nil {
 				build, failure = g.wasm(ctx, packages)
 			}
+			if failure == nil {
+				failedAs = ""
+			}
 			if ctx.Err() == nil {
-				w.failed = failure != nil
 				report(build, failure)
 			}
 		}
 	}
+}
+
+// outline is the same for two listings of the same files.
+func outline(packages listing, failure error) string {
+	text, _ := json.Marshal(packages) // They came from JSON.
+	return fmt.Sprint(string(text), failure)
 }
 
 type watcher struct {
@@ -63,7 +82,8 @@ type watcher struct {
 	embedded map[string]bool // the files for go:embed, and their folders
 	// published has the folders of the look and the files, in which any change counts.
 	published []string
-	failed    bool // the last build did, perhaps for want of a file
+	// sources has the folders of packages. In others only the go command's own files count.
+	sources map[string]bool
 }
 
 // cover watches the folders of every package that the author can edit.
@@ -80,10 +100,14 @@ func (w *watcher) cover(g Game, packages listing) error {
 		}
 	}
 	for _, p := range packages {
-		if !p.Module.editable() {
+		if !p.editable() {
 			continue
 		}
-		dirs := []string{p.Dir, filepath.Dir(p.Module.GoMod)}
+		w.sources[p.Dir] = true
+		dirs := []string{p.Dir}
+		if p.Module.GoMod != "" {
+			dirs = append(dirs, filepath.Dir(p.Module.GoMod))
+		}
 		for _, file := range p.EmbedFiles {
 			file = filepath.Join(p.Dir, file)
 			w.embedded[file], w.embedded[filepath.Dir(file)] = true, true
@@ -93,6 +117,9 @@ func (w *watcher) cover(g Game, packages listing) error {
 			_ = w.files.Add(dir) // It may be gone again, which its parent's event tells.
 		}
 	}
+	for dir := g.dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) { // Any may have, or get, a go.work.
+		_, _ = w.files.Add(dir), w.files.Add(filepath.Join(dir, "vendor"))
+	}
 	return w.files.Add(g.dir)
 }
 
@@ -101,13 +128,15 @@ func (w *watcher) matters(event fsnotify.Event) bool {
 	switch {
 	case event.Op == fsnotify.Chmod, strings.HasPrefix(name, "."), strings.HasSuffix(name, "_test.go"):
 		return false
-	case name == "go.mod", name == "go.sum", name == "go.work", filepath.Ext(name) == ".go":
+	case slices.Contains([]string{"go.mod", "go.sum", "go.work", "vendor", "modules.txt"}, name), w.sources[event.Name]:
+		return true
+	case w.sources[dir] && (filepath.Ext(name) == ".go" || filepath.Ext(name) == ".s"):
 		return true
 	case slices.ContainsFunc(w.published, func(top string) bool { return within(top, event.Name) }):
 		return true
 	}
 	// Writes to any other file don't count: it may be this server's own log.
-	return w.embedded[event.Name] || event.Has(fsnotify.Create) && (w.failed || w.embedded[dir])
+	return w.embedded[event.Name] || event.Has(fsnotify.Create) && w.embedded[dir]
 }
 
 func within(dir, name string) bool {

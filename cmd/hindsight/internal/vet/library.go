@@ -15,6 +15,8 @@ var libraryHazards = []struct {
 	{names(`time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker|LoadLocation)|context\.With(Timeout|Deadline).*`), clock, "reads the clock"},
 	{names(ebitengine + `\.(Tick|ActualTPS|ActualFPS|CurrentTPS|CurrentFPS|TPS)`), clock, "reads the display's clock"},
 
+	{names(`github.com/yohamta/donburi/ecs\.Time\.DeltaTime`), clock, "reads the clock"},
+
 	{names(`math/rand(/v2)?\.New.*`), "", ""},
 	{names(`math/rand(/v2)?\.\w+|crypto/rand\..*|hash/maphash\.(MakeSeed|Hash\..*)`), random, "draws other numbers on each machine"},
 
@@ -36,6 +38,13 @@ var (
 		`|sort\.(Sort|Stable|Slice|SliceStable|Ints|Strings|Float64s)|slices\.(Sort(Stable)?(Func)?|Reverse|Delete.*|Compact.*|Insert|Replace)|maps\.(Copy|DeleteFunc|Insert)`)
 	readers = names(`.*\.(Load\w*|Len|Cap|String|Bytes|Front|Back|Next|Prev|Range|Do)`)
 )
+
+// diskReaders fail in a browser.
+var diskReaders = names(`(os|io/ioutil)\.(Open|OpenFile|OpenRoot|OpenInRoot|ReadFile|ReadDir|DirFS)|path/filepath\.(Walk.*|Glob)` +
+	`|(text|html)/template\.(Template\.)?Parse(Files|Glob)|archive/zip\.OpenReader|` + ebitengine + `/ebitenutil\.(NewImageFromFile|OpenFile)`)
+
+// callLater keep a function that they are given.
+var callLater = names(`(time|context)\.AfterFunc|syscall/js\.FuncOf|sync\.WaitGroup\.Go|` + hindsight + `/netcode/peer\.(Join|Peer\.Scene)`)
 
 // sorters put what they are given in order.
 var sorters = names(`slices\.Sort.*|sort\.(Sort|Stable|Slice|SliceStable|Ints|Strings|Float64s)`)

@@ -1,10 +1,14 @@
 package vet
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"go/version"
 	"os"
+	"os/exec"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -19,7 +23,10 @@ const (
 // isLibrary reports whether a package is judged by the table in library.go, and not by its source.
 func isLibrary(p *packages.Package) bool {
 	trees := []string{ebitengine, hindsight + "/netcode", hindsight + "/wasm/play", hindsight + "/wasm/headless"}
-	return p.Module == nil || slices.ContainsFunc(trees, func(tree string) bool { return within(p.PkgPath, tree) })
+	if p.Module == nil {
+		return true
+	}
+	return (p.Module.Path == hindsight || p.Module.Path == ebitengine) && slices.ContainsFunc(trees, func(tree string) bool { return within(p.PkgPath, tree) })
 }
 
 func within(path, tree string) bool { return path == tree || strings.HasPrefix(path, tree+"/") }
@@ -43,7 +50,23 @@ func load(ctx context.Context, dir, pattern string) ([]*packages.Package, error)
 		return !isLibrary(p)
 	}, nil)
 	config.Mode = packages.LoadSyntax | packages.NeedModule
-	return loadSound(config, paths...)
+	loaded, err := loadSound(config, paths...)
+	if failure, ok := errors.AsType[packages.Error](err); ok && failure.Kind != packages.ListError { // The compiler has no complaint.
+		cmd := exec.CommandContext(ctx, "go", "env", "GOVERSION")
+		cmd.Dir = dir
+		theirs, _ := cmd.Output()
+		err = cmp.Or(checkVersion(strings.TrimSpace(string(theirs)), runtime.Version()), err)
+	}
+	return loaded, err
+}
+
+// checkVersion fails if a game is compiled by a later release of Go than this program was.
+func checkVersion(theirs, ours string) error {
+	if version.Compare(version.Lang(theirs), version.Lang(ours)) <= 0 {
+		return nil
+	}
+	return fmt.Errorf("it is compiled with %s, and this command was built with %s, which can't read that. Rebuild the command: "+
+		"in your clone of Hindsight, run `GOTOOLCHAIN=%[1]s go install ./cmd/hindsight`", theirs, ours)
 }
 
 func loadSound(config *packages.Config, patterns ...string) ([]*packages.Package, error) {
@@ -52,8 +75,8 @@ func loadSound(config *packages.Config, patterns ...string) ([]*packages.Package
 		err = errors.New("there is no such package")
 	}
 	for p := range packages.Postorder(loaded) {
-		if err == nil && len(p.Errors) > 0 {
-			err = p.Errors[len(p.Errors)-1]
+		if i := slices.IndexFunc(p.Errors, func(e packages.Error) bool { return e.Kind == packages.ListError }); err == nil && len(p.Errors) > 0 {
+			err = p.Errors[max(i, 0)]
 		}
 	}
 	if err != nil {

@@ -1,161 +1,76 @@
 package vet
 
 import (
-	"cmp"
-	"errors"
 	"go/token"
 	"go/types"
-	"iter"
-	"maps"
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/callgraph"
-	"golang.org/x/tools/go/callgraph/cha"
-	"golang.org/x/tools/go/callgraph/vta"
-	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/ssa"
-	"golang.org/x/tools/go/ssa/ssautil"
+	"golang.org/x/tools/go/types/typeutil"
 )
 
-// rules are the fields of netcode.Game that run inside the simulation.
-var rules = []string{"Step", "Start", "Computer", "Restore"}
-
-// reach is the functions that the rules can call.
+// reach is the functions that some entries can call.
+//
+// The call graph knows one set of callees for a call, whoever has led to it. So a helper that Step
+// and Draw share seems to call what Draw passes it for Step too. A call through a value therefore
+// counts only if these functions or the start-up have made that value.
 type reach struct {
-	// functions is in the order of their distance from a rule.
+	*program
+	// functions is in about the order of their distance from an entry.
 	functions []*ssa.Function
-	// A function has a caller, or else is a rule.
-	caller  map[*ssa.Function]*ssa.Function
-	rule    map[*ssa.Function]string
-	callees map[ssa.CallInstruction][]*ssa.Function
-	// source has the packages that are not libraries.
-	source map[*types.Package]bool
+	// A function is called at a site, or else has a role.
+	site map[*ssa.Function]ssa.Instruction
+	role map[*ssa.Function]string
+
+	// startUp is nil in that of the start-up itself.
+	startUp *reach
+	// named has the functions that are used as values, and boxed the types that are put in interfaces.
+	named map[*ssa.Function]bool
+	boxed typeutil.Map
 }
 
-func followCalls(loaded []*packages.Package) (*reach, error) {
-	program, _ := ssautil.Packages(loaded, ssa.InstantiateGenerics)
-	program.Build()
-	all := ssautil.AllFunctions(program)
-	r := &reach{caller: map[*ssa.Function]*ssa.Function{}, rule: map[*ssa.Function]string{}, source: map[*types.Package]bool{}}
-	for _, p := range loaded {
-		r.source[p.Types] = true
-	}
-	if r.findRules(slices.SortedFunc(maps.Keys(all), bySource)); len(r.functions) == 0 {
-		return nil, errors.New("no netcode.Game is given a Start or a Step there: name the game's main package")
-	}
-
-	// VTA follows each value to where it is called. It loses one that passes through a library, such as
-	// an element of a container/list. Then any method that fits counts.
-	fitting := cha.CallGraph(program)
-	r.callees = calleesBySite(vta.CallGraph(all, fitting))
-	for site, callees := range calleesBySite(fitting) {
-		if site.Common().IsInvoke() && r.callees[site] == nil {
-			r.callees[site] = slices.DeleteFunc(callees, func(f *ssa.Function) bool { return f.Object() == nil || !r.source[f.Object().Pkg()] })
+func (p *program) follow(entries []entry, startUp *reach) *reach {
+	r := &reach{program: p, startUp: startUp, site: map[*ssa.Function]ssa.Instruction{}, role: map[*ssa.Function]string{}, named: map[*ssa.Function]bool{}}
+	for _, e := range entries {
+		if !r.has(e.Function) {
+			r.functions, r.role[e.Function] = append(r.functions, e.Function), e.role
 		}
 	}
-	for i := 0; i < len(r.functions); i++ { // Each adds more.
-		from := r.functions[i]
-		for instruction := range instructions(from) {
-			for _, to := range r.leadsTo(instruction) {
-				if !r.has(to) && to.Blocks != nil {
-					r.functions, r.caller[to] = append(r.functions, to), from
-				}
-			}
-		}
-	}
-	return r, nil
-}
-
-func bySource(a, b *ssa.Function) int {
-	at, bt := a.Prog.Fset.Position(a.Pos()), b.Prog.Fset.Position(b.Pos())
-	return cmp.Or(cmp.Compare(at.Filename, bt.Filename), cmp.Compare(at.Offset, bt.Offset), cmp.Compare(a.String(), b.String()))
-}
-
-func instructions(f *ssa.Function) iter.Seq[ssa.Instruction] {
-	return func(yield func(ssa.Instruction) bool) {
-		for _, block := range f.Blocks {
-			for _, instruction := range block.Instrs {
-				if !yield(instruction) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func calleesBySite(graph *callgraph.Graph) map[ssa.CallInstruction][]*ssa.Function {
-	callees := map[ssa.CallInstruction][]*ssa.Function{}
-	for _, node := range graph.Nodes {
-		for _, edge := range node.Out {
-			callees[edge.Site] = append(callees[edge.Site], edge.Callee.Func)
-		}
-	}
-	return callees
-}
-
-func (r *reach) has(f *ssa.Function) bool { return r.caller[f] != nil || r.rule[f] != "" }
-
-// findRules finds each function that is stored in a rule's field. Where that is worked out at run
-// time, every function of its signature counts.
-func (r *reach) findRules(all []*ssa.Function) {
-	for _, rule := range rules {
-		for _, f := range all {
-			for instruction := range instructions(f) {
-				store, ok := instruction.(*ssa.Store)
-				if !ok || gameField(store.Addr) != rule {
-					continue
-				}
-				given := functionOf(store.Val)
-				for _, candidate := range all {
-					fits := given == nil && candidate.Signature.Recv() == nil && types.Identical(candidate.Signature, store.Val.Type().Underlying())
-					if (fits || candidate == given) && !r.has(candidate) {
-						r.functions, r.rule[candidate] = append(r.functions, candidate), rule
+	for known := 0; known < len(r.functions)+len(r.named)+r.boxed.Len(); {
+		known = len(r.functions) + len(r.named) + r.boxed.Len()
+		for i := 0; i < len(r.functions); i++ { // Each adds more.
+			for instruction := range instructions(r.functions[i]) {
+				for _, to := range r.leadsTo(instruction) {
+					if !r.has(to) && to.Blocks != nil {
+						r.functions, r.site[to] = append(r.functions, to), instruction
 					}
 				}
 			}
 		}
 	}
+	return r
 }
 
-// gameField returns the name of the field of a netcode.Game that an address is of, if it is.
-func gameField(address ssa.Value) string {
-	field, ok := address.(*ssa.FieldAddr)
-	if !ok {
-		return ""
-	}
-	pointer, ok := field.X.Type().Underlying().(*types.Pointer)
-	if !ok || !strings.HasPrefix(types.Unalias(pointer.Elem()).String(), hindsight+"/netcode.Game[") {
-		return ""
-	}
-	return pointer.Elem().Underlying().(*types.Struct).Field(field.Field).Name()
-}
-
-func functionOf(v ssa.Value) *ssa.Function {
-	switch v := v.(type) {
-	case *ssa.Function:
-		return v
-	case *ssa.MakeClosure:
-		return functionOf(v.Fn)
-	case *ssa.ChangeType:
-		return functionOf(v.X)
-	}
-	return nil
-}
+func (r *reach) has(f *ssa.Function) bool { return r.site[f] != nil || r.role[f] != "" }
 
 // leadsTo returns what an instruction calls, and what it lets a library call: a function that it
-// names, or the methods that it puts behind a library's interface.
+// names, or the methods that it puts behind a library's interface. The start-up names the rules and
+// Draw without calling them, so there that does not count.
 func (r *reach) leadsTo(instruction ssa.Instruction) (to []*ssa.Function) {
 	for _, operand := range instruction.Operands(nil) {
 		if f, ok := (*operand).(*ssa.Function); ok {
-			to = append(to, f)
+			if r.named[f] = true; r.startUp != nil {
+				to = append(to, f)
+			}
 		}
 	}
 	switch instruction := instruction.(type) {
 	case ssa.CallInstruction:
-		to = append(to, slices.SortedFunc(slices.Values(r.callees[instruction]), bySource)...)
+		to = append(to, r.calls(instruction)...)
 	case *ssa.MakeInterface:
-		if named, ok := types.Unalias(instruction.Type()).(*types.Named); ok && !r.source[named.Obj().Pkg()] {
+		r.boxed.Set(instruction.X.Type(), true)
+		if named, ok := types.Unalias(instruction.Type()).(*types.Named); ok && r.source[named.Obj().Pkg()] == nil {
 			program := instruction.Parent().Prog
 			for method := range named.Underlying().(*types.Interface).Methods() {
 				if f := program.MethodValue(program.MethodSets.MethodSet(instruction.X.Type()).Lookup(method.Pkg(), method.Name())); f != nil {
@@ -165,6 +80,21 @@ func (r *reach) leadsTo(instruction ssa.Instruction) (to []*ssa.Function) {
 		}
 	}
 	return to
+}
+
+// calls returns the callees that a call has when these functions make it.
+func (r *reach) calls(site ssa.CallInstruction) []*ssa.Function {
+	return slices.DeleteFunc(slices.Clone(r.callees[site]), func(f *ssa.Function) bool {
+		return !r.makes(site, f) && (r.startUp == nil || !r.startUp.makes(site, f))
+	})
+}
+
+// makes reports whether these functions make the value by which a call leads to a callee. A library may make any.
+func (r *reach) makes(site ssa.CallInstruction, callee *ssa.Function) bool {
+	if site.Common().IsInvoke() {
+		return callee.Blocks == nil || r.boxed.At(callee.Signature.Recv().Type()) != nil
+	}
+	return r.named[callee]
 }
 
 // around returns the innermost of the functions that a position lies in, or nil.
@@ -177,18 +107,28 @@ func (r *reach) around(pos token.Pos) (in *ssa.Function) {
 	return in
 }
 
-// path returns a shortest way from a rule to a function, without the compiler's wrappers.
+// path returns a short way from an entry to a function, without the compiler's wrappers.
 func (r *reach) path(to *ssa.Function) (names []string) {
-	for f := to; ; f = r.caller[f] {
+	for f := to; ; f = r.site[f].Parent() {
 		if f.Synthetic == "" || f.Origin() != nil {
 			names = append(names, strings.TrimPrefix(nameOf(f), "main."))
 		}
-		if r.caller[f] == nil {
-			names = append(names, r.rule[f])
+		if r.site[f] == nil {
+			names = append(names, r.role[f])
 			slices.Reverse(names)
 			return names
 		}
 	}
+}
+
+// exit returns where that way last leaves the game's own module, or no position.
+func (r *reach) exit(to *ssa.Function) token.Pos {
+	for f := to; r.site[f] != nil; f = r.site[f].Parent() {
+		if site := r.site[f]; site.Pos().IsValid() && r.otherModule(site.Parent()) == "" {
+			return site.Pos()
+		}
+	}
+	return token.NoPos
 }
 
 func nameOf(f *ssa.Function) string {
@@ -200,15 +140,27 @@ func nameOf(f *ssa.Function) string {
 
 // dynamicHazards returns the library's hazards that are called through a variable or an interface.
 func (r *reach) dynamicHazards() (found []hazard) {
-	for _, f := range r.functions {
-		for instruction := range instructions(f) {
-			call, ok := instruction.(ssa.CallInstruction)
-			if !ok || call.Common().StaticCallee() != nil || !call.Pos().IsValid() {
-				continue
+	for instruction := range instructions(r.functions...) {
+		call, ok := instruction.(ssa.CallInstruction)
+		if !ok || call.Common().StaticCallee() != nil || !call.Pos().IsValid() {
+			continue
+		}
+		for _, callee := range r.calls(call) {
+			if kind, what := libraryHazard(callee.Object()); kind != "" {
+				found = append(found, hazard{kind, call.Pos(), what, call.Parent(), r})
 			}
-			for _, callee := range r.callees[call] {
-				if kind, what := libraryHazard(callee.Object()); kind != "" {
-					found = append(found, hazard{kind, call.Pos(), what, f})
+		}
+	}
+	return found
+}
+
+// diskReads returns the calls that read a file, which fail in a browser.
+func (r *reach) diskReads() (found []hazard) {
+	for instruction := range instructions(r.functions...) {
+		if call, ok := instruction.(ssa.CallInstruction); ok && call.Pos().IsValid() {
+			for _, callee := range r.calls(call) {
+				if diskReaders.MatchString(qualifiedName(callee.Object())) {
+					found = append(found, hazard{disk, call.Pos(), shortName(callee.Object()) + " reads the disk, and a browser has none", call.Parent(), r})
 				}
 			}
 		}

@@ -12,12 +12,12 @@ import (
 func findLostPointers(r *reach) (found []hazard) {
 	for _, f := range r.functions {
 		state := returnedVariable(f)
-		if r.rule[f] != "Start" || state == nil || slices.ContainsFunc(*state.Referrers(), func(user ssa.Instruction) bool { return mayKeep(user, state) }) {
+		if r.role[f] != "Start" || state == nil || slices.ContainsFunc(*state.Referrers(), func(user ssa.Instruction) bool { return mayKeep(user, state) }) {
 			continue
 		}
 		for instruction := range instructions(f) {
 			if store, ok := instruction.(*ssa.Store); ok && pointsInto(store.Val, state) {
-				found = append(found, hazard{lostPointer, store.Pos(), "this points into a variable of which Start returns a copy", f})
+				found = append(found, hazard{lostPointer, store.Pos(), "this points into a variable of which Start returns a copy", f, r})
 			}
 		}
 	}

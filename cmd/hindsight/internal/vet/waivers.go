@@ -46,7 +46,7 @@ func readWaivers(loaded []*packages.Package) (waivers []waiver, malformed []Find
 						continue
 					}
 					if w, err := parseWaiver(comment.Text); err != nil {
-						malformed = append(malformed, Finding{p.Fset.Position(comment.Pos()), err.Error()})
+						malformed = append(malformed, Finding{Position: p.Fset.Position(comment.Pos()), Message: err.Error()})
 					} else {
 						w.from, w.to = stretchOf(p.Fset.File(comment.Pos()), file, group)
 						waivers = append(waivers, w)
@@ -81,10 +81,6 @@ func (h hazard) isWaivedBy(w waiver) bool {
 	if w.name == "" {
 		return w.kind == h.kind && w.from <= h.pos && h.pos < w.to
 	}
-	f := h.in
-	for f.Parent() != nil {
-		f = f.Parent()
-	}
-	object := f.Object()
+	object := objectOf(h.in)
 	return w.kind == h.kind && object != nil && (within(object.Pkg().Path(), w.name) || qualifiedName(object) == w.name)
 }

@@ -82,7 +82,7 @@ func start(setup netcode.Setup) state {
 	s.world.Listener = listener{}
 	s.ship = &s.ships[0]          // want `Start returns a copy`
 	_, _ = files.FS.Open("level") // want `files.FS may differ from player to player`
-	_, _ = os.ReadFile("level.1") // want `os.ReadFile does I/O.*\[io: Start > start\]`
+	_, _ = os.ReadFile("level.1") // want `os.ReadFile does I/O.*\[io: Start > start\]` want `reads the disk`
 	return s
 }
 
@@ -110,6 +110,8 @@ func step(s *state, f *netcode.Frame[bool]) {
 	useMaps(s.scores)
 	useGlobals()
 	waived(s.scores)
+	share(s)
+	convert(s, float64(f.Number))
 }
 
 func sortWith(enemies []enemy, compare func(a, b enemy) int) { slices.SortFunc(enemies, compare) }
@@ -169,6 +171,7 @@ func waived(m map[string]int) {
 }
 
 func draw(_ *ebiten.Image, scene *ui.Scene[state]) {
+	drawShared(scene.State)
 	var e enemy = new(spark)
 	e.move()
 	for _, e := range scene.State.enemies {
@@ -190,5 +193,15 @@ func pilot(turns int) func(*state, int) bool {
 func main() {
 	game := netcode.Game[state, bool]{ID: "mistakes/1", Start: start, Step: step}
 	game.Computer = pilot(time.Now().Second())
-	_ = play.Run(game, play.Options[state, bool]{Draw: draw, Read: func(play.Pad) bool { return ebiten.IsKeyPressed(ebiten.KeyA) }})
+	var pressed bool
+	game.Restore = func(s *state) {
+		if pressed { // want `reads the captured variable pressed, which Read changes`
+			s.ship = nil
+		}
+	}
+	loadAssets()
+	_ = play.Run(game, play.Options[state, bool]{Draw: draw, Read: func(play.Pad) bool {
+		pressed = ebiten.IsKeyPressed(ebiten.KeyA)
+		return pressed
+	}})
 }

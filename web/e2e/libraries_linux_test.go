@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -15,7 +16,17 @@ import (
 // The game's state is a world of the module box2d. A quick test in systemtest plays it in the simulator.
 func TestSoakPhysicsEngineStaysInStepThroughLossAndAReload(t *testing.T) {
 	testenv.Soak(t)
-	const game = "./testdata/stack"
+	playThroughLossAndAReload(t, "./testdata/stack", 1800)
+}
+
+// The game's state is a world of the module donburi, and holds images and functions.
+func TestECSStaysInStepThroughLossAndAReload(t *testing.T) {
+	playThroughLossAndAReload(t, "../../netcode/donburistate/orchard", 400)
+}
+
+// playThroughLossAndAReload has two browsers and a native bot play so many frames, twice.
+func playThroughLossAndAReload(t *testing.T, game string, frames int) {
+	defer func(usual time.Duration) { testenv.Patience = usual }(testenv.Patience)
 	testenv.Patience = 4 * time.Minute // The waits include compiling.
 	bad := line.Start(t, *seed)
 	a, b, invite := meet(t, serveSource(t, game))
@@ -35,11 +46,11 @@ func TestSoakPhysicsEngineStaysInStepThroughLossAndAReload(t *testing.T) {
 		}
 		agree(a.page, b.page)
 	}
-	playUntil(1800)
-	a.shoot("stack")
+	playUntil(frames)
+	a.shoot(filepath.Base(game))
 	b.reload()
 	b.until(`s.phase === "playing" && s.seat === 1`)
-	playUntil(3600)
+	playUntil(2 * frames)
 
 	first, second := a.status(), b.status()
 	testenv.Check(t, bot.Cmd.Process.Signal(os.Interrupt))

@@ -20,3 +20,11 @@ func TestPhysicsEngineIsAStateAsItComes(t *testing.T) {
 	window.Wait()
 	contains(t, window.Printed(), "has floats", "hindsight desktop")
 }
+
+// The game's state is a world of the module donburi. web/e2e plays it in browsers.
+func TestECSPassesVetAndSim(t *testing.T) {
+	program, author := hindsight(t), shell{t, filepath.Join(root, "netcode", "donburistate", "orchard"), nil}
+	t.Parallel()
+	author.run(program, "vet")
+	contains(t, author.run(program, "sim", "--game=.", "--frames=240", "--json"), `"agreed":true`, `"holdsTickRate":true`, "State.World.")
+}
