@@ -107,7 +107,7 @@ func TestMeasureNamesTheHeaviestPaths(t *testing.T) {
 	g := idleGame(realm)
 	g.Types, g.Constants = []any{[4000]byte{}, 1}, []any{realm.Kind}
 	cost, err := netcode.Measure(g, &realm)
-	const want = "[{Realm.Land.tiles 99864} {Realm.Town.byID 28008} {Realm.Things.([4000]uint8) 4000} {Realm.Land.Flock.moths 664} {Realm.Things 56}]"
+	const want = "[{Realm.Land.tiles 99864} {Realm.Town.byID 28008} {Realm.Things.([4000]uint8) 4000} {Realm.Land.Flock.moths 634} {Realm.Things 56}]"
 	if err != nil || fmt.Sprint(cost.Heaviest) != want || cost.Bytes < 120_000 || cost.Bytes > 130_000 || cost.Copies != 3 || min(cost.Copy, cost.Save, cost.Load) <= 0 {
 		t.Errorf("got %+v and %v", cost, err)
 	}

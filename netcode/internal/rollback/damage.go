@@ -17,7 +17,7 @@ func (t *Timeline) Damage(slot int) {
 		saved.Data[at] ^= bit
 		if t.keepsLinks(saved) && !slices.Contains([]uint64{0, healthy}, t.outlook(saved)) {
 			_ = t.ConfirmedWorld().Decode(t.inputs.shape.Slots, saved.Data) // outlook has decoded it
-			t.redo(t.other)
+			t.redo(t.other, false)
 			return
 		}
 		saved.Data[at] ^= bit

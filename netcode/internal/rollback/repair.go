@@ -75,7 +75,7 @@ func (s *Session) replace(frame Frame, w *World) (change Change) {
 		}
 	}
 	change.Fields = s.machine.Inspector.Diff(before.State.Value(), s.ConfirmedWorld().State.Value())
-	s.redo(s.other)
+	s.redo(s.other, false)
 	s.Inputs.takeWrong()
 	return change
 }

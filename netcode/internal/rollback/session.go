@@ -109,8 +109,9 @@ type Read func(buf []byte, slot int) []byte
 // sends what peers should hear. It returns the time of the next frame.
 func (s *Session) Advance(now time.Duration, read Read, send Send) time.Duration {
 	rollbacks, exact := s.stats.Rollbacks, s.exact
-	s.Settle()
-	for range s.pace.due(now, int(s.window)) {
+	due := s.pace.due(now, int(s.window))
+	s.settle(due > 0)
+	for range due {
 		if s.tick(read); s.stats.Rollbacks == rollbacks { // There is time to gain on the sketched frames.
 			exact += 2
 			s.refine(min(exact, s.self))
@@ -153,13 +154,15 @@ func (s *Session) tick(read Read) {
 }
 
 // Settle re-simulates from the first wrong prediction, and confirms what it can.
-func (s *Session) Settle() {
+func (s *Session) Settle() { s.settle(false) }
+
+func (s *Session) settle(ticking bool) {
 	if wrong := s.Inputs.takeWrong(); wrong < s.self {
 		depth := int(s.self - wrong)
 		s.stats.Rollbacks++
 		s.stats.RollbackFrames += depth
 		s.stats.RollbackMax = max(s.stats.RollbackMax, depth)
-		s.redo(wrong)
+		s.redo(wrong, ticking)
 	}
 	s.confirm()
 }

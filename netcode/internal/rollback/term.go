@@ -109,7 +109,7 @@ func (s *Session) Begin(t Term) {
 		end = s.Inputs.read[t.Local]
 		s.Local.begin(t.From, end)
 	}
-	s.simulateTo(end)
+	s.simulateTo(end, false)
 	s.confirm()
 }
 

@@ -9,7 +9,7 @@ import (
 // trialFrames is how long a foreign world must run without a panic to be loaded.
 const trialFrames = 2 * CheckpointFrames
 
-// SketchCopies is how many copies a rollback of a heavy state makes, if one frame has become known.
+// SketchCopies is how many copies a tick makes that rolls a heavy state back, if one frame has become known.
 const SketchCopies = 3
 
 // cursors say how far a timeline has come.
@@ -29,8 +29,10 @@ type Timeline struct {
 	inputs  *Inputs
 	cursors
 	worlds []*World
-	// exact counts the frames that were not sketched. Of the worlds after it, only the last two are there.
+	// exact counts the frames that were not sketched. Of the worlds after it, only the last two are
+	// there, or if alone is set the last one.
 	exact     Frame
+	alone     bool
 	step      Step
 	events    eventFilter
 	corrected bool
@@ -55,7 +57,12 @@ func (t *Timeline) Confirmed() Frame { return t.other }
 func (t *Timeline) World() *World { return t.world(t.self) }
 
 // PreviousWorld returns the world one frame before World, or World if there is none.
-func (t *Timeline) PreviousWorld() *World { return t.world(max(t.self-1, t.floor)) }
+func (t *Timeline) PreviousWorld() *World {
+	if t.alone {
+		return t.World()
+	}
+	return t.world(max(t.self-1, t.floor))
+}
 
 // ConfirmedWorld returns the world after Confirmed frames.
 func (t *Timeline) ConfirmedWorld() *World { return t.world(t.other) }
@@ -105,20 +112,20 @@ func (t *Timeline) try(saved Saved) (*World, error) {
 func (t *Timeline) rewind(to Frame) {
 	t.refine(min(to, t.self))
 	t.events.rewind(to)
-	t.self, t.exact, t.corrected = to, to, true
+	t.self, t.exact, t.alone, t.corrected = to, to, false, true
 }
 
-// redo simulates the frames from one on again.
-func (t *Timeline) redo(from Frame) {
+// redo simulates the frames from one on again. ticking says that the next frame is due as well.
+func (t *Timeline) redo(from Frame, ticking bool) {
 	end := t.self
 	t.rewind(min(from, t.exact))
-	t.simulateTo(end)
+	t.simulateTo(end, ticking)
 }
 
-func (t *Timeline) simulateTo(end Frame) {
+func (t *Timeline) simulateTo(end Frame, ticking bool) {
 	for known := t.inputs.Known(); t.self < end; {
 		// The first predicted frame leaves a world to roll back to, and the last one a world to blend from.
-		if f := t.self; f > known && f+1 < end && t.world(f).State.Heavy() {
+		if f := t.self; f > known && (ticking || f+1 < end) && t.world(f).State.Heavy() {
 			t.sketch()
 		} else {
 			t.simulate()
@@ -131,6 +138,7 @@ func (t *Timeline) simulate() {
 	if t.exact == t.self {
 		t.exact++
 	}
+	t.alone = false
 	t.advance(t.world(t.self))
 }
 
@@ -138,7 +146,7 @@ func (t *Timeline) simulate() {
 func (t *Timeline) sketch() {
 	at, next := t.place(t.self), t.place(t.self+1)
 	*at, *next = *next, *at
-	t.exact = min(t.exact, t.self-1)
+	t.exact, t.alone = min(t.exact, t.self-1), true
 	t.advance(*next)
 }
 
