@@ -68,6 +68,9 @@ func TestDevShowsPlayersSideBySide(t *testing.T) {
 	p.awaitText("The players' states differed")
 	p.await(`document.querySelector("#differences").innerText.includes("State.")`)
 
+	p.awaitText("This browser holds the tick rate")
+	p.await(`document.querySelector("#costs").textContent.includes("in State")`)
+
 	t.Log("paused, it steps back through the frames")
 	p.click("Pause")
 	p.awaitText("Frame ")

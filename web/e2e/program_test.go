@@ -20,7 +20,11 @@ const go = new Go(), lines = [];
 go.argv = ["program", ...new URLSearchParams(location.search).getAll("arg")];
 console.log = (line) => lines.push(line);
 const { instance } = await WebAssembly.instantiateStreaming(fetch("program.wasm"), go.importObject);
-window.runProgram = async () => { await go.run(instance); return lines; };
+window.runProgram = async () => {
+  await go.run(instance);
+  go._scheduledTimeouts.forEach((id) => clearTimeout(id)); // Go leaves these to throw once it has exited.
+  return lines;
+};
 </script>`
 
 // serveProgram builds a package as WASM with a go command, such as "test -c", and returns the URL of its page.

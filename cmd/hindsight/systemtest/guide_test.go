@@ -107,3 +107,33 @@ func TestAuthorsGuide(t *testing.T) {
 	}
 	contains(t, tb.refuse(program, "replay", "verify", "race.replay"), `"race/1"`)
 }
+
+func TestToolsFindWhatOneProcessCannot(t *testing.T) {
+	program := hindsight(t)
+	t.Parallel()
+	author := newGame(t, program, "race")
+	rules := filepath.Join(author.dir, "rules.go")
+	write(t, rules, append(bytes.Replace(read(t, rules), []byte("s.X[seat] += 10"), []byte("s.X[seat] += 1 + strides[s.Frame%64]"), 1), `
+var strides = func() (inMapOrder []int32) {
+	level := map[int32]bool{}
+	for i := range int32(64) {
+		level[i] = true
+	}
+	for stride := range level {
+		inMapOrder = append(inMapOrder, stride)
+	}
+	return inMapOrder
+}()
+`...))
+	contains(t, author.refuse(program, "sim", "--game=.", "--frames=120"), "second process", "State.X[")
+
+	write(t, filepath.Join(author.dir, "art.go"), []byte(`package main
+
+import "github.com/hajimehoshi/ebiten/v2/ebitenutil"
+
+var runner, _, _ = ebitenutil.NewImageFromFile("runner.png")
+`))
+	build := author.start(program, "build", ".", "--out", "site", "--server", "http://localhost")
+	build.Succeed()
+	contains(t, build.Printed(), "art.go:5", "embed", "may fail for its players")
+}

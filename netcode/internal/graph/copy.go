@@ -49,7 +49,7 @@ func (c *Copier) Copy(to, from any, memory *Memory) error {
 
 // Work returns how much the last copy was, in units of what one small object takes.
 func (c *Copier) Work() int {
-	const perEntry, bytesPerUnit = 3, 1 << 10
+	const perEntry, bytesPerUnit = 3, 256
 	return len(c.blocks) + perEntry*int(c.mapped) + int(c.used/bytesPerUnit)
 }
 
