@@ -32,8 +32,8 @@ type (
 	}
 
 	tile struct {
-		ground, height uint8
-		seen           bool
+		Ground, Height uint8
+		Seen           bool
 	}
 )
 

@@ -18,4 +18,5 @@ package donburistate
 //hindsight:allow global in github.com/yohamta/donburi.Query.evaluateQuery: the cache is by that number
 //hindsight:allow global in github.com/yohamta/donburi.OrderedQuery.IterOrdered: it only sorts in its own memory
 //hindsight:allow global in github.com/yohamta/donburi/ecs.getLayer: Adapt has made the layers
+//hindsight:allow io in github.com/yohamta/donburi/features/events: it prints only if events.Debug is set
 //hindsight:allow clock in github.com/yohamta/donburi/ecs: only DeltaTime gives it away

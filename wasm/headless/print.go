@@ -38,10 +38,10 @@ func (p printer) aside(key, text string) {
 	_, _ = fmt.Fprintln(p.log, text)
 }
 
-// cost prints apart from the result, since times differ from run to run.
+// cost prints to the log, since times differ from run to run and the result does not.
 func (p printer) cost(r cost.Report) {
 	if p.json {
-		p.object(map[string]cost.Report{"cost": r})
+		printer{out: p.log}.object(map[string]cost.Report{"cost": r})
 		return
 	}
 	for _, row := range r.Rows() {

@@ -55,6 +55,8 @@ func (f *frame) evaluate(script string) (json.RawMessage, error) {
 }
 
 func (f *frame) clickAt(at point) {
+	// A frame's scrolling reaches its host page a little later, and the browser aims a click by what it last drew.
+	f.tab.run("for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame)")
 	corner := read[point](f.tab.page, f.element+".getBoundingClientRect().toJSON()")
 	f.tab.clickAt(point{corner.X + at.X, corner.Y + at.Y})
 }

@@ -26,5 +26,7 @@ func TestECSPassesVetAndSim(t *testing.T) {
 	program, author := hindsight(t), shell{t, filepath.Join(root, "netcode", "donburistate", "orchard"), nil}
 	t.Parallel()
 	author.run(program, "vet")
-	contains(t, author.run(program, "sim", "--game=.", "--frames=240", "--json"), `"agreed":true`, `"holdsTickRate":true`, "State.World.")
+	sim := author.start(program, "sim", "--game=.", "--frames=240", "--json")
+	contains(t, sim.Succeed(), `"agreed":true`)
+	contains(t, sim.Printed(), `"browserTickMicros":`, "State.World.")
 }

@@ -117,7 +117,7 @@ func TestWhatAnAdaptedValueHoldsIsSharedWithTheState(t *testing.T) {
 }
 
 func TestAdapterThatCantWorkIsRefused(t *testing.T) {
-	type wrapper struct{ inner [1]bag }
+	type wrapper struct{ Inner [1]bag }
 	type cursor struct {
 		all []int
 		at  *int

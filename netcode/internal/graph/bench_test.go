@@ -16,9 +16,9 @@ type swarm struct {
 }
 
 type moth struct {
-	x, y, vx, vy, heat float64
+	x, y, Vx, vy, heat float64
 	life               int32
-	lit                bool
+	Lit                bool
 	target             *moth
 }
 
@@ -64,8 +64,8 @@ type (
 	}
 
 	tile struct {
-		ground, height uint8
-		seen           bool
+		Ground, Height uint8
+		Seen           bool
 	}
 )
 

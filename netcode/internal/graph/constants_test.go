@@ -12,7 +12,7 @@ import (
 
 type (
 	// A sprite can't be copied, as an image can't.
-	sprite struct{ pixels chan byte }
+	sprite struct{ Pixels chan byte }
 	kind   struct {
 		speed  float64
 		sprite *sprite

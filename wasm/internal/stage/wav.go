@@ -49,7 +49,7 @@ func (w *wave) parseFormat(body []byte) error {
 	}
 	w.channels, w.rate, w.sampleBytes, w.float = field(2), int(binary.LittleEndian.Uint32(fields[4:])), (field(14)+7)/8, format == floats
 	switch {
-	case !(format == integers && w.sampleBytes >= 1 && w.sampleBytes <= 4 || w.float && w.sampleBytes == 4):
+	case w.sampleBytes < 1 || w.sampleBytes > 4, format != integers && (!w.float || w.sampleBytes != 4):
 		return errors.New("is a WAV file that is compressed, or has over 32 bits")
 	case w.channels < 1 || w.channels > 2:
 		return errNotStereo
