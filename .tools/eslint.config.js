@@ -5,6 +5,7 @@ import globals from "globals";
 export default [
   { ignores: ["bin/", "dist/", "**/node_modules/"] },
   js.configs.recommended,
+  { files: ["web/page/workers/*"], languageOptions: { globals: globals.worker } },
   {
     languageOptions: { globals: globals.browser },
     rules: {

@@ -51,13 +51,17 @@ func (r *rules[S, I]) playTrial(setup Setup, thirds int) (sum uint64) {
 		world         = machine.NewWorld()
 		saved         = world.Append(nil)
 		frames        = rollback.Frame(min(max(trialBytes/len(saved), leastTrialFrames), trialFrames) * thirds / 3)
+		commands      = orders[S, I]{r, rand.New(rand.NewPCG(setup.Seed, 1)), -1}
 		step          rollback.Step
 	)
 	for f, over := rollback.Frame(0), false; !over; f++ {
 		for slot := range shape.Slots {
 			shuffleInput(rng, fields, shape.Cell(row.Cells, slot), f == 0)
 		}
-		world.Follow(world, shape, f, row, &step)
+		if row.Extras, err = commands.next(machine, world, f); err != nil {
+			return 0
+		}
+		world.Follow(world, f, row, &step)
 		if over = f+1 == frames || world.Over != rollback.NotOver; over || f%30 == 0 {
 			saved = world.Append(saved[:0])
 			sum = 3*sum + rollback.Sum(saved)

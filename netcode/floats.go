@@ -3,6 +3,7 @@ package netcode
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	"github.com/hindsight-netplay/hindsight/internal/arithmetic"
@@ -16,7 +17,7 @@ func (g Game[S, I]) CheckArithmetic() error {
 	if arithmetic.AsInBrowsers() {
 		return nil
 	}
-	types := append(typesOf(g.Types), reflect.TypeFor[S](), reflect.TypeFor[I]())
+	types := append(typesOf(slices.Concat(g.Types, g.Commands)), reflect.TypeFor[S](), reflect.TypeFor[I]())
 	for _, a := range g.Adapters {
 		types = append(types, a.adapter.StandIn)
 	}

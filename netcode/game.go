@@ -15,6 +15,10 @@ const (
 	MaxStateBytes = rollback.MaxStateBytes
 	// MaxInputBytes is the largest input type, without its padding.
 	MaxInputBytes = rollback.MaxInputBytes
+	// MaxCommandBytes is the largest encoded command.
+	MaxCommandBytes = rollback.MaxCommandBytes
+	// MaxProgressBytes is the most that a player keeps from match to match.
+	MaxProgressBytes = rollback.MaxProgressBytes
 )
 
 // Game describes a deterministic game with state S and one player's input I.
@@ -81,6 +85,22 @@ type Game[S, I any] struct {
 	// is a player on a network, so its input takes effect an input delay late, as a person's does.
 	Computer func(state *S, seat int) I
 
+	// Commands has a value of each type that a player can send to the rules, such as Move{}. It may
+	// hold all that a state may. Step finds what has come in [Frame.Commands]. Replays name a
+	// type by its place here.
+	Commands []any
+	// Think, if set, works out a command for a computer player, and for a bot. One machine calls it,
+	// beside the match and on a copy of a confirmed state, which it may change. So it can take seconds,
+	// and need not be deterministic. It returns nil for no command.
+	Think func(state *S, seat int) (command any)
+	// ToMove reports whether Think is wanted for a seat. It must be quick, and must not change the state.
+	ToMove func(state *S, seat int) bool
+
+	// Saves lets players save a match, and continue it another day.
+	Saves bool
+	// Progress lets each player keep some data from match to match.
+	Progress Progress
+
 	// Predict, if set, guesses the input that follows a player's last two, while theirs has
 	// yet to arrive. For later frames it is given its own guesses. The default is that the
 	// last one repeats. A guess never changes the outcome: a better one means fewer and
@@ -91,7 +111,7 @@ type Game[S, I any] struct {
 	Lobby Lobby
 }
 
-// Tick is the number of a frame. A match starts at 0.
+// Tick is the number of a frame. A match starts at 0, and one that is continued where it was saved.
 type Tick int32
 
 // Frame is what one call of [Game.Step] reads and writes besides the state.
@@ -109,10 +129,13 @@ type Frame[I any] struct {
 	// who start the match are in the [Setup], and do not arrive.
 	Departures Seats
 	Arrivals   []Arrival
+	// Commands has those that land in this frame, in the same order on every peer.
+	Commands []Command
 
-	events []Event
-	result Result
-	ended  bool
+	events, announced []Event
+	progress          progressBySeat
+	result            Result
+	ended             bool
 }
 
 // Arrival is someone who starts to play a seat of a running match. It is a computer player
@@ -128,6 +151,10 @@ type Arrival struct {
 // Emit passes an event to the presentation. It arrives there once, however
 // often its frame is simulated.
 func (f *Frame[I]) Emit(e Event) { f.events = append(f.events, e) }
+
+// Announce is like Emit, for what must never prove false, such as a round's winner. The event
+// arrives once all players have agreed on this frame, which is some tenths of a second later.
+func (f *Frame[I]) Announce(e Event) { f.announced = append(f.announced, e) }
 
 // Events returns those that have been emitted in this frame, for a test of Step to look at.
 func (f *Frame[I]) Events() []Event { return f.events }
@@ -183,12 +210,15 @@ type Player struct {
 	// Choices has the options picked for each of [Lobby.Choices], in the order
 	// that the player gave them.
 	Choices [][]int `json:"choices"`
+	// Progress is what they have kept, if the game has [Game.Progress]. It is empty at first.
+	Progress []byte `json:"-"`
 }
 
 func (s Setup) clone() Setup {
 	s.Players, s.Settings, s.Pieces = slices.Clone(s.Players), slices.Clone(s.Settings), slices.Clone(s.Pieces)
 	for seat := range s.Players {
-		s.Players[seat].Choices = cloneChoices(s.Players[seat].Choices)
+		p := &s.Players[seat]
+		p.Choices, p.Progress = cloneChoices(p.Choices), slices.Clone(p.Progress)
 	}
 	return s
 }

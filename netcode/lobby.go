@@ -222,16 +222,23 @@ func (l Lobby) checkSetup(s Setup) error {
 		}
 	}
 	for _, p := range s.Players {
-		if len(p.Choices) != len(l.Choices) {
-			return fmt.Errorf("a player made %d choices, and the game has %d", len(p.Choices), len(l.Choices))
-		}
-		for i, picks := range p.Choices {
-			if err := l.Choices[i].Check(picks); err != nil {
-				return err
-			}
+		if err := l.checkChoices(p.Choices); err != nil {
+			return err
 		}
 	}
 	return l.checkPieces(s.Pieces)
+}
+
+func (l Lobby) checkChoices(choices [][]int) error {
+	if len(choices) != len(l.Choices) {
+		return fmt.Errorf("a player made %d choices, and the game has %d", len(choices), len(l.Choices))
+	}
+	for i, picks := range choices {
+		if err := l.Choices[i].Check(picks); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (l Lobby) checkPieces(pieces []Piece) error {

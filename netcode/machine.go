@@ -1,6 +1,8 @@
 package netcode
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/bridge"
@@ -9,32 +11,34 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 )
 
-// machine starts a match, in the form that package rollback runs.
-func (r *rules[S, I]) machine(setup Setup) (_ *rollback.Machine, err error) {
+// machine starts a match outside a room, in the form that package rollback runs. The setup has the players' progress.
+func (r *rules[S, I]) machine(setup Setup) (*rollback.Machine, error) {
+	m, err := r.roomMachine(setup, nil)
+	if err == nil && m.Progress {
+		for _, p := range setup.Players {
+			m.Handed = append(m.Handed, p.Progress)
+		}
+	}
+	return m, err
+}
+
+// roomMachine starts or continues a match in which the progress has yet to land.
+func (r *rules[S, I]) roomMachine(setup Setup, saved *rollback.Continuation) (_ *rollback.Machine, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("the game panicked as it started: %v", p)
 		}
 	}()
-	if err := bridge.CheckPlayers(r.Title, r.MinPlayers, r.MaxPlayers, len(setup.Players)); err != nil {
-		return nil, err
-	}
-	if err := r.Lobby.checkSetup(setup); err != nil {
+	if err := r.checkSetup(setup); err != nil {
 		return nil, err
 	}
 	m := r.newMatch()
 	if m.inputs = make([]I, len(setup.Players)); r.DropIn {
 		m.inputs = make([]I, r.MaxPlayers)
 	}
-	var starters [MaxPlayers]rollback.Person
-	for seat, p := range setup.Players {
-		starters[seat] = rollback.Person{Name: p.Name, Playing: true, Computer: p.Computer, Choices: p.Choices}
-		if p.Computer {
-			m.computers |= SeatsOf(seat)
-		}
-	}
-	if m.computers != 0 && r.Computer == nil {
-		return nil, fmt.Errorf("%s has no computer player", r.Title)
+	starters, err := m.seatStarters(setup, saved)
+	if err != nil {
+		return nil, err
 	}
 	start, err := m.start(setup)
 	if err != nil {
@@ -42,8 +46,10 @@ func (r *rules[S, I]) machine(setup Setup) (_ *rollback.Machine, err error) {
 	}
 	m.newState().CopyFrom(start) // A state that can't be saved fails here, not in the match.
 	machine := &rollback.Machine{
-		Slots: len(m.inputs), Starters: rollback.NewLineup(starters), DropIn: r.DropIn, InputBytes: r.input.Size(), TickRate: r.TickRate,
+		Slots: len(m.inputs), Starters: starters, DropIn: r.DropIn, InputBytes: r.input.Size(), TickRate: r.TickRate,
+		Commands: len(r.Commands) > 0, Progress: r.Progress.Version > 0, Continued: saved,
 		Start: start, New: m.newState, Inspector: r.inspector,
+		StartWith: func(progress [MaxPlayers][]byte) rollback.State { return m.startWith(setup.clone(), progress) },
 	}
 	for _, field := range plain.Fields[I]() {
 		machine.InputFields = append(machine.InputFields, field.Bytes)
@@ -52,6 +58,36 @@ func (r *rules[S, I]) machine(setup Setup) (_ *rollback.Machine, err error) {
 		machine.Predict = m.predict
 	}
 	return machine, nil
+}
+
+func (r *rules[S, I]) checkSetup(setup Setup) error {
+	return cmp.Or(bridge.CheckPlayers(r.Title, r.MinPlayers, r.MaxPlayers, len(setup.Players)), r.Lobby.checkSetup(setup))
+}
+
+// seatStarters returns who has each slot at first, and notes the computers' seats.
+func (m *match[S, I]) seatStarters(setup Setup, saved *rollback.Continuation) (*rollback.Lineup, error) {
+	var starters []rollback.Starter
+	for seat, p := range setup.Players {
+		starters = append(starters, rollback.Starter{Seat: seat, Name: p.Name, Computer: p.Computer, Choices: p.Choices})
+	}
+	if saved != nil {
+		if starters = saved.Starters; !saved.Fits(len(m.inputs), m.DropIn) {
+			return nil, errors.New("the players do not fit the seats of the saved match")
+		}
+	}
+	var people [MaxPlayers]rollback.Person
+	for slot, s := range starters {
+		if err := m.Lobby.checkChoices(s.Choices); err != nil {
+			return nil, err
+		}
+		if people[slot] = (rollback.Person{Name: s.Name, Playing: true, Computer: s.Computer, Choices: s.Choices}); s.Computer {
+			m.computers |= SeatsOf(s.Seat)
+		}
+	}
+	if m.computers != 0 && !m.HasComputer() {
+		return nil, fmt.Errorf("%s has no computer player", m.Title)
+	}
+	return rollback.NewLineup(people), nil
 }
 
 // match is what the states of one match share.
@@ -94,6 +130,18 @@ func (m *match[S, I]) start(setup Setup) (*state[S, I], error) {
 	return &state[S, I]{match: m, value: value}, nil
 }
 
+// startWith is start within a frame, which fails by a panic.
+func (m *match[S, I]) startWith(setup Setup, progress [MaxPlayers][]byte) rollback.State {
+	for seat := range setup.Players {
+		setup.Players[seat].Progress = progress[seat]
+	}
+	start, err := m.start(setup)
+	if err != nil {
+		panic(unsavable + err.Error())
+	}
+	return start
+}
+
 // predict leaves next as it is if Predict panics. A guess is never worth a match, and SyncTest reports it.
 func (m *match[S, I]) predict(next, beforeLast, last []byte) {
 	defer func() { _ = recover() }()
@@ -107,14 +155,25 @@ func (m *match[S, I]) newState() rollback.State { return &state[S, I]{match: m, 
 
 func (m *match[S, I]) step(s *S, step *rollback.Step) {
 	f := &m.frame
-	f.Number, f.Inputs, f.Present, f.events, f.ended = Tick(step.Frame), m.inputs, m.computers, f.events[:0], false
+	f.Number, f.Inputs, f.Present, f.events, f.ended = Tick(step.Number), m.inputs, m.computers, f.events[:0], false
+	f.Commands, f.announced = f.Commands[:0], f.announced[:0]
+	for _, order := range step.Orders {
+		if value := m.commands.decode(order.Data); value != nil {
+			f.Commands = append(f.Commands, Command{order.Seat, value})
+		}
+	}
+	if m.Progress.Version > 0 {
+		f.progress = progressBySeat{data: step.Progress}
+	} else if f.progress.replaced != 0 {
+		f.progress = progressBySeat{}
+	}
 	computers := m.computers
 	if m.DropIn {
 		computers = f.seat(step)
 	}
 	clear(m.inputs)
 	for seat := range m.inputs {
-		if computers.Has(seat) {
+		if computers.Has(seat) && m.Computer != nil {
 			m.inputs[seat] = m.Computer(s, seat)
 		} else if data := step.Inputs[seat]; data != nil {
 			m.input.DecodeSized(data, &m.inputs[seat])
@@ -125,6 +184,12 @@ func (m *match[S, I]) step(s *S, step *rollback.Step) {
 	for _, e := range f.events {
 		step.Events = append(step.Events, rollback.Event(e))
 	}
+	for _, e := range f.announced {
+		step.Announced = append(step.Announced, rollback.Event(e))
+	}
+	if step.Read, step.Replaced = uint8(f.progress.read), uint8(f.progress.replaced); step.Replaced != 0 {
+		step.Progress = f.progress.data
+	}
 	if step.Ended = f.ended; f.ended {
 		f.result.report(step)
 	}
@@ -134,7 +199,7 @@ func (m *match[S, I]) step(s *S, step *rollback.Step) {
 func (f *Frame[I]) seat(step *rollback.Step) (computers Seats) {
 	f.Present, f.Departures, f.Arrivals, computers = Seats(step.Playing), Seats(step.Departures), f.Arrivals[:0], Seats(step.Computers)
 	for _, a := range step.Arrivals {
-		p := Player{Name: a.Person.Name, Computer: a.Person.Computer, Choices: cloneChoices(a.Person.Choices)}
+		p := Player{Name: a.Person.Name, Computer: a.Person.Computer, Choices: cloneChoices(a.Person.Choices), Progress: f.Progress(a.Seat)}
 		f.Arrivals, computers = append(f.Arrivals, Arrival{a.Seat, p, a.Back}), computers&^SeatsOf(a.Seat)
 	}
 	return computers

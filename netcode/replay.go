@@ -30,10 +30,10 @@ type Replay[S any] struct {
 	frame           rollback.Frame
 	world, previous *rollback.World
 	// chunk is the next to play from, and rows its input once parsed.
-	chunk  int
-	rows   rollback.Rows
-	step   rollback.Step
-	events []Event
+	chunk             int
+	rows              rollback.Rows
+	step              rollback.Step
+	events, announced []Event
 
 	bookmarks []bookmark
 	sittings  sittings
@@ -78,15 +78,18 @@ func OpenReplay[S, I any](g Game[S, I], data []byte) (*Replay[S], error) {
 		return nil, fmt.Errorf("the replay is of the game %q, and this is %q: open it with the game that recorded it", h.Game, rules.ID)
 	case h.TickRate != rules.TickRate || h.InputBytes != rules.input.Size() || h.DropIn && !rules.DropIn:
 		return nil, fmt.Errorf("the replay is of a build of %q with another tick rate, input or DropIn: open it with that build", h.Game)
+	case h.Commands && len(rules.Commands) == 0 || h.Progress && rules.Progress.Version == 0:
+		return nil, fmt.Errorf("the replay is of a build of %q with Commands or Progress: open it with that build", h.Game)
 	}
-	rules.DropIn = file.Header.DropIn // The game may have gained it since.
+	rules.DropIn = file.Header.DropIn // The game may have gained these since.
 	r := &Replay[S]{file: file, arithmetic: g.CheckArithmetic()}
 	if err = json.Unmarshal(file.Header.Setup, &r.setup); err == nil {
-		r.machine, err = rules.machine(r.setup)
+		r.machine, err = rules.roomMachine(r.setup, file.Header.Continued)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the replay's setup does not fit this game: %w", err)
 	}
+	r.machine.Commands, r.machine.Progress = file.Header.Commands, file.Header.Progress
 	if f := file.Forfeit; f != nil && f.Winner >= r.machine.Slots {
 		return nil, errors.New("the replay names a winner who has no seat: save or copy it again")
 	}
@@ -122,7 +125,7 @@ func (r *Replay[S]) State() *S { return valueOf[S](r.world.State) }
 
 // Previous returns the state one frame before State, or State if there is none.
 func (r *Replay[S]) Previous() *S {
-	if r.previous == nil {
+	if r.previous == nil || r.previous.Waiting() {
 		return r.State()
 	}
 	return valueOf[S](r.previous.State)
@@ -130,6 +133,18 @@ func (r *Replay[S]) Previous() *S {
 
 // Events returns those of the last 30 frames that the latest Seek played.
 func (r *Replay[S]) Events() []Event { return r.events }
+
+// Announced is Events for those of [Frame.Announce].
+func (r *Replay[S]) Announced() []Event { return r.announced }
+
+// Number returns the [Frame.Number] of the next step, and whether the rules have started. It differs
+// from Frame in a match that has waited for its players' progress, or was continued.
+func (r *Replay[S]) Number() (_ Tick, started bool) {
+	return Tick(r.world.Number(r.frame)), !r.world.Waiting()
+}
+
+// Continued reports whether the match went on from a save, which nothing vouches for.
+func (r *Replay[S]) Continued() bool { return r.machine.Continued != nil }
 
 // Names returns the name of who plays each seat at the current frame, as in a room's scene.
 func (r *Replay[S]) Names() []string { return r.machine.AppendNames(nil, r.world) }
@@ -188,7 +203,7 @@ func (r *Replay[S]) Verify() error {
 func (r *Replay[S]) Seek(frame Tick) error {
 	const eventFrames = 30
 	target := min(rollback.Frame(max(frame, r.First())), r.file.End())
-	r.events = r.events[:0]
+	r.events, r.announced = r.events[:0], r.announced[:0]
 	if target < r.frame {
 		if err := r.rewind(target); err != nil {
 			return err
@@ -202,6 +217,9 @@ func (r *Replay[S]) Seek(frame Tick) error {
 			for _, e := range r.step.Events {
 				r.events = append(r.events, Event(e))
 			}
+			for _, e := range r.step.Announced {
+				r.announced = append(r.announced, Event(e))
+			}
 		}
 	}
 	return nil
@@ -214,14 +232,14 @@ func (r *Replay[S]) rewind(target rollback.Frame) error {
 	for _, b := range slices.Backward(r.bookmarks) {
 		if b.frame <= target {
 			r.frame, r.chunk = b.frame, b.chunk
-			return r.world.Decode(r.machine.Slots, b.world)
+			return r.world.Decode(b.world)
 		}
 	}
 	return r.loadWorlds()
 }
 
 func (r *Replay[S]) playFrame() (err error) {
-	chunk, shape := r.file.Chunk(r.chunk), r.machine.Shape()
+	chunk := r.file.Chunk(r.chunk)
 	if chunk.World != nil { // It failed to load before.
 		return r.loadWorlds()
 	}
@@ -235,7 +253,7 @@ func (r *Replay[S]) playFrame() (err error) {
 		r.previous = r.machine.NewWorld()
 	}
 	r.world, r.previous = r.previous, r.world
-	r.world.Follow(r.previous, shape, r.frame, r.rows.At(r.frame), &r.step)
+	r.world.Follow(r.previous, r.frame, r.rows.At(r.frame), &r.step)
 	r.sittings.note(r.machine, r.world, &r.step)
 	if r.frame++; r.frame < chunk.End {
 		return nil
@@ -262,7 +280,7 @@ func (r *Replay[S]) loadWorlds() error {
 		chunk, world := r.file.Chunk(r.chunk), r.machine.NewWorld()
 		data, err := wire.Unpack(chunk.World, rollback.MaxWorldBytes)
 		if err == nil {
-			err = world.Decode(r.machine.Slots, data)
+			err = world.Decode(data)
 		}
 		if err != nil {
 			return fmt.Errorf("the replay's saved state at frame %d is unusable: %w", chunk.First, err)

@@ -47,6 +47,7 @@ type rules[S, I any] struct {
 	plain     *plain.Layout[S]
 	schema    *graph.Schema
 	inspector inspect.Inspector
+	commands  commandTypes
 	// keepsTagged is set for a replay whose format saved a plain state whole.
 	keepsTagged bool
 }
@@ -56,7 +57,7 @@ func (g Game[S, I]) compile() (*rules[S, I], error) {
 }
 
 func (r *rules[S, I]) compile() (*rules[S, I], error) {
-	for _, step := range []func() error{r.checkFields, r.Lobby.validate, r.compileInput, r.compileState} {
+	for _, step := range []func() error{r.checkFields, r.Lobby.validate, r.compileInput, r.compileState, r.compileCommands} {
 		if err := step(); err != nil {
 			return nil, fmt.Errorf("game %q: %w", r.ID, err)
 		}
@@ -103,5 +104,8 @@ func (g Game[S, I]) forRoom() (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &bridge.Rules[I, Setup, Piece]{Machine: r.machine, CheckPieces: r.Lobby.checkPieces, Input: r.input, StateKey: r.stateKey(), Fingerprint: r.fingerprint}, nil
+	return &bridge.Rules[I, Setup, Piece]{
+		Machine: r.roomMachine, CheckSetup: r.checkSetup, CheckPieces: r.Lobby.checkPieces, CheckState: r.checkState,
+		Input: r.input, EncodeCommand: r.commands.encode, StateKey: r.stateKey(), Fingerprint: r.fingerprint,
+	}, nil
 }

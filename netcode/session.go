@@ -30,15 +30,18 @@ type SessionConfig[I any] struct {
 // its own players. It has no goroutine and reads no clock. It is not safe for
 // concurrent use, and in steady play it does not allocate.
 //
-// It reports a desync, and waits for a silent peer. Repair, leaving, joining and local players
-// need a room: see the package netcode/peer.
+// It reports a desync, and waits for a silent peer. Repair, leaving, joining, local players,
+// large commands, Think and storing progress need a room: see the package netcode/peer.
 type Session[S, I any] struct {
 	core   *rollback.Session
 	send   rollback.Send
 	read   rollback.Read
 	seats  int
-	events []Event
-	desync error
+	outbox *rollback.Outbox
+	encode func(command any) ([]byte, error)
+
+	events, announced []Event
+	desync            error
 }
 
 // DesyncError reports that two peers came to different states from the same inputs.
@@ -71,9 +74,11 @@ func NewSession[S, I any](g Game[S, I], cfg SessionConfig[I]) (*Session[S, I], e
 		return nil, fmt.Errorf("a window of %d frames is not from 1 to %d", cfg.Window, rollback.MaxWindow)
 	}
 	var input I
+	outbox := new(rollback.Outbox)
+	outbox.Open(map[int]int{0: cfg.Seat})
 	s := &Session[S, I]{
-		core:  rollback.New(rollback.Config{Machine: machine, Window: cfg.Window}),
-		seats: len(cfg.Setup.Players),
+		core:  rollback.New(rollback.Config{Machine: machine, Window: cfg.Window, Outbox: outbox}),
+		seats: len(cfg.Setup.Players), outbox: outbox, encode: r.commands.encode,
 		send: func(seat int, packet []byte) bool {
 			cfg.Send(seat, packet)
 			return true
@@ -99,7 +104,40 @@ func NewSession[S, I any](g Game[S, I], cfg SessionConfig[I]) (*Session[S, I], e
 //
 // Keep calling it for a moment after the match ends, so that the last inputs arrive.
 func (s *Session[S, I]) Advance(now time.Duration) (next time.Duration) {
-	return s.core.Advance(now, s.read, s.send)
+	next = s.core.Advance(now, s.read, s.send)
+	certain, over := s.core.Sums.Base().Frame, s.core.ConfirmedWorld().Over != rollback.NotOver
+	s.core.TakeMarks(certain, func(mark rollback.Mark) {
+		for _, e := range mark.Announced {
+			s.announced = append(s.announced, Event(e))
+		}
+	})
+	if over && certain >= s.core.ConfirmedWorld().OverAt {
+		s.outbox.Close(rollback.ErrEnded)
+	}
+	return next
+}
+
+// Send passes a command to the rules, in the next frame whose input is read. Here one can take
+// up to 256 bytes. It fails for one that is larger, or comes too fast.
+func (s *Session[S, I]) Send(now time.Duration, command any) (Delivery, error) {
+	data, err := s.encode(command)
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > rollback.MostPacketData {
+		return nil, fmt.Errorf("the %T takes %d bytes, and outside a room the limit is %d", command, len(data), rollback.MostPacketData)
+	}
+	delivery, err := s.outbox.Post(now, 0, data)
+	if err != nil {
+		return nil, err
+	}
+	return delivery, nil
+}
+
+// Announced returns the events of [Frame.Announce] that have become certain since the last call.
+func (s *Session[S, I]) Announced() (events []Event) {
+	events, s.announced = s.announced, nil
+	return events
 }
 
 // Receive takes a packet from the peer in a seat, and does not keep it. A packet

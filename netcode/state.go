@@ -39,14 +39,26 @@ func typesOf(values []any) (types []reflect.Type) {
 	return types
 }
 
-func (r *rules[S, I]) stateKey() uint32 {
+func (r *rules[S, I]) stateKey() (key uint32) {
 	switch {
 	case r.plain != nil:
-		return uint32(r.plain.Size())
+		key = uint32(r.plain.Size())
 	case r.schema != nil:
-		return r.schema.Sum()
+		key = r.schema.Sum()
 	}
-	return 0
+	for _, command := range r.commands.schemas {
+		key = 31*key + command.Sum()
+	}
+	return key
+}
+
+func (r *rules[S, I]) checkState(data []byte) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("the game panicked: %v", p)
+		}
+	}()
+	return r.newMatch().newState().Decode(data)
 }
 
 const (

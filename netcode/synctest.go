@@ -17,6 +17,8 @@ type SyncOptions struct {
 	Frames int
 	// Seed picks the inputs, and the seed of the default setups.
 	Seed uint64
+	// Thoughts is how often [Game.Think] is called. The default is 12.
+	Thoughts int
 	// Setup, if set, is played instead of the default setups.
 	Setup *Setup
 	// Elsewhere, if set, passes a trace to [FollowTrace] in a new process of the same program, and
@@ -38,6 +40,8 @@ const syncDepth = 4
 // every option of the lobby has been played. [Game.Computer] then plays all seats of one. One copy runs straight through. Another
 // is saved, rewound and simulated again at every frame. The error names the first
 // frame and field in which the two differ. With [Game.DropIn], people arrive, leave and come back.
+// Seats send random [Game.Commands], or in that one match those of [Game.Think]. Each match starts
+// with the [Game.Progress] that the last one left.
 //
 // It also checks that Start leaves its setup alone, and that Predict does not panic. It passes
 // over what [Game.Omit] or the tag `netcode:"-"` leaves out, also for a game with its own Encode.
@@ -55,12 +59,21 @@ func SyncTest[S, I any](g Game[S, I], options ...SyncOptions) error {
 	for _, setup := range setups {
 		runs = append(runs, syncRun[S, I]{rules: r, setup: setup, frames: rollback.Frame(cmp.Or(opts.Frames, 1200)), seed: opts.Seed})
 	}
-	if r.Computer != nil { // Random inputs never get far in a board game.
+	if r.HasComputer() { // Random inputs never get far in a board game.
 		runs = append(runs, runs[0])
-		runs[len(runs)-1].byComputer = true
+		runs[len(runs)-1].byComputer, runs[len(runs)-1].thoughts = true, cmp.Or(opts.Thoughts, 12)
 	}
+	if r.Progress.Version > 0 {
+		runs = append(runs, runs[0])
+	}
+	var progress [MaxPlayers][]byte
 	for i, run := range runs {
-		if err := run.check(opts.Elsewhere, i == 0); err != nil {
+		if run.setup = run.setup.clone(); i > 0 {
+			for seat := range run.setup.Players {
+				run.setup.Players[seat].Progress = progress[seat]
+			}
+		}
+		if err := run.check(opts.Elsewhere, i == 0, &progress); err != nil {
 			return fmt.Errorf("game %q with %s and seed %d: %w", g.ID, run.describe(), opts.Seed, err)
 		}
 	}
@@ -73,8 +86,9 @@ type syncRun[S, I any] struct {
 	setup  Setup
 	frames rollback.Frame
 	seed   uint64
-	// byComputer has the game's Computer choose each person's input.
+	// byComputer has the game's Computer choose each person's input, and its Think so many commands.
 	byComputer bool
+	thoughts   int
 	// explains adds checks that a sound game may fail, and that so only explain another failure.
 	// Encode may leave out a field that each Step works out anew, and a package variable may be copied.
 	explains bool
@@ -88,11 +102,11 @@ func (r syncRun[S, I]) describe() string {
 	return text
 }
 
-func (r syncRun[S, I]) check(elsewhere func([]byte) ([]byte, error), isFirst bool) error {
-	played := trace{Setup: r.setup}
-	if err := r.play(&played); err != nil {
+func (r syncRun[S, I]) check(elsewhere func([]byte) ([]byte, error), isFirst bool, progress *[MaxPlayers][]byte) error {
+	played := newTrace(r.setup)
+	if err := r.play(&played, progress); err != nil {
 		r.explains = true
-		if cause := r.play(new(trace)); errors.Is(cause, errUnlisted) {
+		if cause := r.play(new(trace), progress); errors.Is(cause, errUnlisted) {
 			return fmt.Errorf("%w. A likely cause is %w", err, cause)
 		} else if r.hasCodec() {
 			return cmp.Or(cause, err)
@@ -105,7 +119,8 @@ func (r syncRun[S, I]) check(elsewhere func([]byte) ([]byte, error), isFirst boo
 	return r.checkElsewhere(played, elsewhere, isFirst)
 }
 
-func (r syncRun[S, I]) play(played *trace) error {
+// play leaves the players' progress as it is at the end.
+func (r syncRun[S, I]) play(played *trace, progress *[MaxPlayers][]byte) error {
 	machine, err := r.machine(r.setup)
 	if err != nil {
 		return err
@@ -135,18 +150,28 @@ func (r syncRun[S, I]) play(played *trace) error {
 		}
 	}
 	row, visits := make([]byte, shape.RowBytes()), newVisits(r.Lobby, machine, r.seed)
+	commands := orders[S, I]{r.rules, rand.New(rand.NewPCG(r.seed, 2)), -1}
+	if r.byComputer && r.Think != nil {
+		commands.thoughts = r.thoughts
+	}
 	for f := rollback.Frame(0); ; f++ {
 		if err := r.checkFrame(worlds[int(f)%len(worlds)], straight, spare); err != nil {
+			if sent := commands.describe(rows[(f+syncDepth-1)%syncDepth]); sent != "" {
+				err = fmt.Errorf("%w.%s", err, sent)
+			}
 			return fmt.Errorf("at frame %d: %w", f, err)
 		}
 		if played.Sums = append(played.Sums, rollback.Sum(straight.Append(nil))); f == r.frames || straight.Over != rollback.NotOver {
+			for seat := range machine.Handed {
+				progress[seat] = straight.Books.Accounts[seat].Progress
+			}
 			return nil
 		}
 		before := slices.Clone(shape.Cell(row, 0))
 		for slot := range shape.Slots {
 			shuffleInput(rng, fields, shape.Cell(row, slot), f == 0)
 		}
-		if r.byComputer {
+		if r.byComputer && r.Computer != nil {
 			if err := r.chooseInputs(machine, straight, row); err != nil {
 				return fmt.Errorf("at frame %d: %w", f, err)
 			}
@@ -154,11 +179,15 @@ func (r syncRun[S, I]) play(played *trace) error {
 		if err := r.checkPredict(before[1:], shape.Cell(row, 0)[1:]); err != nil {
 			return err
 		}
-		rows[f%syncDepth] = rollback.Row{Cells: slices.Clone(row), Lineup: visits.next()}
-		played.add(rows[f%syncDepth])
-		straight.Follow(straight, shape, f, rows[f%syncDepth], &step)
+		sent, err := commands.next(machine, straight, f)
+		if err != nil {
+			return fmt.Errorf("at frame %d: %w", f, err)
+		}
+		rows[f%syncDepth] = rollback.Row{Cells: slices.Clone(row), Extras: append(visits.next(f), sent...)}
+		played.Rows = append(played.Rows, machine.AppendRow(nil, f, rows[f%syncDepth]))
+		straight.Follow(straight, f, rows[f%syncDepth], &step)
 		for g := max(f+1-syncDepth, 0); g <= f; g++ {
-			worlds[int(g+1)%len(worlds)].Follow(worlds[int(g)%len(worlds)], shape, g, rows[g%syncDepth], &step)
+			worlds[int(g+1)%len(worlds)].Follow(worlds[int(g)%len(worlds)], g, rows[g%syncDepth], &step)
 		}
 	}
 }

@@ -180,3 +180,18 @@ func TestSyncTestFindsWhatDiffersBetweenProcesses(t *testing.T) {
 		}
 	}
 }
+
+func TestSyncTestTriesCommandsThatNoHonestPlayerSends(t *testing.T) {
+	type build struct{ Plot int8 }
+	g := netcode.Game[[4]int32, bool]{
+		ID: "plots/1", Commands: []any{build{}}, Start: func(netcode.Setup) (plots [4]int32) { return plots },
+		Step: func(plots *[4]int32, f *netcode.Frame[bool]) {
+			for _, c := range f.Commands {
+				plots[c.Value.(build).Plot]++
+			}
+		},
+	}
+	if err := netcode.SyncTest(g); err == nil || !strings.Contains(err.Error(), "build{Plot:") || !strings.Contains(err.Error(), "must check it") {
+		t.Errorf("an unchecked command gives %v", err)
+	}
+}

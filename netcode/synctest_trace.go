@@ -10,28 +10,22 @@ import (
 
 // A trace is a match of [SyncTest], for another process to play.
 type trace struct {
-	Setup Setup
-	Rows  []traceRow
+	Setup    Setup
+	Progress [MaxPlayers][]byte
+	// Rows has each frame's, encoded.
+	Rows [][]byte
 	// Sums has the checksum before each row, and after the last.
 	Sums []uint64
 	// Middle is a world from which the other process plays first, as one who joins does.
 	Middle rollback.Saved
 }
 
-type traceRow struct {
-	Cells  []byte
-	People *[MaxPlayers]rollback.Person
-}
-
-func (t *trace) add(row rollback.Row) {
-	added := traceRow{Cells: row.Cells}
-	if row.Lineup != nil {
-		added.People = new([MaxPlayers]rollback.Person)
-		for slot := range added.People {
-			added.People[slot] = *row.Lineup.In(slot)
-		}
+func newTrace(setup Setup) trace {
+	t := trace{Setup: setup}
+	for seat, p := range setup.Players {
+		t.Progress[seat] = p.Progress
 	}
-	t.Rows = append(t.Rows, added)
+	return t
 }
 
 // play steps a world from one frame to another, or until its checksum differs, and returns where it stopped.
@@ -41,11 +35,11 @@ func (t *trace) play(m *rollback.Machine, w *rollback.World, from, to rollback.F
 		if same = rollback.Sum(w.Append(nil)) == t.Sums[from]; !same || from == to {
 			return w, from, same
 		}
-		row := rollback.Row{Cells: t.Rows[from].Cells}
-		if people := t.Rows[from].People; people != nil {
-			row.Lineup = rollback.NewLineup(*people)
+		rows, err := m.ParseRows(t.Rows[from])
+		if err != nil || rows.First != from || rows.End != from+1 {
+			return w, from, false
 		}
-		next.Follow(w, m.Shape(), from, row, &step)
+		next.Follow(w, from, rows.At(from), &step)
 		w, next = next, w
 	}
 }
@@ -72,12 +66,15 @@ func FollowTrace[S, I any](g Game[S, I], data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	for seat := range min(len(t.Setup.Players), MaxPlayers) {
+		t.Setup.Players[seat].Progress = t.Progress[seat]
+	}
 	m, err := r.machine(t.Setup)
 	if err != nil {
 		return nil, err
 	}
 	joined := m.NewWorld()
-	if err := joined.Decode(m.Slots, t.Middle.Data); err != nil {
+	if err := joined.Decode(t.Middle.Data); err != nil {
 		return nil, fmt.Errorf("a state does not load there, as when Game.Types or Game.Constants is made in a map's order: %w", err)
 	}
 	var found []deviation
@@ -147,7 +144,7 @@ func (r syncRun[S, I]) explainDeviation(m *rollback.Machine, t trace, d deviatio
 	mine, _, _ := t.play(m, m.NewWorld(), 0, d.Frame)
 	if theirs := m.NewWorld(); d.Panic != "" {
 		what = fmt.Sprintf("the game panicked in %s, with %q", where, d.Panic)
-	} else if theirs.Decode(m.Slots, d.Data) == nil {
+	} else if theirs.Decode(d.Data) == nil {
 		if diff := r.inspector.Diff(theirs.State.Value(), mine.State.Value()); len(diff) > 0 {
 			what = fmt.Sprintf("%s is %s in %s but %s in this one", diff[0].Field, diff[0].Got, where, diff[0].Want)
 		}

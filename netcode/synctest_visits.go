@@ -24,8 +24,8 @@ func newVisits(lobby Lobby, machine *rollback.Machine, seed uint64) *visits {
 	return v
 }
 
-// next returns the lineup for a frame, which is mostly nil.
-func (v *visits) next() *rollback.Lineup {
+// next returns the lineup for a frame, which mostly has none.
+func (v *visits) next(f rollback.Frame) []rollback.Extra {
 	const meanFrames = 40
 	if !v.machine.DropIn || v.rng.IntN(meanFrames) > 0 {
 		return nil
@@ -33,7 +33,7 @@ func (v *visits) next() *rollback.Lineup {
 	for range 1 + v.rng.IntN(2) {
 		v.change(v.rng.IntN(v.machine.Slots))
 	}
-	return rollback.NewLineup(v.people)
+	return []rollback.Extra{rollback.NewLineup(v.people).Extra(f)}
 }
 
 func (v *visits) change(slot int) {

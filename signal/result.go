@@ -53,6 +53,8 @@ type Outcome struct {
 	Abandoned  bool `json:"abandoned"`
 	Forfeit    bool `json:"forfeit"`
 	Unfinished bool `json:"unfinished"`
+	// Continued is set if the match went on from a save, which a player may have edited.
+	Continued bool `json:"continued"`
 	// These are as the game gave them.
 	Cooperative bool   `json:"cooperative"`
 	Headline    string `json:"headline"`
@@ -95,7 +97,7 @@ func resultOf(stored store.Result) Result {
 func outcomeOf(verdict docket.Verdict, v docket.Version) Outcome {
 	o := Outcome{
 		Frames: v.Frames, Checksum: v.Checksum, Stopped: v.Stopped, Abandoned: v.Abandoned, Forfeit: v.Forfeit, Unfinished: v.Unfinished,
-		Cooperative: v.Cooperative, Headline: v.Headline, Players: []Standing{},
+		Continued: v.Continued, Cooperative: v.Cooperative, Headline: v.Headline, Players: []Standing{},
 	}
 	for _, id := range slices.Sorted(slices.Values(v.By)) {
 		o.ReportedBy = append(o.ReportedBy, int(id))

@@ -61,6 +61,8 @@ export interface MatchEnd {
   stopped: boolean;
   /** The last player won because the others had left for good. */
   forfeit: boolean;
+  /** The match went on from a save. */
+  continued: boolean;
   /** The players won or lost together. */
   cooperative: boolean;
   /** The game's own words for the result, or "". */

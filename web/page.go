@@ -38,8 +38,7 @@ var loadShell = sync.OnceValue(func() *shell {
 	page := must(readFolder(must(fs.Sub(source, "page")), noLimit))
 	s.dir = addFolder(s.files, page)
 	for _, name := range slices.Sorted(maps.Keys(page)) {
-		// The metronome runs in a worker, not in the page.
-		if path.Ext(name) == ".js" && path.Base(name) != "metronome.js" {
+		if path.Ext(name) == ".js" && path.Dir(name) != "workers" {
 			s.modules = append(s.modules, s.dir+name)
 		}
 	}

@@ -17,7 +17,7 @@ import (
 func TestDeclarationsMatchTheGoTypes(t *testing.T) {
 	for file, types := range map[string]map[string]any{
 		"embed.d.ts":      {"Status": ui.Status{}, "Peer": ui.Peer{}, "Problem": ui.Problem{}, "RoomList": ui.RoomList{}, "PublicRoom": ui.PublicRoom{}},
-		"page/types.d.ts": {"View": ui.View{}, "Member": ui.Member{}, "Boot": boot{}, "History": proto.History{}, "PastMatch": proto.PastMatch{}},
+		"page/types.d.ts": {"View": ui.View{}, "Member": ui.Member{}, "Saved": ui.Saved{}, "Boot": boot{}, "History": proto.History{}, "PastMatch": proto.PastMatch{}},
 	} {
 		text, err := os.ReadFile(file)
 		if err != nil {

@@ -10,6 +10,9 @@ const (
 	LeastChunk = 1100
 	mostChunk  = 16<<10 - 64
 
+	// Trickle is what a transfer that yields to another still sends in a round trip.
+	Trickle = LeastChunk / 2
+
 	// firstWindow takes 100 ms at 500 kbit/s.
 	firstWindow = 6 * LeastChunk
 	// MostWindow is 2.5 MB/s at a round trip of 100 ms.
@@ -23,12 +26,14 @@ type Priority struct {
 	// patience is for how many acknowledgements the least window must fail to drain the
 	// queue, before that is put down to a longer way.
 	patience int
+	// least is the smallest window.
+	least int
 }
 
 // The priorities.
 var (
-	Foreground = Priority{40 * time.Millisecond, 4}
-	Background = Priority{20 * time.Millisecond, 150}
+	Foreground = Priority{40 * time.Millisecond, 4, LeastChunk}
+	Background = Priority{20 * time.Millisecond, 150, Trickle}
 )
 
 // Window says how many bytes may be on their way. It is pure.
@@ -51,7 +56,7 @@ func (w *Window) Size() int { return int(w.size) }
 
 // Chunk returns how many to send at a time. A chunk can't be overtaken, so on a slow line it
 // is small. On a fast one, large chunks save work.
-func (w *Window) Chunk() int { return min(max(w.Size()/16, LeastChunk), mostChunk) }
+func (w *Window) Chunk() int { return min(max(w.Size()/16, LeastChunk), mostChunk, w.Size()) }
 
 // Restart forgets what was learnt, after a pause or on another route.
 func (w *Window) Restart() { *w = NewWindow(w.Priority) }
@@ -81,7 +86,7 @@ func (w *Window) Acked(bytes int, rtt time.Duration, full bool) {
 	default:
 		w.size += float64(bytes) * min(max(float64(w.target-queue)/float64(now), -0.5), 1)
 	}
-	w.size = min(max(w.size, LeastChunk), MostWindow)
+	w.size = min(max(w.size, float64(w.least)), MostWindow)
 	if w.starved++; w.size >= 2*LeastChunk {
 		w.starved = 0
 	} else if w.starved > w.patience {

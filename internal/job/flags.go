@@ -9,7 +9,8 @@ type Entry struct {
 	Name      string `placeholder:"NAME" help:"The name to play under."`
 	Password  string `env:"HINDSIGHT_PASSWORD" placeholder:"P" help:"Log in to the account --name."`
 	Register  bool   `help:"Make that account first."`
-	Resume    string `placeholder:"FILE" help:"Keep a token in this file, to get the same seat back after a crash. Unsent results are kept beside it."`
+	Resume    string `placeholder:"FILE" help:"Keep a token in this file, to get the same seat back after a crash. Progress and unsent results are kept beside it."`
+	Continue  string `placeholder:"FILE" help:"Open a room that continues this saved match."`
 	Quick     bool   `help:"Look for a stranger to play, instead of creating a room."`
 	Spectate  bool   `help:"Watch without taking a seat."`
 	RelayOnly bool   `help:"Hide this machine's address from the other players."`
@@ -25,6 +26,7 @@ type Bot struct {
 	Frames    int           `placeholder:"N" help:"Leave once this many frames are confirmed, over all matches."`
 	Matches   int           `placeholder:"N" help:"Leave after this many matches."`
 	Record    string        `placeholder:"FILE" help:"Save the last match as a replay."`
+	Save      string        `placeholder:"FILE" help:"Save the running match on leaving, for --continue."`
 	Report    string        `placeholder:"FILE" help:"Save the last desync report, if there is one."`
 	CorruptAt []int32       `placeholder:"F" help:"Damage the bot's own state at these frames, to show recovery."`
 	NoWebRTC  bool          `name:"no-webrtc" help:"Send everything through the server's WebSocket."`

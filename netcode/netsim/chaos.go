@@ -31,12 +31,24 @@ const (
 // network, how often inputs change, and which faults strike when: damaged states, crashes, reloads, frozen
 // tabs, slow machines and lines, partitions, one-way cuts, pauses, resyncs, concessions, kicks, edits in the lobby, newcomers,
 // crowds of spectators, and the loss of a socket, or of the server for several matches. In some runs machines have several players.
+// Players send random commands, if the game has any. If it has saves, half of the runs continue one.
 //
 // It returns an error, with a log of the faults, if members ever disagree unnoticed, if a match
-// does not have one ending for the server and every screen, if anyone gains by quitting, or if once the faults stop they do not all play on
+// does not have one ending for the server and every screen, if anyone gains by quitting, if a command
+// neither lands nor fails, if an announcement is false or doubled, or if once the faults stop they do not all play on
 // together. A match must be able to last 120 frames.
 func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
-	g = g.WithDefaults()
+	if len(g.Commands) == 0 {
+		return chaos(g, seed, nil)
+	}
+	return chaos(g, seed, atRandomFrom(g.Commands))
+}
+
+func chaos[S, I any](g netcode.Game[S, I], seed uint64, sample sampler) error {
+	if err := g.Validate(); err != nil {
+		return err
+	}
+	g = announcing(g.WithDefaults())
 	rng := rand.New(rand.NewPCG(seed, 0))
 	network := randomNetwork(rng)
 	w, err := newWorld(g, seed, network, [...]reader[S, I]{mash[S, I], mash[S, I], analog[S, I], noise[S, I]}[rng.IntN(4)])
@@ -49,6 +61,15 @@ func Chaos[S, I any](g netcode.Game[S, I], seed uint64) error {
 	if s.sofas = rng.IntN(3) == 0; g.DropIn {
 		s.players = g.MinPlayers + rng.IntN(g.MaxPlayers-g.MinPlayers+1)
 	}
+	if g.Saves && rng.IntN(2) == 0 {
+		if s.saved, err = playAndSave(g, seed, s.players); err != nil {
+			return err
+		}
+	}
+	if g.Think != nil {
+		w.thinkTime = s.upTo(3 * time.Second)
+	}
+	s.orders, s.announced = orders{sample, map[*client][]netcode.Delivery{}}, announced[S, I]
 	s.verify = func(c *client) error { return verify(g, c) }
 	s.verifyResult = func(c *client) error { return verifyResult(g, c) }
 	if err := s.play(); err != nil {
@@ -76,6 +97,10 @@ type storm struct {
 	sofas, dropIn        bool
 	tick                 time.Duration
 	verify, verifyResult func(*client) error
+	announced            func(*client) []netcode.Event
+	// saved, if set, is the match that the first lobby continues.
+	saved  []byte
+	orders orders
 
 	// calm is when the last fault ends.
 	calm    time.Duration
@@ -87,6 +112,9 @@ type storm struct {
 	// said counts each client's lines of chat.
 	said   map[*client]int
 	agreed map[agreedKey]witnessed[uint64]
+	// certain has what has been announced of each frame, and heard the last frame for each client.
+	certain map[agreedKey]witnessed[netcode.Event]
+	heard   map[*client]agreedKey
 	// overtaken has when each client that was frozen as the match went back has played the
 	// frames that it had been sent before that.
 	overtaken map[*client]time.Duration
@@ -125,6 +153,7 @@ func (s *storm) play() error {
 	s.said, s.noticed, s.phases = map[*client]int{}, map[*client]int{}, map[*client]ui.Phase{}
 	s.agreed, s.damaged, s.endings = map[agreedKey]witnessed[uint64]{}, map[proto.MatchID][]string{}, newEndings()
 	s.progress, s.desyncs, s.overtaken = map[*client]netcode.Tick{}, map[*client]int{}, map[*client]time.Duration{}
+	s.certain, s.heard = map[agreedKey]witnessed[netcode.Event]{}, map[*client]agreedKey{}
 	s.observe, s.server.inspect = s.witness, s.inspect
 	if err := s.gather(s.guests()...); err != nil {
 		return err
@@ -162,6 +191,7 @@ func (s *storm) guests() (guests []guest) {
 		g := s.guest(left)
 		guests, left = append(guests, g), left-1-g.companions
 	}
+	guests[0].saved = s.saved
 	return guests
 }
 
@@ -181,7 +211,9 @@ func (s *storm) person(c *client) {
 		s.checkPhase(c, phase)
 	}
 	s.checkNotices(c)
+	s.checkAnnounced(c)
 	if phase == ui.Playing || phase == ui.Paused {
+		s.order(c)
 		s.endings.notePlay(c)
 	}
 	switch {
@@ -192,6 +224,8 @@ func (s *storm) person(c *client) {
 		s.reload(c)
 	case phase == ui.Lobby && s.now < s.calm && s.dice.IntN(25) == 0:
 		s.editLobby(c)
+	case phase == ui.Lobby && s.now > s.calm && c.View().Saved != nil && c.View().Waiting != "" && s.dice.IntN(40) == 0:
+		s.fillSeats(c)
 	case s.dice.IntN(6) > 0:
 	case phase == ui.Lobby || phase == ui.Results:
 		_ = c.do(ui.Command{Do: ui.Rematch}) // It may be too early, or too late.
@@ -202,6 +236,17 @@ func (s *storm) person(c *client) {
 		_ = c.do(ui.Command{Do: ui.Stop, Value: 1})
 	case phase == ui.Paused:
 		_ = c.do(ui.Command{Do: ui.Resume})
+	}
+}
+
+// fillSeats brings another player to a saved match that lacks one, or has a further one go.
+func (s *storm) fillSeats(c *client) {
+	switch view := c.View(); {
+	case !c.Status().Admin:
+	case c.Status().Players < len(view.Saved.Names):
+		s.join(guest{})
+	default:
+		_ = c.do(ui.Command{Do: ui.Computers})
 	}
 }
 
@@ -216,6 +261,9 @@ func (s *storm) editLobby(c *client) {
 		{{Do: ui.Computers, Value: value}},
 		{{Do: ui.Grab, Index: index}},
 		{{Do: ui.Grab, Index: index}, {Do: ui.Release, X: s.dice.IntN(100), Y: 5}},
+	}
+	if s.saved != nil {
+		edits = append(edits, []ui.Command{{Do: ui.TakeSeat, Value: value}})
 	}
 	if s.sofas {
 		edits = append(edits, []ui.Command{{Do: ui.AddLocal, Local: 1 + index}}, []ui.Command{{Do: ui.Rematch}, {Do: ui.RemoveLocal, Local: 1 + index}},
@@ -247,7 +295,7 @@ func (s *storm) recovered() bool {
 			s.progress[c], s.desyncs[c] = status.Confirmed, status.Desyncs
 		}
 	}
-	return admins == 1 && seated+computers(living[0]) == first.Players && s.all(func(c *client) bool { return c.Stats().Confirmed >= int(s.progress[c])+proofFrames })
+	return admins == 1 && seated+computers(living[0]) == first.Players && s.all(s.orders.settled) && s.all(func(c *client) bool { return c.Stats().Confirmed >= int(s.progress[c])+proofFrames })
 }
 
 // localPlayers counts those who have a seat at a client's machine.
@@ -273,6 +321,7 @@ func (s *storm) inspect(_ proto.Peer, msg *proto.Live) {
 	s.logf("the server's snapshot is fetched")
 	round := s.server.room.Picture().Term.Round
 	maps.DeleteFunc(s.agreed, func(key agreedKey, _ witnessed[uint64]) bool { return key.match.Match == round })
+	maps.DeleteFunc(s.certain, func(key agreedKey, _ witnessed[netcode.Event]) bool { return key.match.Match == round })
 	for _, c := range s.living() {
 		if c.thaw > s.now && c.Match().Match == round {
 			s.overtaken[c] = c.thaw + rollback.DefaultWindow*max(s.tick, time.Second/60)

@@ -72,6 +72,7 @@ var chaosGames = []func(seed uint64) error{
 	chaosOf(tallyGame(600), forPlayers(1, 1)),
 	chaosOf(innGame(0, 3)), chaosOf(innGame(0, 8)), chaosOf(innGame(600, 4)), chaosOf(innGame(240, 2)), // with drop-in
 	chaosOf(innGame(0, 4), withoutChoices), chaosOf(innGame(900, 3), withoutChoices),
+	councilChaos(0), councilChaos(600, withProgress), councilChaos(900, withDropIn), councilChaos(0, withDropIn, withProgress), // with commands and saves
 }
 
 func TestChaos(t *testing.T) {

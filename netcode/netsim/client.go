@@ -5,7 +5,10 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/progress"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -38,6 +41,11 @@ type member interface {
 	Term() *term.Term
 	Seated() bool
 	Over() bool
+	Send(now time.Duration, local int, command any) (netcode.Delivery, error)
+	Question() *room.Question
+	Answer(now time.Duration, q *room.Question, command []byte, err error)
+	Autoplay(on bool)
+	Save() ([]byte, error)
 }
 
 // client is one life of a member, and does for it what netcode/peer does in the field.
@@ -48,7 +56,10 @@ type client struct {
 	token   string
 	shelf   shelf
 	guest
-	peer proto.Peer
+	progress *progress.Keeper
+	// pondered is the question that it last set about.
+	pondered *room.Question
+	peer     proto.Peer
 
 	// born and rate make up the client's own clock.
 	born time.Duration
@@ -102,7 +113,25 @@ func (c *client) wake() {
 func (c *client) tick() {
 	c.run(func() {
 		c.tickAt = c.Tick(c.now())
+		c.ponder()
 		c.world.after(time.Duration(float64(c.tickAt-c.now())/c.rate)+time.Microsecond, c.tick)
+	})
+}
+
+// ponder works out any new question, which takes virtual time but holds nothing up.
+func (c *client) ponder() {
+	q := c.Question()
+	if q == nil || q == c.pondered {
+		return
+	}
+	c.pondered = q
+	c.world.after(c.world.thinkTime, func() {
+		c.run(func() {
+			if c.Question() == q {
+				command, err := c.world.think(q.Data)
+				c.Answer(c.now(), q, command, err)
+			}
+		})
 	})
 }
 

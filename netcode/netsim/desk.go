@@ -105,8 +105,9 @@ func (s shelf) Load() (all [][]byte) {
 	return all
 }
 
-func (s shelf) Store(name string, data []byte) {
+func (s shelf) Store(name string, data []byte) error {
 	if s[name] = data; data == nil {
 		delete(s, name)
 	}
+	return nil
 }

@@ -156,7 +156,7 @@ func TestResultThatNoFramesLeadToIsNotVerified(t *testing.T) {
 	s.check(err)
 	rules, err := bridge.Compile(tallyGame(200))
 	s.check(err)
-	machine, err := rules.(*bridge.Rules[buttons, netcode.Setup, netcode.Piece]).Machine(tallyGame(200).Lobby.DefaultSetup(2, 0))
+	machine, err := rules.(*bridge.Rules[buttons, netcode.Setup, netcode.Piece]).Machine(tallyGame(200).Lobby.DefaultSetup(2, 0), nil)
 	s.check(err)
 	world := machine.NewWorld()
 	world.Over, world.OverAt, world.Winners = rollback.ByRules, 200, 2
@@ -208,7 +208,7 @@ func TestVerifyListsEachLoadAndFindsAForgedOne(t *testing.T) {
 	// A forger plays with no input, and swaps the state in the last frame but one.
 	rules, err := bridge.Compile(g)
 	s.check(err)
-	machine, err := rules.(*bridge.Rules[buttons, netcode.Setup, netcode.Piece]).Machine(honest.Setup())
+	machine, err := rules.(*bridge.Rules[buttons, netcode.Setup, netcode.Piece]).Machine(honest.Setup(), nil)
 	s.check(err)
 	file, err := replay.Parse(s.clients[0].Replay())
 	s.check(err)

@@ -21,7 +21,7 @@ type Config struct {
 	Seed    uint64
 	Network Network
 	Outages []Outage
-	// Computer has the game's Computer choose each player's input. Otherwise that
+	// Computer has the game's Computer choose each player's input, and its Think their commands. Otherwise that
 	// changes at random every 6 to 10 frames.
 	Computer bool
 	// Analog moves each of the input's axes a little on every frame, as a mouse or a stick
@@ -79,7 +79,7 @@ func Run[S, I any](g netcode.Game[S, I], cfg Config) (Report, error) {
 		return Report{}, errors.New("a match needs at least one frame")
 	case slices.ContainsFunc(cfg.Outages, func(o Outage) bool { return min(o.From, o.To) < Server || max(o.From, o.To) >= cfg.Players }):
 		return Report{}, errors.New("an outage must be between seats of the match, or the server")
-	case cfg.Computer && g.Computer == nil:
+	case cfg.Computer && !g.HasComputer():
 		return Report{}, fmt.Errorf("%s has no computer player", g.Title)
 	case cfg.Computer && cfg.Analog:
 		return Report{}, errors.New("the input can be the computer's or analog, but not both")
@@ -87,6 +87,8 @@ func Run[S, I any](g netcode.Game[S, I], cfg Config) (Report, error) {
 		return Report{}, fmt.Errorf("the input of %s has no axis to move: that is a float, a signed integer, or one of 16 bits or more", g.Title)
 	case cfg.Analog:
 		read = analog[S, I]
+	case cfg.Computer && g.Computer == nil:
+		read = func(int, *rand.Rand) func(*S, int) I { return func(*S, int) (none I) { return none } }
 	case cfg.Computer:
 		read = func(int, *rand.Rand) func(*S, int) I { return g.Computer }
 	}
@@ -94,7 +96,7 @@ func Run[S, I any](g netcode.Game[S, I], cfg Config) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	if err := w.gather(make([]guest, cfg.Players)...); err != nil {
+	if err := w.gather(slices.Repeat([]guest{{autoplay: cfg.Computer}}, cfg.Players)...); err != nil {
 		return Report{}, err
 	}
 	if err := w.startUnless(w.refusalToStart); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/progress"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -24,6 +25,9 @@ type world struct {
 	clients, lives []*client
 
 	newMember func(*client, guest) member
+	// think answers a question, after thinkTime.
+	think     func(question []byte) ([]byte, error)
+	thinkTime time.Duration
 	// observe, if set, hears of each checksum that a client has agreed on.
 	observe func(c *client, match proto.MatchID, frame netcode.Tick, sum uint64)
 	// act, if set, plays the person at each client's menus.
@@ -39,6 +43,10 @@ type guest struct {
 	// companions is how many more people are at its machine.
 	companions int
 	build      proto.Build
+	// kept is the shelf of its progress, and saved a match that it brings.
+	kept     shelf
+	saved    []byte
+	autoplay bool
 }
 
 func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read reader[S, I]) (*world, error) {
@@ -49,10 +57,13 @@ func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read
 	if err != nil {
 		return nil, err
 	}
-	w := &world{fabric: newFabric(network, seed), gameKey: key}
+	w := &world{fabric: newFabric(network, seed), gameKey: key, thinkTime: time.Second}
+	w.think = func(question []byte) ([]byte, error) { return netcode.Think(g, question) }
 	w.server = newServer(w.fabric, key)
 	w.newMember = func(c *client, as guest) member {
+		c.progress = progress.New(progress.Config{Game: g.ID, Progress: g.Progress, Shelf: as.kept, Now: func() time.Time { return time.UnixMilli(w.now.Milliseconds()) }})
 		m, err := room.New(room.Config[S, I]{
+			Progress: c.progress, Continue: as.saved,
 			Game: g, Life: c.peer.Life, Token: c.token, Shelf: c.shelf, Seed: w.rng.Uint64(), Network: c, Spectate: as.spectate, CorruptAt: as.corruptAt,
 			Read: readEach(read, c.machine, w.rng.Uint64()),
 			Observer: func(match proto.MatchID, frame netcode.Tick, sum uint64) {
@@ -64,6 +75,7 @@ func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read
 		if err != nil {
 			panic(err) // GameKey has validated the game.
 		}
+		m.Autoplay(as.autoplay)
 		return m
 	}
 	return w, nil
@@ -73,13 +85,16 @@ func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read
 func (w *world) join(as guest) *client {
 	w.clients = append(w.clients, nil)
 	machine := len(w.clients) - 1
+	if as.kept == nil {
+		as.kept = shelf{}
+	}
 	return w.launch(machine, fmt.Sprintf("token-%016d", machine), shelf{}, as)
 }
 
 // reload starts a new life of a client's member.
 func (w *world) reload(c *client) *client {
 	c.kill(true)
-	return w.launch(c.machine, c.token, c.shelf, guest{account: c.account, build: c.build})
+	return w.launch(c.machine, c.token, c.shelf, guest{account: c.account, build: c.build, kept: c.kept, autoplay: c.autoplay})
 }
 
 func (w *world) launch(machine int, token string, kept shelf, as guest) *client {

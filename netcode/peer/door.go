@@ -19,6 +19,8 @@ type door struct {
 	join proto.Join
 	opts Options
 	warn func(*proto.Error)
+	// loggedIn, if set, comes between a login and the join.
+	loggedIn func(context.Context, *signalclient.Client, proto.Identity) error
 	// newName, if set, replaces the guest's name the next time.
 	newName atomic.Pointer[string]
 }
@@ -108,7 +110,10 @@ func (d *door) ask(ctx context.Context, client *signalclient.Client) (admission,
 
 func (d *door) identify(ctx context.Context, client *signalclient.Client) error {
 	if d.opts.AccountToken != "" {
-		_, err := client.Resume(ctx, d.opts.AccountToken)
+		who, err := client.Resume(ctx, d.opts.AccountToken)
+		if err == nil && d.loggedIn != nil {
+			err = d.loggedIn(ctx, client, who)
+		}
 		return err
 	}
 	identity, err := client.Guest(ctx, d.opts.Name)

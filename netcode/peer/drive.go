@@ -48,6 +48,7 @@ func (p *Peer[S, I]) advance() {
 		p.announce()
 	}
 	p.next = p.member.Tick(now)
+	p.followQuestion(p.member.Question())
 
 	phase := p.member.Phase()
 	// A machine that has slept, or that has stopped hearing the others, may be on
@@ -58,6 +59,7 @@ func (p *Peer[S, I]) advance() {
 	if refresh := p.clock.refresh(now); refresh || phase != p.phase {
 		p.phase = phase
 		p.easeStrain(now)
+		p.keepProgress(now)
 		p.network.mesh.Want(p.member.Links())
 		p.announce()
 	}
@@ -91,6 +93,8 @@ func (p *Peer[S, I]) end(problem *ui.Problem) {
 		p.phase = ui.Failed
 	}
 	p.clock.stop()
+	p.member.Close()
+	p.followQuestion(nil)
 	p.network.mesh.Close()
 	p.stop()
 	p.announce()

@@ -1,5 +1,7 @@
 package peer
 
+import "context"
+
 // Options say who joins, and how. The zero value is a new guest.
 type Options struct {
 	// Name is a guest's name. The server picks one if it is empty.
@@ -31,6 +33,24 @@ type Options struct {
 	NoWebRTC bool
 
 	// Reports, if set, keeps what the server has yet to hear of this player's matches. Without
-	// it, a result is lost if every player's program ends while the server is away.
-	Reports ReportStore
+	// it, a result is lost if every player's program ends while the server is away. A report has a
+	// few kilobytes, with the players' names but no secret. A peer delivers all that it finds.
+	Reports Store
+	// Progress, if set, keeps a guest's progress, and an account's until the server has it.
+	Progress Store
+
+	// Continue, from [Peer.Save], has the new room's lobby continue that match.
+	Continue []byte
+	// Think, if set, passes a question to [netcode.Think] somewhere else, and returns what that
+	// does. The default is a goroutine, which in a browser holds up all others.
+	Think func(ctx context.Context, question []byte) (answer []byte, err error)
+}
+
+// Store keeps small records, for one server and one purpose. Several programs may share it.
+// Its methods should be quick, and must not call the peer's.
+type Store interface {
+	// Load returns all that is kept.
+	Load() [][]byte
+	// Store replaces what is kept under a name, or with nil forgets it. A name is fit for a file.
+	Store(name string, data []byte) error
 }

@@ -21,15 +21,16 @@ import (
 // Its methods are safe for concurrent use, and all but [Peer.Leave] and [Peer.Rename]
 // return without waiting for the network, so they may be called from a JavaScript
 // callback. The game's functions, read and draw run one at a time, on any
-// goroutine, and must not call the peer's methods.
+// goroutine, and must call none of the peer's methods but [Peer.Send].
 type Peer[S, I any] struct {
-	invite      proto.Link
-	resumeToken string
-	secret      string
-	door        *door
-	changed     chan struct{}
-	stop        context.CancelFunc
-	stopped     chan struct{} // closed when the server has been told all
+	invite               proto.Link
+	resumeToken          string
+	secret, accountToken string
+	keeping              *keeping
+	door                 *door
+	changed              chan struct{}
+	stop                 context.CancelFunc
+	stopped              chan struct{} // closed when the server has been told all
 
 	mu      sync.Mutex
 	member  *room.Member[S, I]
@@ -37,6 +38,7 @@ type Peer[S, I any] struct {
 	network *network
 	clock   clock
 	strain  strain
+	thinker thinker
 	next    time.Duration // when the room wants its next Tick
 	phase   ui.Phase
 	// refusal is why the server won't have this member back. It waits for the
@@ -65,7 +67,10 @@ func Join[S, I any](ctx context.Context, game netcode.Game[S, I], link string, r
 		return nil, err
 	}
 	life := proto.Life(random() | 1)
-	p := &Peer[S, I]{changed: make(chan struct{}, 1), stopped: make(chan struct{}), network: &network{}}
+	p := &Peer[S, I]{changed: make(chan struct{}, 1), stopped: make(chan struct{}), network: &network{}, keeping: newKeeping(game, opts.Progress)}
+	if p.thinker.think = opts.Think; opts.Think == nil {
+		p.thinker.think = func(_ context.Context, question []byte) ([]byte, error) { return netcode.Think(game, question) }
+	}
 	if read != nil {
 		p.read = func(state *S, seat, _ int) I { return read(state, seat) }
 	}
@@ -76,18 +81,19 @@ func Join[S, I any](ctx context.Context, game netcode.Game[S, I], link string, r
 	rigged := rig.From(ctx)
 	p.member, err = room.New(room.Config[S, I]{
 		Game: game, Life: life, Token: door.join.Token, Seed: random(), Spectate: opts.Spectate, Shelf: opts.Reports,
+		Progress: p.keeping, Continue: opts.Continue,
 		Read: p.readLocal, Network: p.network, CorruptAt: rigged.CorruptAt, Lenient: rigged.Lenient,
 	})
 	if err != nil {
 		return nil, err
 	}
 	rigged.Tools, p.strain.lenient = tools[S, I]{p}, rigged.Lenient
-	door.warn, door.join.Needs = p.warned, game.WithDefaults().MinPlayers
+	door.warn, door.loggedIn, door.join.Needs = p.warned, p.keeping.loggedIn, game.WithDefaults().MinPlayers
 	first, err := door.enter(ctx)
 	if err != nil {
 		return nil, explain(err)
 	}
-	p.invite, p.resumeToken, p.secret, p.door = door.link, door.join.Token, opts.Secret, door
+	p.invite, p.resumeToken, p.secret, p.accountToken, p.door = door.link, door.join.Token, opts.Secret, opts.AccountToken, door
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -132,7 +138,8 @@ func (p *Peer[S, I]) Changed() <-chan struct{} { return p.changed }
 func (p *Peer[S, I]) View() ui.View {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	view := p.member.View()
+	view, kept := p.member.View(), p.keeping.Status()
+	view.OtherProgress, view.ProgressUnsent = kept.Other, kept.Unsent > 0
 	if p.ended {
 		view.Phase, view.Problem, view.Online, view.Pause = p.phase, p.problem, false, nil
 	}
@@ -158,7 +165,11 @@ var errEnded = errors.New("You are no longer in this room. Join it again.")
 func (p *Peer[S, I]) Do(command ui.Command) error {
 	err := errEnded
 	p.enter(func(now time.Duration) {
-		err = p.member.Do(now, command)
+		if err = nil; command.Do == ui.ChooseProgress {
+			p.keeping.Choose(command.Value != 0)
+		} else {
+			err = p.member.Do(now, command)
+		}
 		p.announce()
 	})
 	return err
@@ -227,7 +238,7 @@ const leaveTimeout = 3 * time.Second
 
 // Leave says goodbye, gives up this member's place, and ends the peer. It blocks
 // until the others have heard, for a few seconds at most. A player who leaves a match forfeits it.
-// Afterwards [ui.View.Unreported] says whether the server still lacks a result.
+// Afterwards [ui.View.Unreported] and [ui.View.ProgressUnsent] say what the server still lacks.
 func (p *Peer[S, I]) Leave() {
 	p.enter(func(now time.Duration) {
 		if !p.leaving {
@@ -237,6 +248,7 @@ func (p *Peer[S, I]) Leave() {
 	})
 	defer time.AfterFunc(leaveTimeout, p.Close).Stop()
 	<-p.stopped
+	p.sendProgress()
 }
 
 // Close ends the peer without a goodbye, as a crash would. The room keeps this

@@ -9,17 +9,6 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/report"
 )
 
-// ReportStore keeps a player's reports to one server, each until the server has the result of its
-// match. A report has a few kilobytes, with the players' names but no secret. A peer delivers all that it finds.
-//
-// Its methods should be quick, and must not call the peer's.
-type ReportStore interface {
-	// Load returns all that is kept.
-	Load() [][]byte
-	// Store replaces what is kept under a name, or with nil forgets it. A name is fit for a file.
-	Store(name string, data []byte)
-}
-
 // SendReports delivers what is in [Options.Reports] to the server in a link, without joining a room.
 // It returns how many it has delivered. Of the other options it reads Secret and AccountToken.
 // A refusal is a [*ui.Problem].

@@ -15,6 +15,11 @@ const (
 	QuickMatch Action = "quickMatch" // after a quick match, in any phase: be open to strangers if Value is 1; see [View.Requeue]
 	ToResults  Action = "results"    // look at the last result again
 
+	TakeSeat Action = "takeSeat" // in the lobby of a saved match, ask for its seat Value, for the player Local
+
+	// In any phase, while [View.OtherProgress] is set.
+	ChooseProgress Action = "chooseProgress" // take the other progress if Value is 1; throw it away if 0
+
 	// In the lobby, or before taking a seat.
 	AddLocal    Action = "addLocal"    // seat another person at this machine as number Local, from 1 to 7, or rename them; Text is a name, or empty
 	RemoveLocal Action = "removeLocal" // free the seat of the player Local

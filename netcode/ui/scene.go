@@ -10,13 +10,18 @@ type Scene[S any] struct {
 	// Blend, from 0 to 1, is how much of a tick has passed since State was
 	// simulated. Drawing that far from Previous to State is smooth on any display.
 	Blend float64
-	// Frame counts the frames simulated.
+	// Frame is the number of the next frame to be simulated.
 	Frame netcode.Tick
+	// Confirmed is the newest state that rests on no guess. It is some frames behind State.
+	Confirmed *S
 	// Corrected is set if a rollback or a repair has rewritten the past since
 	// the last scene. Ease things from where they were drawn to hide the jump.
 	Corrected bool
-	// Events are those emitted since the last scene.
+	// Events are those emitted since the last scene. One may yet be undone by a rollback.
 	Events []netcode.Event
+	// Announced has those of [netcode.Frame.Announce] that have become certain since the last scene.
+	// Each comes once, but for those of frames that this member was away for.
+	Announced []netcode.Event
 
 	// Seat is the one that this member plays, or -1.
 	Seat int

@@ -36,6 +36,17 @@ type View struct {
 	// the match.
 	Warning string `json:"warning"`
 
+	// Saved is set in a lobby that continues a saved match. Its settings and choices can't be changed.
+	Saved *Saved `json:"saved"`
+	// CanSave is set while the match can be saved. Match then names it, as [Saved.Match] does.
+	CanSave bool   `json:"canSave"`
+	Match   string `json:"match"`
+	// OtherProgress is set if the player's progress was also changed elsewhere, as in another tab. It says
+	// when the older of the two was written, in milliseconds since 1970. That is kept until they choose.
+	OtherProgress int64 `json:"otherProgress"`
+	// ProgressUnsent is set while the server lacks an account's latest progress.
+	ProgressUnsent bool `json:"progressUnsent"`
+
 	// Settings has the chosen option of each of the game's settings.
 	Settings []int `json:"settings"`
 	// Pieces is the shared table, bottom piece first.
@@ -66,6 +77,16 @@ type View struct {
 
 	// Problem is set in the Failed phase.
 	Problem *Problem `json:"problem"`
+}
+
+// Saved describes a saved match.
+type Saved struct {
+	// Match is the same for all saves of one match, however often it is continued.
+	Match string `json:"match"`
+	// Frame is how far it had come.
+	Frame netcode.Tick `json:"frame"`
+	// Names has who played each seat. That of a seat which nobody has had is empty.
+	Names []string `json:"names"`
 }
 
 // Member is a player, a computer player or a spectator.
@@ -161,6 +182,8 @@ type Outcome struct {
 	Abandoned bool `json:"abandoned,omitzero"`
 	// Forfeit is set if the last player won because the others had conceded or gone.
 	Forfeit bool `json:"forfeit,omitzero"`
+	// Continued is set if the match went on from a save.
+	Continued bool `json:"continued,omitzero"`
 	// Cooperative and Headline are those of the game's [netcode.Result].
 	Cooperative bool   `json:"cooperative,omitzero"`
 	Headline    string `json:"headline,omitzero"`

@@ -17,23 +17,25 @@ import (
 	"github.com/hindsight-netplay/hindsight/wasm/internal/entry"
 )
 
-func checkBot(b job.Bot, maxPlayers int) error {
+func checkBot(b job.Bot, maxPlayers int, saves bool) error {
 	switch {
+	case b.Save != "" && !saves:
+		return errors.New("--save needs a game whose matches can be saved, and this one does not set Game.Saves")
 	case b.Players < 0 || b.Players > maxPlayers:
 		return fmt.Errorf("--players is %d, and this game seats from 1 to %d", b.Players, maxPlayers)
 	case b.Local < 0 || b.Local > maxPlayers:
 		return fmt.Errorf("--local is %d, and this game seats from 1 to %d", b.Local, maxPlayers)
 	case b.Frames < 0 || b.Matches < 0 || b.Lag < 0:
 		return errors.New("--frames, --matches and --lag can't be negative")
-	case b.Record != "" && b.Record == b.Report:
-		return errors.New("--record and --report name the same file: give each its own")
+	case b.Record != "" && (b.Record == b.Report || b.Record == b.Save || b.Record == b.Continue), b.Report != "" && (b.Report == b.Save || b.Report == b.Continue):
+		return errors.New("--record or --report names the same file as another flag: give each its own")
 	}
 	for _, frame := range b.CorruptAt {
 		if frame < 0 {
 			return fmt.Errorf("--corrupt-at has the frame %d, and frames start at 0", frame)
 		}
 	}
-	return cmp.Or(checkLoss(b.Loss), job.CheckDestination(b.Record), job.CheckDestination(b.Report))
+	return cmp.Or(checkLoss(b.Loss), job.CheckDestination(b.Record), job.CheckDestination(b.Report), job.CheckDestination(b.Save))
 }
 
 func checkLoss(loss float64) error {
@@ -69,7 +71,7 @@ type bot[S, I any] struct {
 }
 
 func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options job.Bot, p printer) error {
-	if err := checkBot(options, game.MaxPlayers); err != nil {
+	if err := checkBot(options, game.MaxPlayers, game.Saves); err != nil {
 		return err
 	}
 	rigged := &rig.Rig{CorruptAt: options.CorruptAt}
@@ -77,13 +79,14 @@ func runBot[S, I any](ctx context.Context, game netcode.Game[S, I], options job.
 	if err != nil {
 		return err
 	}
+	room.Autoplay(true)
 	rigged.Degrade(options.Lag, options.Loss)
 	if link := entry.Link(options.Entry); link.Room == "" {
 		link.Room = room.Status().Room
 		p.object(map[string]string{"link": link.String()})
 	}
 	b := &bot[S, I]{Bot: options, printer: p, room: room, finished: -1}
-	err = errors.Join(b.play(ctx), b.save())
+	err = errors.Join(b.play(ctx), b.save(), b.saveMatch())
 	b.linger(ctx)
 	if unsent := entry.Leave(room, options.Entry); unsent != "" {
 		p.aside("notice", unsent)
@@ -172,6 +175,9 @@ func (b *bot[S, I]) observe(view ui.View, status ui.Status) error {
 	} else if time.Since(b.loadingSince) > patience && view.Progress == 0 {
 		view.Warning = view.Waiting
 	}
+	if view.OtherProgress != 0 {
+		view.Warning = cmp.Or(view.Warning, "This player's progress was also changed elsewhere. The later copy counts, and the other is set aside.")
+	}
 	if view.Warning != b.warning && view.Warning != "" {
 		b.aside("notice", view.Warning)
 	}
@@ -246,6 +252,17 @@ func (b *bot[S, I]) save() error {
 		}
 	}
 	return nil
+}
+
+func (b *bot[S, I]) saveMatch() error {
+	if b.Save == "" {
+		return nil
+	}
+	data, err := b.room.Save()
+	if err != nil {
+		return fmt.Errorf("%s is left as it was: %w", b.Save, err)
+	}
+	return job.WriteFile(b.Save, data, 0o644)
 }
 
 // linger plays on for a moment, so that other bots that were told to stop at the

@@ -21,7 +21,7 @@ const SampleRate = stage.SampleRate
 // one of Read and ReadControls.
 //
 // Ebitengine's own input, with package inpututil, works in all three. Its durations count
-// refreshes of the display, not ticks.
+// refreshes of the display, not ticks. The reader gets each turn of the wheel, and each character, once.
 type Options[S, I any] struct {
 	// Read turns a [Pad] into a local player's input, once a tick.
 	Read func(Pad) I
@@ -39,6 +39,8 @@ type Options[S, I any] struct {
 	// display. It never runs at the same time as the reader or the game's functions.
 	// If it or the reader panics the player is told, and the match goes on.
 	Draw func(screen *ebiten.Image, scene *ui.Scene[S])
+	// Screens are the game's own title screen, lobby and results, if it has any.
+	Screens Screens
 	// Width and Height are the screen's size in pixels; it is scaled to fit the
 	// window. If both are zero the screen has the window's size.
 	Width, Height int
@@ -77,7 +79,7 @@ func (o Options[S, I]) validate() error {
 
 func (o Options[S, I]) staged() stage.Config[S, I] {
 	config := stage.Config[S, I]{
-		Controls: []input.Control{}, Draw: o.Draw, Width: o.Width, Height: o.Height, Crisp: o.Crisp,
+		Controls: []input.Control{}, Draw: o.Draw, Screens: o.Screens.staged(), Width: o.Width, Height: o.Height, Crisp: o.Crisp,
 		Sounds: o.Sounds, SoundFiles: o.SoundFiles, Mix: o.Mix, SetVolume: o.SetVolume,
 	}
 	for _, control := range o.Controls {
@@ -87,7 +89,7 @@ func (o Options[S, I]) staged() stage.Config[S, I] {
 	if o.Read != nil {
 		config.Controls, read = padControls(o.Help), func(r *Reading, _ *S, _ int) I { return o.Read(r.pad()) }
 	}
-	config.Read = func(now *input.Reading, state *S, seat int) I {
+	config.Read = func(now stage.Hands, state *S, seat int) I {
 		reading.now = now
 		return read(reading, state, seat)
 	}

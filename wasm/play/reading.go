@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/stage"
 )
 
 // Full is the value of a stick or a trigger that is pushed all the way.
@@ -18,7 +20,7 @@ const Full = input.Full
 // and stay as they are while a hand only trembles, so that a resting hand sends nothing new.
 type Reading struct {
 	controls []Control
-	now      *input.Reading
+	now      stage.Hands
 }
 
 // Tilt is where a stick leans: right and down are positive, and its length is at most about [Full].
@@ -50,6 +52,20 @@ func (r *Reading) Tilt(s *Stick) Tilt {
 func (r *Reading) Point(p *Pointer) (_ Point, placed bool) {
 	r.value(p)
 	return Point{int16(r.now.X), int16(r.now.Y)}, r.now.Placed
+}
+
+// Send passes a command to the rules for this player, as [peer.Peer.Send] does. A small one
+// lands in the same frame as the input that is being read.
+func (r *Reading) Send(command any) (netcode.Delivery, error) { return r.now.Send(command) }
+
+// Typed returns what the first player has typed or pasted since the last tick, in any script, with
+// "\b" for Backspace and "\n" for Enter. For as long as each tick calls it, the page's shortcuts
+// are off, and a phone offers its keyboard.
+func (r *Reading) Typed() string {
+	if r.now.Typing == nil {
+		return ""
+	}
+	return r.now.Typing.Take()
 }
 
 func (r *Reading) value(c Control) input.Value {

@@ -66,13 +66,15 @@ function render() {
   for (const control of [slider, ...steps]) control.disabled = !paused;
   setText(byId("frame-number"), paused ? `Frame ${slider.value}` : "");
   show(byId("state-note"), !paused);
+  show(byId("cost"), !paused);
 
   // The state after N frames is what step N - 1 left.
-  const frames = players().map((player) => player.timeline.mark(paused ? slider.valueAsNumber - 1 : -1));
-  const { problem } = JSON.parse(program?.playback() ?? "{}");
+  const { problem, number } = JSON.parse(program?.playback() ?? "{}");
+  const frames = players().map((player) => player.timeline.mark(paused ? number - 1 : -1));
   byId("story").replaceChildren(...[
     problem,
     ...frames.map((frame, i) => frame && `${players()[i].name}: ${story(frame)}`),
+    ...(frames[0]?.commands ?? []),
     ...(frames[0]?.events ?? []).map(({ Kind, Seat, X, Y, Value }) => `Event ${Kind}: seat ${Seat}, at ${X}, ${Y}, value ${Value}`),
   ].filter(Boolean).map((line) => h("li", {}, line)));
   drawTree((path) => (paused && JSON.parse(program?.inspect(path) ?? "null")) || []);

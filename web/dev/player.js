@@ -59,7 +59,7 @@ export class Player {
     const old = this.#frame;
     const left = this.#page?.leave() ?? Promise.resolve();
     this.#page = undefined;
-    this.#frame = h("iframe", { title: this.name, allow: "gamepad; fullscreen; autoplay" });
+    this.#frame = h("iframe", { title: this.name, name: this.name, allow: "gamepad; fullscreen; autoplay" });
     old.after(this.#frame);
     old.hidden = true;
     left.finally(() => old.remove());

@@ -7,6 +7,7 @@ export interface Frame {
   again: number;
   mispredicted: number[] | null;
   events: Record<"Kind" | "Seat" | "X" | "Y" | "Value", number>[] | null;
+  commands: string[] | null;
 }
 
 /** Its twin is in wasm/internal/statetree. */

@@ -61,8 +61,14 @@ func (r recording) presses(seat int) (inputs []engine.Input) {
 
 func (t *tab) watch(file string) {
 	t.tb.Helper()
+	t.upload("#replay-file", file)
+}
+
+// upload gives a file to a field of the home screen.
+func (t *tab) upload(field, file string) {
+	t.tb.Helper()
 	t.awaitPhase(ui.Home)
-	testenv.Check(t.tb, chromedp.Do(t.ctx, chromedp.SetUploadFiles(chromedp.CSS("#replay-file"), []string{file})))
+	testenv.Check(t.tb, chromedp.Do(t.ctx, chromedp.SetUploadFiles(chromedp.CSS(field), []string{file})))
 }
 
 func TestReplayIsSavedAndPlayed(t *testing.T) {

@@ -56,10 +56,10 @@ function announce() {
   if (screen === "match" && !told.playing) post({ event: "start", detail: { room, seat, players: players().map(({ name }) => ({ name })) } });
   told.playing = screen === "match";
   if (outcome && outcome.match !== told.match) {
-    const { match, frames, checksum, stopped, forfeit = false, cooperative = false, headline = "" } = outcome;
+    const { match, frames, checksum, stopped, forfeit = false, continued = false, cooperative = false, headline = "" } = outcome;
     told.match = match;
     const standings = outcome.players.map(({ name, won, score, team = "" }) => ({ name, won, score, team }));
-    post({ event: "end", detail: { room, seat, match, frames, checksum, stopped, forfeit, cooperative, headline, players: standings } });
+    post({ event: "end", detail: { room, seat, match, frames, checksum, stopped, forfeit, continued, cooperative, headline, players: standings } });
   }
 }
 

@@ -1,14 +1,20 @@
 // Shows the current screen, and runs the tools that several screens share.
 import { all, byId, setText, show } from "./base/dom.js";
 import { closeDialogs, confirmThen, toast } from "./base/popups.js";
-import { boot, currentScreen, me, players, state, subscribe } from "./base/store.js";
+import { saved } from "./base/storage.js";
+import { boot, currentScreen, me, onOwnScreen, players, state, subscribe } from "./base/store.js";
+import { running } from "./program/program.js";
 import { leave } from "./room/room.js";
 
 let shown = "";
 
+/** The game draws it. */
+let own = false;
+
 function render() {
-  const screen = currentScreen();
-  if (screen !== shown) switchTo(screen);
+  // A game that has drawn its own title screen before is waited for.
+  const screen = currentScreen() === "home" && !state.about && saved.get("own home") === boot.title ? "loading" : currentScreen();
+  if (screen !== shown || own !== onOwnScreen()) switchTo(screen);
 
   const title = state.about?.title ?? boot.title;
   for (const element of all("[data-title]")) setText(element, title);
@@ -21,16 +27,20 @@ function render() {
 /** @param {string} screen */
 function switchTo(screen) {
   const first = shown === "";
-  shown = screen;
+  [shown, own] = [screen, onOwnScreen()];
   byId("app").dataset.screen = screen;
-  for (const element of all("[data-on]")) element.classList.toggle("on", element.dataset.on?.split(" ").includes(screen));
+  byId("app").classList.toggle("own", own);
+  const section = byId(own ? "own" : screen);
+  for (const element of all("[data-on]")) {
+    element.classList.toggle("on", element.matches(".screen") ? element === section : element.dataset.on?.split(" ").includes(screen));
+  }
   closeDialogs();
   dispatchEvent(new Event("resize")); // A screen may leave the canvas less room.
   // A heading takes the focus, not a button: the player may still be pressing
   // Space. A frame leaves the focus with its host page.
   if (!first && (document.hasFocus() || parent === window)) {
     // Focusing lays the screen out, so it waits until the other modules have filled it.
-    queueMicrotask(() => (all("h1[tabindex]", byId(screen))[0] ?? byId(screen)).focus({ preventScroll: true }));
+    queueMicrotask(() => (all("h1[tabindex]", section)[0] ?? section).focus({ preventScroll: true }));
   }
 }
 
@@ -42,7 +52,7 @@ function renderLoading() {
   let text = state.view?.waiting || "Connecting…";
   if (!state.program) text = boot.wasm ? "Loading the game…" : "The server is building the game…";
   setText(byId("loading-text"), text);
-  show(byId("cancel"), boot.wasm);
+  show(byId("cancel"), boot.wasm && currentScreen() === "loading");
 }
 
 async function toggleFullscreen() {
@@ -56,6 +66,7 @@ async function toggleFullscreen() {
 
 export function setUpScreens() {
   subscribe(render);
+  running.then(() => saved.set("own home", state.about?.screens.includes("home") ? boot.title : null));
 
   for (const button of all(".leave")) {
     button.onclick = () => {

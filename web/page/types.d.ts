@@ -26,6 +26,10 @@ export interface About {
   tickRate: number;
   dropIn?: boolean;
   computer: boolean;
+  saves: boolean;
+  progress: boolean;
+  /** Those that the game draws itself. */
+  screens: string[];
   sound: boolean;
   controls: Control[];
   lobby: { settings: Setting[] | null; choices: Choice[] | null; table: Table | null };
@@ -95,6 +99,11 @@ export interface View {
   requeue: boolean;
   progress: number;
   warning: string;
+  saved: Saved | null;
+  canSave: boolean;
+  match: string;
+  otherProgress: number;
+  progressUnsent: boolean;
   settings: number[];
   pieces: Piece[];
   pointers: (Point & { member: number })[];
@@ -109,6 +118,23 @@ export interface View {
   hasReplay: boolean;
   hasReport: boolean;
   problem: Problem | null;
+}
+
+export interface Saved {
+  match: string;
+  frame: number;
+  names: string[];
+}
+
+/** A saved match in the browser's storage. */
+export interface StoredSave extends Saved {
+  key: string;
+  game: string;
+  /** When, in milliseconds. */
+  at: number;
+  /** It came from a file, and is not listed. */
+  opened: boolean;
+  data: Blob;
 }
 
 export interface Member {
@@ -135,7 +161,8 @@ export interface Piece extends Point {
   holder: number;
 }
 
-export interface Outcome extends Omit<MatchEnd, "room" | "seat" | "players" | "forfeit" | "cooperative" | "headline"> {
+export interface Outcome extends Omit<MatchEnd, "room" | "seat" | "players" | "forfeit" | "continued" | "cooperative" | "headline"> {
+  continued?: boolean;
   forfeit?: boolean;
   cooperative?: boolean;
   headline?: string;
@@ -144,7 +171,7 @@ export interface Outcome extends Omit<MatchEnd, "room" | "seat" | "players" | "f
 
 export interface Command extends Partial<Point> {
   do:
-    | "ready" | "unready" | "set" | "choose" | "sit" | "say" | "quickMatch" | "results"
+    | "ready" | "unready" | "set" | "choose" | "sit" | "say" | "quickMatch" | "results" | "takeSeat" | "chooseProgress"
     | "addLocal" | "removeLocal" | "grab" | "drag" | "release" | "point"
     | "pause" | "resume" | "stop" | "swap" | "decline" | "delay" | "rematch" | "lobby"
     | "computers" | "remove-computer" | "lock" | "publish" | "kick" | "resync" | "abort";
@@ -154,6 +181,15 @@ export interface Command extends Partial<Point> {
   text?: string;
   local?: number;
 }
+
+/** What one of the game's own screens asks for: an errand, or with none a command. */
+export interface Errand {
+  errand: "" | "create" | "join" | "quick" | "solo" | "continue" | "copy" | "leave";
+  text: string;
+  command: Command;
+}
+
+export type RecordKind = "report" | "progress";
 
 /** What the players at this machine hold, the first player first, and what the others could. */
 export interface Couch {
@@ -171,6 +207,8 @@ export interface Place {
 export interface Playback {
   first: number;
   frame: number;
+  /** What the rules know that frame by. */
+  number: number;
   frames: number;
   paused: boolean;
   truncated: boolean;
@@ -218,6 +256,10 @@ export interface Program {
   /** Resolves to the number of results that the server has yet to hear of. */
   leave(keepSeat: boolean): Promise<number>;
   sendReports(request: object): Promise<number>;
+  loadProgress(request: object): Promise<void>;
+  describeSave(data: Uint8Array): string;
+  present(front: { screen: string; name: string; invite: string; saves: Saved[] }): void;
+  type(text: string): void;
   account(request: object): Promise<{ policy: Policy; account: Account | null; history?: string }>;
 
   send(command: string): string | null;
@@ -229,6 +271,7 @@ export interface Program {
   corrupt(): void;
   wake(): void;
   replay(): Uint8Array<ArrayBuffer> | null;
+  save(): Uint8Array<ArrayBuffer> | null;
   report(): Uint8Array<ArrayBuffer> | null;
   trace(): Uint8Array<ArrayBuffer> | null;
 
@@ -265,14 +308,22 @@ export interface Listener {
   /** The view may differ. */
   changed(): void;
   trouble(text: string): void;
-  loadReports(): string[];
-  /** An empty text forgets the report. */
-  storeReport(name: string, text: string): void;
+  /** The game takes text, or no longer. */
+  typing(wanted: boolean): void;
+  /** Takes an Errand as JSON. */
+  requested(request: string): void;
+  loadRecords(kind: RecordKind): string[];
+  /** An empty text forgets the record. It reports whether the browser took that. */
+  storeRecord(kind: RecordKind, name: string, text: string): boolean;
+  /** The reply is an answer, why there is none, or null if no worker may be had. It returns what abandons the question. */
+  think(question: Uint8Array, reply: (answer: Uint8Array | string | null) => void): () => void;
   /** For package files, which takes them away. */
   files: { name: string; data: Uint8Array }[];
 }
 
 declare global {
+  /** In a worker. */
+  function importScripts(url: string): void;
   interface Navigator {
     keyboard?: { getLayoutMap(): Promise<ReadonlyMap<string, string>> };
   }

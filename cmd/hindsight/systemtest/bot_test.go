@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -259,6 +260,8 @@ func TestMistakesGetOneLineThatNamesThem(t *testing.T) {
 		"bot URL --resume notes.txt":                  "something other",
 		"bot URL --resume .":                          "not a plain file",
 		"bot URL --record both --report both":         "the same file",
+		"bot URL --save match.save":                   "Game.Saves",
+		"bot URL --continue notes.txt":                "not a saved match",
 		"sim -players 3":                              "write --players",
 		"sim --palyers 3":                             `"--players"`,
 		"replay verify .":                             "name a replay",
@@ -275,5 +278,22 @@ func TestMistakesGetOneLineThatNamesThem(t *testing.T) {
 	} {
 		args = strings.NewReplacer("URL", tb.server.url, "ROOT", root).Replace(args)
 		contains(t, tb.refuse(tb.program, strings.Fields(args)...), want)
+	}
+}
+
+func TestBotsSaveAMatchAndContinueItOnAnotherServer(t *testing.T) {
+	tb := newTable(t)
+	game := "--game=" + filepath.Join(root, "wasm", "examples", "skirmish")
+	bots, _ := tb.match(game+" --name Ann --frames 90", game+" --name Ben --frames 80 --save two.save")
+	results(bots)
+	contains(t, tb.refuse(tb.program, "bot", tb.server.url, "--continue", "two.save"), `"skirmish/1"`)
+
+	tb.server = tb.serve(tb.program, "--no-page", "--data", "elsewhere")
+	bots, _ = tb.match(game+" --name Ben --continue two.save --frames 60 --record rest.replay", game+" --name Ann --frames 60")
+	if s := results(bots); s[0].Seat != 1 || s[1].Seat != 0 || s[0].Desyncs > 0 {
+		t.Errorf("they ended with %+v", s)
+	}
+	if v := parse[verdict](t, tb.run(tb.program, "replay", "verify", game, "--json", "rest.replay")); !slices.Equal(v.Players, []string{"Ann", "Ben"}) {
+		t.Errorf("the verdict is %+v", v)
 	}
 }

@@ -15,17 +15,36 @@ import (
 
 var guideFile = regexp.MustCompile("(?s)`([a-z_./]+)`:\n\n```(?:go|json)\n(.*?)```")
 
-// guideFiles returns the code in a page of the docs, by the names that it gives the files.
+// guideExcerpt matches code that follows a link to its source.
+var guideExcerpt = regexp.MustCompile("\\]\\(\\.\\./([\\w/]+\\.go)\\)[^\n]*:\n\n```go\n((?s:.*?))```")
+
+// guideFiles returns the code in a page of the docs, by the names that it gives the files. Any
+// other code there must be made of the lines of a file that it links to.
 func guideFiles(t *testing.T, page string) map[string]string {
 	t.Helper()
 	guide, files := string(read(t, root, "docs", page)), map[string]string{}
 	for _, file := range guideFile.FindAllStringSubmatch(guide, -1) {
 		files[file[1]] = file[2]
 	}
-	if blocks := strings.Count(guide, "```go\n"); len(files) != blocks || blocks == 0 {
-		t.Fatalf("%d of the %d blocks of code in %s have a file's name", len(files), blocks, page)
+	excerpts := guideExcerpt.FindAllStringSubmatch(guide, -1)
+	for _, excerpt := range excerpts {
+		source := strings.Join(strings.Fields(string(read(t, root, excerpt[1]))), " ")
+		for line := range strings.Lines(excerpt[2]) {
+			if line = strings.Join(strings.Fields(line), " "); line != "…" && !strings.Contains(source, line) {
+				t.Errorf("%s shows a line that %s lacks: %s", page, excerpt[1], line)
+			}
+		}
+	}
+	if blocks := strings.Count(guide, "```go\n"); len(files)+len(excerpts) != blocks || blocks == 0 {
+		t.Fatalf("%d of the %d blocks of code in %s have a file's name or link", len(files)+len(excerpts), blocks, page)
 	}
 	return files
+}
+
+func TestGuidesQuoteTheExamples(t *testing.T) {
+	for _, page := range []string{"turns.md", "screens.md", "saves.md"} {
+		guideFiles(t, page)
+	}
 }
 
 // newGame returns a shell in a game that `hindsight new` has written beside the repository.

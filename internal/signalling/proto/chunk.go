@@ -138,7 +138,7 @@ func (a *Assembler) Add(c *Chunk, keep bool) (*Snapshot, error) {
 		a.total = c.Total
 	}
 	left, size := a.total-a.received, uint32(len(c.Data))
-	if fits := size <= left && size >= min(left, flow.LeastChunk); !fits || c.Total != a.total || c.Offset != a.received {
+	if fits := size <= left && size >= min(left, flow.Trickle); !fits || c.Total != a.total || c.Offset != a.received {
 		return nil, errChunkOrder
 	}
 	a.received += size

@@ -251,8 +251,8 @@ const (
 	// MaxRelayBytes bounds Relay.Data: a 16 KiB chunk and its headers.
 	MaxRelayBytes = 17 << 10
 	// MaxSnapshotBytes bounds Snapshot.Data: a 4 MiB state that does not
-	// compress, and its match's description.
-	MaxSnapshotBytes = 4<<20 + 64<<10
+	// compress, its players' progress, and its match's description.
+	MaxSnapshotBytes = 4<<20 + MaxSeats*MaxProgressBytes + 96<<10
 	// MaxEntryBytes bounds Journal.Data, and MaxJournalBytes all that a room keeps of those.
 	MaxEntryBytes   = 16 << 10
 	MaxJournalBytes = 256 << 10

@@ -7,7 +7,7 @@ import (
 )
 
 // MaxMessageBytes bounds a message on the socket.
-const MaxMessageBytes = 64 << 10
+const MaxMessageBytes = 96 << 10
 
 // CloseToReconnect is the WebSocket close code of a client that gives up on its
 // socket but lives on. Any other close from its end means that it has ended.

@@ -25,7 +25,8 @@ const (
 	Password Verb = "password" // → Salt, Iterations; Finalize follows
 	Logout   Verb = "logout"
 	Delete   Verb = "delete"
-	Matches  Verb = "matches" // Game → History
+	Matches  Verb = "matches"  // Game → History
+	Keep     Verb = "progress" // Game, and Progress to store one → Stored, or else the Progress that there is
 
 	// For operators. Each is answered with an Overview of what matches Name.
 	Inspect   Verb = "inspect"
@@ -37,18 +38,19 @@ const (
 
 // Request asks for something about accounts, results, public rooms or operating. Each gets one [Reply].
 type Request struct {
-	Do        Verb    `json:"do"`
-	Name      string  `json:"name,omitempty"`
-	Token     string  `json:"token,omitempty"`
-	SCRAM     string  `json:"scram,omitempty"`
-	StoredKey []byte  `json:"storedKey,omitempty"`
-	ServerKey []byte  `json:"serverKey,omitempty"`
-	Answer    *Answer `json:"answer,omitempty"`
-	Room      string  `json:"room,omitempty"`
-	Member    ID      `json:"member,omitempty"`
-	Subject   string  `json:"subject,omitempty"`
-	Game      string  `json:"game,omitempty"`
-	Page      int     `json:"page,omitempty"`
+	Do        Verb      `json:"do"`
+	Name      string    `json:"name,omitempty"`
+	Token     string    `json:"token,omitempty"`
+	SCRAM     string    `json:"scram,omitempty"`
+	StoredKey []byte    `json:"storedKey,omitempty"`
+	ServerKey []byte    `json:"serverKey,omitempty"`
+	Answer    *Answer   `json:"answer,omitempty"`
+	Room      string    `json:"room,omitempty"`
+	Member    ID        `json:"member,omitempty"`
+	Subject   string    `json:"subject,omitempty"`
+	Game      string    `json:"game,omitempty"`
+	Page      int       `json:"page,omitempty"`
+	Progress  *Progress `json:"progress,omitempty"`
 }
 
 // Reply answers a [Request].
@@ -61,6 +63,8 @@ type Reply struct {
 	Identity   *Identity `json:"identity,omitempty"`
 	RoomList   *RoomList `json:"roomList,omitempty"`
 	History    *History  `json:"history,omitempty"`
+	Progress   *Progress `json:"progress,omitempty"`
+	Stored     bool      `json:"stored,omitempty"`
 	// Overview is left undecoded for all but the operators' page.
 	Overview any `json:"overview,omitempty"`
 }

@@ -26,6 +26,8 @@ type Result struct {
 	Unfinished  bool   `json:"unfinished,omitempty"`
 	Cooperative bool   `json:"cooperative,omitempty"`
 	Headline    string `json:"headline,omitempty"`
+	// Continued is set if the match went on from a save.
+	Continued bool `json:"continued,omitempty"`
 	// Players is by seat.
 	Players []Standing `json:"players"`
 }
@@ -36,6 +38,12 @@ func GameID(game string) string {
 		game = game[:at]
 	}
 	return strings.ReplaceAll(game, "\x00", "") // No database takes those as text.
+}
+
+// Series returns a game's ID without its version.
+func Series(game string) string {
+	name, _, _ := strings.Cut(game, "/")
+	return name
 }
 
 // Standing is how one seat did.

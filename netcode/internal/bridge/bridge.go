@@ -13,8 +13,13 @@ import (
 // Rules is a valid game. Setup and Piece are the types of package netcode, which
 // this package can't import.
 type Rules[Input, Setup, Piece any] struct {
-	// Machine starts a match, unless the setup does not fit the game.
-	Machine func(Setup) (*rollback.Machine, error)
+	// Machine starts a match, or continues one, unless CheckSetup says why the setup does not fit the game.
+	Machine    func(Setup, *rollback.Continuation) (*rollback.Machine, error)
+	CheckSetup func(Setup) error
+	// CheckState reports why bytes are no state of the game.
+	CheckState func([]byte) error
+	// EncodeCommand is safe for concurrent use.
+	EncodeCommand func(any) ([]byte, error)
 	// CheckPieces reports why the pieces can't be on the game's table.
 	CheckPieces func([]Piece) error
 	Input       *plain.Layout[Input]

@@ -14,7 +14,8 @@ import (
 // other channel (RFC 8831, section 6.6).
 const maxChunkBytes = 16<<10 - 48
 
-var maxMessageBytes = [lanes]int{Control: 256 << 10, Bulk: proto.MaxSnapshotBytes + 16<<10}
+// maxMessageBytes holds for both lanes, since the rows of a ballot may bring a saved match.
+const maxMessageBytes = proto.MaxSnapshotBytes + 16<<10
 
 var (
 	errBadChunk = errors.New("it sent a malformed chunk")
@@ -55,7 +56,7 @@ func (l *Link) receiveChunk(r *wire.Reader) error {
 	for data, ok := in.early[in.received]; ok; data, ok = in.early[in.received] {
 		delete(in.early, in.received)
 		in.received++
-		message, err := in.add(data, maxMessageBytes[on])
+		message, err := in.add(data)
 		if message != nil {
 			err = l.mesh.handler.Message(l, message)
 		}
@@ -82,7 +83,7 @@ func (in *inbox) appendAck(buf []byte) []byte {
 }
 
 // add takes the next chunk, and returns the message that it completes, if any.
-func (in *inbox) add(data []byte, limit int) (message []byte, err error) {
+func (in *inbox) add(data []byte) (message []byte, err error) {
 	if in.length == 0 {
 		r := wire.NewReader(data)
 		in.length, in.partial = r.Count(math.MaxInt32), r.Rest()
@@ -90,7 +91,7 @@ func (in *inbox) add(data []byte, limit int) (message []byte, err error) {
 		in.partial = append(in.partial, data...)
 	}
 	switch {
-	case in.length > limit:
+	case in.length > maxMessageBytes:
 		return nil, errTooLarge
 	case in.length == 0 || len(in.partial) > in.length:
 		return nil, errBadChunk

@@ -64,6 +64,8 @@ type lane struct {
 	acked, inFlight int
 	// messages and queuedBytes count what the peer does not have in full.
 	messages, queuedBytes, flightBytes int
+	// delivered counts the messages that it has.
+	delivered int
 
 	window flow.Window
 	// progress is when a chunk was last acknowledged, or the lane restarted or stopped being
@@ -103,7 +105,10 @@ func (l *Link) Send(on Lane, message []byte) {
 // Backlog returns the messages on a lane that the peer has not acknowledged in full.
 func (l *Link) Backlog(on Lane) int { return l.lanes[on].messages }
 
-// QueuedBytes returns how much of those it has not.
+// Delivered counts those that it has.
+func (l *Link) Delivered(on Lane) int { return l.lanes[on].delivered }
+
+// QueuedBytes returns how much of the backlog it has not.
 func (l *Link) QueuedBytes(on Lane) int { return l.lanes[on].queuedBytes }
 
 // fill sends what the window has room for.
@@ -242,7 +247,7 @@ func (ln *lane) takeAck(l *Link, n int) {
 			ln.flightBytes -= len(c.data)
 		}
 		if c.last {
-			ln.messages--
+			ln.messages, ln.delivered = ln.messages-1, ln.delivered+1
 		}
 	}
 	// For a chunk that went twice, the time since the second can only be too short.

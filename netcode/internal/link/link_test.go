@@ -235,7 +235,7 @@ func TestThirdPlayerCannotForgePackets(t *testing.T) {
 }
 
 func TestBadMessageClosesTheLinkWithAReason(t *testing.T) {
-	for want, message := range map[string][]byte{"it made no sense": []byte("nonsense"), errTooLarge.Error(): make([]byte, 300<<10)} {
+	for want, message := range map[string][]byte{"it made no sense": []byte("nonsense"), errTooLarge.Error(): make([]byte, maxMessageBytes+1)} {
 		r := newRig(1)
 		r.nodes[0].to(1).Send(Control, message)
 		r.run(2 * time.Second)

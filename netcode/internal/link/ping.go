@@ -11,8 +11,8 @@ import (
 const (
 	// idlePing keeps a route within routeExpiry even if one ping is lost.
 	idlePing = 200 * time.Millisecond
-	// busyPing is for when datagrams keep the best route fresh.
-	busyPing = 500 * time.Millisecond
+	// busyPing is for when datagrams, at most busyGap apart, keep the best route fresh.
+	busyPing, busyGap = 500 * time.Millisecond, 250 * time.Millisecond
 	// searchPing is for when a route has just failed, and lostPing for when the
 	// peer has been silent for searchTime.
 	searchPing = 80 * time.Millisecond
@@ -91,7 +91,7 @@ func (l *Link) pingDue() bool {
 		interval = min(max(searchPing, l.queueing()), lostPing)
 	case best == routes:
 		interval = lostPing
-	case best == direct && now-l.sentAt < idlePing:
+	case best == direct && now-l.sentAt < busyGap:
 		interval = busyPing
 	}
 	return now-l.pinged >= interval

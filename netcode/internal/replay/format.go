@@ -19,12 +19,13 @@ import (
 	"hash/crc32"
 	"math"
 
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
 
 const (
 	magic = "HSRP"
-	// Version 1 had no drop-in, and version 2 was for that alone. Neither had forfeits.
+	// Version 1 had no drop-in, and version 2 was for that alone. Neither had forfeits, or any extra but lineups.
 	version = 3
 	// maxChunks is some weeks of play.
 	maxChunks = 1 << 21
@@ -56,6 +57,10 @@ type Header struct {
 	Setup json.RawMessage `json:"setup"`
 	// DropIn is set if the rows and worlds have lineups.
 	DropIn bool `json:"dropIn,omitempty"`
+	// Commands and Progress are set if the rows may have those, and Continued if they bring a save.
+	Commands  bool                   `json:"commands,omitempty"`
+	Progress  bool                   `json:"progress,omitempty"`
+	Continued *rollback.Continuation `json:"continued,omitempty"`
 }
 
 // File is a parsed replay.
@@ -88,6 +93,11 @@ type Chunk struct {
 	Sum        uint64
 	// World is packed.
 	World []byte
+}
+
+// HeaderOf returns that of a match.
+func HeaderOf(game string, setup json.RawMessage, m *rollback.Machine) Header {
+	return Header{game, m.TickRate, m.InputBytes, setup, m.DropIn, m.Commands, m.Progress, m.Continued}
 }
 
 func appendChunk(buf []byte, kind byte, body []byte) []byte {

@@ -23,7 +23,7 @@ func TestLongRecordingKeepsItsStart(t *testing.T) {
 	compiled, err := bridge.Compile(g)
 	testenv.Check(t, err)
 	setup := g.Lobby.DefaultSetup(8, 1)
-	machine, err := compiled.(*bridge.Rules[widest, netcode.Setup, netcode.Piece]).Machine(setup)
+	machine, err := compiled.(*bridge.Rules[widest, netcode.Setup, netcode.Piece]).Machine(setup, nil)
 	testenv.Check(t, err)
 	described, _ := json.Marshal(setup)
 	recorder := replay.NewRecorder(replay.Header{Game: g.ID, TickRate: 60, InputBytes: netcode.MaxInputBytes, Setup: described})

@@ -217,6 +217,12 @@ func (c *Checksums) SumAt(f Frame) uint64 {
 	return c.ring[f%ringFrames]
 }
 
+// had reports whether a world is known to be what this peer came to by itself.
+func (c *Checksums) had(saved Saved) bool {
+	sum := Sum(saved.Data)
+	return c.SumAt(saved.Frame) == sum || saved.Frame == c.timeline.other && c.ConfirmedSum() == sum
+}
+
 // ConfirmedSum returns the checksum of ConfirmedWorld.
 func (c *Checksums) ConfirmedSum() uint64 { return c.hash(c.timeline.ConfirmedWorld()) }
 

@@ -16,7 +16,7 @@ func (t *Timeline) Damage(slot int) {
 	for at := first; at < min(len(saved.Data), first+attempts*stride); at += stride {
 		saved.Data[at] ^= bit
 		if t.keepsLinks(saved) && !slices.Contains([]uint64{0, healthy}, t.outlook(saved)) {
-			_ = t.ConfirmedWorld().Decode(t.inputs.shape.Slots, saved.Data) // outlook has decoded it
+			_ = t.ConfirmedWorld().Decode(saved.Data) // outlook has decoded it
 			t.redo(t.other, false)
 			return
 		}
@@ -31,7 +31,7 @@ func (t *Timeline) keepsLinks(damaged Saved) bool {
 		return true
 	}
 	w := t.machine.NewWorld()
-	if w.Decode(t.inputs.shape.Slots, damaged.Data) != nil {
+	if w.Decode(damaged.Data) != nil {
 		return false
 	}
 	diff := t.machine.Inspector.Diff(w.State.Value(), t.ConfirmedWorld().State.Value())
@@ -47,7 +47,7 @@ func (t *Timeline) outlook(saved Saved) uint64 {
 	}
 	var step Step
 	for f, row := saved.Frame, make([]byte, t.inputs.shape.RowBytes()); f < saved.Frame+trialFrames; f++ {
-		w.Follow(w, t.inputs.shape, f, Row{Cells: row}, &step)
+		w.Follow(w, f, Row{Cells: row}, &step)
 	}
 	return Sum(w.Append(nil))
 }

@@ -12,11 +12,15 @@ type Exchange struct {
 	sums   *Checksums
 	pace   *pace
 	*limits
+	parcels Parcels
 
 	peers [MaxSlots]peer
-	// packet, cells and runs are scratch space.
-	packet, cells []byte
-	runs          []run
+	// stirred is the frame in which the local input last changed, or an extra came.
+	stirred Frame
+	// These are scratch space.
+	packet, cells, body []byte
+	runs                []run
+	carried             extras
 	// wideUntil is when the local input will no longer count as wide.
 	wideUntil time.Duration
 }
@@ -36,6 +40,7 @@ func (x *Exchange) tick() {
 
 // change owes every peer a change of the local input.
 func (x *Exchange) change(urgent bool) {
+	x.stirred = x.inputs.at.self
 	for _, slot := range x.inputs.remotes {
 		x.peers[slot].change(urgent)
 	}

@@ -21,7 +21,7 @@ func (t *Timeline) Decided(within Frame) bool {
 			for slot := range t.inputs.shape.Slots {
 				t.inputs.shape.Cell(row, slot)[0] = byte(Present)
 			}
-			w.Follow(prev, t.inputs.shape, f, Row{Cells: row}, &step)
+			w.Follow(prev, f, Row{Cells: row}, &step)
 		}
 		if trial == 0 {
 			first = prev.Referee

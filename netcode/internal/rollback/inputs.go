@@ -24,9 +24,9 @@ type Inputs struct {
 	fields  wire.Fields
 	at      *cursors
 
-	rows    []byte
-	lineups lineups
-	read    [MaxSlots]Frame
+	rows   []byte
+	extras extras
+	read   [MaxSlots]Frame
 	// wrong is the first frame that was simulated with a wrong prediction.
 	wrong Frame
 	// hold caps what is known while the membership changes.
@@ -105,7 +105,17 @@ func (in *Inputs) Hold() {
 // AppendRows appends the rows from first, which is at least Oldest, up to end,
 // which is at most Known.
 func (in *Inputs) AppendRows(buf []byte, first, end Frame) []byte {
-	return in.lineups.between(first, end).append(in.shape.AppendRows(buf, first, end, in.row))
+	return in.extras.between(first, end).append(in.shape.AppendRows(buf, first, end, in.row))
+}
+
+// Within returns how far the rows from first towards end go in about so many bytes. That is one frame at least.
+func (in *Inputs) Within(first, end Frame, bytes int) Frame {
+	for _, e := range in.extras.between(first, end) {
+		if bytes -= len(e.Data); bytes < 0 {
+			return e.Frame + 1
+		}
+	}
+	return end
 }
 
 func (in *Inputs) predictRow(f Frame) {
@@ -146,15 +156,26 @@ func (in *Inputs) overwrite(f Frame, slot int, cell []byte) {
 	}
 }
 
+func (in *Inputs) overwriteExtras(f Frame, slot int, from extras) {
+	if len(from)+len(in.extras) > 0 && in.extras.copyFrom(from, f, slot) && f < in.at.self {
+		in.wrong = min(in.wrong, f)
+	}
+}
+
+func (in *Inputs) learnExtra(e Extra) {
+	if in.extras.add(e); e.Frame < in.at.self {
+		in.wrong = min(in.wrong, e.Frame)
+	}
+}
+
 func (in *Inputs) supplyRow(f Frame, row Row, ownTerm bool) {
-	if !ownTerm && !row.Lineup.equal(in.lineups.at(f)) {
-		if in.lineups.set(f, row.Lineup); f < in.at.self {
-			in.wrong = min(in.wrong, f)
-		}
+	if !ownTerm {
+		in.overwriteExtras(f, -1, row.Extras)
 	}
 	for slot := range in.shape.Slots {
 		if !ownTerm || !in.plays(slot) || f >= in.read[slot] {
 			in.overwrite(f, slot, in.shape.Cell(row.Cells, slot))
+			in.overwriteExtras(f, slot, row.Extras)
 		}
 		in.read[slot] = max(in.read[slot], f+1)
 	}
@@ -165,7 +186,11 @@ func (in *Inputs) supplyRow(f Frame, row Row, ownTerm bool) {
 
 func (in *Inputs) holdAt(f Frame) { in.hold = f }
 
-func (in *Inputs) forgetLineups() { in.lineups = in.lineups.between(in.Oldest(), never) }
+func (in *Inputs) forgetExtras() {
+	if len(in.extras) > 0 && in.extras[0].Frame < in.Oldest() {
+		in.extras = slices.Delete(in.extras, 0, in.extras.before(in.Oldest()))
+	}
+}
 
 // keepable returns those of a new term's Kept who play on just as before.
 func (in *Inputs) keepable(t Term) uint8 {
@@ -184,9 +209,7 @@ func (in *Inputs) keepable(t Term) uint8 {
 // enterTerm sets out who plays which slots, and forgets the input that is not kept.
 func (in *Inputs) enterTerm(t Term) {
 	var kept uint8
-	in.hold, in.lineups = never, in.lineups.between(in.Oldest(), t.From)
-	in.lineups.set(t.From, t.Lineup)
-	in.term, in.played, in.remotes = t, 0, in.remotes[:0]
+	in.hold, in.term, in.played, in.remotes = never, t, 0, in.remotes[:0]
 	for slot := range in.shape.Slots {
 		if !t.has(slot) {
 			continue
@@ -205,6 +228,10 @@ func (in *Inputs) enterTerm(t Term) {
 			in.read[slot] = t.From
 		}
 	}
+	in.extras = slices.DeleteFunc(in.extras, func(e Extra) bool { return e.Frame >= t.From && (e.Slot < 0 || kept>>e.Slot&1 == 0) })
+	if t.Lineup != nil {
+		in.extras.add(t.Lineup.Extra(t.From))
+	}
 }
 
 func (in *Inputs) row(f Frame) []byte {
@@ -213,7 +240,7 @@ func (in *Inputs) row(f Frame) []byte {
 	return in.rows[at : at+size]
 }
 
-func (in *Inputs) fullRow(f Frame) Row { return Row{in.row(f), in.lineups.at(f)} }
+func (in *Inputs) fullRow(f Frame) Row { return Row{in.row(f), in.extras.between(f, f+1)} }
 
 func (in *Inputs) plays(slot int) bool { return in.played>>(slot&7)&1 != 0 }
 

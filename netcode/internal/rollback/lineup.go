@@ -1,7 +1,6 @@
 package rollback
 
 import (
-	"bytes"
 	"unicode/utf8"
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
@@ -55,14 +54,7 @@ func NewLineup(people [MaxSlots]Person) *Lineup {
 }
 
 func (p *Person) append(buf []byte) []byte {
-	var flags byte
-	if p.Playing {
-		flags |= 1
-	}
-	if p.Computer {
-		flags |= 2
-	}
-	buf = wire.AppendCount(wire.AppendCount(append(buf, flags), p.Member), p.Local)
+	buf = wire.AppendCount(wire.AppendCount(append(buf, flags(p.Playing, p.Computer)), p.Member), p.Local)
 	buf = wire.AppendCount(wire.AppendBlob(buf, []byte(p.Name)), len(p.Choices))
 	for _, picks := range p.Choices {
 		buf = wire.AppendCount(buf, len(picks))
@@ -73,10 +65,12 @@ func (p *Person) append(buf []byte) []byte {
 	return buf
 }
 
+func parseKey(in *wire.Reader) Key { return Key{in.Count(int(wire.MaxFrame)), in.Count(MaxSlots - 1)} }
+
 func parseLineup(in *wire.Reader) *Lineup {
 	var people [MaxSlots]Person
 	for slot := range people {
-		flags, key, name := in.Byte(), Key{in.Count(int(wire.MaxFrame)), in.Count(MaxSlots - 1)}, in.Bytes(in.Count(maxNameBytes))
+		flags, key, name := in.Byte(), parseKey(in), in.Bytes(in.Count(maxNameBytes))
 		if flags > 3 || !utf8.Valid(name) {
 			in.Fail()
 		}
@@ -95,10 +89,6 @@ func parseLineup(in *wire.Reader) *Lineup {
 
 // In returns who has a slot. The caller must not change them.
 func (l *Lineup) In(slot int) *Person { return &l.people[slot] }
-
-func (l *Lineup) equal(other *Lineup) bool {
-	return l == other || l != nil && other != nil && bytes.Equal(l.encoded, other.encoded)
-}
 
 // Arrival is netcode.Arrival.
 type Arrival struct {

@@ -21,6 +21,8 @@ type Local struct {
 	inputs *Inputs
 	pace   *pace
 	*limits
+	// attacher is nil unless the players send extras.
+	attacher *attacher
 
 	party
 	control Control
@@ -103,6 +105,9 @@ func (l *Local) take(read Read, dropIfSteady bool) (changed, pressed bool) {
 		cell, control = read(append(cell, byte(control|Present)), slot), control&WantsStop // Companions don't swap.
 	}
 	changed, pressed = l.compare(cell, l.cellAt(l.inputs.read[l.inputs.term.Local]-1))
+	if l.attacher != nil && l.attacher.attach() {
+		changed, pressed = true, true
+	}
 	if changed || !dropIfSteady {
 		copy(l.cellAt(l.inputs.read[l.inputs.term.Local]), cell)
 		l.inputs.learn(&l.party, cell)
@@ -122,12 +127,11 @@ func (l *Local) begin(first, end Frame) {
 	}
 }
 
-// codeCells returns as many local inputs from a frame on as fit in a packet: as runs, or as
+// codeCells returns as many local inputs from first up to end as fit in so many bytes: as runs, or as
 // differences if those are shorter, or hold more.
-func (l *Local) codeCells(first Frame) []byte {
-	end := l.inputs.read[l.inputs.term.Local]
+func (l *Local) codeCells(first, end Frame, room int) []byte {
 	coded, f, runs := l.coded[:0], first, 0
-	for ; f < end && len(coded)+2+l.cellBytes <= wire.MaxCellBytes; runs++ {
+	for ; f < end && len(coded)+2+l.cellBytes <= room; runs++ {
 		cell, start := l.cellAt(f), f
 		for f++; f < end && bytes.Equal(cell, l.cellAt(f)); {
 			f++
@@ -136,7 +140,7 @@ func (l *Local) codeCells(first Frame) []byte {
 	}
 	asRuns, toBeat := len(coded), len(coded)
 	if f < end {
-		toBeat = wire.MaxCellBytes
+		toBeat = room
 	}
 	if many := runs > fewRuns || f < end; many && end-first <= wire.MaxDifferences {
 		l.unsent = l.unsent[:0]

@@ -50,7 +50,11 @@ func (x *Exchange) Receive(now time.Duration, slot int, data []byte) error {
 	if packet.First > x.inputs.read[slot] || packet.Ack > x.inputs.read[x.inputs.term.Local] {
 		return wire.ErrMalformed
 	}
-	if !x.takeCells(&x.inputs.parties[slot], packet.First, packet.Cells) {
+	var err error
+	if x.inputs.machine.keepsBooks() {
+		packet.Cells, err = x.parseExtras(&x.inputs.parties[slot], packet.First, packet.Cells)
+	}
+	if err != nil || !x.takeCells(&x.inputs.parties[slot], packet.First, packet.Cells) {
 		return wire.ErrMalformed
 	}
 	p := &x.peers[slot]
@@ -81,7 +85,7 @@ func (x *Exchange) takeCells(p *party, first Frame, coded []byte) (valid bool) {
 		}
 	}
 	for _, run := range runs {
-		for x.inputs.read[slot] < run.end {
+		for x.inputs.read[slot] < run.end && x.admit(p) {
 			x.inputs.learn(p, run.cell)
 		}
 	}
@@ -96,7 +100,7 @@ func (x *Exchange) takeDifferences(p *party, first Frame, coded []byte) (valid b
 	if x.cells = cells; err != nil || end > x.inputs.at.other+maxAhead || !x.inputs.allPresent(cells) {
 		return false
 	}
-	for x.inputs.read[slot] < end {
+	for x.inputs.read[slot] < end && x.admit(p) {
 		x.inputs.learn(p, cells[int(x.inputs.read[slot]-first)*size:][:size])
 	}
 	return true

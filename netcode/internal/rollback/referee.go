@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
@@ -62,9 +63,11 @@ type Referee struct {
 	Verdict *Verdict
 	// Lineup is nil unless it is a drop-in match.
 	Lineup *Lineup
+	// Books is nil unless the players send extras.
+	Books *Books
 }
 
-// refereeBytes is without a verdict or a lineup.
+// refereeBytes is without a verdict, a lineup or books.
 const refereeBytes = MaxSlots + 3 + 4 + 4*MaxSlots
 
 func (m *Machine) newReferee() Referee {
@@ -72,16 +75,25 @@ func (m *Machine) newReferee() Referee {
 	if m.DropIn {
 		r.Lineup = m.Starters
 	}
+	if m.keepsBooks() {
+		r.Books = m.newBooks()
+	}
+	if m.Continued != nil {
+		for slot, starter := range m.Continued.Starters {
+			other := slices.Index(r.SeatOf[:], uint8(starter.Seat))
+			r.SeatOf[slot], r.SeatOf[other] = r.SeatOf[other], r.SeatOf[slot]
+		}
+	}
 	return r
 }
 
 // admit acts on a row's controls and hands its inputs to their seats. It reports
 // whether the frame is to be played.
-func (r *Referee) admit(shape wire.Shape, row []byte, step *Step) bool {
-	var present, stopping int
+func (r *Referee) admit(m *Machine, row []byte, step *Step) bool {
+	present, stopping, shape := 0, 0, m.Shape()
 	for slot, rest := 0, row; len(rest) > 0; slot, rest = slot+1, rest[shape.CellBytes:] {
 		c := Control(rest[0])
-		if c&wantsSwap != 0 {
+		if c&wantsSwap != 0 && !m.Progress { // Progress is a person's, and the rules know only seats.
 			r.swap(shape, row, slot, c.Swap())
 		} else {
 			r.swapped &^= 1 << (slot & 7)
@@ -126,6 +138,9 @@ func (r *Referee) append(buf []byte) []byte {
 	if r.Lineup != nil {
 		buf = append(buf, r.Lineup.encoded...)
 	}
+	if r.Books != nil {
+		buf = r.Books.append(buf)
+	}
 	return buf
 }
 
@@ -141,6 +156,9 @@ func (r *Referee) parse(in *wire.Reader, slots int) {
 	}
 	if r.Lineup != nil {
 		r.Lineup = parseLineup(in)
+	}
+	if r.Books != nil {
+		r.Books = parseBooks(in, r.Lineup != nil)
 	}
 	taken := 0
 	for _, seat := range r.SeatOf[:slots] {

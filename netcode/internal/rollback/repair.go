@@ -26,7 +26,7 @@ func (s *Session) Resimulate() (Change, error) {
 		return Change{}, nil
 	}
 	w := s.machine.NewWorld()
-	if err := w.Decode(s.Inputs.shape.Slots, base.Data); err != nil {
+	if err := w.Decode(base.Data); err != nil {
 		return Change{}, err
 	}
 	return s.replace(base.Frame, w), nil
@@ -41,6 +41,9 @@ func (s *Session) Load(saved Saved) (Change, error) {
 	w, err := s.try(saved)
 	if err != nil {
 		return Change{}, err
+	}
+	if !s.Sums.had(saved) {
+		s.marks.undo(s.Sums.base.Frame)
 	}
 	s.Sums.disown(saved.Frame)
 	if s.journal != nil {
@@ -62,14 +65,16 @@ func (s *Session) replace(frame Frame, w *World) (change Change) {
 	before := s.ConfirmedWorld()
 	*s.place(s.other) = s.machine.NewWorld()
 	*s.place(frame) = w
+	s.marks.undo(frame)
 	for f := frame; f <= s.other; f++ {
 		old := s.Sums.ring[f%ringFrames]
 		if f == frame {
 			s.Sums.adoptBase(f)
 		} else { // The events of confirmed frames have been delivered.
-			s.world(f).Follow(s.world(f-1), s.Inputs.shape, f-1, s.Inputs.fullRow(f-1), &s.step)
+			s.world(f).Follow(s.world(f-1), f-1, s.Inputs.fullRow(f-1), &s.step)
 			s.Sums.record(f)
 		}
+		s.marks.note(f, s.world(f))
 		if sum := s.Sums.ring[f%ringFrames]; change.Frame == 0 && old != 0 && sum != 0 && old != sum {
 			change.Frame = f
 		}

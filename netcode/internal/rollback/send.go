@@ -97,6 +97,8 @@ func (x *Exchange) flush(now time.Duration, send Send) {
 	patience := x.quietTicks
 	if x.inputs.at.self-x.inputs.at.other > x.window-x.margin {
 		patience = 1
+	} else if x.inputs.at.self-x.stirred > Frame(x.inputs.machine.TickRate) {
+		patience = x.restTicks
 	}
 	var packet wire.Input
 	for _, slot := range x.inputs.remotes {
@@ -109,18 +111,32 @@ func (x *Exchange) flush(now time.Duration, send Send) {
 			packet.SumFrame, packet.Sum = x.sums.Checkpoint()
 		}
 		if packet.First != p.acked {
-			packet.First, packet.Cells = p.acked, x.local.codeCells(p.acked)
+			packet.First, packet.Cells = p.acked, x.code(now, p.acked)
 		}
 		if packet.Ack, packet.Echo = x.inputs.read[slot], 0; p.stamp != 0 {
 			packet.Echo = max(p.stamp+millis(now-p.heard), 1)
-		}
-		if len(packet.Cells) > wideBytes {
-			x.wideUntil = now + wideFor
 		}
 		if x.packet = packet.Append(x.packet[:0]); send(slot, x.packet) {
 			p.sent(now, len(x.packet))
 		}
 	}
+}
+
+// code returns as much of the local input from a frame on as fits in a packet.
+func (x *Exchange) code(now time.Duration, first Frame) []byte {
+	body, end := x.body[:0], x.inputs.read[x.inputs.term.Local]
+	if x.inputs.machine.keepsBooks() {
+		body, end = x.appendExtras(body, first)
+	}
+	cells := x.local.codeCells(first, end, wire.MaxCellBytes-len(body))
+	if len(cells) > wideBytes {
+		x.wideUntil = now + wideFor
+	}
+	if len(body) == 0 {
+		return cells
+	}
+	x.body = append(body, cells...)
+	return x.body
 }
 
 func millis(d time.Duration) uint16 { return uint16(d / time.Millisecond) }

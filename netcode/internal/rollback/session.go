@@ -10,7 +10,6 @@
 package rollback
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
@@ -29,6 +28,12 @@ type Config struct {
 	Window int
 	// Journal, if set, hears of the history that the peers agree on.
 	Journal Journal
+
+	// Outbox is needed if the players send commands. Without Parcels, none may be over MostPacketData.
+	Outbox  *Outbox
+	Parcels Parcels
+	// Supply returns a local slot's progress, or the save, if the match has those.
+	Supply func(kind Kind, slot int) []byte
 }
 
 // Stats counts what a session has done.
@@ -58,6 +63,8 @@ type Session struct {
 	limits
 	pace    pace
 	journal Journal
+	marks   marks
+	outbox  *Outbox
 	// limit caps self.
 	limit    Frame
 	damageAt []Frame
@@ -65,23 +72,19 @@ type Session struct {
 	late     [MaxSlots]int
 }
 
-// limits are the tuning that depends on the tick rate.
-type limits struct {
-	// margin is the part of the window that is kept free for lost packets.
-	window, margin, quietTicks Frame
-}
-
 // New returns a session at frame 0.
 func New(cfg Config) *Session {
 	m := cfg.Machine
-	s := &Session{pace: newPace(m.TickRate), journal: cfg.Journal, limit: never}
-	s.limits = limits{cmp.Or(Frame(cfg.Window), m.Frames(DefaultWindow)), m.Frames(windowMargin), m.Frames(quietTicks)}
+	s := &Session{pace: newPace(m.TickRate), journal: cfg.Journal, outbox: cfg.Outbox, limits: m.limits(Frame(cfg.Window)), limit: never}
 	s.Timeline = newTimeline(m, &s.Inputs, s.window)
 	s.Inputs = newInputs(m, &s.cursors)
 	delay := m.Frames(initialDelay)
 	s.Local = Local{inputs: &s.Inputs, pace: &s.pace, limits: &s.limits, fixed: -1, delay: delay, wanted: delay}
 	s.Sums = Checksums{timeline: &s.Timeline, inputs: &s.Inputs, agreed: s.agreed}
-	s.Peers = Exchange{inputs: &s.Inputs, local: &s.Local, sums: &s.Sums, pace: &s.pace, limits: &s.limits}
+	s.Peers = Exchange{inputs: &s.Inputs, local: &s.Local, sums: &s.Sums, pace: &s.pace, limits: &s.limits, parcels: cfg.Parcels}
+	if m.keepsBooks() {
+		s.Local.attacher = &attacher{inputs: &s.Inputs, timeline: &s.Timeline, peers: &s.Peers, outbox: cfg.Outbox, parcels: cfg.Parcels, supply: cfg.Supply}
+	}
 	s.Sums.adoptBase(0)
 	return s
 }
@@ -176,8 +179,10 @@ func (s *Session) confirm() {
 			s.damageAt = s.damageAt[1:]
 			s.Damage(s.Inputs.term.Local)
 		}
+		s.marks.note(s.other, s.ConfirmedWorld())
 		s.Sums.checksum(s.other)
 	}
+	s.Inputs.forgetExtras()
 	s.events.forget(s.other)
 }
 

@@ -12,6 +12,9 @@ type Stretch struct {
 func (c *Checksums) Stretch(first, last Frame, bytes int) (_ Stretch, end Frame) {
 	fit := first + Frame(bytes/(c.inputs.shape.RowBytes()+c.inputs.shape.Slots))
 	end = max(min(last, fit-fit%CheckpointFrames), first)
+	if cut := c.inputs.Within(first, end, bytes); cut < end {
+		end = min(end, cut+CheckpointFrames-1-(cut-1)%CheckpointFrames)
+	}
 	stretch := Stretch{Rows: c.inputs.AppendRows(nil, first, end)}
 	if end <= c.base.Frame {
 		stretch.Sum = c.SumAt(end)
@@ -25,9 +28,9 @@ const mostReplayed = 1 << 16
 // Replay returns the latest world that stretches lead to from a saved one, or with no data
 // from the start. It passes over any that leave a gap, or don't give their checksum.
 func (m *Machine) Replay(from Saved, stretches []Stretch) (Saved, error) {
-	world, trial, spare, shape := m.NewWorld(), m.NewWorld(), m.NewWorld(), m.Shape()
+	world, trial, spare := m.NewWorld(), m.NewWorld(), m.NewWorld()
 	if len(from.Data) > 0 || from.Frame > 0 {
-		if err := world.Decode(m.Slots, from.Data); err != nil {
+		if err := world.Decode(from.Data); err != nil {
 			return Saved{}, err
 		}
 	}
@@ -42,7 +45,7 @@ func (m *Machine) Replay(from Saved, stretches []Stretch) (Saved, error) {
 			break
 		}
 		for f, prev := frame, world; f < rows.End; f, prev = f+1, trial {
-			spare.Follow(prev, shape, f, rows.At(f), &step)
+			spare.Follow(prev, f, rows.At(f), &step)
 			trial, spare = spare, trial
 		}
 		if trial.Over != Crashed && (stretch.Sum == 0 || Sum(trial.Append(nil)) == stretch.Sum) {

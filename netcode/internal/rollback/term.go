@@ -66,7 +66,6 @@ func (s *Session) Supply(encoded []byte, ownTerm bool) error {
 		}
 		s.Inputs.supplyRow(f, rows.At(f), ownTerm)
 	}
-	s.Inputs.forgetLineups()
 	return nil
 }
 

@@ -87,7 +87,7 @@ func (t *Timeline) Parts() []inspect.Part {
 // try decodes a world, and checks on a copy that the game can go on from it.
 func (t *Timeline) try(saved Saved) (*World, error) {
 	w, trial := t.machine.NewWorld(), t.machine.NewWorld()
-	if err := w.Decode(t.inputs.shape.Slots, saved.Data); err != nil {
+	if err := w.Decode(saved.Data); err != nil {
 		return nil, err
 	}
 	idle := make([]byte, t.inputs.shape.RowBytes())
@@ -100,7 +100,7 @@ func (t *Timeline) try(saved Saved) (*World, error) {
 		if f < t.other {
 			row = t.inputs.fullRow(f)
 		}
-		trial.Follow(prev, t.inputs.shape, f, row, &step)
+		trial.Follow(prev, f, row, &step)
 	}
 	if trial.Over == Crashed {
 		return nil, fmt.Errorf("the state makes the game panic: %s", trial.Panic)
@@ -153,7 +153,7 @@ func (t *Timeline) sketch() {
 func (t *Timeline) advance(from *World) {
 	f := t.self
 	t.inputs.predictRow(f)
-	t.world(f+1).Follow(from, t.inputs.shape, f, t.inputs.fullRow(f), &t.step)
+	t.world(f+1).Follow(from, f, t.inputs.fullRow(f), &t.step)
 	t.self++
 	t.events.filter(f, t.self, t.step.Events)
 }
@@ -161,7 +161,7 @@ func (t *Timeline) advance(from *World) {
 // refine works out the sketched frames up to one. Their events have been delivered.
 func (t *Timeline) refine(end Frame) {
 	for ; t.exact < end; t.exact++ {
-		t.world(t.exact+1).Follow(t.world(t.exact), t.inputs.shape, t.exact, t.inputs.fullRow(t.exact), &t.step)
+		t.world(t.exact+1).Follow(t.world(t.exact), t.exact, t.inputs.fullRow(t.exact), &t.step)
 	}
 }
 

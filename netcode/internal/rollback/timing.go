@@ -1,5 +1,7 @@
 package rollback
 
+import "cmp"
+
 // Tuning is in frames at 60 Hz. A faster game gets as many frames as last that long, so
 // that it takes the same lines. A slower one keeps the counts.
 const (
@@ -9,6 +11,8 @@ const (
 	windowMargin = 6
 	// quietTicks is the time between packets while the input is steady.
 	quietTicks = 3
+	// restsPerSecond is the rate of packets in a game with commands, once nothing has happened for a second.
+	restsPerSecond = 5
 
 	// MaxDelay is the longest input delay.
 	MaxDelay     = 15
@@ -26,3 +30,20 @@ const (
 
 // Frames returns how many of the match's frames stand for so many at 60 Hz.
 func (m *Machine) Frames(at60Hz Frame) Frame { return max(at60Hz, (at60Hz*Frame(m.TickRate)+59)/60) }
+
+// limits are the tuning that depends on the game.
+type limits struct {
+	// margin is the part of the window that is kept free for lost packets.
+	window, margin        Frame
+	quietTicks, restTicks Frame
+}
+
+// limits takes the window that is asked for, or 0.
+func (m *Machine) limits(window Frame) limits {
+	l := limits{cmp.Or(window, m.Frames(DefaultWindow)), m.Frames(windowMargin), m.Frames(quietTicks), m.Frames(quietTicks)}
+	if m.Commands && window == 0 { // The window grows by two rests, so that one may be lost.
+		l.restTicks = max(min(Frame(m.TickRate+restsPerSecond-1)/restsPerSecond, (MaxWindow-l.window)/2), l.quietTicks)
+		l.window = min(l.window+2*l.restTicks, MaxWindow)
+	}
+	return l
+}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/hindsight-netplay/hindsight/netcode/internal/inspect"
@@ -23,7 +24,7 @@ const (
 	// MaxStateBytes bounds a game's encoded state.
 	MaxStateBytes = 4 << 20
 	// MaxWorldBytes bounds what World.Append writes.
-	MaxWorldBytes = MaxStateBytes + refereeBytes + maxVerdictBytes + maxLineupBytes
+	MaxWorldBytes = MaxStateBytes + refereeBytes + maxVerdictBytes + maxLineupBytes + maxBooksBytes
 )
 
 // Machine is one match of a game, with the game's types erased.
@@ -44,6 +45,13 @@ type Machine struct {
 	Predict func(next, beforeLast, last []byte)
 	// Start is the state before frame 0. It is only ever copied.
 	Start State
+	// Commands and Progress say whether the players send those, and Continued is set if one sends a save.
+	Commands, Progress bool
+	Continued          *Continuation
+	// StartWith returns Start as it is with the starters' progress, once that has landed. If Handed
+	// is set, Start has had theirs, and no more is waited for.
+	StartWith func(progress [MaxSlots][]byte) State
+	Handed    [][]byte
 	// New returns a state to copy or decode into.
 	New func() State
 	// Inspector tells how two states differ.
@@ -79,18 +87,23 @@ type State interface {
 
 // Step is the argument and the outcome of State.Step.
 type Step struct {
-	Frame Frame
+	// Number is what the rules know the Frame by.
+	Frame, Number Frame
 	// Inputs is by seat, and nil where nobody plays.
 	Inputs [MaxSlots][]byte
 	// These are set only in a drop-in match. The sets are of seats, and Playing includes Computers.
 	Playing, Computers, Departures uint8
 	Arrivals                       []Arrival
+	Orders                         []Order
+	// Progress is by seat. The step adds a seat to Read if it looks at that, and to Replaced if it sets it.
+	Progress       [MaxSlots][]byte
+	Read, Replaced uint8
 
-	Events  []Event
-	Ended   bool
-	Winners uint8
-	Scores  [MaxSlots]int32
-	Verdict *Verdict
+	Events, Announced []Event
+	Ended             bool
+	Winners           uint8
+	Scores            [MaxSlots]int32
+	Verdict           *Verdict
 }
 
 // Event is netcode.Event.
@@ -105,11 +118,14 @@ type World struct {
 	State State
 	// Panic is the game's message, if Over is Crashed, and PanicAt has its lines of source.
 	Panic, PanicAt string
+	// announced has those of the frame that led here.
+	announced []Event
+	machine   *Machine
 }
 
 // NewWorld returns the world before frame 0.
 func (m *Machine) NewWorld() *World {
-	w := &World{Referee: m.newReferee(), State: m.New()}
+	w := &World{Referee: m.newReferee(), State: m.New(), machine: m}
 	w.State.CopyFrom(m.Start)
 	return w
 }
@@ -120,20 +136,30 @@ func (m *Machine) NewWorld() *World {
 // A panic in the game ends the match in this world. So a panic on a wrong
 // prediction is rolled back, one on a single peer is a desync and gets repaired,
 // and one on every peer ends the match for all.
-func (w *World) Follow(prev *World, shape wire.Shape, frame Frame, row Row, step *Step) {
+func (w *World) Follow(prev *World, frame Frame, row Row, step *Step) {
 	defer w.recover(frame)
 	w.Referee, w.Panic, w.PanicAt = prev.Referee, prev.Panic, prev.PanicAt
-	step.Frame, step.Events, step.Ended = frame, step.Events[:0], false
+	step.Frame, step.Number, step.Events, step.Announced, step.Ended, w.announced = frame, frame, step.Events[:0], step.Announced[:0], false, nil
 	if w != prev && w.Over != Crashed {
 		w.State.CopyFrom(prev.State)
 	}
-	if w.Over != NotOver || !w.admit(shape, row.Cells, step) {
+	switch {
+	case w.Over != NotOver || !w.admit(w.machine, row.Cells, step):
 		return
+	case w.Books != nil:
+		if !w.land(row, step) {
+			return
+		}
+	case w.Lineup != nil:
+		w.seat(w.machine.Slots, row.lineup(), step)
 	}
-	if w.Lineup != nil {
-		w.seat(shape.Slots, row.Lineup, step)
+	if w.State.Step(step); w.Books != nil && step.Read|step.Replaced != 0 {
+		w.note(step)
 	}
-	if w.State.Step(step); step.Ended {
+	if len(step.Announced) > 0 {
+		w.announced = slices.Clone(step.Announced)
+	}
+	if step.Ended {
 		w.Over, w.OverAt, w.Winners, w.Scores = ByRules, frame+1, step.Winners, step.Scores
 		w.Verdict = step.Verdict
 	}
@@ -170,14 +196,14 @@ func (w *World) Append(buf []byte) (out []byte) {
 }
 
 // Decode overwrites the world with untrusted bytes. On failure the world is spoilt.
-func (w *World) Decode(slots int, data []byte) (err error) {
+func (w *World) Decode(data []byte) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			err = fmt.Errorf("decoding the state made the game panic: %v", p)
 		}
 	}()
 	r := wire.NewReader(data)
-	if w.parse(&r, slots); r.Len() > MaxStateBytes {
+	if w.parse(&r, w.machine.Slots); r.Len() > MaxStateBytes {
 		return fmt.Errorf("the state is larger than the limit of %d MiB", MaxStateBytes>>20)
 	}
 	w.Panic = ""

@@ -9,6 +9,8 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/match"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -62,7 +64,7 @@ func (r *Room) do(cmd ui.Command) error {
 			return nil
 		}
 		return r.lobby.Do(cmd)
-	case ui.Unready, ui.Set, ui.Choose, ui.Grab, ui.Drag, ui.Release, ui.Point:
+	case ui.Unready, ui.Set, ui.Choose, ui.Grab, ui.Drag, ui.Release, ui.Point, ui.TakeSeat:
 		return r.lobby.Do(cmd)
 	case ui.PauseMatch, ui.Resume, ui.Stop, ui.Abort, ui.Swap, ui.Decline:
 		return r.matches.Do(cmd)
@@ -124,3 +126,21 @@ func (r *Room) Corrupt(now time.Duration) {
 		r.matches.Damage()
 	}
 }
+
+// Question is a move for the driver to work out.
+type Question = match.Question
+
+// Question returns the one that awaits its answer, or nil. Work on any other can stop.
+func (r *Room) Question() *Question { return r.matches.Thinker.Question() }
+
+// Answer takes what netcode.Think has made of one.
+func (r *Room) Answer(now time.Duration, q *Question, command []byte, err error) {
+	r.roster.SetTime(now)
+	r.matches.Thinker.Answer(q, command, err)
+}
+
+// Autoplay has the game's Think play this machine's own players too, or no longer.
+func (r *Room) Autoplay(on bool) { r.matches.Thinker.Autoplay = on }
+
+// Close gives up the commands that are on their way, as the member's program ends.
+func (r *Room) Close() { r.matches.Outbox.Close(rollback.ErrLostSeat) }

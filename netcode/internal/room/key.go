@@ -17,15 +17,18 @@ func GameKey[S, I any](g netcode.Game[S, I]) (string, error) {
 	}
 	g = g.WithDefaults()
 	return fmt.Sprintf("%s p%d %dHz %d-%d i%d s%d l%08x r%08x", g.ID, message.Version, g.TickRate, g.MinPlayers, g.MaxPlayers,
-		rules.Input.Size(), rules.StateKey, lobbySum(g.Lobby, g.Computer != nil, g.DropIn), rules.Fingerprint()), nil
+		rules.Input.Size(), rules.StateKey, lobbySum(g), rules.Fingerprint()), nil
 }
 
 // lobbySum hashes all that decides which of a lobby's messages are valid. It leaves out
 // words and pictures, so that builds in different languages meet.
-func lobbySum(l netcode.Lobby, hasComputer, dropIn bool) uint32 {
-	text := fmt.Append(nil, hasComputer)
-	if dropIn {
+func lobbySum[S, I any](g netcode.Game[S, I]) uint32 {
+	l, text := g.Lobby, fmt.Append(nil, g.HasComputer())
+	if g.DropIn {
 		text = fmt.Appendln(text, "drop-in")
+	}
+	if g.Saves || g.Progress.Version > 0 {
+		text = fmt.Appendln(text, g.Saves, g.Progress.Version)
 	}
 	for _, s := range l.Settings {
 		text = fmt.Appendln(text, "setting", len(s.Options))

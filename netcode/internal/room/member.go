@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/match"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/report"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/save"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -33,6 +34,10 @@ type Config[S, I any] struct {
 	Token string
 	// Shelf, if set, keeps the reports that the server has yet to close.
 	Shelf Shelf
+	// Progress, if set, has that of the first player.
+	Progress match.Progress
+	// Continue, if set, is a saved match for this member's lobby to continue.
+	Continue []byte
 	// Seed is the source of all randomness. Nobody else may know it.
 	Seed     uint64
 	Spectate bool
@@ -51,7 +56,8 @@ type Config[S, I any] struct {
 // is a reading of one monotonic clock.
 type Member[S, I any] struct {
 	*Room
-	scene ui.Scene[S]
+	scene  ui.Scene[S]
+	encode func(command any) ([]byte, error)
 }
 
 func compile[S, I any](g netcode.Game[S, I]) (*bridge.Rules[I, netcode.Setup, netcode.Piece], error) {
@@ -67,17 +73,27 @@ func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
 		return nil, err
 	}
 	g := cfg.Game.WithDefaults()
-	rules := &lobby.Rules{
-		Lobby: g.Lobby, MinPlayers: g.MinPlayers, MaxPlayers: g.MaxPlayers, HasComputer: g.Computer != nil, DropIn: g.DropIn,
-		CheckPieces: compiled.CheckPieces, Machine: compiled.Machine,
-	}
+	rules := lobbyRules(g, compiled)
 	var input I
 	game := match.Game{
-		ID: g.ID, Setup: rules.Setup, Members: rules.Members, Machine: compiled.Machine, Observer: cfg.Observer, Lenient: cfg.Lenient,
+		ID: g.ID, Start: rules.Start, Members: rules.Members, Observer: cfg.Observer, Lenient: cfg.Lenient,
+		Extras: len(g.Commands) > 0 || g.Saves || g.Progress.Version > 0, Saves: g.Saves, Progress: cfg.Progress,
 		Read: func(buf []byte, state rollback.State, seat, local int) []byte {
 			input = readSafely(cfg.Read, match.ValueOf[S](state), seat, local)
 			return compiled.Input.Append(buf, &input)
 		},
+	}
+	if g.ToMove != nil {
+		game.ToMove = func(state rollback.State, seat int) bool {
+			return readSafely(func(s *S, seat, _ int) bool { return g.ToMove(s, seat) }, match.ValueOf[S](state), seat, 0)
+		}
+	}
+	var saved *save.File
+	if cfg.Continue != nil {
+		if saved, err = OpenSave(g, cfg.Continue); err != nil {
+			return nil, err
+		}
+		game.Saved = saved.State
 	}
 	var damageAt []wire.Frame
 	for _, frame := range cfg.CorruptAt {
@@ -88,7 +104,54 @@ func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
 	if !cfg.Spectate {
 		r.members.Sit()
 	}
-	return &Member[S, I]{Room: r}, nil
+	if saved != nil {
+		r.lobby.Offer(saved)
+	}
+	return &Member[S, I]{Room: r, encode: compiled.EncodeCommand}, nil
+}
+
+func lobbyRules[S, I any](g netcode.Game[S, I], compiled *bridge.Rules[I, netcode.Setup, netcode.Piece]) *lobby.Rules {
+	return &lobby.Rules{
+		Lobby: g.Lobby, MinPlayers: g.MinPlayers, MaxPlayers: g.MaxPlayers, HasComputer: g.HasComputer(), DropIn: g.DropIn, Saves: g.Saves,
+		CheckPieces: compiled.CheckPieces, CheckSetup: compiled.CheckSetup, Machine: compiled.Machine,
+	}
+}
+
+// OpenSave reads a saved match, and checks that the game can continue it.
+func OpenSave[S, I any](g netcode.Game[S, I], data []byte) (*save.File, error) {
+	compiled, err := compile(g)
+	if err != nil {
+		return nil, err
+	}
+	f, err := save.Parse(data, g.ID)
+	if err == nil {
+		err = lobbyRules(g.WithDefaults(), compiled).CheckSave(&f.Header)
+	}
+	if err != nil {
+		return nil, err
+	}
+	state, err := wire.Unpack(f.State, rollback.MaxStateBytes)
+	if err == nil {
+		err = compiled.CheckState(state)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the saved match is of another build of %q, and does not load in this one: %w", g.ID, err)
+	}
+	return f, nil
+}
+
+// Send passes a local player's command to the rules. It alone is safe for concurrent use, also
+// from within the functions that the member calls.
+func (m *Member[S, I]) Send(now time.Duration, local int, command any) (netcode.Delivery, error) {
+	data, err := m.encode(command)
+	if err != nil {
+		return nil, err
+	}
+	delivery, err := m.matches.Outbox.Post(now, local, data)
+	if err != nil {
+		return nil, err
+	}
+	return delivery, nil
 }
 
 // readSafely presses nothing if read panics. A bot reads by looking at the state, which
@@ -101,12 +164,14 @@ func readSafely[S, I any](read func(*S, int, int) I, state *S, seat, local int) 
 	return input
 }
 
-// Scene calls draw with what to show now. It returns false if there is no match.
+// Scene calls draw with what to show now, once the rules have started. It returns false if there is no match.
 func (m *Member[S, I]) Scene(now time.Duration, draw func(*ui.Scene[S])) bool {
 	if !m.screen.ShowsMatch() {
 		return false
 	}
-	match.FillScene(m.matches.Latest(), now, m.simulating(), &m.scene)
-	draw(&m.scene)
+	if !m.matches.Latest().Waiting() {
+		match.FillScene(m.matches.Latest(), now, m.simulating(), &m.scene)
+		draw(&m.scene)
+	}
 	return true
 }

@@ -118,6 +118,7 @@ func (r *Room) react() {
 		r.members.StartOver()
 		r.members.Report()
 	}
+	r.matches.Follow()
 	r.members.Announce()
 	r.witness.Deliver()
 	r.screen.NoticeOutcome()

@@ -66,6 +66,9 @@ func (r *Room) Replay() []byte {
 	return r.matches.Latest().Replay(r.witness.Last())
 }
 
+// Save returns the match as a file that another room can continue.
+func (r *Room) Save() ([]byte, error) { return r.matches.Save() }
+
 // DesyncReport returns, as JSON, what is known of that match's desyncs, or nil.
 func (r *Room) DesyncReport() []byte {
 	if m := r.matches.Latest(); m != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
 	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
 	"github.com/hindsight-netplay/hindsight/signal/internal/rooms"
+	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 
 func (c *client) answer(now time.Time, r *proto.Request) *proto.Error {
@@ -25,6 +26,8 @@ func (c *client) answer(now time.Time, r *proto.Request) *proto.Error {
 		return refuse.ErrMalformed
 	case r.Do == proto.Matches:
 		reply.History, err = c.history(r.Game)
+	case r.Do == proto.Keep:
+		reply, err = c.keep(r)
 	case slices.Contains([]proto.Verb{proto.Inspect, proto.CloseRoom, proto.KickOut, proto.Ban, proto.Unban}, r.Do):
 		reply.Overview, err = c.operate(now, r)
 	default:
@@ -59,6 +62,26 @@ func (c *client) history(game string) (*proto.History, error) {
 		return nil, refuse.ErrNoAccount
 	}
 	return c.env.Store.History(user.AccountID, proto.GameID(game))
+}
+
+// keep stores an account's progress, or else returns what there is.
+func (c *client) keep(r *proto.Request) (reply proto.Reply, err error) {
+	user, game, kept := c.session.User(), proto.GameID(r.Game), c.env.Store.Progress
+	switch {
+	case !user.Account:
+		return reply, refuse.ErrNoAccount
+	case len(game) > maxGameBytes || r.Progress != nil && !r.Progress.Valid():
+		return reply, refuse.ErrMalformed
+	case r.Progress != nil:
+		reply.Stored, err = kept.Replace(user.AccountID, game, r.Progress)
+	}
+	if errors.Is(err, store.ErrTooManyGames) {
+		err = refuse.ErrTooManyGames
+	}
+	if err == nil && !reply.Stored {
+		reply.Progress, err = kept.Of(user.AccountID, game)
+	}
+	return reply, err
 }
 
 // operate does what an operator asks, and then gives the overview.

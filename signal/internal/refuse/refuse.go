@@ -64,6 +64,7 @@ var (
 	ErrSessionEnded   = Final(proto.SessionEnded, "Your login has ended. Log in again.")
 	ErrLoggedOut      = expelling(proto.SessionEnded, ErrSessionEnded.Text)
 	ErrNoAccount      = Final(proto.LoginNeeded, "That needs an account. Log in first.")
+	ErrTooManyGames   = Final(proto.Limited, "This account has progress in too many games, so the server keeps none of this one. Use another account.")
 	ErrUnconfirmed    = Final(proto.LoginNeeded, "That needs your password. Enter it again.")
 	ErrNoElevation    = Final(proto.NotAllowed, "This server has no operator secret. Its host can set --operator-secret, or run “hindsight users promote”.")
 	ErrWrongOperator  = Final(proto.WrongSecret, "That is not the operator secret. Check it with the host, then try again.")

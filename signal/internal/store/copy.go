@@ -21,6 +21,7 @@ var copied = []struct{ table, columns string }{
 	{"matches", "id, record, due_ms"},
 	{"appearances", "account, game, result"},
 	{"totals", "account, game, wins, losses, draws"},
+	{"progress", "account, game, revision, version, written, at_ms, data"},
 }
 
 // CopyTo copies an SQLite database into an unused one of PostgreSQL, all or nothing. It tells

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
@@ -23,12 +22,6 @@ type Result struct {
 	docket.Verdict
 	// Announce has a new result wait for [Store.ClaimResults].
 	Announce bool
-}
-
-// series returns a game's ID without its version.
-func series(game string) string {
-	name, _, _ := strings.Cut(game, "/")
-	return name
 }
 
 const resultColumns = "id, room, ended, verdict"
@@ -92,10 +85,10 @@ func addResult(tx handle, r Result) error {
 	}
 	for _, account := range r.Accounts() {
 		if err == nil {
-			err = tx.exec("INSERT INTO appearances VALUES ($1, $2, $3)", account, series(r.Game), number)
+			err = tx.exec("INSERT INTO appearances VALUES ($1, $2, $3)", account, proto.Series(r.Game), number)
 		}
 		if err == nil {
-			err = addToTotals(tx, account, series(r.Game), r.FateOf(account))
+			err = addToTotals(tx, account, proto.Series(r.Game), r.FateOf(account))
 		}
 	}
 	return err
@@ -133,12 +126,12 @@ func forgetInResults(tx handle, account int64) (more bool, err error) {
 // History returns an account's totals in all versions of a game, and its latest matches there.
 func (s *Store) History(account int64, game string) (*proto.History, error) {
 	h := &proto.History{Matches: []proto.PastMatch{}}
-	err := s.reading().row("SELECT wins, losses, draws FROM totals WHERE account = $1 AND game = $2", account, series(game)).Scan(&h.Wins, &h.Losses, &h.Draws)
+	err := s.reading().row("SELECT wins, losses, draws FROM totals WHERE account = $1 AND game = $2", account, proto.Series(game)).Scan(&h.Wins, &h.Losses, &h.Draws)
 	if err != nil && !errors.Is(err, ErrNotFound) {
 		return nil, err
 	}
 	results, err := list(s.reading(), scanResult, "SELECT "+resultColumns+` FROM results JOIN appearances ON result = number
-		WHERE account = $1 AND game = $2 ORDER BY number DESC LIMIT $3`, account, series(game), proto.HistoryMatches)
+		WHERE account = $1 AND game = $2 ORDER BY number DESC LIMIT $3`, account, proto.Series(game), proto.HistoryMatches)
 	for _, r := range results {
 		h.Matches = append(h.Matches, proto.PastMatch{Ended: r.Ended.Unix(), Fate: r.FateOf(account), Others: r.OthersThan(account)})
 	}

@@ -1,4 +1,4 @@
-// Package store keeps what outlives a server: accounts, sessions, bans, rooms and results, and
+// Package store keeps what outlives a server: accounts, sessions, bans, rooms, results and progress, and
 // for several nodes their leases. A method that returns nil has its change on the disk.
 //
 // It runs on SQLite and on PostgreSQL, with the same statements. Those keep nothing in a
@@ -32,12 +32,14 @@ var migrations embed.FS
 // Store is the database. It is safe for concurrent use, also by several processes.
 type Store struct {
 	*database
+	Progress Progress
 	// origin tells this store's revocations from those of other processes.
 	origin string
 }
 
 func newStore(d dialect, db, aside, reads *sql.DB) *Store {
-	return &Store{&database{dialect: d, db: db, aside: aside, reads: reads}, rand.Text()}
+	connection := &database{dialect: d, db: db, aside: aside, reads: reads}
+	return &Store{connection, Progress{connection}, rand.Text()}
 }
 
 // Key returns a random key that lasts as long as the database: "decoy", or in PostgreSQL "nodes".

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
@@ -29,6 +30,7 @@ var suite = map[string]func(*testing.T, *Store){
 	"history":             historyCountsAgreedResultsOnce,
 	"deleting an account": deletedAccountLeavesNoName,
 	"a long history":      longHistoryIsForgottenWhole,
+	"progress":            progressIsNeverReplacedUnseen,
 	"announcing":          resultIsKeptUntilTheHostHasIt,
 }
 
@@ -262,6 +264,7 @@ func copyIsWhole(t *testing.T, target *Store) {
 	testenv.Check(t, errors.Join(source.AddAccount(ann), source.AddAccount(gone), source.RemoveAccount(*gone), source.SetOperator(*ann, true),
 		source.AddSession(*ann, "token", time.Unix(9, 0)), source.AddBan(Ban{Subject: "address"}, 0)))
 	record(t, source, duel("a", true, ann.ID, 0))
+	must(source.Progress.Replace(ann.ID, "duel/1", &proto.Progress{Version: 1, Data: []byte{0, 0xFF}}))(t)
 	interrupted, interrupt := context.WithCancel(t.Context())
 	if err := source.CopyTo(interrupted, target, func(string, int) { interrupt() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("an interrupted copy gives %v", err)
@@ -270,7 +273,7 @@ func copyIsWhole(t *testing.T, target *Store) {
 	contents := func(s *Store) []any {
 		return []any{
 			must(s.Accounts())(t), must(s.Session("token", time.Unix(0, 0)))(t), must(s.Bans())(t), must(s.Rooms())(t), must(s.Key("decoy"))(t),
-			must(s.History(ann.ID, "duel"))(t), claim(t, s),
+			must(s.History(ann.ID, "duel"))(t), claim(t, s), must(s.Progress.Of(ann.ID, "duel"))(t),
 		}
 	}
 	if want, got := contents(source), contents(target); !reflect.DeepEqual(got, want) {

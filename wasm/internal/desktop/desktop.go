@@ -16,7 +16,6 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/netcode"
-	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/wasm/headless"
 	"github.com/hindsight-netplay/hindsight/wasm/internal/entry"
 	"github.com/hindsight-netplay/hindsight/wasm/internal/stage"
@@ -46,19 +45,20 @@ func Run[S, I any](game netcode.Game[S, I], opts stage.Config[S, I]) error {
 		}
 		return w.watch(game, args.replay)
 	}
-	room, err := entry.Join(ctx, game, args.Entry, nil, peer.Options{})
-	if err != nil {
+	s := &shell[S, I]{ctx: ctx, game: game, stage: w.Stage, entry: args.Entry, finished: make(chan func())}
+	if s.home, err = findHome(game, args.Entry); err != nil {
 		return err
 	}
-	defer func() {
-		if unsent := entry.Leave(room, args.Entry); unsent != "" {
-			fmt.Println(unsent)
-		}
-	}()
-	room.SetRead(w.Reader.Tick)
-	invite := entry.InviteForFriends(ctx, args.Entry, room.Status().Room)
-	fmt.Println("Invite:", invite)
-	return w.open(game.Title, room, &roomMenu{room: room, invite: invite, lobby: game.Lobby, controls: w.Reader.Controls, couch: w.Reader.Devices})
+	defer s.close()
+	if s.hasHome() && entry.Link(args.Entry).Room == "" && !args.Quick && args.Continue == "" {
+		s.goHome()
+	} else if enter, err := s.join(args.Entry); err == nil {
+		enter()
+	} else {
+		return err
+	}
+	w.Shell = s
+	return w.open(game.Title, s)
 }
 
 type arguments struct {
@@ -76,6 +76,7 @@ func parseArgs(args []string) (a arguments, err error) {
 	flags.StringVar(&a.Name, "name", "", "your `name`; an account's, if HINDSIGHT_PASSWORD is set")
 	flags.StringVar(&a.Secret, "secret", "", "the server's `secret`, if HINDSIGHT_SECRET is not set to it")
 	flags.StringVar(&a.Resume, "resume", "", "keep a token in this `file`, to get the same seat back after a crash")
+	flags.StringVar(&a.Continue, "continue", "", "open a room that continues the match saved in this `file`")
 	flags.BoolVar(&a.Quick, "quick", false, "look for a stranger to play")
 	flags.BoolVar(&a.Spectate, "spectate", false, "watch without taking a seat")
 	flags.BoolVar(&a.RelayOnly, "relay-only", false, "hide your address from the other players")

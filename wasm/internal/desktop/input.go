@@ -6,6 +6,7 @@ import (
 	"image"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
 	"github.com/hindsight-netplay/hindsight/wasm/internal/stage"
@@ -60,4 +61,17 @@ func pollGamepad(id ebiten.GamepadID) (now input.Gamepad) {
 		}
 	}
 	return now
+}
+
+// typed returns the text of one Update.
+func typed() string {
+	const repeatAfter, repeatEvery = 30, 3
+	text := string(ebiten.AppendInputChars(nil))
+	if held := inpututil.KeyPressDuration(ebiten.KeyBackspace); inpututil.IsKeyJustPressed(ebiten.KeyBackspace) || held > repeatAfter && held%repeatEvery == 0 {
+		text += "\b"
+	}
+	if inpututil.IsKeyJustPressed(ebiten.KeyEnter) || inpututil.IsKeyJustPressed(ebiten.KeyNumpadEnter) {
+		text += "\n"
+	}
+	return text
 }

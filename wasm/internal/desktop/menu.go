@@ -52,10 +52,12 @@ func (m *roomMenu) err() error {
 func (m *roomMenu) playing() bool { return m.view().Phase == ui.Playing && !m.latest.Choosing }
 
 func (m *roomMenu) press(key ebiten.Key) {
-	command, ok := m.command(m.view(), key)
-	if !ok {
-		return
+	if command, ok := m.command(m.view(), key); ok {
+		m.do(command)
 	}
+}
+
+func (m *roomMenu) do(command ui.Command) {
 	m.refusal = ""
 	if err := m.room.Do(command); err != nil {
 		m.refusal = err.Error()
@@ -133,6 +135,12 @@ type row struct {
 }
 
 func (m *roomMenu) rows(view ui.View) (rows []row) {
+	if view.Saved != nil {
+		names, seat := view.Saved.Names, max(self(view).Seat, 0)
+		return []row{{"Your seat in the saved match", names[seat], func(step int) ui.Command {
+			return ui.Command{Do: ui.TakeSeat, Value: (seat + step + len(names)) % len(names)}
+		}}}
+	}
 	for i, chosen := range view.Settings {
 		if view.Choosing {
 			break

@@ -56,11 +56,12 @@ func (w *window[S, I]) watch(game netcode.Game[S, I], path string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return w.open(game.Title, player, &replayMenu[S]{player: player, tickRate: game.TickRate})
+	w.Source = player
+	return w.open(game.Title, &replayMenu[S]{player: player, tickRate: game.TickRate})
 }
 
-func (w *window[S, I]) open(title string, source stage.Source[S], menu menu) error {
-	w.Source, w.menu = source, menu
+func (w *window[S, I]) open(title string, menu menu) error {
+	w.menu = menu
 	ebiten.SetWindowTitle(title)
 	ebiten.SetWindowSize(960, 640)
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
@@ -82,10 +83,14 @@ func (w *window[S, I]) Update() error {
 	default:
 	}
 	w.input.poll()
+	if w.takesText() {
+		w.Reader.Typing.Add(typed())
+	}
 	for _, key := range inpututil.AppendJustPressedKeys(nil) {
 		switch {
 		case key == ebiten.KeyEscape:
 			w.menu.press(ebiten.KeyP)
+		case w.takesText() && (key < ebiten.KeyF1 || key > ebiten.KeyF12):
 		case w.menu.playing() && w.Reader.Devices.Binds(stage.KeyCode(key)): // The game's keys come first.
 		case key == ebiten.KeyF11:
 			ebiten.SetFullscreen(!ebiten.IsFullscreen())
@@ -97,6 +102,15 @@ func (w *window[S, I]) Update() error {
 	}
 	w.Poll()
 	return nil
+}
+
+// takesText reports whether the game does, in a match that runs or on a screen of its own.
+func (w *window[S, I]) takesText() bool {
+	if w.Shell == nil || !w.Reader.Typing.Wanted() {
+		return false
+	}
+	front, _ := w.Shell.Front()
+	return w.menu.playing() || w.Config.Screens[front.View.Phase] != nil
 }
 
 // Draw implements [ebiten.Game].

@@ -3,9 +3,11 @@
 package entry
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -36,8 +38,13 @@ func join[S, I any](ctx context.Context, game netcode.Game[S, I], e job.Entry, r
 	if err != nil {
 		return nil, err
 	}
-	opts.ResumeToken, opts.Reports = token, reportsOf(e)
-	if opts.AccountToken, err = login(ctx, e); err != nil {
+	opts.ResumeToken, opts.Reports, opts.Progress = token, storeOf(e, ".reports"), cmp.Or(opts.Progress, storeOf(e, ".progress"))
+	if e.Continue != "" {
+		if opts.Continue, err = readSave(game, e); err != nil {
+			return nil, err
+		}
+	}
+	if opts.AccountToken, err = Login(ctx, e); err != nil {
 		return nil, err
 	}
 	p, err := peer.Join(ctx, game, link, read, opts)
@@ -78,7 +85,32 @@ func codeOf(err error) proto.Code {
 	return ""
 }
 
-func login(ctx context.Context, e job.Entry) (token string, err error) {
+func readSave[S, I any](game netcode.Game[S, I], e job.Entry) ([]byte, error) {
+	if Link(e).Room != "" || e.Quick {
+		return nil, errors.New("--continue opens a room of its own: give it a server's address, with no room code and no --quick")
+	}
+	return ReadSave(game, e.Continue)
+}
+
+// ReadSave returns a file with a match that the game can continue.
+func ReadSave[S, I any](game netcode.Game[S, I], path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := io.ReadAll(io.LimitReader(f, 2*netcode.MaxStateBytes))
+	if err == nil {
+		_, err = peer.DescribeSave(game, data)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
+}
+
+// Login returns the token of the entry's account, or "" for a guest.
+func Login(ctx context.Context, e job.Entry) (token string, err error) {
 	switch {
 	case e.Password == "" && !e.Register:
 		return "", nil

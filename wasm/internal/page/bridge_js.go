@@ -2,6 +2,8 @@ package page
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"syscall/js"
 	"time"
 
@@ -27,6 +29,7 @@ type bridge[S, I any] struct {
 	page   js.Value
 	canvas *canvas[S, I]
 	input  *browserInput
+	front  *front
 	// workbench is nil unless the page is one of the players of /dev.
 	workbench *workbench[S, I]
 
@@ -46,7 +49,8 @@ func attachToPage[S, I any](game netcode.Game[S, I], canvas *canvas[S, I]) {
 	if !page.Truthy() {
 		panic("play: this program needs Hindsight's page; serve it with `hindsight serve --game` or `hindsight build`")
 	}
-	b := &bridge[S, I]{game: game, page: page, canvas: canvas, abandon: func() {}}
+	b := &bridge[S, I]{game: game, page: page, canvas: canvas, front: &front{page: page}, abandon: func() {}}
+	canvas.Shell = b.front
 	b.input = listenForInput(canvas.Reader)
 	program := map[string]any{"version": bridgeVersion}
 	for _, methods := range []map[string]method{b.methods(), b.roomMethods(), b.replayMethods(), b.devMethods(), b.localMethods()} {
@@ -65,17 +69,21 @@ func attachToPage[S, I any](game netcode.Game[S, I], canvas *canvas[S, I]) {
 
 func (b *bridge[S, I]) methods() map[string]method {
 	return map[string]method{
-		"about":       b.about,
-		"parseCode":   parseCode,
-		"join":        b.join,
-		"leave":       b.leave,
-		"rooms":       b.publicRooms,
-		"sendReports": b.sendReports,
-		"watch":       b.watch,
-		"account":     b.manageAccount,
-		"touch":       action(func(args []js.Value) { b.input.devices.Touch(fromObject[map[string]float64](args[0])) }),
-		"rebind":      action(func(args []js.Value) { b.input.devices.Rebind(fromObject[map[string][]string](args[0])) }),
-		"mute":        action(func(args []js.Value) { b.canvas.Sounds.Muted.Store(args[0].Bool()) }),
+		"about":        b.about,
+		"parseCode":    parseCode,
+		"join":         b.join,
+		"leave":        b.leave,
+		"rooms":        b.publicRooms,
+		"sendReports":  b.sendReports,
+		"loadProgress": b.loadProgress,
+		"describeSave": b.describeSave,
+		"present":      action(b.present),
+		"type":         action(func(args []js.Value) { b.canvas.Reader.Typing.Add(args[0].String()) }),
+		"watch":        b.watch,
+		"account":      b.manageAccount,
+		"touch":        action(func(args []js.Value) { b.input.devices.Touch(fromObject[map[string]float64](args[0])) }),
+		"rebind":       action(func(args []js.Value) { b.input.devices.Rebind(fromObject[map[string][]string](args[0])) }),
+		"mute":         action(func(args []js.Value) { b.canvas.Sounds.Muted.Store(args[0].Bool()) }),
 	}
 }
 
@@ -84,16 +92,20 @@ func (b *bridge[S, I]) about([]js.Value) any {
 	g, opts := b.game, b.canvas.Config
 	return toJSON(map[string]any{
 		"id": g.ID, "title": g.Title, "minPlayers": g.MinPlayers, "maxPlayers": g.MaxPlayers, "tickRate": g.TickRate,
-		"dropIn": g.DropIn, "computer": g.Computer != nil, "sound": opts.Sounds != nil || len(opts.SoundFiles) > 0,
+		"dropIn": g.DropIn, "computer": g.HasComputer(), "saves": g.Saves, "progress": g.Progress.Version > 0,
+		"screens": append([]ui.Phase{}, slices.Sorted(maps.Keys(opts.Screens))...), "sound": opts.Sounds != nil || len(opts.SoundFiles) > 0,
 		"controls": b.canvas.Reader.Controls, "lobby": g.Lobby,
 	})
 }
 
+func (b *bridge[S, I]) present(args []js.Value) {
+	if b.front.present(args[0]); b.front.screen != "" {
+		b.canvas.wake()
+	}
+}
+
 func (b *bridge[S, I]) watch(args []js.Value) any {
-	data := make([]byte, args[0].Length())
-	// Go panics at an array of another frame, such as /dev passes from one player to the next.
-	js.CopyBytesToGo(data, js.Global().Get("Uint8Array").New(args[0]))
-	replay, err := stage.OpenReplay(b.game, data, time.Now)
+	replay, err := stage.OpenReplay(b.game, fromBytes(args[0]), time.Now)
 	if err == nil {
 		if b.room != nil { // /dev is looking back at the room's own match.
 			replay.Seat = b.room.Status().Seat

@@ -18,7 +18,8 @@ type canvas[S, I any] struct {
 	start   func()
 	started chan struct{}
 
-	drawing bool
+	// typing is what the page was last told of whether the game takes text.
+	drawing, typing bool
 }
 
 func newCanvas[S, I any](s *stage.Stage[S, I]) *canvas[S, I] {
@@ -29,6 +30,11 @@ func newCanvas[S, I any](s *stage.Stage[S, I]) *canvas[S, I] {
 // follow draws a source's scenes, from now until it first has none.
 func (c *canvas[S, I]) follow(from stage.Source[S]) {
 	c.Source = from
+	c.wake()
+}
+
+// wake draws, for as long as there is anything to.
+func (c *canvas[S, I]) wake() {
 	c.start()
 	ebiten.ScheduleFrame() //nolint:staticcheck // As in setDrawing.
 }
@@ -70,6 +76,10 @@ func (c *canvas[S, I]) setDrawing(drawing bool) {
 // Update implements [ebiten.Game]. It is the source that keeps time.
 func (c *canvas[S, I]) Update() error {
 	c.Poll()
+	if typing := c.Reader.Typing.Wanted(); typing != c.typing {
+		c.typing = typing
+		js.Global().Get("hindsightPage").Call("typing", typing)
+	}
 	return nil
 }
 

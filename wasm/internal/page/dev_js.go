@@ -41,7 +41,7 @@ func (w *workbench[S, I]) autopilot(state *S, seat int) (none I) {
 
 func (b *bridge[S, I]) devMethods() map[string]method {
 	methods := onlyIf(func() bool { return b.workbench != nil }, map[string]method{
-		"steer":    action(func(args []js.Value) { b.workbench.steered = args[0].Bool() }),
+		"steer":    action(b.steer),
 		"timeline": func(args []js.Value) any { return toJSON(b.workbench.timeline.Since(netcode.Tick(args[0].Int()))) },
 		"inspect":  b.inspect,
 		"cost": func([]js.Value) any {
@@ -51,6 +51,12 @@ func (b *bridge[S, I]) devMethods() map[string]method {
 	})
 	methods["develop"] = action(b.develop)
 	return methods
+}
+
+func (b *bridge[S, I]) steer(args []js.Value) {
+	if b.workbench.steered = args[0].Bool(); b.room != nil {
+		b.room.Autoplay(!b.workbench.steered)
+	}
 }
 
 func (b *bridge[S, I]) develop([]js.Value) {

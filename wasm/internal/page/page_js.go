@@ -11,6 +11,7 @@ import (
 
 // Run attaches a game to the page. It returns only if Ebitengine ends.
 func Run[S, I any](game netcode.Game[S, I], opts stage.Config[S, I]) error {
+	serveThoughts(game)
 	canvas := newCanvas(stage.New(opts, game.TickRate))
 	attachToPage(game, canvas)
 	if err := canvas.run(); err != nil {

@@ -32,17 +32,12 @@ func parseCode(args []js.Value) any {
 func (b *bridge[S, I]) join(args []js.Value) any {
 	request := args[0]
 	link := text(request, "link")
-	options := peer.Options{
-		Name:         text(request, "name"),
-		Secret:       text(request, "secret"),
-		AccountToken: text(request, "accountToken"),
-		ResumeToken:  text(request, "resumeToken"),
-		Device:       text(request, "device"),
-		Quick:        request.Get("quick").Truthy(),
-		Spectate:     request.Get("spectate").Truthy(),
-		Direct:       request.Get("direct").Truthy(),
-		RelayOnly:    request.Get("relayOnly").Truthy(),
-		Reports:      pageReports{b.page},
+	options := b.optionsOf(request)
+	options.Name, options.ResumeToken, options.Device = text(request, "name"), text(request, "resumeToken"), text(request, "device")
+	options.Quick, options.Spectate = request.Get("quick").Truthy(), request.Get("spectate").Truthy()
+	options.Direct, options.RelayOnly, options.Think = request.Get("direct").Truthy(), request.Get("relayOnly").Truthy(), b.think
+	if saved := request.Get("saved"); saved.Truthy() {
+		options.Continue = fromBytes(saved)
 	}
 	rigged := &rig.Rig{Lenient: b.workbench != nil}
 	game := b.game
@@ -62,19 +57,17 @@ func (b *bridge[S, I]) join(args []js.Value) any {
 			return nil, ctx.Err()
 		}
 		b.room, b.tools = room, rigged.Tools
+		b.canvas.Reader.SendTo(room)
 		room.SetRead(b.read)
+		room.Autoplay(b.workbench != nil && !b.workbench.steered)
 		go b.passOnChanges(room)
 		return room.ResumeToken(), nil
 	})
 }
 
 func (b *bridge[S, I]) publicRooms(args []js.Value) any {
-	request := args[0]
-	server, page := text(request, "server"), request.Get("page").Int()
-	options := peer.Options{Secret: text(request, "secret"), AccountToken: text(request, "accountToken")}
-	return promise(func() (any, error) {
-		ctx, cancel := context.WithTimeout(context.Background(), listTimeout)
-		defer cancel()
+	page := args[0].Get("page").Int()
+	return b.ask(args[0], func(ctx context.Context, server string, options peer.Options) (any, error) {
 		list, err := peer.PublicRooms(ctx, b.game, server, page, options)
 		return toJSON(list), err
 	})
@@ -118,7 +111,9 @@ func (b *bridge[S, I]) passOnChanges(room *peer.Peer[S, I]) {
 
 func (b *bridge[S, I]) view([]js.Value) any {
 	view := b.room.View()
-	b.shown = view.Phase
+	if b.shown, b.front.shown.View = view.Phase, view; b.canvas.Config.Screens[view.Phase] != nil {
+		b.front.shown.Progress = b.room.Progress()
+	}
 	b.input.devices.Seat(stage.Companions(view))
 	return toJSON(view)
 }
@@ -156,11 +151,15 @@ func (b *bridge[S, I]) roomMethods() map[string]method {
 		"status":    func([]js.Value) any { return toJSON(b.room.Status()) },
 		"frameTime": func([]js.Value) any { return b.room.FrameTime().Seconds() * 1000 },
 		"replay":    func([]js.Value) any { return toBytes(b.room.Replay()) },
-		"report":    func([]js.Value) any { return toBytes(b.room.DesyncReport()) },
-		"trace":     func([]js.Value) any { return toBytes([]byte(strings.Join(b.room.Trace(), "\n") + "\n")) },
-		"wake":      action(func([]js.Value) { b.room.Wake() }),
-		"corrupt":   action(func([]js.Value) { b.tools.Corrupt() }),
-		"degraded":  func([]js.Value) any { return b.tools.Degraded() },
+		"save": func([]js.Value) any {
+			data, _ := b.room.Save() // The view says when it can't.
+			return toBytes(data)
+		},
+		"report":   func([]js.Value) any { return toBytes(b.room.DesyncReport()) },
+		"trace":    func([]js.Value) any { return toBytes([]byte(strings.Join(b.room.Trace(), "\n") + "\n")) },
+		"wake":     action(func([]js.Value) { b.room.Wake() }),
+		"corrupt":  action(func([]js.Value) { b.tools.Corrupt() }),
+		"degraded": func([]js.Value) any { return b.tools.Degraded() },
 		"degrade": action(func(args []js.Value) {
 			b.tools.Degrade(time.Duration(args[0].Int())*time.Millisecond, args[1].Float())
 		}),

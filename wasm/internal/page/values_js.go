@@ -101,3 +101,10 @@ func toBytes(data []byte) any {
 	}
 	return browser.Bytes(data)
 }
+
+func fromBytes(array js.Value) []byte {
+	data := make([]byte, array.Length())
+	// Go panics at an array of another frame, such as /dev passes from one player to the next.
+	js.CopyBytesToGo(data, js.Global().Get("Uint8Array").New(array))
+	return data
+}

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"errors"
 	"slices"
 	"sync"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
 )
 
@@ -19,13 +21,43 @@ import (
 type Reader[S, I any] struct {
 	Controls []input.Control
 	Devices  *input.Couch
+	Typing   Typing
 	trouble  *Trouble
 
-	mu     sync.Mutex
-	read   func(now *input.Reading, state *S, seat int) I
-	unread edge // of the Update that is under way
-	ahead  []early[I]
+	mu   sync.Mutex
+	read func(hands Hands, state *S, seat int) I
+	room Sender
+	// deltas has what no reading has had, as of the time deltasAt.
+	deltas   deltas
+	deltasAt time.Time
+	unread   edge // of the Update that is under way
+	ahead    []early[I]
 }
+
+// Hands is what the game reads one player from, in one tick.
+type Hands struct {
+	*input.Reading
+	// Typing is nil for all but the first player.
+	Typing *Typing
+	room   Sender
+	local  int
+}
+
+// A Sender is a peer.Peer.
+type Sender interface {
+	Send(local int, command any) (netcode.Delivery, error)
+}
+
+// Send passes a command to the rules.
+func (h Hands) Send(command any) (netcode.Delivery, error) {
+	if h.room == nil {
+		return nil, errors.New("there is no match to send a command to")
+	}
+	return h.room.Send(h.local, command)
+}
+
+// stale is longer than the slowest tick, so what has waited as long was read in a pause.
+const stale = 1100 * time.Millisecond
 
 // An edge is what Ebitengine has just seen.
 type edge int
@@ -50,7 +82,6 @@ func NewReader[S, I any](config Config[S, I], tickRate int, trouble *Trouble) *R
 
 // Tick returns a player's input for one tick.
 func (r *Reader[S, I]) Tick(state *S, seat, local int) I {
-	const stale = 1100 * time.Millisecond // The slowest tick is sooner, so this was read in a pause.
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for local == 0 && len(r.ahead) > 0 {
@@ -60,6 +91,32 @@ func (r *Reader[S, I]) Tick(state *S, seat, local int) I {
 		}
 	}
 	return r.call(state, seat, local)
+}
+
+// SendTo has commands go to a room.
+func (r *Reader[S, I]) SendTo(room Sender) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.room = room
+}
+
+// addDeltas is for each Update.
+func (r *Reader[S, I]) addDeltas() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if time.Since(r.deltasAt) > 2*stale {
+		r.deltas, r.deltasAt = deltas{}, time.Now()
+	}
+	r.deltas.add()
+}
+
+// aside calls one of the game's screens, which may share variables with its reader. What is pressed there is not for a match.
+func (r *Reader[S, I]) aside(call func()) {
+	r.Release()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	defer r.Typing.settle()
+	call()
 }
 
 // expect notes an edge at the start of an Update, and noEdge at its end.
@@ -88,16 +145,19 @@ func (r *Reader[S, I]) readAhead(state *S, seat int) {
 func (r *Reader[S, I]) Release() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.ahead = r.ahead[:0]
+	r.ahead, r.deltas = r.ahead[:0], deltas{}
 	r.Devices.Release()
 }
 
 func (r *Reader[S, I]) call(state *S, seat, local int) I {
 	defer r.trouble.catch("read the controls")
+	hands, lent := Hands{Reading: r.Devices.Of(local).Read(), room: r.room, local: local}, deltas{}
 	if local == 0 {
-		r.unread = noEdge
+		r.unread, hands.Typing, lent, r.deltas, r.deltasAt = noEdge, &r.Typing, r.deltas, deltas{}, time.Now()
+		defer r.Typing.settle()
 	}
-	return r.read(r.Devices.Of(local).Read(), state, seat)
+	defer lent.lend()()
+	return r.read(hands, state, seat)
 }
 
 // ebitenEdge returns what Ebitengine has seen since the last Update.

@@ -5,8 +5,6 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
 )
 
 // In a script, P and R are Updates with a press and a release, T is a tick, t is a tick
@@ -24,7 +22,7 @@ func TestEachPressReachesExactlyOneTick(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			seen, got := byte('-'), []byte{}
-			r := NewReader(Config[int, byte]{Read: func(*input.Reading, *int, int) byte { return seen }}, 60, NewTrouble())
+			r := NewReader(Config[int, byte]{Read: func(Hands, *int, int) byte { return seen }}, 60, NewTrouble())
 			for _, step := range []byte(script) {
 				switch step {
 				case 'T':

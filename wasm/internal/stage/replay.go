@@ -19,6 +19,8 @@ type Playback struct {
 	Paused    bool    `json:"paused"`
 	Truncated bool    `json:"truncated"`
 	Speed     float64 `json:"speed"`
+	// Number is what the rules know the Frame by.
+	Number int `json:"number"`
 	// Problem says why the replay can't go on.
 	Problem string `json:"problem"`
 	// Verdict says how the match ended, once it has.
@@ -42,7 +44,8 @@ type Replay[S any] struct {
 	rate     float64
 	paused   bool
 	problem  string
-	events   []netcode.Event // not yet shown
+	// These have yet to be shown.
+	events, announced []netcode.Event
 }
 
 // OpenReplay returns one that plays from its start.
@@ -62,16 +65,19 @@ func (p *Replay[S]) Scene(draw func(*ui.Scene[S])) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.advance()
-	frame := p.replay.Frame()
+	number, started := p.replay.Number()
+	if !started {
+		return true
+	}
 	scene := &ui.Scene[S]{
-		State: p.replay.State(), Previous: p.replay.Previous(), Blend: 1 - (float64(frame) - p.position),
-		Frame: frame, Events: p.events, Seat: -1, Names: p.replay.Names(), Setup: &p.setup,
+		State: p.replay.State(), Previous: p.replay.Previous(), Confirmed: p.replay.State(), Blend: 1 - (float64(p.replay.Frame()) - p.position),
+		Frame: number, Events: p.events, Announced: p.announced, Seat: -1, Names: p.replay.Names(), Setup: &p.setup,
 	}
 	if p.Seat >= 0 && p.Seat < len(scene.Names) && scene.Names[p.Seat] != "" { // Its player may have yet to drop in.
 		scene.Seat, scene.Local = p.Seat, netcode.SeatsOf(p.Seat)
 	}
 	draw(scene)
-	p.events = p.events[:0]
+	p.events, p.announced = p.events[:0], p.announced[:0]
 	return true
 }
 
@@ -87,7 +93,7 @@ func (p *Replay[S]) advance() {
 	}
 	p.moveTo(p.position + elapsed.Seconds()*p.tickRate*p.rate)
 	if len(p.events) < maxEvents {
-		p.events = append(p.events, p.replay.Events()...)
+		p.events, p.announced = append(p.events, p.replay.Events()...), append(p.announced, p.replay.Announced()...)
 	}
 }
 
@@ -110,8 +116,9 @@ func (p *Replay[S]) atEnd() bool { return p.position >= float64(p.replay.End()) 
 func (p *Replay[S]) Status() Playback {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	number, _ := p.replay.Number()
 	return Playback{
-		First: int(p.replay.First()), Frame: int(p.replay.Frame()), Frames: int(p.replay.End()),
+		Number: int(number), First: int(p.replay.First()), Frame: int(p.replay.Frame()), Frames: int(p.replay.End()),
 		Paused: p.paused, Truncated: p.replay.Truncated(), Speed: p.rate, Problem: p.problem, Verdict: p.verdict(), Seated: p.seated(),
 	}
 }
@@ -164,5 +171,5 @@ func (p *Replay[S]) Seek(frame int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.moveTo(float64(frame))
-	p.moved, p.events = p.now(), p.events[:0]
+	p.moved, p.events, p.announced = p.now(), p.events[:0], p.announced[:0]
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -73,7 +74,7 @@ func (b *Soundboard[S]) play(now time.Time, scene *ui.Scene[S]) {
 	if !fresh || b.Muted.Load() {
 		return
 	}
-	for _, e := range scene.Events {
+	for _, e := range slices.Concat(scene.Events, scene.Announced) {
 		if _, heard := b.Load()[e.Kind]; !heard || now.Sub(b.sounded[e.Kind]) < spacing {
 			continue
 		}

@@ -19,9 +19,11 @@ const SampleRate = 44100
 // Config is play.Options, with one way to read the player.
 type Config[S, I any] struct {
 	Controls []input.Control
-	Read     func(now *input.Reading, state *S, seat int) I
+	Read     func(hands Hands, state *S, seat int) I
 
-	Draw          func(screen *ebiten.Image, scene *ui.Scene[S])
+	Draw func(screen *ebiten.Image, scene *ui.Scene[S])
+	// Screens has those that the game draws itself.
+	Screens       map[ui.Phase]func(screen *ebiten.Image, front *Front)
 	Width, Height int
 	Crisp         bool
 
@@ -43,6 +45,7 @@ type Stage[S, I any] struct {
 	Sounds  *Soundboard[S]
 	Trouble *Trouble
 	Source  Source[S] // or nil
+	Shell   Shell     // or nil
 
 	screen  *ebiten.Image // that of the last Draw
 	painted bool          // already, for the Draw that comes next
@@ -63,8 +66,16 @@ func newStage[S, I any](opts Config[S, I], tickRate int, newSpeaker func(*Troubl
 }
 
 // Poll is for Ebitengine's Update. That is the only time at which package inpututil tells of a
-// press or a release, so after one the game is read and painted here.
-func (s *Stage[S, I]) Poll() { s.update(ebitenEdge()) }
+// press or a release, so after one the game is read and painted here. So are its own screens, always.
+func (s *Stage[S, I]) Poll() {
+	if draw, front := s.ownScreen(); draw == nil {
+		s.Reader.addDeltas()
+		s.update(ebitenEdge())
+	} else if s.screen != nil {
+		s.showOwn(s.screen, draw, &front)
+		s.painted = true
+	}
+}
 
 func (s *Stage[S, I]) update(e edge) {
 	if e != noEdge && s.screen != nil {
@@ -80,6 +91,10 @@ func (s *Stage[S, I]) Paint(screen *ebiten.Image) bool {
 	s.screen, s.painted = screen, false
 	if painted {
 		screen.DrawImage(s.nothing, nil) // Ebitengine stops showing a screen that Draw leaves alone.
+		return true
+	}
+	if draw, _ := s.ownScreen(); draw != nil { // The next Update has this screen to draw on.
+		screen.Clear()
 		return true
 	}
 	return s.show(screen)

@@ -2,6 +2,7 @@
 package timeline
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
@@ -20,6 +21,8 @@ type Frame struct {
 	// Mispredicted has the seats whose input was not what had been guessed.
 	Mispredicted []int           `json:"mispredicted"`
 	Events       []netcode.Event `json:"events"`
+	// Commands describes those that landed in it.
+	Commands []string `json:"commands"`
 }
 
 // Timeline follows one game. It is not safe for concurrent use.
@@ -50,7 +53,7 @@ func (t *Timeline[S, I]) note(f *netcode.Frame[I]) {
 	case known:
 		frame := &t.frames[i]
 		frame.Again++
-		frame.Events, frame.Mispredicted = slices.Clone(f.Events()), nil
+		frame.Events, frame.Commands, frame.Mispredicted = slices.Clone(f.Events()), describe(f.Commands), nil
 		for seat, input := range f.Inputs {
 			if any(input) != any((*guessed)[seat]) {
 				frame.Mispredicted = append(frame.Mispredicted, seat)
@@ -58,9 +61,16 @@ func (t *Timeline[S, I]) note(f *netcode.Frame[I]) {
 		}
 	case i == len(t.frames):
 		first, _ := t.find(f.Number - length + 1)
-		t.frames = append(t.frames[first:], Frame{Number: f.Number, Lead: t.lead, Events: slices.Clone(f.Events())})
+		t.frames = append(t.frames[first:], Frame{Number: f.Number, Lead: t.lead, Events: slices.Clone(f.Events()), Commands: describe(f.Commands)})
 		*guessed = append((*guessed)[:0], f.Inputs...)
 	}
+}
+
+func describe(commands []netcode.Command) (texts []string) {
+	for _, c := range commands {
+		texts = append(texts, fmt.Sprintf("Command from seat %d: %T%.200s", c.Seat, c.Value, fmt.Sprintf("%+v", c.Value)))
+	}
+	return texts
 }
 
 func (t *Timeline[S, I]) find(number netcode.Tick) (int, bool) {

@@ -1,5 +1,5 @@
 // What the page knows. Every screen is drawn from this, and from nothing else.
-/** @import {About, Account, Boot, Couch, Playback, Problem, Program, Status, View} from "../types.js" */
+/** @import {About, Account, Boot, Couch, Playback, Problem, Program, Status, StoredSave, View} from "../types.js" */
 import { byId } from "./dom.js";
 
 /** @type {Boot} */
@@ -41,6 +41,12 @@ export const state = {
   failure: /** @type {Problem | null} */ (null),
   /** Something that is wrong with drawing, while the match goes on. */
   trouble: "",
+  /** The player wants the page's screen in place of the game's own. */
+  plain: false,
+  /** The game takes typed text. */
+  typing: false,
+  /** The matches that are saved in this browser, the latest first. */
+  saves: /** @type {StoredSave[]} */ ([]),
 };
 
 /** @type {(() => void)[]} */
@@ -76,8 +82,14 @@ export function currentScreen() {
   return phase === "playing" || phase === "paused" ? "match" : phase;
 }
 
+/** Reports whether the game can draw the current screen itself. */
+export const hasOwnScreen = () => !state.trouble && Boolean(state.about?.screens.includes(currentScreen()));
+
+/** Reports whether it does. */
+export const onOwnScreen = () => hasOwnScreen() && !state.plain;
+
 /** Reports whether the game's own picture is on screen. */
-export const showsGame = () => ["match", "results", "replay"].includes(currentScreen());
+export const showsGame = () => onOwnScreen() || ["match", "results", "replay"].includes(currentScreen());
 
 /** @param {number} id @param {number} [local] */
 export const member = (id, local = 0) => state.view?.members.find((m) => m.id === id && (m.local ?? 0) === local);

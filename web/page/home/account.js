@@ -7,6 +7,7 @@ import { explain } from "../base/reach.js";
 import { saved, secrets } from "../base/storage.js";
 import { me, serverURL, state, subscribe, update } from "../base/store.js";
 import { running } from "../program/program.js";
+import { forgetProgress } from "../program/records.js";
 import { logOut } from "../room/logins.js";
 import { enterAgain, leave, rename } from "../room/room.js";
 import { showMatches } from "./matches.js";
@@ -68,7 +69,7 @@ async function ask(action, fields) {
 function finish(text, name) {
   dialog.close();
   toast(text);
-  if (!state.view && (!state.problem || state.problem.code === "bad-replay")) return;
+  if (!state.view && (!state.problem || ["bad-replay", "bad-save"].includes(state.problem.code))) return;
   if (name === undefined) enterAgain();
   else rename(name);
 }
@@ -144,7 +145,9 @@ export function setUpAccount() {
 
 /** @param {Record<string, string>} fields */
 async function deleteAccount(fields) {
+  const name = state.account?.name ?? "";
   if (!(await ask("delete", fields))) return;
   await leave();
+  forgetProgress(name);
   finish("Your account is deleted.");
 }

@@ -32,6 +32,7 @@ const known = {
   "room-fault": ["The room could not go on", "reload"],
   "start-failed": ["The match could not start", "reload"],
   "bad-replay": ["Can't play that replay", "none"],
+  "bad-save": ["Can't continue that match", "none"],
   "load-failed": ["The game did not load", "reload"],
   "crashed": ["The game stopped", "reload"],
   "build-failed": ["The game does not compile", "output"],

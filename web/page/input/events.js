@@ -6,7 +6,10 @@ import { showsGame, state, subscribe } from "../base/store.js";
 import { isBound } from "./keys.js";
 
 /** The screens that cover the canvas, and stand in for it. */
-const surfaces = [byId("match"), byId("replay")];
+const surfaces = [byId("match"), byId("replay"), byId("own")];
+
+/** The field of typing.js, whose keys are the game's too. */
+const typed = byId("typed");
 
 const copied = ["code", "key", "repeat", "button", "clientX", "clientY", "movementX", "movementY", "deltaX", "deltaY"];
 
@@ -19,7 +22,7 @@ const down = new Set();
 const listening = () => Boolean(state.program) && showsGame();
 
 /** @param {EventTarget | null} target */
-const onSurface = (target) => surfaces.some((surface) => surface === target);
+export const onSurface = (target) => surfaces.some((surface) => surface === target);
 
 /** Sends a copy, which does not bubble. @param {KeyboardEvent | MouseEvent} event */
 function pass(event) {
@@ -32,7 +35,7 @@ function pass(event) {
 /** Reports whether the focused element has a use of its own for a key. @param {KeyboardEvent} event */
 function typing({ target, code }) {
   const pressable = code === "Space" || code === "Enter" ? ", button, summary" : "";
-  return target instanceof Element && target.closest(`input, textarea, select, dialog, [contenteditable]${pressable}`);
+  return target instanceof Element && target.closest(`input, textarea, select, dialog, [contenteditable]${pressable}`) && target !== typed;
 }
 
 /** @param {KeyboardEvent} event */
@@ -42,7 +45,7 @@ function keyDown(event) {
   const modified = event.ctrlKey || event.metaKey || event.altKey;
   if (!listening() || event.defaultPrevented || typing(event) || (modified && character)) return;
   // These would scroll a host page, or open Firefox's search.
-  if (!modified && (character || event.code?.startsWith("Arrow") || isBound(event.code))) event.preventDefault();
+  if (!modified && event.target !== typed && (character || event.code?.startsWith("Arrow") || isBound(event.code))) event.preventDefault();
   down.add(event.code);
   pass(event);
 }
@@ -94,7 +97,7 @@ export function adoptCanvas() {
   [canvas] = all("body > canvas");
   canvas.inert = true;
   const { style } = canvas;
-  new MutationObserver(() => (surfaces[0].style.cursor = style.cursor)).observe(canvas, { attributeFilter: ["style"] });
+  new MutationObserver(() => (byId("match").style.cursor = byId("own").style.cursor = style.cursor)).observe(canvas, { attributeFilter: ["style"] });
 }
 
 export function setUpEvents() {

@@ -1,6 +1,6 @@
 // The page's own keys. Each presses a button, and so works wherever that is shown.
 import { byId } from "../base/dom.js";
-import { currentScreen } from "../base/store.js";
+import { currentScreen, state } from "../base/store.js";
 import { isBound } from "./keys.js";
 
 /** The IDs of the buttons, of which a key presses the first that is shown. @type {Record<string, string[]>} */
@@ -11,7 +11,8 @@ function shortcut(event) {
   // In a layout with other letters, a key goes by its place.
   const key = (/^[a-z]+$/i.test(event.key ?? "?") ? event.key : (event.code ?? "").replace("Key", "")).toLowerCase();
   const users = `input:not([type=range]), select, dialog${key === "enter" ? ", button, summary" : ""}`;
-  const typing = event.target instanceof Element && event.target.closest(users);
+  const inField = event.target instanceof Element && event.target.closest(users);
+  const typing = state.typing && !event.isComposing && !document.querySelector("dialog[open]") ? key !== "escape" : inField;
   // Resume shows only while the game stands still, and has no use for Enter.
   const gamesOwn = currentScreen() === "match" && key !== "enter" && isBound(event.code);
   const modified = event.ctrlKey || event.metaKey || event.altKey;

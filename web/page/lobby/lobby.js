@@ -55,7 +55,7 @@ function render() {
 
   for (const [i, select] of selects.entries()) {
     if (select.selectedIndex !== view.settings[i]) select.selectedIndex = view.settings[i];
-    select.disabled = !seated;
+    select.disabled = !seated || Boolean(view.saved);
   }
 
   setText(byId("waiting"), waitingText(view));

@@ -92,7 +92,7 @@ function draw(parent) {
   const people = locals().filter((person) => person.choices);
   const self = people.find(({ local = 0 }) => local === chooser) ?? people.at(0);
   chooser = self?.local ?? 0;
-  show(parent, choices.length);
+  show(parent, choices.length && !state.view?.saved);
   redraw(parent, [people.map(({ name, seat }) => [name, seat]), chooser, self?.choices], () => [
     people.length > 1 && choosers(people),
     ...choices.map((choice, i) => card(choice, i, self?.choices?.[i] ?? [], Boolean(self))),

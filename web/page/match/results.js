@@ -27,7 +27,7 @@ function render() {
   const { view, about } = state;
   if (!view?.outcome || !about || currentScreen() !== "results") return;
   setText(byId("verdict"), view.verdict);
-  setText(byId("duration"), `After ${clock(view.outcome.frames / about.tickRate)}`);
+  setText(byId("duration"), `${view.outcome.continued ? "Continued, for" : "After"} ${clock(view.outcome.frames / about.tickRate)}`);
   drawStandings(view.outcome);
   show(byId("unreported"), view.unreported && !view.online);
   const seated = (me()?.seat ?? -1) >= 0;

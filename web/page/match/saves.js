@@ -1,13 +1,15 @@
-// The files that a player can save from a room.
-import { all, h, show } from "../base/dom.js";
-import { toast } from "../base/popups.js";
+// What a player can save from a room.
+import { all, byId, h, show } from "../base/dom.js";
+import { closeDialogs, toast } from "../base/popups.js";
 import { state, subscribe } from "../base/store.js";
+import { keepSave } from "../program/saves.js";
 import { keptReplay } from "../room/last-match.js";
 
 function render() {
   const { view, program } = state;
   for (const button of all(".save-replay")) show(button, view?.hasReplay || keptReplay());
   for (const button of all(".save-report")) show(button, view?.hasReport);
+  for (const button of all(".save-match")) show(button, view?.canSave);
   // A room that has failed has no view, and its log says why.
   for (const button of all(".save-trace")) show(button, view || state.problem && program?.view());
 }
@@ -23,8 +25,23 @@ function save(data, ending) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+async function saveMatch() {
+  const data = state.program?.save();
+  if (!data) return toast("There is nothing to save yet.", "problem");
+  closeDialogs();
+  try {
+    await keepSave(data);
+    toast("The match is saved in this browser. Continue it from the first screen.");
+  } catch {
+    save(data, ".save");
+    toast("This browser would not keep the match, so it is saved as a file.", "problem");
+  }
+}
+
 export function setUpSaves() {
   subscribe(render);
+  byId("save-match").onclick = saveMatch;
+  byId("save-match-file").onclick = () => save(state.program?.save(), ".save");
   for (const button of all(".save-replay")) button.onclick = () => save(state.view?.hasReplay ? state.program?.replay() : keptReplay(), ".replay");
   for (const button of all(".save-report")) button.onclick = () => save(state.program?.report(), "-desync.json");
   for (const button of all(".save-trace")) button.onclick = () => save(state.program?.trace(), "-connection.txt");

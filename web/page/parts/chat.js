@@ -3,7 +3,7 @@
 /** @import {View} from "../types.js" */
 import { all, byId, h, onSubmit, show } from "../base/dom.js";
 import { clearToasts, toast } from "../base/popups.js";
-import { currentScreen, member, seatColor, state, subscribe } from "../base/store.js";
+import { currentScreen, member, onOwnScreen, seatColor, state, subscribe } from "../base/store.js";
 import { send } from "../room/room.js";
 
 /** As many as the room keeps: see netcode/internal/room/chat. */
@@ -31,7 +31,7 @@ function trim(view) {
 
 function render() {
   const { view } = state;
-  const screen = currentScreen();
+  const screen = onOwnScreen() && view ? "match" : currentScreen();
   const home = screen === "lobby" ? byId("chat-card") : drawer;
   if (byId("chat").parentElement !== home) {
     home.append(byId("chat"));
@@ -78,8 +78,8 @@ function toggleChat(open) {
     byId("chat").scrollIntoView({ block: "nearest" });
     log.scrollTop = log.scrollHeight;
     line.focus();
-  } else if (currentScreen() === "match") {
-    byId("match").focus();
+  } else if (currentScreen() === "match" || onOwnScreen()) {
+    byId(onOwnScreen() ? "own" : "match").focus();
   }
 }
 

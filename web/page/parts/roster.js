@@ -65,7 +65,7 @@ function readiness({ ready }) {
 
 /** @param {Member} member @param {Member} self */
 function swapButton(member, self) {
-  if (member.seat < 0 || self.seat < 0 || member.computer || member.away || member.local) return null;
+  if (member.seat < 0 || self.seat < 0 || member.computer || member.away || member.local || state.about?.progress) return null;
   const asked = self.wantsSeat === member.seat;
   return h("button", {
     class: "small",

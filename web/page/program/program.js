@@ -1,8 +1,9 @@
 // Downloads and starts the Go program, and keeps it running.
-/** @import {Program} from "../types.js" */
+/** @import {Errand, Program} from "../types.js" */
 import { h } from "../base/dom.js";
 import { boot, state, subscribe, update } from "../base/store.js";
-import { loadReports, storeReport } from "./reports.js";
+import { loadRecords, storeRecord } from "./records.js";
+import { think, thinkWith } from "./thinking.js";
 
 /** That of wasm/internal/page/bridge_js.go. */
 const bridgeVersion = 3;
@@ -16,8 +17,9 @@ export const running = new Promise((resolve) => (attached = resolve));
 /**
  * @param {() => void} adoptCanvas called once the program has made its canvas
  * @param {() => void} onChange called when the room's view may differ
+ * @param {(request: Errand) => void} onRequest called with what one of the game's own screens asks for
  */
-export async function startProgram(adoptCanvas, onChange) {
+export async function startProgram(adoptCanvas, onChange, onRequest) {
   if (!boot.wasm) return;
 
   // Nothing here calls back into Go before Go has returned.
@@ -36,8 +38,11 @@ export async function startProgram(adoptCanvas, onChange) {
     refused: (text) => fail("load-failed", `The game has a mistake that its author must mend: ${text.replace(/\.?$/, ".")}`),
     changed: () => queueMicrotask(onChange),
     trouble: (trouble) => update({ trouble }),
-    loadReports,
-    storeReport,
+    typing: (typing) => update({ typing }),
+    requested: (text) => queueMicrotask(() => onRequest(JSON.parse(text))),
+    loadRecords,
+    storeRecord,
+    think,
     files: [],
   };
 
@@ -47,6 +52,7 @@ export async function startProgram(adoptCanvas, onChange) {
   try {
     const [module, files] = await Promise.all([compile(), Promise.all((boot.files ?? []).map(loadFile)), loadScript(boot.exec)]);
     window.hindsightPage.files = files;
+    thinkWith(module);
     const go = new window.Go();
     const instance = await WebAssembly.instantiate(module, go.importObject);
     run = () => go.run(instance);
@@ -126,7 +132,7 @@ async function showProgress(response) {
 /** Keeps the program's clock running while the tab is hidden. */
 function startMetronome() {
   try {
-    const worker = new Worker(new URL("metronome.js", import.meta.url));
+    const worker = new Worker(new URL("../workers/metronome.js", import.meta.url));
     worker.onmessage = () => state.program?.wake();
     let period = 0;
     const adjust = () => {

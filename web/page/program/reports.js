@@ -1,15 +1,10 @@
-// Keeps the reports of matches that the server has yet to take, and delivers them at a later visit.
+// Delivers, at a later visit, the reports of matches that the server has yet to take.
 import { toast } from "../base/popups.js";
-import { saved, secrets } from "../base/storage.js";
+import { secrets } from "../base/storage.js";
 import { serverURL, state, subscribe } from "../base/store.js";
+import { loadRecords } from "./records.js";
 
-const prefix = "report ";
 const retryMs = 15_000;
-
-export const loadReports = () => saved.keys(prefix).map((key) => String(saved.get(key)));
-
-/** @param {string} name @param {string} text is empty to forget it */
-export const storeReport = (name, text) => saved.set(prefix + name, text || null);
 
 /** A result was not sent as the player left its room. */
 let owed = false;
@@ -24,7 +19,7 @@ export function noteUnreported(unreported) {
 
 /** A room delivers them by itself. */
 async function deliver() {
-  if (state.view || state.entering || !state.program || saved.keys(prefix).length === 0) return;
+  if (state.view || state.entering || !state.program || loadRecords("report").length === 0) return;
   try {
     await state.program.sendReports({ server: serverURL, secret: secrets.get("secret"), accountToken: state.account?.token });
     if (owed) toast("The server has your result now.");

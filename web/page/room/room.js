@@ -8,6 +8,7 @@ import { saved, secrets } from "../base/storage.js";
 import { me, parse, query, serverURL, state, status, update } from "../base/store.js";
 import { running } from "../program/program.js";
 import { noteUnreported } from "../program/reports.js";
+import { readSave } from "../program/saves.js";
 import { amendSeat, dropSeat, findSeat, holdSeat, lastRoom, vacateSeat } from "./seats.js";
 
 /**
@@ -15,6 +16,7 @@ import { amendSeat, dropSeat, findSeat, holdSeat, lastRoom, vacateSeat } from ".
  * @property {string} [room] a code or a link, as typed; without one, a room is created
  * @property {boolean} [quick] look for a stranger
  * @property {boolean} [solo] start at once against the computer
+ * @property {string} [continues] the key of a saved match
  * @property {boolean} [spectate]
  * @property {string} [name] overrides the guest name
  */
@@ -38,6 +40,8 @@ export async function enter(request) {
   try {
     const { code, problem } = request.room ? program.parseCode(request.room) : { code: "", problem: "" };
     const seat = await (code === request.room ? early : findSeat(code));
+    const continues = request.continues ?? seat?.continues;
+    const save = continues && (await readSave(continues));
     if (wanted !== request) return;
     program.unwatch();
     await program.leave(code !== "" && code === lastRoom());
@@ -45,6 +49,7 @@ export async function enter(request) {
     if (seat) holdSeat(seat);
     else dropSeat(true);
     if (problem) throw { code: "bad-code", text: problem };
+    if (request.continues && !save) throw { code: "bad-save", text: "That saved match has been removed from this browser." };
 
     const spectate = request.spectate ?? seat?.spectate ?? spectateInAddress;
     const name = request.name ?? (seat?.name || state.name);
@@ -54,6 +59,7 @@ export async function enter(request) {
       name,
       spectate,
       quick: request.quick,
+      saved: save,
       resumeToken: seat?.token,
       accountToken: state.account?.token,
       device: device(),
@@ -64,7 +70,7 @@ export async function enter(request) {
     if (wanted !== request) return;
     const { room } = status();
     wanted = { room, solo: request.solo };
-    holdSeat({ room, token, name, spectate, quick });
+    holdSeat({ room, token, name, spectate, quick, continues });
     stepTo(room);
     update({ quick });
     viewText = "";
@@ -147,6 +153,7 @@ export function refreshView() {
   update({ view, entering: false });
   const self = me();
   if (self && !self.account) amendSeat({ name: self.name });
+  if (view.phase === "playing" || view.phase === "paused") amendSeat({ continues: undefined });
   if (wanted.solo && view.phase === "lobby") {
     wanted.solo = false;
     playComputer();

@@ -43,6 +43,9 @@ var (
 var diskReaders = names(`(os|io/ioutil)\.(Open|OpenFile|OpenRoot|OpenInRoot|ReadFile|ReadDir|DirFS)|path/filepath\.(Walk.*|Glob)` +
 	`|(text|html)/template\.(Template\.)?Parse(Files|Glob)|archive/zip\.OpenReader|` + ebitengine + `/ebitenutil\.(NewImageFromFile|OpenFile)`)
 
+// textReaders don't tell the page that the game takes text.
+var textReaders = names(ebitengine + `\.(Append)?InputChars`)
+
 // callLater keep a function that they are given.
 var callLater = names(`(time|context)\.AfterFunc|syscall/js\.FuncOf|sync\.WaitGroup\.Go|` + hindsight + `/netcode/peer\.(Join|Peer\.Scene)`)
 

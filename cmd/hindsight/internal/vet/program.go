@@ -102,7 +102,8 @@ func (p *program) startUp() (entries []entry) {
 func (p *program) besideRules(startUp *reach) []entry {
 	entries := slices.Concat(
 		p.storedIn(hindsight+"/wasm/play.Options[", "Draw", "Read", "ReadControls", "Mix", "Sounds", "SetVolume"),
-		p.storedIn(hindsight+"/netcode.SessionConfig[", "Read", "Send"), p.storedIn(hindsight+"/netcode.Game[", "Predict"))
+		p.storedIn(hindsight+"/netcode.SessionConfig[", "Read", "Send"), p.storedIn(hindsight+"/netcode.Game[", "Predict", "Think", "ToMove"),
+		p.storedIn(hindsight+"/wasm/play.Screens", "Home", "Lobby", "Results"), p.storedIn(hindsight+"/netcode.Progress", "Upgrade"))
 	for instruction := range instructions(startUp.functions...) {
 		call, ok := instruction.(ssa.CallInstruction)
 		if !ok {

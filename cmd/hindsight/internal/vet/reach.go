@@ -154,14 +154,19 @@ func (r *reach) dynamicHazards() (found []hazard) {
 	return found
 }
 
-// diskReads returns the calls that read a file, which fail in a browser.
-func (r *reach) diskReads() (found []hazard) {
+// browserFaults returns the calls that don't do in a browser what they do on a desktop.
+func (r *reach) browserFaults() (found []hazard) {
 	for instruction := range instructions(r.functions...) {
-		if call, ok := instruction.(ssa.CallInstruction); ok && call.Pos().IsValid() {
-			for _, callee := range r.calls(call) {
-				if diskReaders.MatchString(qualifiedName(callee.Object())) {
-					found = append(found, hazard{disk, call.Pos(), shortName(callee.Object()) + " reads the disk, and a browser has none", call.Parent(), r})
-				}
+		call, ok := instruction.(ssa.CallInstruction)
+		if !ok || !call.Pos().IsValid() {
+			continue
+		}
+		for _, callee := range r.calls(call) {
+			switch name := qualifiedName(callee.Object()); {
+			case diskReaders.MatchString(name):
+				found = append(found, hazard{disk, call.Pos(), shortName(callee.Object()) + " reads the disk, and a browser has none", call.Parent(), r})
+			case textReaders.MatchString(name):
+				found = append(found, hazard{text, call.Pos(), shortName(callee.Object()) + " misses the keys that are the page's shortcuts", call.Parent(), r})
 			}
 		}
 	}

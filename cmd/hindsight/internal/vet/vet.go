@@ -80,7 +80,7 @@ func findHazards(loaded []*packages.Package, waivers []waiver) ([]hazard, error)
 			}
 		}
 	}
-	return slices.Concat(found, startUp.diskReads(), beside.diskReads(), rules.diskReads()), nil
+	return slices.Concat(found, startUp.browserFaults(), beside.browserFaults(), rules.browserFaults()), nil
 }
 
 // Group puts one finding in place of those of one kind in another module. It stands where the game calls that.
@@ -135,6 +135,7 @@ const (
 	lostPointer kind = "copy"
 	float       kind = "float"
 	disk        kind = "disk"
+	text        kind = "text"
 )
 
 var fixes = map[kind]string{
@@ -147,5 +148,6 @@ var fixes = map[kind]string{
 	input:       "read it in Options.Read or ReadControls, and take it from Frame.Inputs",
 	lostPointer: "hold what is pointed to by a pointer or a slice",
 	float:       "use netcode.ToInt",
+	text:        "use Reading.Typed, or Menu.Typed",
 	disk:        "embed the file with go:embed, and read it from there, as ebitenutil.NewImageFromFileSystem does. Large ones go in files.FS",
 }

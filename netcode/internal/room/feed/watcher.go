@@ -106,11 +106,11 @@ func (w *Watcher) TakeEntry(entry *proto.Journal) {
 		}
 		return
 	}
-	changed, body, rows := w.matches.ParseEntry(entry)
+	changed, body, rows := w.matches.TakePiece(entry)
 	if changed != nil {
 		w.members.Shown(changed)
 	}
-	if !w.matches.TakeFeed(&body, rows) {
+	if body != nil && !w.matches.TakeFeed(body, rows) {
 		w.members.LoseStep()
 	}
 }

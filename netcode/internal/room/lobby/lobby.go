@@ -38,6 +38,8 @@ type Lobby struct {
 	readying bool
 	// board is the latest that the admin has sent.
 	board message.BoardBody
+	// offer is the saved match that this member has brought, or nil.
+	offer *Saved
 }
 
 // New returns a lobby with the game's defaults. rng draws the seeds of matches and decks.
@@ -69,7 +71,7 @@ func (l *Lobby) Changed(c membership.Change) {
 	switch t := l.me.Term(); {
 	case c.StartOver:
 	case t.InMatch():
-		l.readying = false
+		l.readying, l.offer = false, nil
 		l.memory.rememberMatch(t, l.roster.Self.ID)
 	case c.Start != nil:
 		l.board, l.Table.layout = message.BoardBody{}, nil
@@ -121,7 +123,15 @@ func (l *Lobby) Computers() int {
 }
 
 // Capacity returns how many people the lobby can seat.
-func (l *Lobby) Capacity() int { return l.rules.MaxPlayers - l.Computers() }
+func (l *Lobby) Capacity() int { return l.seats() - l.Computers() }
+
+// seats returns how many the next match can have.
+func (l *Lobby) seats() int {
+	if s := l.Saved(); s != nil {
+		return len(s.Seats)
+	}
+	return l.rules.MaxPlayers
+}
 
 // Seating returns how full the lobby or its match is.
 func (l *Lobby) Seating() proto.Seating {
@@ -130,8 +140,8 @@ func (l *Lobby) Seating() proto.Seating {
 		free := t.Seats.Open().Count()
 		return proto.Seating{Players: len(t.Seats) - free + l.Computers(), Free: free, DropIn: true}
 	}
-	players := min(len(t.Seats)+l.Computers(), l.rules.MaxPlayers)
-	return proto.Seating{Players: players, Free: l.rules.MaxPlayers - players, DropIn: l.rules.DropIn}
+	players := min(len(t.Seats)+l.Computers(), l.seats())
+	return proto.Seating{Players: players, Free: l.seats() - players, DropIn: l.rules.DropIn}
 }
 
 // Ready reports whether the player in a slot has confirmed the data.
@@ -146,7 +156,7 @@ func (l *Lobby) Ready(slot int) bool {
 type Obstacle struct {
 	// Away is a seat that is kept for someone.
 	Away *term.Seat
-	// Missing is how many more players the game needs.
+	// Missing is how many more players the game needs. It is negative if a saved match has too few seats.
 	Missing   int
 	PieceHeld bool
 }
@@ -157,8 +167,12 @@ func (l *Lobby) Obstacle() Obstacle {
 	if away := slices.IndexFunc(seats, term.Seat.Away); away >= 0 {
 		return Obstacle{Away: &seats[away]}
 	}
-	if missing := l.rules.MinPlayers - len(seats) - l.Computers(); missing > 0 {
-		return Obstacle{Missing: missing}
+	least, players := l.rules.MinPlayers, len(seats)+l.Computers()
+	if l.Saved() != nil && !l.rules.DropIn {
+		least = l.seats()
+	}
+	if players < least || players > l.seats() {
+		return Obstacle{Missing: min(max(players, least), l.seats()) - players}
 	}
 	return Obstacle{PieceHeld: l.Table.held()}
 }
@@ -168,13 +182,18 @@ var errNoLobby = errors.New("only a player can do that, in the lobby")
 // Do carries out a player's command in the lobby or at its table, or the admin's Computers
 // or RemoveComputer.
 func (l *Lobby) Do(cmd ui.Command) error {
-	if limit := l.rules.maxComputers(len(l.me.Term().Seats)); cmd.Do == ui.Computers && (cmd.Value < 0 || cmd.Value > limit) {
-		return fmt.Errorf("there is room for at most %d computer players", limit)
+	if limit := l.rules.maxComputers(len(l.me.Term().Seats) + l.rules.MaxPlayers - l.seats()); cmd.Do == ui.Computers && (cmd.Value < 0 || cmd.Value > max(limit, 0)) {
+		return fmt.Errorf("there is room for at most %d computer players", max(limit, 0))
 	}
 	if l.talks == nil {
 		return l.doUnseated(cmd)
 	}
+	if l.Saved() != nil && (cmd.Do == ui.Set || cmd.Do == ui.Choose || cmd.Do == ui.Grab) {
+		return errors.New("a saved match goes on as it was set up")
+	}
 	switch cmd.Do {
+	case ui.TakeSeat:
+		return l.takeSeat(cmd)
 	case ui.Ready, ui.Rematch:
 		l.readying = true
 		return nil
@@ -296,6 +315,7 @@ func (l *Lobby) Run() (next *term.Term) {
 	}
 	if l.me.IsAdmin() {
 		l.recordLayout()
+		l.recordSaved()
 		l.talks.Block(l.Obstacle() != Obstacle{} || l.members.Balloting() || l.me.Seating())
 	}
 	if l.readying && l.Table.settled() {
@@ -337,7 +357,7 @@ func (l *Lobby) start() *term.Term {
 		next.Match.First, next.Match.Solo = firstSeats(next.Seats, next.Match.Data), true
 		next.Seats = append(next.Seats, make(term.Seats, l.rules.MaxPlayers-len(next.Seats))...)
 	}
-	if machine, err := l.rules.Machine(l.rules.Setup(&next)); err == nil {
+	if _, machine, err := l.rules.Start(&next); err == nil {
 		next.Match.Start = rollback.Sum(machine.NewWorld().Append(nil))
 	} else {
 		next.Seats = next.ForLobby(next.Seats)

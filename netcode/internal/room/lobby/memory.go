@@ -28,7 +28,7 @@ type person struct {
 func newMemory(r *Rules) memory {
 	defaults := r.DefaultSetup(1, 0)
 	m := memory{rules: r, choices: map[person]string{}, defaultChoices: r.defaultChoices(), edits: map[int]string{}, picks: map[int]string{}}
-	m.shared = []string{rosterProperty: "", computersProperty: "0", tableProperty: format(defaults.Pieces)}
+	m.shared = []string{rosterProperty: "", computersProperty: "0", tableProperty: format(defaults.Pieces), savedProperty: noSave}
 	for _, option := range defaults.Settings {
 		m.shared = append(m.shared, strconv.Itoa(option))
 	}
@@ -53,6 +53,7 @@ func (m *memory) rememberMatch(t *term.Term, self proto.ID) {
 		clear(m.picks)
 	}
 	m.remember(t.Starters(), t.Match.Data)
+	m.shared[savedProperty] = noSave
 	for _, s := range t.Seats {
 		if s.DroppedIn() {
 			m.choices[person{s.ID, s.Local}] = string(s.Choices)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
 )
 
@@ -13,15 +14,24 @@ type Occupant struct {
 	netcode.Player
 	// Member is the ui.Member.ID, or 0 if nobody has the slot.
 	Member int
+	// Seat is the one that they start in. It is -1 if a saved match has none left.
+	Seat int
 }
 
 // starters returns the people in some seats, and then the computers.
 func (r *Rules) starters(seats term.Seats, data []string) (all []Occupant) {
 	for slot, seat := range seats {
-		all = append(all, Occupant{netcode.Player{Name: seat.Name, Choices: parse[[][]int](data[r.firstChoice()+slot])}, int(seat.ID)})
+		all = append(all, Occupant{netcode.Player{Name: seat.Name, Choices: parse[[][]int](data[r.firstChoice()+slot])}, int(seat.ID), slot})
 	}
 	for n := range computersIn(data).All {
-		all = append(all, Occupant{netcode.Player{Name: fmt.Sprintf("Computer %d", n+1), Computer: true, Choices: r.computerChoices(n + 1)}, -n - 1})
+		all = append(all, Occupant{netcode.Player{Name: fmt.Sprintf("Computer %d", n+1), Computer: true, Choices: r.computerChoices(n + 1)}, -n - 1, len(all)})
+	}
+	if s := r.saved(data); s != nil {
+		for slot, seat := range s.order(seats, len(all)-len(seats)) {
+			if all[slot].Seat = seat; isIndex(seat, s.Setup.Players) {
+				all[slot].Choices = s.Setup.Players[seat].Choices
+			}
+		}
 	}
 	return all
 }
@@ -39,23 +49,29 @@ func (r *Rules) occupants(t *term.Term, data []string) []Occupant {
 		case open.Has(slot) || !seat.DroppedIn():
 			all[slot] = starters[slot]
 		default:
-			all[slot] = Occupant{netcode.Player{Name: seat.Name, Choices: seat.Choices.Picks()}, int(seat.ID)}
+			all[slot] = Occupant{netcode.Player{Name: seat.Name, Choices: seat.Choices.Picks()}, int(seat.ID), slot}
 		}
 	}
 	return all
 }
 
-// Setup returns what a term's match starts from.
-func (r *Rules) Setup(t *term.Term) netcode.Setup {
+// Start starts a term's match, or continues it.
+func (r *Rules) Start(t *term.Term) (setup netcode.Setup, _ *rollback.Machine, _ error) {
+	var continuation *rollback.Continuation
 	data := t.Match.Data
-	setup := netcode.Setup{Seed: t.Match.Seed, Settings: r.settings(data), Pieces: parse[[]netcode.Piece](data[tableProperty])}
-	for _, o := range r.starters(t.Starters(), data) {
-		setup.Players = append(setup.Players, o.Player)
+	if s, starters := r.saved(data), r.starters(t.Starters(), data); s != nil {
+		setup, continuation = s.continuation(starters, t.Starters().Of(s.Holder))
+	} else {
+		setup = netcode.Setup{Seed: t.Match.Seed, Settings: r.settings(data), Pieces: parse[[]netcode.Piece](data[tableProperty])}
+		for _, o := range starters {
+			setup.Players = append(setup.Players, o.Player)
+		}
 	}
-	return setup
+	machine, err := r.Machine(setup, continuation)
+	return setup, machine, err
 }
 
-// Members returns the ui.Member.ID of each of that setup's players.
+// Members returns the ui.Member.ID of each starter, by slot.
 func (r *Rules) Members(t *term.Term) (ids []int) {
 	for _, o := range r.starters(t.Starters(), t.Match.Data) {
 		ids = append(ids, o.Member)

@@ -119,6 +119,15 @@ func (ps *Parties) choose(local, choice int, picks []int) (string, error) {
 	return choices, nil
 }
 
+func (ps *Parties) wish(local, seat int) error {
+	i, found := ps.find(local)
+	if !found {
+		return errNoSuchLocal
+	}
+	ps.own.People[i].Seat, ps.changes = seat+1, ps.changes+1
+	return nil
+}
+
 func (ps *Parties) setChosen() {
 	if !ps.own.Chosen {
 		ps.own.Chosen, ps.changes = true, ps.changes+1

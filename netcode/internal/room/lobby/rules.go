@@ -20,17 +20,26 @@ const (
 	// computersProperty is a term.Slots of the computer players, by their number less one.
 	computersProperty
 	tableProperty
+	// savedProperty is a *Saved.
+	savedProperty
 	firstSetting
 )
 
 // Rules is what a game declares of its lobby, and so what the lobby's data means.
 type Rules struct {
 	netcode.Lobby
-	MinPlayers, MaxPlayers int
-	HasComputer, DropIn    bool
-	// CheckPieces reports why pieces can't be on the table, and Machine why a match can't start.
+	MinPlayers, MaxPlayers     int
+	HasComputer, DropIn, Saves bool
+	// These are as in bridge.Rules.
 	CheckPieces func([]netcode.Piece) error
-	Machine     func(netcode.Setup) (*rollback.Machine, error)
+	CheckSetup  func(netcode.Setup) error
+	Machine     func(netcode.Setup, *rollback.Continuation) (*rollback.Machine, error)
+
+	// parsed is the last savedProperty that was read.
+	parsed struct {
+		value string
+		saved *Saved
+	}
 }
 
 func (r *Rules) firstChoice() int { return firstSetting + len(r.Settings) }
@@ -99,6 +108,8 @@ func (r *Rules) valid(property int, value string, people int) bool {
 	case property == tableProperty:
 		pieces, ok := canonical[[]netcode.Piece](value)
 		return ok && r.CheckPieces(pieces) == nil
+	case property == savedProperty:
+		return r.validSaved(value)
 	case property < r.firstChoice():
 		option, ok := canonical[int](value)
 		return ok && r.hasOption(property-firstSetting, option)
@@ -151,6 +162,9 @@ func resized(set term.Slots, count int) term.Slots {
 }
 
 func (r *Rules) settings(data []string) []int {
+	if s := r.saved(data); s != nil {
+		return append([]int{}, s.Setup.Settings...)
+	}
 	settings := make([]int, len(r.Settings))
 	for i := range settings {
 		settings[i] = parse[int](data[firstSetting+i])

@@ -88,8 +88,10 @@ func (t *talks) Changed(property, by int) {
 		n.Name = t.term.Seats[by].Name
 	}
 	switch value := t.Data()[property]; {
-	case property == rosterProperty:
+	case property == rosterProperty, property == savedProperty && value != noSave:
 		return
+	case property == savedProperty:
+		n.Kind = notice.SaveGone
 	case property == computersProperty:
 		n.Kind, n.Value = notice.ComputersSet, computersIn(t.Data()).Count()
 	case property == tableProperty:

@@ -50,6 +50,9 @@ type backup struct {
 	writtenAt   time.Duration
 	// flushed is how far it goes on past what is agreed.
 	flushed wire.Frame
+	// unsent has the pieces that wait their turn, which is from turn on.
+	unsent []proto.Journal
+	turn   time.Duration
 }
 
 type upload struct {
@@ -74,6 +77,7 @@ func (b *backup) run() {
 		b.upload(snap.frame, snap.data)
 	}
 	switch waited := m.roster.Since(b.writtenAt); {
+	case len(b.unsent) > 0:
 	case !t.Running():
 		b.flush()
 	case waited >= entryEvery, t.DropIn() && b.writtenTerm != t.Stamp: // The copy needs a newcomer's seat.
@@ -81,10 +85,14 @@ func (b *backup) run() {
 	case waited >= watchedEvery && (b.written < m.Agreed() || b.writtenTerm != t.Stamp) && server.Watched():
 		b.write()
 	}
+	b.send(false)
 }
 
 // FlushBackup adds the frames since the last checkpoint too, once all players have stopped on the same one.
-func (m *Match) FlushBackup() { m.backup.flush() }
+func (m *Match) FlushBackup() {
+	m.backup.flush()
+	m.backup.send(true)
+}
 
 func (b *backup) flush() {
 	m := b.match
@@ -93,7 +101,7 @@ func (b *backup) flush() {
 	}
 	b.write()
 	for from := b.written; max(from, b.flushed) < m.Confirmed(); from = b.flushed {
-		b.flushed = b.send(nil, from, m.Confirmed())
+		b.flushed = b.add(nil, from, m.Confirmed())
 	}
 }
 
@@ -154,18 +162,30 @@ func (b *backup) write() {
 		if b.writtenTerm != t.Stamp {
 			changed = t
 		}
-		b.written, b.writtenTerm = b.send(changed, b.written, m.Agreed()), t.Stamp
+		b.written, b.writtenTerm = b.add(changed, b.written, m.Agreed()), t.Stamp
 	}
 }
 
-// send sends one entry, and returns its end.
-func (b *backup) send(changed *term.Term, first, last wire.Frame) wire.Frame {
+// add queues one entry, and returns its end.
+func (b *backup) add(changed *term.Term, first, last wire.Frame) wire.Frame {
 	m := b.match
 	stretch, end := m.session.Sums.Stretch(first, last, proto.MaxEntryBytes/2)
 	entry := encodeEntry(changed, stretch)
 	b.writtenAt, b.journalBytes = m.roster.Now(), b.journalBytes+len(entry)
-	if len(entry) <= proto.MaxEntryBytes { // Only a term with a vast lobby is not.
-		m.roster.Server.Send(proto.Live{Journal: &proto.Journal{End: uint32(end), Covered: uint32(b.covered), Data: entry}})
+	for _, piece := range cutEntry(entry) {
+		b.unsent = append(b.unsent, proto.Journal{End: uint32(end), Data: piece})
 	}
 	return end
+}
+
+// send paces the pieces of a large entry, unless all must go now. They share the uplink with the inputs.
+func (b *backup) send(all bool) {
+	ro := b.match.roster
+	for ; len(b.unsent) > 0 && (all || ro.Now() >= b.turn); b.unsent = b.unsent[1:] {
+		piece := b.unsent[0]
+		piece.Covered = uint32(b.covered)
+		if ro.Server.Send(proto.Live{Journal: &piece}); len(b.unsent) > 1 && b.unsent[1].End == piece.End && len(piece.Data) > pieceBytes {
+			b.turn = ro.Now() + pieceBytes*time.Second/snapshotBytesPerSecond
+		}
+	}
 }

@@ -78,6 +78,9 @@ func (in *input) askToSwap(seat int) error {
 		in.ask(in.control & rollback.WantsStop)
 		return nil
 	}
+	if m.machine.Progress {
+		return errors.New("seats can't be swapped in this game, since each has its player's progress")
+	}
 	for slot, p := range m.me.Players {
 		if m.seatOf(slot) == seat && p != m.roster.Self {
 			in.swapFrom, in.swapAt = in.confirmedSeat(), m.roster.Now()

@@ -21,6 +21,13 @@ type Keeper struct {
 	game   Game
 	match  *Match
 	Wishes Wishes
+	// Outbox takes the local players' commands. posting is the seed of the match that it is open
+	// for, in which this member last played at playedAt.
+	Outbox   rollback.Outbox
+	posting  uint64
+	playedAt time.Duration
+	parcels  parcels
+	Thinker  Thinker
 	// fixedDelay is the player's choice of input delay, or -1.
 	fixedDelay int
 	damageAt   []wire.Frame
@@ -30,7 +37,7 @@ type Keeper struct {
 // at the given frames.
 func NewKeeper(ro *roster.Roster, members *membership.Membership, game Game, damageAt []wire.Frame) *Keeper {
 	k := &Keeper{member: member{ro, members.Standing(), members}, game: game, fixedDelay: -1, damageAt: damageAt}
-	k.Wishes.keeper = k
+	k.Wishes.keeper, k.parcels.member, k.Thinker = k, k.member, Thinker{roster: ro, toMove: game.ToMove, outbox: &k.Outbox}
 	return k
 }
 
@@ -54,6 +61,7 @@ var ErrBehind = errors.New("the frames before the term are missing")
 // Changed makes the match fit a change of term. Any error but ErrBehind is the game's
 // reason not to start.
 func (k *Keeper) Changed(c membership.Change) error {
+	defer k.fitOutbox(c.Start)
 	t := k.me.Term()
 	switch k.Wishes.changed(); {
 	case c.StartOver && k.match != nil:
@@ -74,11 +82,43 @@ func (k *Keeper) Changed(c membership.Change) error {
 	}
 	if k.InStep() {
 		k.match.info = t.Match
+		k.match.history.harvest.seat(t, k.roster.Self.ID)
 	}
 	if c.Start != nil && !k.match.begin(c.Old, c.Start, k.damageAt) {
 		return ErrBehind
 	}
 	return nil
+}
+
+// fitOutbox keeps commands for as long as they can be told to have landed or not. In a drop-in match,
+// another may have had the slot of one who was long away.
+func (k *Keeper) fitOutbox(start *membership.Start) {
+	const longAway = 25 * time.Second
+	switch t, self := k.me.Term(), k.roster.Self.ID; {
+	case !t.IsOfMatch(k.posting):
+		k.Outbox.Close(rollback.ErrEnded)
+	case !t.HasSeatFor(self) || t.HasForfeited(self), t.DropIn() && (start != nil && !start.Kept.Has(k.me.Slot()) || !k.me.Seated()) && k.roster.Since(k.playedAt) > longAway:
+		k.Outbox.Close(rollback.ErrLostSeat)
+	}
+	if t := k.me.Term(); start != nil && k.InStep() && !t.HasForfeited(k.roster.Self.ID) {
+		slots := map[int]int{}
+		for slot := range k.match.slots.All {
+			slots[t.Seats[slot].Local] = slot
+		}
+		k.posting, k.playedAt = t.Match.Seed, k.roster.Now()
+		k.Outbox.Open(slots)
+	}
+}
+
+// Follow takes from the match what has become certain, and asks for any move that is this machine's to work out.
+func (k *Keeper) Follow() {
+	k.collect()
+	if k.me.Seated() && k.InStep() && k.match.feeder < 0 {
+		k.playedAt = k.roster.Now()
+		k.Thinker.run(k.match)
+	} else {
+		k.Thinker.run(nil)
+	}
 }
 
 // Finished reports whether a change of term brings the result of this member's match.
@@ -91,7 +131,7 @@ func (k *Keeper) Finished(c membership.Change) bool {
 }
 
 func (k *Keeper) newMatch(t *term.Term) (*Match, error) {
-	m, err := newMatch(k.member, &k.game, t)
+	m, err := newMatch(k.member, &k.game, t, &k.Outbox, &k.parcels)
 	if err == nil {
 		m.session.Local.FixDelay(k.fixedDelay)
 	}
@@ -113,7 +153,10 @@ func (k *Keeper) Restore(snap *Snapshot) error {
 	}
 	if k.Holds(snap.Term) {
 		m.inherit(k.match, saved)
+	} else {
+		m.reloaded = snap.Term.HasSeatFor(k.roster.Self.ID)
 	}
+	m.partial = snap.partial
 	if err := m.session.Enter(saved); err != nil {
 		return err
 	}
@@ -171,6 +214,11 @@ func (k *Keeper) Run() (next *term.Term) {
 // Receive takes a message whose topic is the match.
 func (k *Keeper) Receive(in membership.Incoming) error {
 	switch m := k.match; in.Kind {
+	case message.Parcel:
+		if k.game.Extras {
+			k.parcels.receive(in)
+		}
+		return nil
 	case message.Request:
 		return membership.Decode(in, k.onRequest)
 	case message.Wish:

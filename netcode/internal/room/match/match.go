@@ -26,13 +26,19 @@ const countdown = 3 * time.Second
 // Game is what a match needs of a netcode.Game, with its types erased.
 type Game struct {
 	ID string
-	// Setup returns what a term's match starts from, and Machine starts it.
-	Setup   func(*term.Term) netcode.Setup
-	Machine func(netcode.Setup) (*rollback.Machine, error)
-	// Members returns the ui.Member.ID of each of that setup's players.
+	// Start starts a term's match.
+	Start func(*term.Term) (netcode.Setup, *rollback.Machine, error)
+	// Members returns the ui.Member.ID of each of its starters, by slot.
 	Members func(*term.Term) []int
 	// Read appends a local player's input for one frame. With seat -1 nothing is pressed.
 	Read func(buf []byte, state rollback.State, seat, local int) []byte
+	// ToMove is nil unless the game thinks.
+	ToMove func(state rollback.State, seat int) bool
+	// Extras is set if the players may send any.
+	Extras, Saves bool
+	// Progress may be nil. Saved is the packed state that this member has brought, if any.
+	Progress Progress
+	Saved    []byte
 	// Observer, if set, hears of each checksum that all players have agreed on.
 	Observer func(match proto.MatchID, frame netcode.Tick, sum uint64)
 	// Lenient lifts the limit on pauses.
@@ -72,6 +78,11 @@ type Match struct {
 	fits     bool
 	// conceding is set once this player has asked to.
 	conceding bool
+	// fedAgreed counts the frames that a follower has been told are agreed. reloaded is set until the
+	// first rows come, if an earlier life may have played them.
+	fedAgreed wire.Frame
+	reloaded  bool
+	partial   partialEntry
 
 	// Each of these has the replica, and knows nothing of the others.
 	input   input
@@ -89,20 +100,19 @@ type history struct {
 	desyncs  int
 	findings []message.FindingBody
 	absences absences
+	harvest  harvest
 }
 
-func newMatch(around member, game *Game, t *term.Term) (*Match, error) {
-	setup := game.Setup(t)
-	machine, err := game.Machine(setup)
+func newMatch(around member, game *Game, t *term.Term, outbox *rollback.Outbox, parcels rollback.Parcels) (*Match, error) {
+	setup, machine, err := game.Start(t)
 	if err != nil {
 		return nil, err
 	}
 	r := &replica{member: around, game: game, info: t.Match, setup: setup, machine: machine, slot: -1}
 	m := &Match{replica: r, feeder: -1, id: t.MatchID(), input: input{match: r}, mender: mender{match: r}, backup: backup{match: r}}
-	m.history.recorder = replay.NewRecorder(replay.Header{
-		Game: game.ID, TickRate: machine.TickRate, InputBytes: machine.InputBytes, Setup: message.JSON(setup), DropIn: machine.DropIn,
-	})
-	m.session = rollback.New(rollback.Config{Machine: machine, Journal: journal{m}})
+	m.history.recorder = replay.NewRecorder(replay.HeaderOf(game.ID, message.JSON(setup), machine))
+	m.history.harvest.seat(t, around.roster.Self.ID)
+	m.session = rollback.New(rollback.Config{Machine: machine, Journal: journal{m}, Outbox: outbox, Parcels: parcels, Supply: r.supply})
 	m.start = m.session.Sums.ConfirmedSum()
 	return m, nil
 }
@@ -165,10 +175,10 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	if t.Present().Count() == 1 && old.InMatch() && old.Present().Count() > 1 {
 		m.undoDamage() // Nobody is left to notice it.
 	}
+	m.slot, m.slots, m.seats = slot, term.Only(slot)|term.Slots(next.Companions[slot]), t.Seats
 	s.Begin(next)
 	m.history.absences.note(now, t, !m.history.played)
 	m.begun, m.feeder, m.history.played = t.Stamp, -1, true
-	m.slot, m.slots, m.seats = slot, term.Only(slot)|term.Slots(next.Companions[slot]), t.Seats
 	if m.input.lateness.forget(t.Present()); t.Countdown {
 		m.startAt = now + countdown
 	}
@@ -200,6 +210,9 @@ func (m *Match) finish(outcome *proto.Result) {
 		m.session.CatchUp(0)
 	} else if !m.stale && (m.over() || outcome.Forfeit) {
 		m.history.recorder.Seal(m.session, m.session.Confirmed(), m.session.Sums.ConfirmedSum())
+	}
+	if !outcome.Abandoned && int(m.Confirmed()) >= outcome.Frames && m.EndedIn(outcome) {
+		m.collect(m.Confirmed())
 	}
 }
 
@@ -253,15 +266,22 @@ func (m *Match) Describe(s *ui.Status) {
 	}
 }
 
+// Waiting reports whether the rules have yet to get the players' progress, or the save.
+func (m *Match) Waiting() bool { return m.session.ConfirmedWorld().Waiting() }
+
 // FillScene overwrites a scene with what to draw at a time, and reuses its slices. Unless
 // the match is running, nothing is between two frames.
 func FillScene[S any](m *Match, now time.Duration, running bool, scene *ui.Scene[S]) {
 	s := m.session
 	*scene = ui.Scene[S]{
 		State: ValueOf[S](s.World().State), Previous: ValueOf[S](s.PreviousWorld().State),
-		Blend: 1, Frame: netcode.Tick(s.Frame()), Corrected: s.TakeCorrected(),
+		Confirmed: ValueOf[S](s.ConfirmedWorld().State), Announced: m.history.harvest.announced,
+		Blend: 1, Frame: netcode.Tick(s.World().Number(s.Frame())), Corrected: s.TakeCorrected(),
 		Seat: m.localSeat(m.slot), Setup: &m.setup,
 		Events: scene.Events[:0], Names: m.machine.AppendNames(scene.Names[:0], s.World()),
+	}
+	if m.history.harvest.announced = nil; s.PreviousWorld().Waiting() {
+		scene.Previous = scene.State
 	}
 	if running {
 		scene.Blend = s.Blend(now)

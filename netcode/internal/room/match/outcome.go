@@ -17,6 +17,7 @@ func (m *replica) Outcome(t *term.Term, alone bool) *proto.Result {
 	}
 	world := *m.session.ConfirmedWorld()
 	o := &proto.Result{MatchID: t.MatchID(), Frames: int(m.Confirmed()), Checksum: rollback.FormatSum(m.session.Sums.ConfirmedSum())}
+	o.Continued = m.machine.Continued != nil
 	switch {
 	case t.Match.Void: // The players' worlds differ.
 		world.Winners, world.Scores, world.Verdict = 0, [rollback.MaxSlots]int32{}, nil

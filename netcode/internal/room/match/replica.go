@@ -30,6 +30,17 @@ type replica struct {
 	startAt time.Duration
 }
 
+// supply is the session's rollback.Config.Supply. Only a machine's first player has progress.
+func (m *replica) supply(kind rollback.Kind, slot int) []byte {
+	switch {
+	case kind == rollback.Save:
+		return m.game.Saved
+	case slot == m.slot && m.game.Progress != nil:
+		return m.game.Progress.Load()
+	}
+	return nil
+}
+
 func (m *replica) over() bool { return m.session.ConfirmedWorld().Over != rollback.NotOver }
 
 // ended reports whether there is nothing more to play.

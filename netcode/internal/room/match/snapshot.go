@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/json"
 
@@ -17,7 +18,7 @@ import (
 //	term     a uvarint length, and JSON
 //	frame    uvarint
 //	world    a uvarint length, and packed; empty for the match's start
-//	journal  the rest: entries, in the server's copy only
+//	journal  the rest: entries in pieces, in the server's copy only
 //
 // An entry is:
 //
@@ -28,6 +29,7 @@ type Snapshot struct {
 	Term *term.Term
 	rollback.Saved
 	journal []rollback.Stretch
+	partial partialEntry
 }
 
 // EncodeSnapshot returns a snapshot's bytes.
@@ -55,22 +57,36 @@ func (k *Keeper) ParseSnapshot(data []byte) (_ *Snapshot, err error) {
 		return nil, err
 	}
 	for r.Len() > 0 {
-		if t := k.parseTerm(r.Blob()); t.IsOfMatch(s.Term.Match.Seed) && t.Compare(s.Term.Stamp) > 0 {
-			s.Term = t
+		if entry := s.partial.take(&r); entry != nil {
+			t, stretch := k.parseEntry(entry, s.Term)
+			s.Term, s.journal = cmp.Or(t, s.Term), append(s.journal, stretch)
 		}
-		s.journal = append(s.journal, rollback.Stretch{Rows: r.Blob(), Sum: r.Uint64()})
 	}
 	return s, r.Err()
 }
 
-// ParseEntry reads one entry of this match's journal as a feed, and any newer term in it.
-func (k *Keeper) ParseEntry(entry *proto.Journal) (changed *term.Term, body message.FeedBody, rows []byte) {
-	r := wire.NewReader(entry.Data)
-	if t := k.parseTerm(r.Blob()); t.IsOfMatch(k.match.Seed()) && t.Compare(k.me.Term().Stamp) > 0 {
+// TakePiece takes one of this match's journal. If that completes an entry, it returns that as a feed, and any newer term in it.
+func (k *Keeper) TakePiece(piece *proto.Journal) (changed *term.Term, body *message.FeedBody, rows []byte) {
+	r := wire.NewReader(piece.Data)
+	entry := k.match.partial.take(&r)
+	if entry == nil {
+		return nil, nil, nil
+	}
+	changed, stretch := k.parseEntry(entry, k.me.Term())
+	body = &message.FeedBody{Seed: k.match.Seed(), SumFrame: wire.Frame(piece.End), Sum: uint32(stretch.Sum)}
+	if stretch.Sum != 0 {
+		body.Agreed = body.SumFrame
+	}
+	return changed, body, stretch.Rows
+}
+
+// parseEntry returns a term only if it follows the last in its match.
+func (k *Keeper) parseEntry(entry []byte, last *term.Term) (changed *term.Term, _ rollback.Stretch) {
+	r := wire.NewReader(entry)
+	if t := k.parseTerm(r.Blob()); t.IsOfMatch(last.Match.Seed) && t.Compare(last.Stamp) > 0 {
 		changed = t
 	}
-	rows = r.Blob()
-	return changed, message.FeedBody{Seed: k.match.Seed(), SumFrame: wire.Frame(entry.End), Sum: uint32(r.Uint64())}, rows
+	return changed, rollback.Stretch{Rows: r.Blob(), Sum: r.Uint64()}
 }
 
 // parseTerm returns nil for anything but a sound term of a match.

@@ -28,11 +28,13 @@ func (m *Match) Restart(c *Cursor) (encoded []byte) {
 // Unsent counts the confirmed frames past a cursor.
 func (m *Match) Unsent(c Cursor) wire.Frame { return m.Confirmed() - c.frame }
 
-// Next returns those as a message.Feed, and moves the cursor past them.
+// Next returns those as a message.Feed, or the first of them if they are very large, and moves the cursor on.
 func (m *Match) Next(c *Cursor) (body message.FeedBody, rows []byte) {
-	body.Seed = m.Seed()
+	const mostBytes = 256 << 10
+	body.Seed, body.Agreed = m.Seed(), m.Agreed()
+	end := m.session.Inputs.Within(c.frame, m.Confirmed(), mostBytes)
 	body.SumFrame, body.Sum = m.session.Sums.Checkpoint()
-	rows, c.frame = m.session.Inputs.AppendRows(nil, c.frame, m.Confirmed()), m.Confirmed()
+	rows, c.frame = m.session.Inputs.AppendRows(nil, c.frame, end), end
 	return body, rows
 }
 
@@ -46,6 +48,9 @@ func (k *Keeper) TakeFeed(body *message.FeedBody, rows []byte) (ok bool) {
 	s := m.session
 	if m.stale = s.Supply(rows, false) != nil; m.stale {
 		return false
+	}
+	if m.fedAgreed = max(m.fedAgreed, body.Agreed); m.reloaded {
+		m.history.harvest.taken, m.reloaded = s.Inputs.Known(), false
 	}
 	s.Sums.Witness(m.feeder, body.SumFrame, body.Sum)
 	if k.me.Term().Running() {

@@ -48,6 +48,8 @@ type FeedBody struct {
 	Seed     uint64     `json:"seed"`
 	SumFrame wire.Frame `json:"sumFrame"`
 	Sum      uint32     `json:"sum"`
+	// Agreed counts the frames that all players have matched.
+	Agreed wire.Frame `json:"agreed"`
 }
 
 // ChatBody is a batch of lines.

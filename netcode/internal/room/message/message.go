@@ -50,6 +50,7 @@ const (
 	Party
 	Resign
 	Statement
+	Parcel
 	// Kinds counts them.
 	Kinds
 )
@@ -116,6 +117,7 @@ var kinds = [Kinds]struct {
 	Party:     {"party", ForLobby, FromAnyone, link.Control},
 	Resign:    {"resign", ForMembership, FromAnyone, link.Control},
 	Statement: {"statement", ForWitness, FromAnyone, link.Control},
+	Parcel:    {"parcel", ForMatch, FromAnyone, link.Bulk},
 }
 
 func (k Kind) String() string  { return kinds[k].name }

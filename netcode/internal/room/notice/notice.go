@@ -33,7 +33,10 @@ const (
 	Forfeited // Reason
 	Disputed  // The server has no agreed result of the last match.
 
+	SaveGone // Whoever had brought the lobby's saved match no longer has it here.
+
 	// In the rest, Detail is the error.
+	ThinkFailed
 	LinkClosed // Name
 	ServerCopyRefused
 	LobbyCopyRefused

@@ -25,7 +25,7 @@ const (
 type Shelf interface {
 	Load() [][]byte
 	// Store replaces what is kept under a name, or with nil forgets it.
-	Store(name string, data []byte)
+	Store(name string, data []byte) error
 }
 
 // folderVersion is that of the stored format.
@@ -86,8 +86,8 @@ func NewCourier(shelf Shelf) *Courier {
 // save stores a folder that has changed.
 func (c *Courier) save(f *folder) {
 	if c.shelf != nil && slices.Contains(c.folders, f) {
-		data, _ := json.Marshal(f) // It is plain data.
-		c.shelf.Store(f.Name, data)
+		data, _ := json.Marshal(f)      // It is plain data.
+		_ = c.shelf.Store(f.Name, data) // It is still sent, if the server is there.
 	}
 }
 
@@ -154,7 +154,7 @@ func (c *Courier) receive(r *proto.Receipt) (closed *folder) {
 		return nil
 	}
 	if c.folders = slices.Delete(c.folders, i, i+1); c.shelf != nil {
-		c.shelf.Store(f.Name, nil)
+		_ = c.shelf.Store(f.Name, nil) // One that stays is only sent again.
 	}
 	return f
 }

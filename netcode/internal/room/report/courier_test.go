@@ -9,8 +9,8 @@ import (
 
 type oneFolder []byte
 
-func (f *oneFolder) Load() [][]byte              { return [][]byte{*f} }
-func (f *oneFolder) Store(_ string, data []byte) { *f = data }
+func (f *oneFolder) Load() [][]byte                    { return [][]byte{*f} }
+func (f *oneFolder) Store(_ string, data []byte) error { *f = data; return nil }
 
 // version1 is a report as a browser has kept it. It must be delivered for good, so it is never written again.
 func version1(tb testing.TB) []byte {

@@ -218,7 +218,7 @@ func sameEnding(a, b *proto.Result) bool {
 		a.Name = b.Name
 		return a == b
 	})
-	sameKind := a.Stopped == b.Stopped && a.Abandoned == b.Abandoned && a.Forfeit == b.Forfeit && a.Cooperative == b.Cooperative
+	sameKind := a.Stopped == b.Stopped && a.Abandoned == b.Abandoned && a.Forfeit == b.Forfeit && a.Cooperative == b.Cooperative && a.Continued == b.Continued
 	return sameSeats && sameKind && a.Frames == b.Frames && a.Checksum == b.Checksum && a.Headline == b.Headline
 }
 

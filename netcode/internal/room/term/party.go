@@ -22,6 +22,8 @@ type Person struct {
 	Name string `json:"name,omitempty"`
 	// Choices is what they would drop into a match with.
 	Choices Choices `json:"choices"`
+	// Seat is 1 more than the one that they ask for in a saved match, or 0.
+	Seat int `json:"seat,omitempty"`
 }
 
 // NameBeside returns what the person is called, at the machine of a member with a name.

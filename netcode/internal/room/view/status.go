@@ -17,6 +17,9 @@ func (s *Screen) Status() ui.Status {
 		return status
 	}
 	status.Seat, status.Admin, status.Malformed = s.Matches.SeatOf(s.Me.Slot()), s.Me.IsAdmin(), s.Roster.Mesh().Malformed()
+	if s.Me.Seated() && s.Lobby.Saved() != nil {
+		status.Seat = s.Lobby.Occupants()[s.Me.Slot()].Seat
+	}
 	status.Players = t.Played().Count() + s.Lobby.Computers()
 	status.Setup = rollback.FormatSum(negotiate.Hash(s.Lobby.Data()))
 	for _, p := range s.Roster.Others() {

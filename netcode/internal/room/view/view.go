@@ -34,13 +34,19 @@ func (s *Screen) View() ui.View {
 	case ui.Paused:
 		v.Pause = s.pause()
 	case ui.Playing:
-		v.Warning = s.slownessText()
+		v.Warning = cmp.Or(s.startingText(), s.slownessText())
 	default:
 	}
 	if t := s.Me.Term(); t != nil {
 		v.Members, v.Settings, v.Chat = append(s.players(), s.unseated()...), s.Lobby.Settings(), s.Chat.Lines()
 		if last := s.Witness.Last(); last != nil {
 			v.Outcome, v.Verdict = outcomeOf(last), s.verdictText(last)
+		}
+		if saved := s.Lobby.Saved(); saved != nil {
+			v.Saved = saved.Describe()
+		}
+		if v.CanSave = s.Matches.CanSave(); v.CanSave {
+			v.Match = m.Name()
 		}
 		v.Choosing = s.Me.MayDropIn() && !s.Me.AwaitsSeat()
 		s.Lobby.Table.Describe(&v)
@@ -53,6 +59,9 @@ func (s *Screen) players() (members []ui.Member) {
 	for slot, p := range s.Lobby.Occupants() {
 		m := ui.Member{
 			ID: p.Member, Name: p.Name, Seat: s.Matches.SeatOf(slot), Computer: p.Computer, Ready: p.Computer, Choices: p.Choices, WantsSeat: -1,
+		}
+		if !t.InMatch() {
+			m.Seat = p.Seat
 		}
 		switch {
 		case p.Member == 0:
@@ -112,7 +121,7 @@ func (s *Screen) describePerson(m *ui.Member, slot int) {
 func outcomeOf(r *proto.Result) *ui.Outcome {
 	o := &ui.Outcome{
 		Match: int(r.Match), Frames: netcode.Tick(r.Frames), Checksum: r.Checksum,
-		Stopped: r.Stopped, Abandoned: r.Abandoned, Forfeit: r.Forfeit, Cooperative: r.Cooperative, Headline: r.Headline,
+		Stopped: r.Stopped, Abandoned: r.Abandoned, Forfeit: r.Forfeit, Continued: r.Continued, Cooperative: r.Cooperative, Headline: r.Headline,
 	}
 	for _, s := range r.Players {
 		o.Players = append(o.Players, ui.Standing(s))

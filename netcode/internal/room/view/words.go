@@ -60,6 +60,10 @@ func noticeText(n notice.Notice, lobby *netcode.Lobby) string {
 		return "Your request has lapsed, as it was not answered."
 	case notice.Disputed:
 		return "The players have told the server different things of the last match, so it does not count."
+	case notice.SaveGone:
+		return "The saved match is no longer here, so this lobby is for a new one."
+	case notice.ThinkFailed:
+		return "The computer player could not work out its move: " + n.Detail + ". Please tell the game's author."
 	case notice.LobbyCopyRefused:
 		return "The server's copy of the lobby is unusable: " + n.Detail + "."
 	case notice.LinkClosed:
@@ -176,6 +180,15 @@ func (s *Screen) tooSlowText() string {
 	return "Your machine or your connection was not" + rest
 }
 
+// startingText says that the rules have yet to start, once that has taken a while.
+func (s *Screen) startingText() string {
+	const patience = 30
+	if m := s.Matches.Latest(); m.Waiting() && m.Confirmed() > m.Frames(patience) {
+		return "Waiting for the players' saved data" + percent(s.progress()) + "."
+	}
+	return ""
+}
+
 // slownessText says whose fault it is that a match keeps stalling, if it does.
 func (s *Screen) slownessText() string {
 	me, health := s.Me, &s.Roster.Health
@@ -216,6 +229,8 @@ func (s *Screen) lobbyText() string {
 		return "Waiting for another player."
 	case o.Missing > 1:
 		return fmt.Sprintf("Waiting for %d more players.", o.Missing)
+	case o.Missing < 0:
+		return "The saved match has too few seats for so many players."
 	case o.PieceHeld:
 		return "Waiting for a piece to be put down."
 	default:

@@ -20,3 +20,15 @@ CREATE TABLE aliases (
     room  TEXT COLLATE "C" NOT NULL REFERENCES rooms (code) ON DELETE CASCADE
 );
 CREATE INDEX aliases_by_room ON aliases (room);
+
+-- What an account keeps of a game, in all of its versions: a proto.Progress.
+CREATE TABLE progress (
+    account  BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    game     TEXT COLLATE "C" NOT NULL,
+    revision BIGINT NOT NULL,
+    version  BIGINT NOT NULL,
+    written  TEXT NOT NULL,
+    at_ms    BIGINT NOT NULL,
+    data     BYTEA NOT NULL,
+    PRIMARY KEY (account, game)
+);

@@ -21,4 +21,16 @@ CREATE TABLE aliases (
 );
 CREATE INDEX aliases_by_room ON aliases (room);
 
+-- What an account keeps of a game, in all of its versions: a proto.Progress.
+CREATE TABLE progress (
+    account  BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    game     TEXT NOT NULL,
+    revision BIGINT NOT NULL,
+    version  BIGINT NOT NULL,
+    written  TEXT NOT NULL,
+    at_ms    BIGINT NOT NULL,
+    data     BLOB NOT NULL,
+    PRIMARY KEY (account, game)
+);
+
 PRAGMA user_version = 3;

@@ -5,9 +5,11 @@ import (
 	"os"
 	"time"
 
+	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/wasm/play"
 )
 
 type (
@@ -23,10 +25,10 @@ func (painter) visit(enemy) { _ = time.Now() }
 func (s *system) reset()    { *s = system{} }
 
 var (
-	zoom, level, downloaded int
-	view                    struct{ camera, width int }
-	hovered                 = map[int]bool{}
-	cleaner                 system
+	zoom, level, downloaded, pondered, browsed int
+	view                                       struct{ camera, width int }
+	hovered                                    = map[int]bool{}
+	cleaner                                    system
 
 	_, _ = os.ReadFile("font.ttf") // want `os.ReadFile reads the disk.*\[disk: start-up\]`
 )
@@ -66,9 +68,21 @@ func share(s *state) {
 	s.ships[0] += zoom        // want `reads the package variable zoom, which Draw changes on one machine alone, at beside.go:\d+: make it a field`
 	s.ships[0] += view.camera // want `reads the package variable view`
 	s.ships[0] += downloaded  // want `which a goroutine changes`
+	s.ships[0] += pondered    // want `which Think changes`
+	s.ships[0] += browsed     // want `which Home changes`
 	if hovered[1] {           // want `reads the package variable hovered`
 		s.ship = nil
 	}
+}
+
+// ponder may use the clock, as it is no part of the rules.
+func ponder(s *state, _ int) any {
+	pondered, s.ships = time.Now().Second(), nil
+	return nil
+}
+
+func title(*ebiten.Image, *play.Menu) {
+	browsed = len(ebiten.AppendInputChars(nil)) // want `AppendInputChars misses.*Menu.Typed \[text: `
 }
 
 func grow(n *int) { *n++ }

@@ -191,7 +191,7 @@ func pilot(turns int) func(*state, int) bool {
 }
 
 func main() {
-	game := netcode.Game[state, bool]{ID: "mistakes/1", Start: start, Step: step}
+	game := netcode.Game[state, bool]{ID: "mistakes/1", Start: start, Step: step, Think: ponder}
 	game.Computer = pilot(time.Now().Second())
 	var pressed bool
 	game.Restore = func(s *state) {
@@ -200,7 +200,7 @@ func main() {
 		}
 	}
 	loadAssets()
-	_ = play.Run(game, play.Options[state, bool]{Draw: draw, Read: func(play.Pad) bool {
+	_ = play.Run(game, play.Options[state, bool]{Draw: draw, Screens: play.Screens{Home: title}, Read: func(play.Pad) bool {
 		pressed = ebiten.IsKeyPressed(ebiten.KeyA)
 		return pressed
 	}})

@@ -1,0 +1,210 @@
+// Package progress keeps one player's progress in one game: on a shelf, and for an account on the server too.
+//
+// Nothing is replaced unseen. If two copies have both changed, the later one counts, and the
+// other is set aside until the player has chosen between them.
+package progress
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
+)
+
+// Shelf is storage that outlasts the program, and that others may share.
+type Shelf interface {
+	Load() [][]byte
+	Store(name string, data []byte) error
+}
+
+const (
+	format = 1
+	// mostOthers bounds the copies that are set aside.
+	mostOthers = 3
+)
+
+// record is what a shelf has under one name, as JSON.
+type record struct {
+	Format int    `json:"format"`
+	Name   string `json:"name"`
+	// Account is there so that a page can remove the records of one that is deleted.
+	Account string `json:"account,omitempty"`
+	// Current has the Revision of the server's copy that it comes from. Its Version is 0 if there is none.
+	Current proto.Progress   `json:"current"`
+	Unsent  bool             `json:"unsent,omitempty"`
+	Others  []proto.Progress `json:"others,omitempty"`
+}
+
+func (r *record) setAside(p proto.Progress) {
+	r.Others = slices.DeleteFunc(r.Others, func(old proto.Progress) bool { return old.Match == p.Match })
+	r.Others = append(r.Others[max(0, len(r.Others)+1-mostOthers):], p)
+}
+
+// Config says whose progress to keep.
+type Config struct {
+	// Game is the game's ID, and Account is empty for a guest.
+	Game, Account string
+	netcode.Progress
+	// Shelf may be nil.
+	Shelf Shelf
+	Now   func() time.Time
+}
+
+// Keeper is safe for concurrent use.
+type Keeper struct {
+	config Config
+	name   string
+
+	mu sync.Mutex
+	// memory is the record while there is no shelf, or that would not take it.
+	memory *record
+	status Status
+}
+
+// Status is what the player should know.
+type Status struct {
+	// Other is when the newest copy that is set aside was written, or 0.
+	Other int64
+	// Unsent counts the bytes that the server lacks, plus 1. It is 0 if the server has all.
+	Unsent int
+	// Trouble is a sentence, or empty.
+	Trouble string
+}
+
+// New returns a keeper of what is on the shelf.
+func New(c Config) *Keeper {
+	k := &Keeper{config: c, name: fmt.Sprintf("%.8x", sha256.Sum256([]byte(proto.Series(c.Game)+"/"+c.Account)))}
+	k.note(k.read())
+	return k
+}
+
+// read looks at the shelf each time, since another program may have written to it.
+func (k *Keeper) read() *record {
+	if k.memory != nil {
+		return k.memory
+	}
+	if k.config.Shelf != nil {
+		for _, data := range k.config.Shelf.Load() {
+			var r record
+			if _ = json.Unmarshal(data, &r); r.Name == k.name { // A later format is known by its first two fields.
+				return &r
+			}
+		}
+	}
+	return &record{Format: format, Name: k.name, Account: k.config.Account}
+}
+
+func (k *Keeper) write(r *record) {
+	k.memory = r
+	if k.note(r); k.config.Shelf == nil {
+		return
+	}
+	data, _ := json.Marshal(r) // It is plain data.
+	if err := k.config.Shelf.Store(k.name, data); err == nil {
+		k.memory = nil
+	} else if k.config.Account == "" {
+		k.status.Trouble = fmt.Sprintf("Your progress could not be stored here (%v), and lasts only while you stay. An account keeps it on the server.", err)
+	}
+}
+
+func (k *Keeper) note(r *record) {
+	if k.status.Other, k.status.Unsent = 0, 0; len(r.Others) > 0 {
+		k.status.Other = max(r.Others[len(r.Others)-1].At, 1)
+	}
+	if r.Unsent {
+		k.status.Unsent = 1 + len(r.Current.Data)
+	}
+}
+
+// Status returns what was so at the last change.
+func (k *Keeper) Status() Status {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.status
+}
+
+// Load returns the data, in the game's version.
+func (k *Keeper) Load() []byte {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	r := k.read()
+	k.note(r)
+	data, _ := k.upgraded(r)
+	return data
+}
+
+// upgraded reports whether this build can use a record. One that it can't is never replaced.
+func (k *Keeper) upgraded(r *record) (data []byte, usable bool) {
+	const untouched = " It is left as it is, and nothing that you achieve now is kept."
+	data, version := r.Current.Data, r.Current.Version
+	switch {
+	case r.Format > format || version > k.config.Version:
+		k.status.Trouble = "Your progress is from a newer version of the game: reload, or get that one." + untouched
+		return nil, false
+	case version == 0 || version == k.config.Version || k.config.Upgrade == nil:
+		return data, true
+	}
+	data, err := k.upgrade(version, slices.Clone(data))
+	if err != nil {
+		k.status.Trouble = fmt.Sprintf("The game can't read your earlier progress (%v).", err) + untouched
+		return nil, false
+	}
+	return data, true
+}
+
+func (k *Keeper) upgrade(version int, old []byte) (data []byte, err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("Upgrade panicked: %v", p)
+		}
+	}()
+	if data, err = k.config.Upgrade(version, old); len(data) > proto.MaxProgressBytes {
+		err = fmt.Errorf("it has grown past %d KiB", proto.MaxProgressBytes>>10)
+	}
+	return data, err
+}
+
+// Replace takes what the rules of a match have made of the data whose rollback.Sum is origin.
+func (k *Keeper) Replace(match string, origin uint64, data []byte) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	r := k.read()
+	old, usable := k.upgraded(r)
+	if !usable || r.Current.Version == k.config.Version && bytes.Equal(old, data) {
+		return
+	}
+	if follows := len(old) == 0 || r.Current.Match == match || rollback.Sum(old) == origin; !follows {
+		r.Others = slices.DeleteFunc(r.Others, func(p proto.Progress) bool { return p.Match == match })
+		r.setAside(r.Current)
+	}
+	k.adopt(r, proto.Progress{Version: k.config.Version, Data: data, Match: match})
+}
+
+func (k *Keeper) adopt(r *record, p proto.Progress) {
+	p.At, p.Revision = k.config.Now().UnixMilli(), r.Current.Revision
+	r.Current, r.Unsent = p, k.config.Account != ""
+	k.write(r)
+}
+
+// Choose takes the newest copy that is set aside in place of the current one, or else throws it away.
+func (k *Keeper) Choose(other bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	r := k.read()
+	if k.note(r); len(r.Others) == 0 || r.Format > format {
+		return
+	}
+	chosen := r.Others[len(r.Others)-1]
+	if r.Others = r.Others[:len(r.Others)-1]; other {
+		k.adopt(r, chosen)
+	} else {
+		k.write(r)
+	}
+}

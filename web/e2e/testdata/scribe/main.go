@@ -1,0 +1,64 @@
+// Command scribe is a game that prints what reaches its rules, and whose computer thinks for three seconds without a break.
+package main
+
+import (
+	"fmt"
+	"log"
+	"math"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/ui"
+	"github.com/hindsight-netplay/hindsight/wasm/play"
+)
+
+type (
+	state struct {
+		Notches, Letters, Thoughts int
+		Text                       string
+	}
+	input   struct{ Notches, Letters int8 }
+	thought struct{}
+)
+
+func step(s *state, f *netcode.Frame[input]) {
+	for _, in := range f.Inputs {
+		s.Notches, s.Letters = s.Notches+int(in.Notches), s.Letters+int(in.Letters)
+	}
+	for _, c := range f.Commands {
+		if text, ok := c.Value.(string); ok {
+			s.Text += text
+		} else {
+			s.Thoughts++
+		}
+	}
+}
+
+func think(*state, int) any {
+	for start := time.Now(); time.Since(start) < 3*time.Second; { //nolint:revive // It is to keep its thread busy.
+	}
+	return thought{}
+}
+
+func read(r *play.Reading, _ *state, _ int) input {
+	if text := r.Typed(); text != "" {
+		_, _ = r.Send(text)
+	}
+	_, turn := ebiten.Wheel()
+	return input{int8(math.Round(turn / 100)), int8(len(ebiten.AppendInputChars(nil)))}
+}
+
+func main() {
+	var shown state
+	log.Fatal(play.Run(netcode.Game[state, input]{
+		ID: "scribe/1", TickRate: 20, Start: func(netcode.Setup) state { return state{} }, Step: step,
+		Commands: []any{"", thought{}}, Think: think, ToMove: func(s *state, _ int) bool { return s.Thoughts < 2 },
+	}, play.Options[state, input]{ReadControls: read, Draw: func(_ *ebiten.Image, scene *ui.Scene[state]) {
+		if s := *scene.Confirmed; s != shown {
+			shown = s
+			fmt.Printf("%d notches, %d letters, %d thoughts, %q\n", s.Notches, s.Letters, s.Thoughts, s.Text)
+		}
+	}}))
+}

@@ -1,0 +1,50 @@
+// Brings a player's progress up to date on the home screen, and asks which counts when it was changed in two places.
+import { byId, setText } from "../base/dom.js";
+import { toast } from "../base/popups.js";
+import { secrets } from "../base/storage.js";
+import { currentScreen, serverURL, state, subscribe } from "../base/store.js";
+import { send } from "./room.js";
+
+const dialog = byId("other-progress", HTMLDialogElement);
+
+/** Whose progress the home screen has, or null away from it. @type {string | null} */
+let loadedFor = null;
+
+/** The other progress that the player was last asked about. */
+let asked = 0;
+
+let toldUnsent = false;
+
+function refreshHome() {
+  const accountToken = state.account?.token ?? "";
+  if (currentScreen() !== "home") loadedFor = null;
+  else if (loadedFor !== accountToken) {
+    loadedFor = accountToken;
+    // Without the server, this browser's copy is shown.
+    state.program?.loadProgress({ server: serverURL, secret: secrets.get("secret"), accountToken }).catch(() => {});
+  }
+}
+
+function render() {
+  if (!state.about?.progress) return;
+  refreshHome();
+  const { view } = state;
+  if (!view || !["lobby", "results"].includes(currentScreen())) return;
+  const unsent = view.progressUnsent && !view.online;
+  if (unsent && !toldUnsent) toast("The server is out of reach. Your progress is kept in this browser, and sent when it is back.");
+  toldUnsent = unsent;
+  if (!view.otherProgress || view.otherProgress === asked) return;
+  asked = view.otherProgress;
+  setText(byId("other-progress-when"), new Date(asked).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }));
+  dialog.showModal();
+}
+
+export function setUpProgress() {
+  subscribe(render);
+  for (const [id, value] of Object.entries({ "keep-progress": 0, "take-progress": 1 })) {
+    byId(id).onclick = () => {
+      dialog.close();
+      send({ do: "chooseProgress", value });
+    };
+  }
+}

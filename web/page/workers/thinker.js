@@ -1,0 +1,32 @@
+// A worker that runs a second copy of the program, for the game's Think. Its first message has
+// what it takes to start that, and each later one is a question.
+
+/** @typedef {(question: Uint8Array) => Uint8Array | string} Answerer */
+
+/**
+ * @param {{module: WebAssembly.Module, exec: string, files: {name: string, url: string}[]}} program
+ * @returns {Promise<Answerer>}
+ */
+async function start({ module, exec, files }) {
+  importScripts(exec);
+  const loaded = await Promise.all(files.map(async ({ name, url }) => {
+    const response = await fetch(url);
+    if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
+    return { name, data: new Uint8Array(await response.arrayBuffer()) };
+  }));
+  const go = new self.Go();
+  const instance = await WebAssembly.instantiate(module, go.importObject);
+  return new Promise((serve, refused) => {
+    Object.assign(self, { hindsightPage: { files: loaded, serve, refused } });
+    go.run(instance).then(() => refused(new Error("the program ended")), refused);
+  });
+}
+
+/** @type {Promise<Answerer> | undefined} */
+let started;
+
+// An error here ends in the page's onerror, which starts a new worker for the next question.
+addEventListener("message", ({ data }) => {
+  if (started) started.then((answer) => postMessage(answer(data))).catch(reportError);
+  else started = start(data);
+});
