@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"bytes"
+	"fmt"
+	"image/color"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -60,4 +62,48 @@ func TestDesktopWindowJoinsABrowsersRoom(t *testing.T) {
 	testenv.Check(t, window.Cmd.Process.Signal(os.Interrupt))
 	browser.until("s.players === 1 || s.phase !== %q", ui.Playing)
 	window.Succeed()
+}
+
+func TestDesktopWindowShowsAGamesOwnScreensAndKeepsItsSaves(t *testing.T) {
+	xdotool := testenv.Need(t, "xdotool", "install Debian's xdotool")
+	program, settings := filepath.Join(t.TempDir(), "skirmish"), t.TempDir()
+	runIn(t, ".", hindsight(t), "desktop", example("skirmish"), "--out", program)
+	server := serve(t, "--no-page")
+	display, pixels := startDisplay(t)
+	t.Setenv("DISPLAY", display)
+	t.Setenv("XDG_CONFIG_HOME", settings)
+	shows := func(what string, c color.RGBA) {
+		t.Helper()
+		testenv.Eventually(t, what, func() bool {
+			data, err := os.ReadFile(pixels)
+			return err == nil && bytes.Contains(data, []byte{c.B, c.G, c.R})
+		})
+	}
+	use := func(args ...string) string {
+		out, err := exec.Command(xdotool, append([]string{"search", "--sync", "--onlyvisible", "--name", "^Skirmish$"}, args...)...).Output()
+		testenv.Check(t, err)
+		return string(out)
+	}
+	push := func(top int) {
+		var id, x, y, width, height int
+		_, err := fmt.Sscanf(use("getwindowgeometry", "--shell"), "WINDOW=%d\nX=%d\nY=%d\nWIDTH=%d\nHEIGHT=%d", &id, &x, &y, &width, &height)
+		testenv.Check(t, err)
+		use("windowfocus", "--sync", "mousemove", "--window", "%1", fmt.Sprint(width/2), fmt.Sprint((top+28)*height/680), "sleep", "0.2", "mousedown", "1", "sleep", "0.2", "mouseup", "1")
+	}
+
+	window := start(t, program, server.url)
+	shows("the title screen", amber)
+	push(398)
+	window.AwaitOutput("Invite:")
+	testenv.Eventually(t, "the match against the computer to be saved", func() bool {
+		use("key", "--delay", "100", "F5")
+		saves, _ := filepath.Glob(filepath.Join(settings, "hindsight", "game-skirmish", "*.save"))
+		return len(saves) == 1
+	})
+	window.Kill()
+
+	window = start(t, program, server.url)
+	shows("the offer to continue", moss)
+	push(534)
+	window.AwaitOutput("Invite:")
 }

@@ -16,6 +16,7 @@ import (
 
 var (
 	gold  = color.RGBA{0xF2, 0xC1, 0x4E, 0xFF}
+	amber = color.RGBA{0x9A, 0x5B, 0x13, 0xFF}
 	moss  = color.RGBA{0x3F, 0x5E, 0x4C, 0xFF}
 	slate = color.RGBA{0x2B, 0x33, 0x45, 0xFF}
 	stone = color.RGBA{0x38, 0x42, 0x58, 0xFF}
@@ -96,7 +97,7 @@ func TestSkirmishIsSavedAndContinuedAfterEverythingRestarts(t *testing.T) {
 	ann := newSkirmisher(newPerson(t), screen{width: 900, height: 600}, server.url)
 	ann.sees(slate, 375, 240) // The witch is locked.
 	ann.audit("skirmish-home")
-	ann.push(gold, 330)
+	ann.push(amber, 330)
 	ann.awaitPhase(ui.Lobby)
 
 	t.Log("on a phone, a friend types the code into the game's own title screen")
@@ -111,15 +112,15 @@ func TestSkirmishIsSavedAndContinuedAfterEverythingRestarts(t *testing.T) {
 	ann.fill("Chat", "good luck")
 	ann.press("Enter", "Escape")
 	ben.awaitText("good luck")
-	ann.push(gold, 500)
+	ann.push(amber, 500)
 	ben.audit("skirmish-lobby")
 	ann.shoot("skirmish-lobby")
-	ben.push(gold, 500)
+	ben.push(amber, 500)
 
-	ann.push(gold, 470)
-	ben.sees(gold, 68, 478)
+	ann.push(amber, 470)
+	ben.sees(amber, 68, 478)
 	ben.shoot("skirmish-squad-phone")
-	ben.push(gold, 470)
+	ben.push(amber, 470)
 	ann.seesUnit(secondSeat, 5, 1)
 	ann.move(ben, firstSeat, 0, 5, 1, 3)
 	ben.move(ann, secondSeat, 5, 1, 5, 2)
@@ -152,7 +153,7 @@ func TestSkirmishIsSavedAndContinuedAfterEverythingRestarts(t *testing.T) {
 	ann.awaitText("Saved match")
 	ann.audit("skirmish-saved-lobby")
 	ann.click("Ready")
-	ben.push(gold, 500)
+	ben.push(amber, 500)
 	ann.until(`s.phase === "playing" && s.seat === 0`)
 	ann.seesUnit(firstSeat, 3, 2)
 
@@ -168,7 +169,7 @@ func TestSkirmishIsSavedAndContinuedAfterEverythingRestarts(t *testing.T) {
 	ann.click("Plain screen")
 	ann.sees(gold, 100, 435)
 	ann.shoot("skirmish-results")
-	ben.sees(gold, 68, 498)
+	ben.sees(amber, 68, 498)
 	ben.audit("skirmish-results")
 	ann.push(slate, 558)
 	ann.awaitPhase(ui.Home)
@@ -185,7 +186,7 @@ func TestSkirmishIsSavedAndContinuedAfterEverythingRestarts(t *testing.T) {
 	ann.awaitText("damaged or cut short")
 	ann.click("Back to start")
 	ann.upload("#save-file", file)
-	ann.click("Take seat 1", "Add computer")
+	ann.click("Take seat 2", "Take seat 1", "Add computer")
 	settle(2, ann.page)
 	ann.click("Ready")
 	ann.until(`s.phase === "playing" && s.seat === 0`)

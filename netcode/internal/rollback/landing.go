@@ -83,6 +83,8 @@ func (w *World) land(row Row, step *Step) bool {
 			*a, news = Account{Commands: a.Commands, Handed: true, Key: w.wanted(e.Slot).Key, Origin: Sum(e.Data), Progress: e.Data}, true
 		case e.Kind == Save && w.lacksSave() && Sum(e.Data) == w.machine.Continued.Sum:
 			w.load(e.Data)
+		case e.Kind == Save && w.lacksSave(): // Its holder has started anew, without it.
+			present &^= 1 << e.Slot
 		}
 	}
 	if w.Books.Waiting {

@@ -130,7 +130,7 @@ func drawSquad(screen *ebiten.Image, seat int) {
 		drawFigure(screen, k, middle(card(i)).Sub(image.Pt(0, 20)), 9, play.SeatColor(seat))
 		write(screen, kindNames[k], middle(card(i)).Add(image.Pt(0, 55)), 2, chalk)
 	}
-	label(screen, march, "March", gold)
+	label(screen, march, "March", amber)
 }
 
 func drawBoard(screen *ebiten.Image, scene *ui.Scene[state]) {

@@ -19,7 +19,7 @@ var (
 	night, slate = color.RGBA{0x14, 0x18, 0x21, 0xFF}, color.RGBA{0x2B, 0x33, 0x45, 0xFF}
 	stone, moss  = color.RGBA{0x38, 0x42, 0x58, 0xFF}, color.RGBA{0x3F, 0x5E, 0x4C, 0xFF}
 	chalk, dust  = color.RGBA{0xF0, 0xEC, 0xE2, 0xFF}, color.RGBA{0xA5, 0xAE, 0xC2, 0xFF}
-	gold         = color.RGBA{0xF2, 0xC1, 0x4E, 0xFF}
+	gold, amber  = color.RGBA{0xF2, 0xC1, 0x4E, 0xFF}, color.RGBA{0x9A, 0x5B, 0x13, 0xFF}
 )
 
 func fill(screen *ebiten.Image, r image.Rectangle, c color.Color) {
@@ -55,11 +55,8 @@ func halves(r image.Rectangle) (left, right image.Rectangle) {
 }
 
 func label(screen *ebiten.Image, r image.Rectangle, text string, ground color.RGBA) {
-	ink := chalk
-	if fill(screen, r, ground); ground == gold {
-		ink = night
-	}
-	write(screen, text, middle(r), 2, ink)
+	fill(screen, r, ground)
+	write(screen, text, middle(r), 2, chalk)
 }
 
 // button draws one on a screen of the game's own, and reports whether it has just been pressed.

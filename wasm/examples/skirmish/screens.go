@@ -36,7 +36,7 @@ func home(screen *ebiten.Image, menu *play.Menu) {
 	}
 	write(screen, boast, image.Pt(width/2, 285), 2, dust)
 
-	if button(screen, row(330), "Play a friend", gold) {
+	if button(screen, row(330), "Play a friend", amber) {
 		menu.Create()
 	}
 	if button(screen, row(398), "Play the computer", slate) {
@@ -107,9 +107,9 @@ func lobby(screen *ebiten.Image, menu *play.Menu) {
 		}
 	}
 	switch ready := row(500); {
-	case me.Seat < 0 && button(screen, ready, "Take a seat", gold):
+	case me.Seat < 0 && button(screen, ready, "Take a seat", amber):
 		menu.Do(ui.Command{Do: ui.Sit})
-	case me.Seat >= 0 && !me.Ready && button(screen, ready, "Ready", gold):
+	case me.Seat >= 0 && !me.Ready && button(screen, ready, "Ready", amber):
 		menu.Do(ui.Command{Do: ui.Ready})
 	case me.Seat >= 0 && me.Ready && button(screen, ready, "Not ready", slate):
 		menu.Do(ui.Command{Do: ui.Unready})
@@ -142,7 +142,7 @@ func results(screen *ebiten.Image, menu *play.Menu) {
 		drawFigure(screen, witch, image.Pt(100, 420), 6, gold)
 		write(screen, "The witch joins you!", image.Pt(270, 420), 2, gold)
 	}
-	if button(screen, row(490), "Rematch", gold) {
+	if button(screen, row(490), "Rematch", amber) {
 		menu.Do(ui.Command{Do: ui.Rematch})
 	}
 	if button(screen, row(558), "Leave", slate) {

@@ -153,7 +153,7 @@ export function refreshView() {
   update({ view, entering: false });
   const self = me();
   if (self && !self.account) amendSeat({ name: self.name });
-  if (view.phase === "playing" || view.phase === "paused") amendSeat({ continues: undefined });
+  if (view.canSave || view.phase === "results") amendSeat({ continues: undefined });
   if (wanted.solo && view.phase === "lobby") {
     wanted.solo = false;
     playComputer();

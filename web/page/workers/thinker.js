@@ -3,11 +3,20 @@
 
 /** @typedef {(question: Uint8Array) => Uint8Array | string} Answerer */
 
+/** Ebitengine sets up its canvas as the program starts. This gives it a page that takes anything, and does nothing. */
+function pretendPage() {
+  /** @type {unknown} */
+  const nothing = new Proxy(() => {}, { get: () => nothing, set: () => true, apply: () => nothing });
+  const Document = class { get hidden() { return true; } };
+  Object.assign(self, { window: self, document: nothing, Document, screen: { width: 1, height: 1 }, innerWidth: 1, innerHeight: 1, devicePixelRatio: 1 });
+}
+
 /**
  * @param {{module: WebAssembly.Module, exec: string, files: {name: string, url: string}[]}} program
  * @returns {Promise<Answerer>}
  */
 async function start({ module, exec, files }) {
+  pretendPage();
   importScripts(exec);
   const loaded = await Promise.all(files.map(async ({ name, url }) => {
     const response = await fetch(url);
@@ -18,7 +27,7 @@ async function start({ module, exec, files }) {
   const instance = await WebAssembly.instantiate(module, go.importObject);
   return new Promise((serve, refused) => {
     Object.assign(self, { hindsightPage: { files: loaded, serve, refused } });
-    go.run(instance).then(() => refused(new Error("the program ended")), refused);
+    go.run(instance).then(() => refused(new Error("its program ended; the browser's console may say why")), refused);
   });
 }
 

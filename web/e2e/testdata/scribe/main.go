@@ -3,11 +3,13 @@ package main
 
 import (
 	"fmt"
+	"image/color"
 	"log"
 	"math"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
+	"github.com/hajimehoshi/ebiten/v2/audio"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -51,6 +53,14 @@ func read(r *play.Reading, _ *state, _ int) input {
 }
 
 func main() {
+	// A ported game does such things first, and so does its copy in the worker.
+	ebiten.SetWindowTitle("Scribe")
+	ebiten.SetWindowSize(640, 480)
+	ebiten.SetCursorShape(ebiten.CursorShapeText)
+	ebiten.SetCursorMode(ebiten.CursorModeVisible)
+	ebiten.NewImage(8, 8).Fill(color.White)
+	audio.NewContext(play.SampleRate).NewPlayerF32FromBytes(make([]byte, 64)).SetVolume(0.5)
+
 	var shown state
 	log.Fatal(play.Run(netcode.Game[state, input]{
 		ID: "scribe/1", TickRate: 20, Start: func(netcode.Setup) state { return state{} }, Step: step,
