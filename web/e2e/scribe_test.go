@@ -8,6 +8,11 @@ import (
 // awaitPrinted waits until the game's last line has a text.
 func (p page) awaitPrinted(text string) {
 	p.tb.Helper()
+	defer func() {
+		if p.tb.Failed() {
+			p.tb.Log("it has printed", read[string](p, "printed"))
+		}
+	}()
 	p.await("printed.includes(" + quoted(text) + ")")
 }
 

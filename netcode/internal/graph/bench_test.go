@@ -16,7 +16,7 @@ type swarm struct {
 }
 
 type moth struct {
-	x, y, Vx, vy, heat float64
+	x, y, Vx, Vy, heat float64
 	life               int32
 	Lit                bool
 	target             *moth

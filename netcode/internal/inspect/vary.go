@@ -29,8 +29,8 @@ func vary(rng *rand.Rand, v reflect.Value, depth int) {
 	case kind == reflect.String:
 		v.SetString([...]string{v.String(), "", "a", "word", "\xff語"}[rng.IntN(5)])
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			vary(rng, Unlocked(v.Field(i)), depth)
+		for _, field := range v.Fields() {
+			vary(rng, Unlocked(field), depth)
 		}
 	case kind == reflect.Array || kind == reflect.Slice && depth > 0:
 		if length := rng.IntN(6); kind == reflect.Slice {

@@ -135,8 +135,9 @@ func (x *Exchange) code(now time.Duration, first Frame) []byte {
 	if len(body) == 0 {
 		return cells
 	}
-	x.body = append(body, cells...)
-	return x.body
+	body = append(body, cells...)
+	x.body = body
+	return body
 }
 
 func millis(d time.Duration) uint16 { return uint16(d / time.Millisecond) }

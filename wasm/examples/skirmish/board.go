@@ -48,7 +48,10 @@ func (q square) place() image.Rectangle {
 func card(i int) image.Rectangle { return image.Rect(0, 0, 130, 170).Add(image.Pt(35+140*i, 250)) }
 
 func squares(yield func(square) bool) {
-	for i := int8(0); i < side*side && yield(square{i % side, i / side}); i++ { //nolint:revive // The condition does it all.
+	for i := range int8(side * side) {
+		if !yield(square{i % side, i / side}) {
+			return
+		}
 	}
 }
 

@@ -10,6 +10,15 @@ const field = byId("typed", HTMLInputElement);
 /** What the game has had of the field's text, in characters. @type {string[]} */
 let passed = [];
 
+/** An input method is at work, and the player must see what it offers. */
+let composing = false;
+
+/** @param {boolean} now */
+function setComposing(now) {
+  composing = now;
+  render();
+}
+
 function clear() {
   field.value = "";
   passed = [];
@@ -43,7 +52,7 @@ function takeFocus() {
 
 function render() {
   const wanted = state.typing && showsGame();
-  field.classList.toggle("unseen", !usesTouch());
+  field.classList.toggle("faded", !usesTouch() && !composing);
   if (wanted === !field.hidden) return;
   const focused = document.activeElement === field;
   show(field, wanted);
@@ -56,7 +65,11 @@ export function setUpTyping() {
   subscribe(render);
   field.onkeydown = keyDown;
   // A phone's keyboard composes every word, and the game should not wait for its end.
-  field.addEventListener("input", (event) => (event instanceof InputEvent && event.isComposing && !usesTouch()) || passChange());
-  field.addEventListener("compositionend", passChange);
+  field.addEventListener("input", () => (composing && !usesTouch()) || passChange());
+  field.addEventListener("compositionstart", () => setComposing(true));
+  field.addEventListener("compositionend", () => {
+    setComposing(false);
+    passChange();
+  });
   addEventListener("focusin", takeFocus);
 }

@@ -23,6 +23,8 @@ const (
 	playPath     = modulePath + "/wasm/play"
 	headlessPath = modulePath + "/wasm/headless"
 	filesPath    = modulePath + "/wasm/files"
+
+	ebitenInternals = "github.com/hajimehoshi/ebiten/v2/internal/"
 )
 
 var errNoGo = errors.New("compiling a game needs Go, which is not on the PATH: install it from https://go.dev/dl")

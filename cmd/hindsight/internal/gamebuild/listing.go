@@ -24,10 +24,10 @@ func (g Game) check(packages listing, runner string) error {
 
 // pkg is the part of the output of go list that is used here.
 type pkg struct {
-	ImportPath, Name, Dir string
-	GoFiles, EmbedFiles   []string
-	Error                 *struct{ Err string }
-	Module                *module
+	ImportPath, Name, Dir        string
+	GoFiles, EmbedFiles, Imports []string
+	Error                        *struct{ Err string }
+	Module                       *module
 }
 
 type module struct {
@@ -58,7 +58,7 @@ func (l listing) filesDir() string {
 }
 
 func (g Game) list(ctx context.Context, t target) (listing, error) {
-	out, err := g.goCommand(ctx, t, "list", "-e", "-deps", "-json=ImportPath,Name,Dir,GoFiles,EmbedFiles,Error,Module", g.pattern)
+	out, err := g.goCommand(ctx, t, "list", "-e", "-deps", "-json=ImportPath,Name,Dir,GoFiles,EmbedFiles,Imports,Error,Module", g.pattern)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package gamebuild
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -36,11 +37,11 @@ func (g Game) wasm(ctx context.Context, packages listing) (build web.Build, err 
 		return build, err
 	}
 
-	stamp, err := packages.stampFlag()
+	flags, err := packages.browserFlags()
 	if err != nil {
 		return build, err
 	}
-	file, err := g.compile(ctx, browser, ".wasm", browserFlags(stamp)...)
+	file, err := g.compile(ctx, browser, ".wasm", flags...)
 	if err != nil {
 		return build, err
 	}
@@ -57,15 +58,20 @@ func (g Game) wasm(ctx context.Context, packages listing) (build web.Build, err 
 
 // BrowserFlags returns the flags of `go build` for the program that players download.
 func (g Game) BrowserFlags(ctx context.Context) ([]string, error) {
-	stamp, err := g.stampFlag(ctx)
-	return browserFlags(stamp), err
+	packages, err := g.list(ctx, browser)
+	if err != nil {
+		return nil, err
+	}
+	return packages.browserFlags()
 }
 
-func browserFlags(stamp string) []string {
+func (l listing) browserFlags() ([]string, error) {
+	stamp, err := l.stampFlag()
+	flags, pruningErr := l.pruningFlags()
+	flags = append(flags, "-trimpath", "-ldflags=-s -w "+stamp)
 	// These run at start-up, for menus or a few times in a match, and many are there for Ebitengine's
 	// shader compiler. With no inlining in them, the download is a fifteenth smaller.
-	const ebiten, room = "github.com/hajimehoshi/ebiten/v2/internal/", modulePath + "/netcode/internal/room/"
-	flags := []string{"-trimpath", "-ldflags=-s -w " + stamp}
+	const ebiten, room = ebitenInternals, modulePath + "/netcode/internal/room/"
 	for _, cold := range []string{
 		"archive/...", "context", "crypto/...", "encoding/gob", "encoding/json", "fmt", "go/...", "io/...", "log/...",
 		"math/big", "net/...", "os/...", "path/...", "regexp/...", "text/...",
@@ -76,5 +82,5 @@ func browserFlags(stamp string) []string {
 	} {
 		flags = append(flags, "-gcflags="+cold+"=-l")
 	}
-	return flags
+	return flags, cmp.Or(err, pruningErr)
 }

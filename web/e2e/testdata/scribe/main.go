@@ -39,7 +39,7 @@ func step(s *state, f *netcode.Frame[input]) {
 }
 
 func think(*state, int) any {
-	for start := time.Now(); time.Since(start) < 3*time.Second; { //nolint:revive // It is to keep its thread busy.
+	for start := time.Now(); time.Since(start) < 3*time.Second; { // It is to keep its thread busy.
 	}
 	return thought{}
 }

@@ -77,7 +77,7 @@ func share(s *state) {
 
 // ponder may use the clock, as it is no part of the rules.
 func ponder(s *state, _ int) any {
-	pondered, s.ships = time.Now().Second(), nil
+	pondered, s.ship = time.Now().Second(), nil
 	return nil
 }
 
