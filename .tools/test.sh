@@ -33,7 +33,7 @@ race=-race
 
 # Each package runs once. These have no goroutines, or only start other programs,
 # and the race detector would slow them for nothing. Any other package gets it.
-plain=$(go list ./engine/... ./netcode ./netcode/internal/... ./netcode/netsim ./netcode/ui \
+plain=$(go list ./engine/... ./netcode ./netcode/internal/... ./netcode/netsim ./netcode/referee ./netcode/ui \
 	./internal/signalling/docket ./internal/signalling/hub ./internal/signalling/proto ./internal/signalling/scram \
 	./wasm/examples/... ./cmd/hindsight/systemtest ./cmd/hindsight/internal/vet | grep -v /rtc$) || exit
 concurrent=$(go list ./... | grep -vxF "$plain" | grep -v /web/e2e$) || exit

@@ -14,6 +14,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/platform/domain"
 	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
 	"github.com/hindsight-netplay/hindsight/signal/internal/ice"
+	"github.com/hindsight-netplay/hindsight/signal/internal/ladder"
 )
 
 // Config describes a [Server]. The zero value works.
@@ -31,6 +32,9 @@ type Config struct {
 	Secret, OperatorSecret string
 	// NoGuests admits only accounts. NoRegistration leaves making them to the host.
 	NoGuests, NoRegistration bool
+	// Login takes a site's own members. MembersOnly admits nobody else.
+	Login       Login
+	MembersOnly bool
 	// NoRoomList keeps every room private.
 	NoRoomList bool
 	// CheckRegistration, if set, may refuse a new account. The player is shown
@@ -41,6 +45,15 @@ type Config struct {
 	// comes again later, also after a restart. It is called from many goroutines, and its
 	// context ends after 15 s. [Webhook] makes one.
 	OnResult func(context.Context, Result) error
+
+	// Referees simulate their games' matches again. Without one, a result is the players' word.
+	Referees []Referee
+	// NoLadder keeps no ratings or best scores.
+	NoLadder bool
+	// PublicURL is where this handler is reached, for the links to replays. ReplayPages has the page that
+	// plays them, by the game's ID without its version, or under "" for any game.
+	PublicURL   string
+	ReplayPages map[string]string
 
 	// AllowedOrigins are the other sites whose pages may connect, such as
 	// "https://example.com" or "https://*.example.com". The default is any.
@@ -62,6 +75,23 @@ type Config struct {
 	Logger *slog.Logger
 
 	tuning tuning
+}
+
+// Login says which JSON Web Tokens log a site's members in: see docs/members.md.
+type Login struct {
+	// Secret checks those by HS256. KeysURL is that of a JSON Web Key Set, for those by a public key.
+	Secret, KeysURL string
+	// Audience is what their claim aud must have. The default is "hindsight".
+	Audience string
+}
+
+// Referee returns a program that `hindsight referee` has built. It is called every few seconds, and may wait until there is one.
+type Referee func(context.Context) (RefereeProgram, error)
+
+// RefereeProgram is a file to run, and any variables that it needs. It gets none of the server's.
+type RefereeProgram struct {
+	Path string
+	Env  []string
 }
 
 // Node is where the other servers on a [Config.Database] reach this one. Their links always use TLS.
@@ -118,6 +148,9 @@ type Limits struct {
 	// Results is how many of the latest are kept, besides those that OnResult has yet to
 	// take. It defaults to 100,000.
 	Results int
+	// Replays are kept for ReplayDays, which defaults to 30. Past ReplayStorageBytes, which
+	// defaults to 1 GiB, the oldest go.
+	ReplayDays, ReplayStorageBytes int
 }
 
 // tuning is what tests shrink.
@@ -153,6 +186,8 @@ func (c Config) withDefaults() (Config, error) {
 		{"relayed bytes a second", &c.Limits.RelayBytesPerSecond, 2 << 20, 16 << 10},
 		{"snapshot storage", &c.Limits.SnapshotStorageBytes, 512 << 20, 1},
 		{"results", &c.Limits.Results, 100_000, 1},
+		{"days of replays", &c.Limits.ReplayDays, 30, 1},
+		{"replay storage", &c.Limits.ReplayStorageBytes, 1 << 30, 1},
 	} {
 		if *limit.value = cmp.Or(*limit.value, limit.fallback); *limit.value < limit.least {
 			return c, fmt.Errorf("the limit on %s is %d: make it at least %d", limit.name, *limit.value, limit.least)
@@ -161,12 +196,19 @@ func (c Config) withDefaults() (Config, error) {
 	if c.Database = strings.TrimSpace(c.Database); c.Database == "" && c.Node != (Node{}) {
 		return c, errors.New("nodes need a PostgreSQL database to share: set --database, or drop the node's address")
 	}
-	for _, secret := range []*string{&c.Secret, &c.OperatorSecret, &c.TURN.Secret} {
+	for _, secret := range []*string{&c.Secret, &c.OperatorSecret, &c.TURN.Secret, &c.Login.Secret, &c.Login.KeysURL, &c.Login.Audience} {
 		*secret = strings.TrimSpace(*secret)
 	}
 	if c.Secret != "" && c.Secret == c.OperatorSecret {
 		return c, errors.New("the operators' secret is the same as the players': choose another")
 	}
+	if c.Secret != "" && c.Secret == c.Login.Secret {
+		return c, errors.New("the login secret is the same as the players', so any player could make tokens: choose another")
+	}
+	if c.MembersOnly && c.Login.Secret == "" && c.Login.KeysURL == "" {
+		return c, errors.New("nobody could be a member: set --login-secret or --login-keys too")
+	}
+	c.NoGuests, c.NoRegistration = c.NoGuests || c.MembersOnly, c.NoRegistration || c.MembersOnly
 	c.TURN.MinPort, c.TURN.MaxPort = cmp.Or(c.TURN.MinPort, 49152), cmp.Or(c.TURN.MaxPort, 65535)
 	c.TURN.PublicAddress = domain.ASCII(c.TURN.PublicAddress)
 	if c.Page == nil {
@@ -180,5 +222,7 @@ func (c Config) withDefaults() (Config, error) {
 		lease:            cmp.Or(c.tuning.lease, 6*time.Second),
 		iterations:       cmp.Or(c.tuning.iterations, auth.Iterations),
 	}
-	return c, ice.Config(c.TURN).Validate()
+	return c, cmp.Or(ice.Config(c.TURN).Validate(), auth.Site(c.Login).Validate(), c.links().Validate())
 }
+
+func (c *Config) links() ladder.Links { return ladder.Links{Server: c.PublicURL, Pages: c.ReplayPages} }

@@ -1,6 +1,7 @@
 package signal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type Account struct {
 	Name     string
 	Operator bool
 	Created  time.Time
+	// Subject is set for a site's member. Where a method takes a name, it also takes that.
+	Subject string
 }
 
 // OpenDatabase opens the one that a server has made in a [Config.DataDir]. Given the URL of a
@@ -80,7 +83,7 @@ func (d *Database) Accounts() ([]Account, error) {
 	stored, err := d.store.Accounts()
 	accounts := make([]Account, len(stored))
 	for i, a := range stored {
-		accounts[i] = Account{ID: a.ID, Name: a.Name, Operator: a.Operator, Created: a.Created}
+		accounts[i] = Account{ID: a.ID, Name: a.Name, Operator: a.Operator, Created: a.Created, Subject: a.Subject}
 	}
 	return accounts, err
 }
@@ -127,6 +130,9 @@ func (d *Database) SetOperator(name string, operator bool) error {
 func (d *Database) SetPassword(name, password string) error {
 	return d.with(name, func(a store.Account) error {
 		verifier, err := verifierFor(password)
+		if a.Subject != "" {
+			err = fmt.Errorf("%q is a site's member, and has no password here", name)
+		}
 		if err != nil {
 			return err
 		}
@@ -138,12 +144,31 @@ func (d *Database) with(name string, do func(store.Account) error) error {
 	parsed, _ := auth.ParseName(name) // A bad name has the empty key, which no account has.
 	account, err := d.store.Account(parsed.Key)
 	if errors.Is(err, store.ErrNotFound) {
+		account, err = d.member(name)
+	}
+	if errors.Is(err, store.ErrNotFound) {
 		return fmt.Errorf("no account is named %q: check the name against the list", name)
 	}
 	if err != nil {
 		return err
 	}
 	return do(account)
+}
+
+// member finds one by their subject, or else by their name.
+func (d *Database) member(text string) (store.Account, error) {
+	account, err := d.store.Members.Of(text)
+	if !errors.Is(err, store.ErrNotFound) {
+		return account, err
+	}
+	switch named, namedErr := d.store.Members.Named(auth.SiteName(text).Key); {
+	case len(named) == 1:
+		return named[0], nil
+	case len(named) > 1:
+		return account, fmt.Errorf("several members are named %q: give the subject instead", text)
+	default:
+		return account, cmp.Or(namedErr, err)
+	}
 }
 
 func verifierFor(password string) (store.Verifier, error) {

@@ -1,19 +1,21 @@
 package signal
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/ladder"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 )
 
-// Result is how a match has ended, by the word of its players. Each match has exactly one.
-// docs/security.md says what an agreed one proves.
+// Result is how a match has ended. Each match has exactly one. docs/security.md says what it proves.
 type Result struct {
 	// ID is the same each time that the result is delivered.
 	ID string `json:"id"`
-	// Game is the game's ID. Room is the room's code, and Match is as in its ui.Outcome.
+	// Game is the game's ID. Room is the room's code, or the claim room of a site's token. Match is as in its ui.Outcome.
 	Game  string    `json:"game"`
 	Room  string    `json:"room"`
 	Match int       `json:"match"`
@@ -21,7 +23,13 @@ type Result struct {
 	// Members are the machines that played, each by its own word.
 	Members []ResultMember `json:"members"`
 
-	// Agreed is set if all who finished have reported the Outcome. Otherwise that is
+	// Verified is set if a referee has simulated the match again, and has come to the Outcome. ReplayFile
+	// and ReplayPage are then where to fetch and to watch it, while it is kept.
+	Verified   bool   `json:"verified"`
+	ReplayFile string `json:"replayFile"`
+	ReplayPage string `json:"replayPage"`
+
+	// Agreed is set if all who finished have reported the Outcome, or if it is Verified. Otherwise that is
 	// nil, and Versions has each that was reported.
 	Agreed   bool      `json:"agreed"`
 	Outcome  *Outcome  `json:"outcome"`
@@ -34,6 +42,13 @@ type ResultMember struct {
 	Name string `json:"name"`
 	// Account is an [Account.ID], or 0 for a guest. A deleted account leaves neither that nor a name.
 	Account int64 `json:"account"`
+	// Subject is the claim sub of a site's token, or empty.
+	Subject string `json:"subject"`
+	// Rating is theirs after a rated match, which has changed it by RatingChange. Otherwise both are 0.
+	Rating       int `json:"rating"`
+	RatingChange int `json:"ratingChange"`
+	// Cheated is set if the referee has caught them, and has had them forfeit.
+	Cheated bool `json:"cheated"`
 	// Fate is what the match counts as for them, as in their history: "won", "lost" or "drawn". It
 	// does not count if that is "stopped", "left", "practice" or "disputed".
 	Fate string `json:"fate"`
@@ -71,19 +86,25 @@ type Standing struct {
 	Local   int    `json:"local"`
 	Name    string `json:"name"`
 	Account int64  `json:"account"`
+	Subject string `json:"subject"`
 	Won     bool   `json:"won"`
 	Score   int    `json:"score"`
 	Team    string `json:"team"`
 }
 
-func resultOf(stored store.Result) Result {
-	r := Result{ID: stored.ID, Game: stored.Game, Room: stored.Room, Match: int(stored.Match), Ended: stored.Ended.UTC(), Agreed: stored.Agreed}
+func resultOf(stored store.Result, links ladder.Links) Result {
+	r := Result{ID: stored.ID, Game: stored.Game, Room: stored.Room, Match: int(stored.Match), Ended: stored.Ended.UTC(), Agreed: stored.Agreed, Verified: stored.Verified}
+	r.ReplayFile, r.ReplayPage = links.Of(stored.Game, stored.Replay)
 	for _, e := range stored.Entrants {
 		fate := stored.FateOfEntrant(e)
 		if e.Account != 0 {
 			fate = stored.FateOf(e.Account)
 		}
-		r.Members = append(r.Members, ResultMember{int(e.ID), e.Name, e.Account, string(fate)})
+		rating := cmp.Or(e.Rating, new(proto.Rating))
+		r.Members = append(r.Members, ResultMember{
+			ID: int(e.ID), Name: e.Name, Account: e.Account, Subject: e.Subject, Fate: string(fate),
+			Rating: rating.Rating, RatingChange: rating.Change, Cheated: slices.Contains(stored.Cheats, e.ID),
+		})
 	}
 	for _, version := range stored.Versions {
 		r.Versions = append(r.Versions, outcomeOf(stored.Verdict, version))
@@ -105,7 +126,7 @@ func outcomeOf(verdict docket.Verdict, v docket.Version) Outcome {
 	for seat, p := range v.Players {
 		s := Standing{Seat: seat, Member: max(p.Member, 0), Local: p.Local, Name: p.Name, Won: p.Won, Score: p.Score, Team: p.Team}
 		if e, _ := verdict.Entrant(p.Member); p.Local == 0 {
-			s.Account = e.Account
+			s.Account, s.Subject = e.Account, e.Subject
 		}
 		if p.Member != 0 {
 			o.Players = append(o.Players, s)

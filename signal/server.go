@@ -15,11 +15,14 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/accounts"
+	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
 	"github.com/hindsight-netplay/hindsight/signal/internal/cluster"
 	"github.com/hindsight-netplay/hindsight/signal/internal/gateway"
 	"github.com/hindsight-netplay/hindsight/signal/internal/ice"
+	"github.com/hindsight-netplay/hindsight/signal/internal/ladder"
 	"github.com/hindsight-netplay/hindsight/signal/internal/monitor"
 	"github.com/hindsight-netplay/hindsight/signal/internal/operator"
+	"github.com/hindsight-netplay/hindsight/signal/internal/referee"
 	"github.com/hindsight-netplay/hindsight/signal/internal/results"
 	"github.com/hindsight-netplay/hindsight/signal/internal/rooms"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
@@ -41,6 +44,7 @@ type Server struct {
 	service  cluster.Service
 	rooms    *rooms.Registry
 	gateway  *gateway.Gateway
+	ladder   ladder.Handler
 }
 
 // New opens the database, restores its rooms, and starts any built-in TURN
@@ -106,11 +110,12 @@ func (s *Server) assemble(origins gateway.Origins) error {
 		// The rates of one address grow with the crowd that the host allows behind it.
 		crowd  = max(1, limits.ConnectionsPerAddress/256)
 		notary = docket.NewNotary(key)
+		bench  = results.NewBench(len(c.Referees))
 		relays *ice.Servers
 	)
 	s.accounts = accounts.New(s.accountsConfig(key))
 	s.rooms = rooms.New(rooms.Config{
-		Host: s.service, Store: s.store, Key: key, Monitor: s.monitor, Work: s.work, Notary: notary, Banned: s.accounts.EndBanned,
+		Host: s.service, Store: s.store, Key: key, Monitor: s.monitor, Work: s.work, Notary: notary, Banned: s.accounts.EndBanned, Refereed: bench.Refereed,
 		ICE: func(member, host string, expires time.Time) *proto.ICE {
 			return relays.ForMember(member, host, expires)
 		},
@@ -119,11 +124,12 @@ func (s *Server) assemble(origins gateway.Origins) error {
 	})
 	relays = ice.Start(ice.Config(c.TURN), c.Database != "", limits.RelayBytesPerSecond, s.monitor, s.rooms.IsMember)
 	s.gateway = gateway.New(gateway.Config{
-		Accounts: s.accounts, Service: s.service, Results: s.startResults(notary), Store: s.store, Monitor: s.monitor, Work: s.work,
-		Origins: origins, TrustedProxies: c.TrustedProxies, RelayOnly: c.RelayOnly, NoRoomList: c.NoRoomList,
+		Accounts: s.accounts, Service: s.service, Results: s.startResults(notary, bench), Store: s.store, Key: key, Monitor: s.monitor, Work: s.work,
+		Origins: origins, TrustedProxies: c.TrustedProxies, RelayOnly: c.RelayOnly, NoRoomList: c.NoRoomList, NoLadder: c.NoLadder,
 		Connections: limits.Connections, ConnectionsPerAddress: limits.ConnectionsPerAddress, RelayBytesPerSecond: limits.RelayBytesPerSecond, Crowd: crowd,
 		Ping: c.ping(), ChallengeTimeout: c.tuning.challengeTimeout, LoginTimeout: c.tuning.loginTimeout, SilenceTimeout: c.tuning.heartbeat * 7 / 2,
 	})
+	s.ladder = ladder.Handler{Store: s.store, Monitor: s.monitor, Links: c.links(), MayRead: s.gateway.MayRead, NoLadder: c.NoLadder, Secret: c.Secret}
 	wait := func() error { s.work.Wait(); return nil }
 	s.undo = append(s.undo, relays.Close, wait, s.service.Close, s.rooms.Close, s.gateway.Close)
 	// Each has its own goroutine, so that no heartbeat waits for the disk or for another node.
@@ -139,6 +145,7 @@ func (s *Server) accountsConfig(key []byte) accounts.Config {
 	config := accounts.Config{
 		Store: s.store, Key: key, Monitor: s.monitor, Shared: c.Database != "", Iterations: c.tuning.iterations,
 		Secret: c.Secret, OperatorSecret: c.OperatorSecret, NoGuests: c.NoGuests, NoRegistration: c.NoRegistration,
+		MembersOnly: c.MembersOnly, Site: auth.Site(c.Login),
 	}
 	if check := c.CheckRegistration; check != nil {
 		config.CheckRegistration = func(name string, address netip.Addr) error { return check(Registration{name, address}) }
@@ -146,17 +153,25 @@ func (s *Server) accountsConfig(key []byte) accounts.Config {
 	return config
 }
 
-func (s *Server) startResults(notary *docket.Notary) *results.Desk {
+func (s *Server) startResults(notary *docket.Notary, bench *results.Bench) *results.Desk {
 	config := results.Config{
 		Store: s.store, Notary: notary, Service: s.service, Monitor: s.monitor, Work: s.work, Keep: s.config.Limits.Results, Sweep: s.config.tuning.sweep(),
+		Bench: bench, NoLadder: s.config.NoLadder,
+		ReplayAge: time.Duration(s.config.Limits.ReplayDays) * 24 * time.Hour, ReplayBytes: s.config.Limits.ReplayStorageBytes,
+	}
+	for _, ready := range s.config.Referees {
+		config.Referees = append(config.Referees, func(ctx context.Context) (referee.Program, error) {
+			program, err := ready(ctx)
+			return referee.Program(program), err
+		})
 	}
 	if take := s.config.OnResult; take != nil {
-		config.Announce = func(ctx context.Context, r store.Result) error { return take(ctx, resultOf(r)) }
+		config.Announce = func(ctx context.Context, r store.Result) error { return take(ctx, resultOf(r, s.config.links())) }
 	}
 	return results.Start(config)
 }
 
-// ServeHTTP serves the socket, the health check, the operators' page, and
+// ServeHTTP serves the socket, the health check, the operators' page, ladders, replays, and
 // [Config.Page].
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	path := strings.TrimPrefix(r.URL.Path, "/")
@@ -166,6 +181,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.gateway.ServeHTTP(w, r)
 	case path == "healthz":
 		s.serveHealth(w)
+	case path == "ladder":
+		s.ladder.ServeLadder(w, r)
+	case strings.HasPrefix(path, ladder.ReplayFolder):
+		s.ladder.ServeReplay(w, r, path)
 	case path == "operator":
 		w.Header().Set("Location", "operator/") // Relative, since any prefix is gone.
 		w.WriteHeader(http.StatusFound)

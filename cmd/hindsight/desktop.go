@@ -36,14 +36,18 @@ func (c *desktopCmd) Run(ctx context.Context) error {
 	if c.Out == "" {
 		return become(program.Path, c.Args, program.Environ())
 	}
+	return export(program, c.Out)
+}
+
+func export(program gamebuild.Program, out string) error {
 	data, err := os.ReadFile(program.Path)
 	if err == nil {
-		err = job.WriteFile(c.Out, data, 0o755)
+		err = job.WriteFile(out, data, 0o755)
 	}
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Wrote %s.\n", c.Out)
+	fmt.Printf("Wrote %s.\n", out)
 	if program.Files != "" {
 		fmt.Printf("It needs a copy of the folder %s beside it.\n", program.Files)
 	}

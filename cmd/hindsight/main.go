@@ -30,6 +30,7 @@ type commands struct {
 	Vet     vetCmd           `cmd:"" help:"List what keeps a game from being deterministic."`
 	Build   buildCmd         `cmd:"" help:"Write a static site for a game."`
 	Desktop desktopCmd       `cmd:"" help:"Build a game for a desktop window, and run it."`
+	Referee refereeCmd       `cmd:"" help:"Build the program with which a server verifies a game's matches."`
 	Users   usersCmd         `cmd:"" help:"Manage a server's accounts."`
 	Backup  backupCmd        `cmd:"" help:"Copy a server's database, even while it runs."`
 	Copy    copyCmd          `cmd:"" help:"Copy a data folder's database into PostgreSQL."`
@@ -39,7 +40,10 @@ type commands struct {
 // version is set by the linker in a release.
 var version string
 
-func main() { job.Exit(run(os.Args[1:])) }
+func main() {
+	refereeDemo()
+	job.Exit(run(os.Args[1:]))
+}
 
 func run(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -17,7 +17,7 @@ import (
 const beTheCommand = "TEST_AS_HINDSIGHT"
 
 func TestMain(m *testing.M) {
-	if os.Getenv(beTheCommand) != "" {
+	if refereeDemo(); os.Getenv(beTheCommand) != "" {
 		go collectOnDemand()
 		main()
 		return

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -14,7 +15,7 @@ import (
 // publishGame gives a site its game: the package pkg if there is one, or else
 // the demo. It returns at once. Compiling goes on until the context ends, while
 // the site's pages say that they are waiting for it.
-func publishGame(ctx context.Context, site *web.Site, pkg, source string, log *slog.Logger) error {
+func publishGame(ctx context.Context, site *web.Site, pkg, source string, referee *latestReferee, log *slog.Logger) error {
 	if pkg == "" {
 		return publishDemo(ctx, site, source, log)
 	}
@@ -29,9 +30,14 @@ func publishGame(ctx context.Context, site *web.Site, pkg, source string, log *s
 		report := func(build web.Build, err error) {
 			build.Title = title
 			if publish(site, build, err, log); err != nil {
+				referee.set(gamebuild.Program{}, errors.New("the game does not compile"))
 				return
 			}
+			referee.outdate()
 			stopStudying = afterReloads(ctx, func(ctx context.Context) {
+				if program, err := game.Program(ctx); ctx.Err() == nil {
+					referee.set(program, err)
+				}
 				logFindings(ctx, game, log)
 				if own, err := game.Title(ctx); err == nil && own != title {
 					title, build.Title = own, own

@@ -54,7 +54,15 @@ func (c *serveCmd) Run(ctx context.Context, parsed *kong.Context) (err error) {
 		return err
 	}
 	config.Logger = log
-	if config.Page, err = c.page(ctx, links.lan, log); err != nil {
+	config.PublicURL = cmp.Or(c.PublicURL.String(), links.lan, links.local)
+	if _, named := config.ReplayPages[""]; !named && !c.NoPage && config.PublicURL != "" {
+		config.ReplayPages[""] = config.PublicURL
+	}
+	referee := newLatestReferee()
+	if c.Game != "" {
+		config.Referees = append(config.Referees, referee.await)
+	}
+	if config.Page, err = c.page(ctx, links.lan, referee, log); err != nil {
 		return err
 	}
 	server, err := signal.New(config)
@@ -72,7 +80,7 @@ func (c *serveCmd) Run(ctx context.Context, parsed *kong.Context) (err error) {
 	// A browser opens up to six connections to load a page.
 	public.ConnState = limitHTTP(max(1024, 4*config.Limits.ConnectionsPerAddress), config.TrustedProxies)
 	defer serveHTTP(public, listener, failed)()
-	log.Info("who may play", "needsSecret", strings.TrimSpace(c.Secret) != "", "guests", !c.NoGuests, "registration", !c.NoRegistration)
+	log.Info("who may play", "needsSecret", strings.TrimSpace(c.Secret) != "", "guests", !c.NoGuests && !c.MembersOnly, "registration", !c.NoRegistration && !c.MembersOnly)
 	links.print(c.PublicURL.String(), c.Game != "" && !c.NoPage)
 
 	select {
@@ -84,7 +92,7 @@ func (c *serveCmd) Run(ctx context.Context, parsed *kong.Context) (err error) {
 	}
 }
 
-func (c *serveCmd) page(ctx context.Context, lanURL string, log *slog.Logger) (http.Handler, error) {
+func (c *serveCmd) page(ctx context.Context, lanURL string, referee *latestReferee, log *slog.Logger) (http.Handler, error) {
 	if c.NoPage {
 		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, "This Hindsight server has no page. It connects the players of games that are hosted elsewhere.", http.StatusNotFound)
@@ -94,7 +102,7 @@ func (c *serveCmd) page(ctx context.Context, lanURL string, log *slog.Logger) (h
 	if err != nil {
 		return nil, err
 	}
-	return site, publishGame(ctx, site, c.Game, c.Source, log)
+	return site, publishGame(ctx, site, c.Game, c.Source, referee, log)
 }
 
 // links are the URLs of a listener. Either may be empty.

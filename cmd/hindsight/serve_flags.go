@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal"
 )
 
@@ -29,8 +30,16 @@ type serveCmd struct {
 	AllowOrigin    []string `group:"Access" env:"HINDSIGHT_ALLOW_ORIGIN" placeholder:"ORIGIN" help:"Other sites whose pages may connect. Default any."`
 	AllowEmbed     []string `group:"Access" env:"HINDSIGHT_ALLOW_EMBED" placeholder:"ORIGIN" help:"Sites that may embed the page. Default any."`
 
-	ResultsURL    string `group:"Results" env:"HINDSIGHT_RESULTS_URL" placeholder:"URL" help:"Post each match's result here."`
-	ResultsSecret string `group:"Results" env:"HINDSIGHT_RESULTS_SECRET" placeholder:"S" help:"Sign them with this: whsec_ and 24 or more random bytes in base64."`
+	LoginSecret   string `group:"A site's members" env:"HINDSIGHT_LOGIN_SECRET" placeholder:"S" help:"Log in whoever has a JWT that is signed with this, by HS256."`
+	LoginKeys     string `group:"A site's members" env:"HINDSIGHT_LOGIN_KEYS" placeholder:"URL" help:"The same, by a key of the set at this address."`
+	LoginAudience string `group:"A site's members" env:"HINDSIGHT_LOGIN_AUDIENCE" placeholder:"TEXT" help:"What their claim aud must have. Default hindsight."`
+	MembersOnly   bool   `group:"A site's members" env:"HINDSIGHT_MEMBERS_ONLY" help:"Admit nobody else."`
+
+	Referee       []string `group:"Results" env:"HINDSIGHT_REFEREE" placeholder:"FILE" help:"Verify a game's matches with this program, from hindsight referee."`
+	ReplayPage    []string `group:"Results" env:"HINDSIGHT_REPLAY_PAGE" placeholder:"[GAME=]URL" help:"The game's page, for links to replays. Default the server's own."`
+	NoLadder      bool     `group:"Results" env:"HINDSIGHT_NO_LADDER" help:"Keep no ratings or best scores."`
+	ResultsURL    string   `group:"Results" env:"HINDSIGHT_RESULTS_URL" placeholder:"URL" help:"Post each match's result here."`
+	ResultsSecret string   `group:"Results" env:"HINDSIGHT_RESULTS_SECRET" placeholder:"S" help:"Sign them with this: whsec_ and 24 or more random bytes in base64."`
 
 	tlsFlags
 	TrustedProxy []ipRange `group:"TLS and proxies" env:"HINDSIGHT_TRUSTED_PROXY" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`
@@ -50,6 +59,8 @@ type serveCmd struct {
 	MaxRelayRate             byteSize `group:"Limits" env:"HINDSIGHT_MAX_RELAY_RATE" placeholder:"SIZE" help:"Relayed for one member in a second. Default 2MiB."`
 	MaxSnapshotStorage       byteSize `group:"Limits" env:"HINDSIGHT_MAX_SNAPSHOT_STORAGE" placeholder:"SIZE" help:"Memory for saved games. Default 512MiB."`
 	MaxResults               limit    `group:"Limits" env:"HINDSIGHT_MAX_RESULTS" placeholder:"N" help:"Results of matches to keep. Default 100000."`
+	MaxReplayDays            limit    `group:"Limits" env:"HINDSIGHT_MAX_REPLAY_DAYS" placeholder:"N" help:"How long replays are kept. Default 30."`
+	MaxReplayStorage         byteSize `group:"Limits" env:"HINDSIGHT_MAX_REPLAY_STORAGE" placeholder:"SIZE" help:"Room for them in the database. Default 1GiB."`
 
 	MetricsListen string     `group:"Monitoring" env:"HINDSIGHT_METRICS_LISTEN" placeholder:"ADDR" help:"Serve Prometheus metrics here, such as 127.0.0.1:9090."`
 	LogLevel      slog.Level `group:"Monitoring" env:"HINDSIGHT_LOG_LEVEL" placeholder:"LEVEL" help:"debug, info, warn or error. Default info."`
@@ -86,6 +97,8 @@ func (c *serveCmd) signalConfig() (config signal.Config, err error) {
 		DataDir: c.Data, Database: c.Database, Node: signal.Node{Listen: c.NodeListen, URL: c.NodeURL},
 		Secret: c.Secret, OperatorSecret: c.OperatorSecret,
 		NoGuests: c.NoGuests, NoRegistration: c.NoRegistration, NoRoomList: c.NoRoomList, RelayOnly: c.RelayOnly,
+		Login: signal.Login{Secret: c.LoginSecret, KeysURL: c.LoginKeys, Audience: c.LoginAudience}, MembersOnly: c.MembersOnly,
+		NoLadder: c.NoLadder, ReplayPages: map[string]string{},
 		AllowedOrigins: c.AllowOrigin, TrustedProxies: prefixes(c.TrustedProxy),
 		TURN: signal.TURN{
 			Listen: strings.TrimSpace(c.TurnListen), PublicAddress: strings.TrimSpace(c.TurnAddress),
@@ -96,6 +109,7 @@ func (c *serveCmd) signalConfig() (config signal.Config, err error) {
 			Connections: int(c.MaxConnections), ConnectionsPerAddress: int(c.MaxConnectionsPerAddress),
 			Rooms: int(c.MaxRooms), RoomsPerAddress: int(c.MaxRoomsPerAddress),
 			RelayBytesPerSecond: int(c.MaxRelayRate), SnapshotStorageBytes: int(c.MaxSnapshotStorage), Results: int(c.MaxResults),
+			ReplayDays: int(c.MaxReplayDays), ReplayStorageBytes: int(c.MaxReplayStorage),
 		},
 	}
 	if len(config.AllowedOrigins) > 0 && c.PublicURL.Host != "" { // A proxy may hide that this is the page's own.
@@ -111,7 +125,14 @@ func (c *serveCmd) signalConfig() (config signal.Config, err error) {
 	if host := c.PublicURL.Hostname(); config.TURN.PublicAddress == "" && c.Database == "" && !strings.Contains(host, ":") {
 		config.TURN.PublicAddress = host
 	}
-	if c.ResultsURL != "" {
+	for _, page := range c.ReplayPage {
+		if game, address, named := strings.Cut(strings.TrimSpace(page), "="); named && !strings.Contains(game, "://") {
+			config.ReplayPages[proto.Series(game)] = address
+		} else {
+			config.ReplayPages[""] = strings.TrimSpace(page)
+		}
+	}
+	if config.Referees, err = c.referees(); err == nil && c.ResultsURL != "" {
 		config.OnResult, err = signal.Webhook(c.ResultsURL, c.ResultsSecret)
 	}
 	return config, err

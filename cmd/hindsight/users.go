@@ -16,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/alecthomas/kong"
+
 	"github.com/hindsight-netplay/hindsight/signal"
 )
 
@@ -68,7 +69,7 @@ func (c *listUsersCmd) Run(users *usersCmd) error {
 func printAccountsJSON(accounts []signal.Account) error {
 	out := json.NewEncoder(os.Stdout)
 	for _, a := range accounts {
-		if err := out.Encode(map[string]any{"id": a.ID, "name": a.Name, "operator": a.Operator, "created": a.Created.UTC()}); err != nil {
+		if err := out.Encode(map[string]any{"id": a.ID, "name": a.Name, "subject": a.Subject, "operator": a.Operator, "created": a.Created.UTC()}); err != nil {
 			return err
 		}
 	}
@@ -82,6 +83,8 @@ func printAccounts(accounts []signal.Account) error {
 		status := "player"
 		if a.Operator {
 			status = "operator"
+		} else if a.Subject != "" {
+			status = "member"
 		}
 		fmt.Fprintf(out, "%s\t%s\t%s\n", a.Name, status, a.Created.UTC().Format(time.DateOnly))
 	}
@@ -89,7 +92,7 @@ func printAccounts(accounts []signal.Account) error {
 }
 
 type accountArg struct {
-	Name string `arg:"" help:"The account's name."`
+	Name string `arg:"" help:"The account's name, or a site member's subject."`
 }
 
 // passwordSource has no flag for the password itself, which other users of the

@@ -8,6 +8,7 @@ type Entry struct {
 	Secret    string `env:"HINDSIGHT_SECRET" placeholder:"S" help:"The server's secret."`
 	Name      string `placeholder:"NAME" help:"The name to play under."`
 	Password  string `env:"HINDSIGHT_PASSWORD" placeholder:"P" help:"Log in to the account --name."`
+	Token     string `env:"HINDSIGHT_TOKEN" placeholder:"T" help:"Log in as a site's member, with a JWT that the site has signed."`
 	Register  bool   `help:"Make that account first."`
 	Resume    string `placeholder:"FILE" help:"Keep a token in this file, to get the same seat back after a crash. Progress and unsent results are kept beside it."`
 	Continue  string `placeholder:"FILE" help:"Open a room that continues this saved match."`

@@ -49,7 +49,7 @@ func parse(text string) (*Job, error) {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	decoder.DisallowUnknownFields()
 	var j Job
-	if decoder.Decode(&j) != nil || j.Bot == nil && j.Sim == nil && j.Verify == nil && !j.Title {
+	if decoder.Decode(&j) != nil || j.Bot == nil && j.Sim == nil && j.Verify == nil && j.Referee == nil && !j.Title {
 		return nil, errOtherVersion
 	}
 	return &j, nil

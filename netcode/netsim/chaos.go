@@ -31,7 +31,7 @@ const (
 // network, how often inputs change, and which faults strike when: damaged states, crashes, reloads, frozen
 // tabs, slow machines and lines, partitions, one-way cuts, pauses, resyncs, concessions, kicks, edits in the lobby, newcomers,
 // crowds of spectators, and the loss of a socket, or of the server for several matches. In some runs machines have several players.
-// Players send random commands, if the game has any. If it has saves, half of the runs continue one.
+// Players send random commands, if the game has any. If it has saves, half of the runs continue one. With an even seed the server has a referee.
 //
 // It returns an error, with a log of the faults, if members ever disagree unnoticed, if a match
 // does not have one ending for the server and every screen, if anyone gains by quitting, if a command
@@ -65,6 +65,9 @@ func chaos[S, I any](g netcode.Game[S, I], seed uint64, sample sampler) error {
 		if s.saved, err = playAndSave(g, seed, s.players); err != nil {
 			return err
 		}
+	}
+	if seed%2 == 0 {
+		w.server.referee = refereeOf(g)
 	}
 	if g.Think != nil {
 		w.thinkTime = s.upTo(3 * time.Second)

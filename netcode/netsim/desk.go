@@ -1,7 +1,10 @@
 package netsim
 
 import (
+	"bytes"
 	"cmp"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +12,8 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/referee"
 )
 
 // desk keeps the server's records of matches, as its database does: each change is stored before it is answered.
@@ -20,6 +25,9 @@ type desk struct {
 	up          time.Time
 	attendances uint64
 
+	// referee, if set, answers a hearing.
+	referee func(*docket.Hearing) docket.Answer
+
 	open     map[string]*openMatch
 	closed   map[string]docket.Verdict
 	verdicts []docket.Verdict // in order
@@ -27,7 +35,8 @@ type desk struct {
 
 type openMatch struct {
 	docket.Record
-	due time.Time
+	due      time.Time
+	exhibits map[proto.ID][]byte
 }
 
 // attendance is the match that a socket's player is in.
@@ -44,31 +53,60 @@ func (d *desk) now() time.Time { return time.Unix(0, 0).Add(d.clock.now) }
 
 func (d *desk) start() { d.runs, d.up = d.runs+1, d.now() }
 
-// file returns the answer to a filing, or nil.
-func (d *desk) file(k *socket, sent *proto.Filing) *proto.Receipt {
+// file returns the answer to a filing, and what to pass on of it. Either may be nil.
+func (d *desk) file(k *socket, sent *proto.Filing) (*proto.Receipt, *proto.Shown) {
 	f := d.Open(d.now(), sent, k.join.Token)
 	if f == nil {
-		return &proto.Receipt{Number: sent.Number, Closed: true}
+		return &proto.Receipt{Number: sent.Number, Closed: true}, nil
 	}
 	if f.Attends && f.ID != k.attends.match {
 		d.disconnect(k, docket.CutOff)
 		d.attendances++
 		k.attends = attendance{f.ID, docket.Socket{Server: fmt.Sprint(d.runs), Number: d.attendances}}
 	}
+	var receipt proto.Receipt
 	if _, closed := d.closed[f.ID]; !closed {
-		m := cmp.Or(d.open[f.ID], new(openMatch))
+		m := cmp.Or(d.open[f.ID], &openMatch{exhibits: map[proto.ID][]byte{}})
 		if !m.File(d.now(), f, k.attends.socket) {
-			return nil
+			return nil, nil
 		}
-		d.open[f.ID] = m
+		if d.open[f.ID] = m; d.referee != nil {
+			receipt.Wants = d.takePiece(m, f)
+		}
 		d.decide(f.ID)
 	}
-	var receipt proto.Receipt
 	if verdict, closed := d.closed[f.ID]; closed {
 		receipt = verdict.Receipt()
 	}
 	receipt.Number = sent.Number
-	return &receipt
+	return &receipt, f.Shown()
+}
+
+// takePiece has an exhibit heard as soon as it is whole.
+func (d *desk) takePiece(m *openMatch, f *docket.Filing) (wants *int) {
+	taken, wants := m.TakePiece(d.now(), f)
+	if taken == nil {
+		return wants
+	}
+	exhibit := append(m.exhibits[taken.By][:taken.Offset], taken.Data...) //nolint:gocritic // It is put back.
+	if m.exhibits[taken.By] = exhibit; taken.Last {
+		sum := sha256.Sum256(exhibit)
+		h := m.Hearing(taken.By, exhibit, sum[:])
+		m.Find(h, sum[:], d.referee(h).Finding)
+	}
+	return wants
+}
+
+// refereeOf returns a game's, which it asks as a server does.
+func refereeOf[S, I any](g netcode.Game[S, I]) func(*docket.Hearing) docket.Answer {
+	return func(h *docket.Hearing) (answer docket.Answer) {
+		var out bytes.Buffer
+		question, _ := json.Marshal(h) // It is plain data.
+		if err := cmp.Or(referee.Answer(g, bytes.NewReader(question), &out), json.Unmarshal(out.Bytes(), &answer)); err != nil {
+			answer.Doubt = err.Error()
+		}
+		return answer
+	}
 }
 
 func (d *desk) disconnect(k *socket, how docket.Presence) {
@@ -81,7 +119,7 @@ func (d *desk) disconnect(k *socket, how docket.Presence) {
 func (d *desk) decide(id string) {
 	m, runs := d.open[id], func(server string) bool { return server == fmt.Sprint(d.runs) }
 	var verdict *docket.Verdict
-	if verdict, m.due = m.Decide(docket.Circumstances{Now: d.now(), Up: d.up, Runs: runs}); verdict != nil {
+	if verdict, m.due = m.Decide(docket.Circumstances{Now: d.now(), Up: d.up, Runs: runs, Refereed: d.referee != nil}); verdict != nil {
 		delete(d.open, id)
 		d.closed[id], d.verdicts = *verdict, append(d.verdicts, *verdict)
 	}

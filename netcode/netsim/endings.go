@@ -81,7 +81,9 @@ func (e *endings) check(verdicts []docket.Verdict, dropIn bool) error {
 		if _, twice := byMatch[v.MatchID]; twice || !v.Agreed {
 			return fmt.Errorf("match %d has different results, though nobody has lied: %+v", v.Match, v)
 		}
-		byMatch[v.MatchID] = v
+		if byMatch[v.MatchID] = v; len(v.Cheats) > 0 {
+			return fmt.Errorf("match %d has cheats, though nobody has lied: %+v", v.Match, v)
+		}
 	}
 	for p := range e.last {
 		v, ended := byMatch[p.match]
@@ -139,7 +141,10 @@ func (w *world) skip(d time.Duration) {
 func (w *world) visit(c *client) {
 	for courier, now := report.NewCourier(c.shelf), time.Duration(0); courier.Undelivered() > 0 && now < time.Minute; now += time.Second {
 		var receipts []*proto.Receipt
-		courier.Deliver(now, func(msg proto.Live) { receipts = append(receipts, w.server.file(new(socket), msg.Filing)) })
+		courier.Deliver(now, func(msg proto.Live) {
+			receipt, _ := w.server.file(new(socket), msg.Filing)
+			receipts = append(receipts, receipt)
+		})
 		for _, r := range receipts {
 			if r != nil {
 				courier.Receive(r)

@@ -84,10 +84,6 @@ func (s *server) housekeeping() {
 // Send implements hub.Sockets.
 func (s *server) Send(to proto.Peer, msg proto.Live) {
 	if k := s.sockets[to]; k != nil {
-		if msg.Joined != nil {
-			entrant := docket.Entrant{ID: to.ID, Name: s.room.NameOf(to.ID), Account: k.client.account}
-			msg.Joined.Ticket = s.Issue(s.now(), roomCode, entrant, k.join)
-		}
 		k.down.send(0, func() { k.client.fromServer(k, msg) })
 	}
 }
@@ -123,7 +119,8 @@ func (s *server) dial(c *client, join proto.Join) *socket {
 			return
 		}
 		k.peer, s.sockets[peer] = peer, k
-		s.room.Welcome(peer)
+		entrant := docket.Entrant{ID: peer.ID, Name: s.room.NameOf(peer.ID), Account: c.account}
+		s.room.Welcome(peer, join.Key, s.Issue(s.now(), roomCode, entrant, join))
 	})
 	return k
 }
@@ -166,10 +163,16 @@ func (s *server) handle(k *socket, msg proto.Live) {
 		s.inspect(k.peer, &msg)
 	}
 	if msg.Filing != nil {
-		if receipt := s.file(k, msg.Filing); receipt != nil {
+		receipt, shown := s.file(k, msg.Filing)
+		if receipt != nil {
 			s.Send(k.peer, proto.Live{Receipt: receipt})
 		}
-		return
+		if msg = (proto.Live{Shown: shown}); shown == nil {
+			return
+		}
+	}
+	if msg.Roll != nil {
+		msg.Roll = &proto.Roll{Refereed: s.referee != nil}
 	}
 	if refusal := s.room.Handle(s.net.now, k.peer, msg); refusal != nil {
 		s.disconnect(k, false)

@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -21,6 +22,8 @@ type door struct {
 	warn func(*proto.Error)
 	// loggedIn, if set, comes between a login and the join.
 	loggedIn func(context.Context, *signalclient.Client, proto.Identity) error
+	// pass logs in again, whenever a site's token expires.
+	pass string
 	// newName, if set, replaces the guest's name the next time.
 	newName atomic.Pointer[string]
 }
@@ -56,7 +59,7 @@ func newDoor(link, game string, life proto.Life, opts Options) (*door, error) {
 	}
 	join := proto.Join{
 		Game: game, Build: proto.Build(stamp.Build), Token: token, Key: proto.PublicKeyOf(token), Life: life,
-		Device: opts.Device, Quick: opts.Quick, Spectates: opts.Spectate, Direct: opts.Direct && !opts.RelayOnly,
+		Device: opts.Device, Quick: opts.Quick, Patient: opts.Patient, Spectates: opts.Spectate, Direct: opts.Direct && !opts.RelayOnly,
 	}
 	return &door{link: parsed, opts: opts, join: join}, nil
 }
@@ -104,6 +107,7 @@ func (d *door) ask(ctx context.Context, client *signalclient.Client) (admission,
 			return a, ctx.Err()
 		}
 	}
+	d.opts.AccountToken = cmp.Or(d.pass, d.opts.AccountToken)
 	d.link.Room, d.join.Again, d.join.Quick = a.joined.Code, true, false
 	return a, nil
 }
@@ -111,7 +115,7 @@ func (d *door) ask(ctx context.Context, client *signalclient.Client) (admission,
 func (d *door) identify(ctx context.Context, client *signalclient.Client) error {
 	if d.opts.AccountToken != "" {
 		who, err := client.Resume(ctx, d.opts.AccountToken)
-		if err == nil && d.loggedIn != nil {
+		if d.pass, d.join.Spectates = who.Token, d.join.Spectates || who.Spectator; err == nil && d.loggedIn != nil {
 			err = d.loggedIn(ctx, client, who)
 		}
 		return err

@@ -8,7 +8,8 @@ type Options struct {
 	Name string
 	// Secret is the server's, if it has one.
 	Secret string
-	// AccountToken, from [Login] or [Register], joins as that account.
+	// AccountToken, from [Login] or [Register], joins as that account. A JWT from a site joins as its
+	// member, in any room that it names. It need be valid only as the peer joins.
 	AccountToken string
 	// ResumeToken, from an earlier [Peer.ResumeToken], takes back that member's
 	// place in the room.
@@ -20,6 +21,9 @@ type Options struct {
 	// Quick, with a link that names no room, prefers a stranger's room that was
 	// opened the same way, and has too few people for the game, to a new one.
 	Quick bool
+	// Patient, with Quick, waits for a stranger of a near rating and a short round trip, and asks less as time passes.
+	// The program must then send [ui.QuickMatch], and heed [ui.View.Requeue].
+	Patient bool
 	// Spectate joins without taking a seat.
 	Spectate bool
 

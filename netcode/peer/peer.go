@@ -80,7 +80,7 @@ func Join[S, I any](ctx context.Context, game netcode.Game[S, I], link string, r
 	}
 	rigged := rig.From(ctx)
 	p.member, err = room.New(room.Config[S, I]{
-		Game: game, Life: life, Token: door.join.Token, Seed: random(), Spectate: opts.Spectate, Shelf: opts.Reports,
+		Game: game, Life: life, Token: door.join.Token, Seed: random(), Spectate: true, Shelf: opts.Reports,
 		Progress: p.keeping, Continue: opts.Continue,
 		Read: p.readLocal, Network: p.network, CorruptAt: rigged.CorruptAt, Lenient: rigged.Lenient,
 	})
@@ -93,13 +93,16 @@ func Join[S, I any](ctx context.Context, game netcode.Game[S, I], link string, r
 	if err != nil {
 		return nil, explain(err)
 	}
-	p.invite, p.resumeToken, p.secret, p.accountToken, p.door = door.link, door.join.Token, opts.Secret, opts.AccountToken, door
+	p.invite, p.resumeToken, p.secret, p.accountToken, p.door = door.link, door.join.Token, opts.Secret, door.opts.AccountToken, door
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	ctx, p.stop = context.WithCancel(context.WithoutCancel(ctx))
 	p.clock.start(game.WithDefaults().TickRate, p.Wake)
 	p.startNetwork(proto.Peer{ID: first.joined.ID, Life: life}, opts)
+	if !door.join.Spectates {
+		_ = p.member.Do(0, ui.Command{Do: ui.Sit}) // That is refused only to one who must watch.
+	}
 	p.connected(0, first)
 	p.advance()
 	go p.stayConnected(ctx, door, first)
@@ -234,7 +237,7 @@ func (p *Peer[S, I]) Wake() {
 }
 
 // leaveTimeout is a little above the time that the room gives itself.
-const leaveTimeout = 3 * time.Second
+const leaveTimeout = 4 * time.Second
 
 // Leave says goodbye, gives up this member's place, and ends the peer. It blocks
 // until the others have heard, for a few seconds at most. A player who leaves a match forfeits it.

@@ -1,6 +1,7 @@
 package peer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -50,7 +51,7 @@ func newKeeping[S, I any](game netcode.Game[S, I], store Store) *keeping {
 func (k *keeping) loggedIn(ctx context.Context, client *signalclient.Client, who proto.Identity) (err error) {
 	k.identified.Do(func() {
 		if who.Account && k.config.Version > 0 {
-			k.config.Account = who.Name
+			k.config.Account = cmp.Or(memberMark(who.Subject), who.Name)
 			k.Keeper = progress.New(k.config)
 			err = k.sync(ctx, client)
 		}
@@ -124,4 +125,12 @@ func (p *Peer[S, I]) sendProgress() {
 		defer cancel()
 		_ = p.keeping.visit(ctx, p.invite.Server, Options{Secret: p.secret, AccountToken: p.accountToken}) // The view tells.
 	}
+}
+
+// memberMark names a site's member as no account is named, since their own name may change.
+func memberMark(subject string) string {
+	if subject == "" {
+		return ""
+	}
+	return " " + subject
 }

@@ -18,6 +18,8 @@ type View struct {
 	// Public rooms are listed for strangers. CanPublish is set if the server has such a list.
 	Public     bool `json:"public"`
 	CanPublish bool `json:"canPublish"`
+	// Reserved is set if the room is a site's. Its admin can't lock it, or remove anyone.
+	Reserved bool `json:"reserved"`
 	// Waiting says what the room waits for: in the Loading phase to get in, and
 	// in the lobby to start.
 	Waiting string `json:"waiting"`
@@ -66,6 +68,8 @@ type View struct {
 	Outcome *Outcome `json:"outcome"`
 	// Verdict is that outcome in a few words, for this member.
 	Verdict string `json:"verdict"`
+	// Ruling is set for a player once the server's referee has verified that outcome.
+	Ruling *Ruling `json:"ruling"`
 	// Unreported counts the matches whose end the server has yet to hear of from this player.
 	Unreported int `json:"unreported"`
 	// FixedDelay is the input delay that the player chose, or -1 if it adapts.
@@ -77,6 +81,15 @@ type View struct {
 
 	// Problem is set in the Failed phase.
 	Problem *Problem `json:"problem"`
+}
+
+// Ruling is what follows from a verified result.
+type Ruling struct {
+	// Replay, if set, names the server's replay of the match, as the page's ?replay takes it.
+	Replay string `json:"replay"`
+	// Rating is this player's, which the match has changed by Change. It is 0 if the match is not rated.
+	Rating int `json:"rating"`
+	Change int `json:"change"`
 }
 
 // Saved describes a saved match.

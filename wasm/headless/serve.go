@@ -2,11 +2,16 @@ package headless
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/referee"
 )
 
 // Serve returns at once, unless the hindsight command handed this process a job.
@@ -40,9 +45,23 @@ func run[S, I any](ctx context.Context, game netcode.Game[S, I], j job.Job, else
 	switch {
 	case j.Bot != nil:
 		return runBot(ctx, game, *j.Bot, p)
+	case j.Referee != nil:
+		go watchMemory(j.Referee.MaxMemory)
+		return referee.Answer(game, os.Stdin, out)
 	case j.Sim != nil:
 		return runSim(ctx, game, *j.Sim, elsewhere, p)
 	default:
 		return runVerify(game, *j.Verify, p)
+	}
+}
+
+// watchMemory ends the program once it holds more than so many bytes.
+func watchMemory(most uint64) {
+	debug.SetMemoryLimit(int64(most / 2))
+	used := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	for range time.Tick(10 * time.Millisecond) {
+		if metrics.Read(used); used[0].Value.Uint64()-used[1].Value.Uint64() > most {
+			job.Exit(fmt.Errorf("it took over %d MiB of memory", most>>20))
+		}
 	}
 }

@@ -79,7 +79,7 @@ func TestImportsPointOneWay(t *testing.T) {
 var roomParts = []string{"term trace", "message notice", "roster mend", "membership", "match lobby chat", "report", "feed view"}
 
 // serverParts are likewise.
-var serverParts = []string{"limits socket mesh work store", "auth refuse operator turn", "monitor", "accounts ice results rooms", "cluster", "gateway"}
+var serverParts = []string{"rating", "limits socket mesh work store referee", "auth refuse operator turn", "monitor", "accounts ice ladder results rooms", "cluster", "gateway"}
 
 func TestNoPartOfTheServerCallsUpward(t *testing.T) {
 	callsDownward(t, "signal/internal/", serverParts)

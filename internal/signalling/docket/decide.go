@@ -24,6 +24,8 @@ type Circumstances struct {
 	Now, Up time.Time
 	// Runs reports whether a Socket's server does.
 	Runs func(server string) bool
+	// Refereed is set if the service has a referee for the record's Rules.
+	Refereed bool
 }
 
 // Decide returns the verdict on a record that is not empty, or else when to ask again.
@@ -37,10 +39,23 @@ func (r *Record) Decide(c Circumstances) (_ *Verdict, again time.Time) {
 			v.become(c.Now, CutOff)
 		}
 	}
+	word, again := r.byWord(c)
+	if word == nil || !c.Refereed {
+		return word, again
+	}
+	return r.review(c, word)
+}
+
+// byWord goes by what the players have said.
+func (r *Record) byWord(c Circumstances) (_ *Verdict, again time.Time) {
 	if finisher := r.finisher(); finisher != nil {
 		return r.conclude(c, finisher)
 	}
-	r.Concluded = time.Time{}
+	if r.Concluded = (time.Time{}); c.Refereed {
+		if verdict, again := r.stall(c); verdict != nil || !again.IsZero() {
+			return verdict, again
+		}
+	}
 	return r.lapse(c)
 }
 
@@ -49,12 +64,12 @@ func (v *Voice) ended() bool { return v.Said.Stand == proto.Over || v.Said.Stand
 // backs reports whether a voice's own simulation has ended as another's.
 func (v *Voice) backs(other *Voice) bool { return v.ended() && bytes.Equal(v.Said.Sum, other.Said.Sum) }
 
-// finisher returns the first player to have come to an end that was compared: by the players, or
-// here. One that was not may be that of a damaged state, and counts for nothing.
+// finisher returns the first player to have come to an end that was compared: by the players,
+// here, or by the referee. One that was not may be that of a damaged state, and counts for nothing.
 func (r *Record) finisher() (first *Voice) {
 	for _, v := range r.Voices {
 		differs := func(id proto.ID) bool { return r.voice(id) == nil || !r.voice(id).backs(v) }
-		compared := v.Said.Stand == proto.Finished || v.Said.Stand == proto.Over && !slices.ContainsFunc(v.Said.With, differs)
+		compared := v.Said.Stand == proto.Finished || v.Said.Stand == proto.Over && (r.proves(v) || !slices.ContainsFunc(v.Said.With, differs))
 		if compared && r.result(v) != nil && (first == nil || v.Said.Term.Compare(first.Said.Term) < 0) {
 			first = v
 		}
@@ -76,6 +91,8 @@ func (r *Record) conclude(c Circumstances, finisher *Voice) (_ *Verdict, again t
 		case slices.Contains(v.Said.Unmet, finisher.ID): // It has gone on from the server's copy, unaware of the end.
 		case stand == proto.Finished, stand == proto.Objects:
 			objectors, rivalled = append(objectors, v), rivalled || stand == proto.Finished
+		case stand.InPlay() && v.Presence == Attends && c.Refereed && !finisher.hasVouched(v, r.result(finisher).Frames): // It may yet prove another end.
+			objectors, again = append(objectors, v), r.Concluded.Add(BreakTime)
 		case stand.InPlay() && v.Presence == Attends: // It is still playing, and so was never told.
 			objectors, again = append(objectors, v), later(again, later(v.Since, r.Concluded).Add(AnswerTime))
 		case stand.InPlay() && v.Presence == CutOff:
@@ -94,6 +111,11 @@ func (r *Record) conclude(c Circumstances, finisher *Voice) (_ *Verdict, again t
 		return r.verdict(true, versions, finisher), again
 	}
 	return r.verdict(false, append(versions, r.objections(objectors)...), finisher), again
+}
+
+// hasVouched reports whether the voice's exhibit has another player's word for so many frames.
+func (v *Voice) hasVouched(other *Voice, frames int) bool {
+	return v.Evidence.Finding != nil && v.Evidence.Finding.Doubt == "" && v.Evidence.Finding.Vouched[other.ID] >= frames
 }
 
 // objections returns the versions of those who contradict a finisher.
@@ -207,9 +229,9 @@ func undecided(r proto.Result) proto.Result {
 
 // verdict is given one of those who were there at the end.
 func (r *Record) verdict(agreed bool, versions []Version, last *Voice) *Verdict {
-	verdict := Verdict{Game: r.Game, MatchID: r.MatchID, Agreed: agreed, Versions: versions}
+	verdict := Verdict{Game: r.Game, MatchID: r.MatchID, DropIn: r.DropIn, Agreed: agreed, Versions: versions}
 	for _, v := range r.Voices {
-		if !v.Heard {
+		if !v.Heard && !slices.ContainsFunc(r.Voices, func(w *Voice) bool { return w.Evidence.Finding != nil && w.Evidence.Finding.Vouched[v.ID] > 0 }) {
 			continue
 		}
 		e := v.Entrant

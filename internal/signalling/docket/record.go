@@ -15,14 +15,17 @@ const maxVoices = 128
 // Record is what the server knows of a match that has no verdict yet. The zero value is that of
 // a match that it has not heard of. Its JSON form is part of the database's format.
 type Record struct {
-	Room string `json:"room"`
-	Game string `json:"game"`
+	Room  string `json:"room"`
+	Game  string `json:"game"`
+	Rules string `json:"rules,omitempty"`
 	proto.MatchID
 	DropIn bool `json:"dropIn,omitempty"`
 	// Voices has all who are known to have played, and so have a say.
 	Voices []*Voice `json:"voices"`
 	// Results has those that the voices' sums stand for, as far as they have come.
 	Results []Known `json:"results"`
+	// HasExhibits is set once any piece of one has been taken.
+	HasExhibits bool `json:"hasExhibits,omitempty"`
 	// Concluded is when the server first knew that some players had finished.
 	Concluded time.Time `json:"concluded,omitzero"`
 }
@@ -49,6 +52,14 @@ type Voice struct {
 	Presence Presence  `json:"presence"`
 	Since    time.Time `json:"since"`
 	Socket   Socket    `json:"socket,omitzero"`
+
+	// Key is known from any ticket of theirs. SaidAt is when the statement came, and ShowSince when its Show last changed.
+	Key       []byte    `json:"key,omitempty"`
+	SaidAt    time.Time `json:"saidAt,omitzero"`
+	ShowSince time.Time `json:"showSince,omitzero"`
+	// Showed is set if the player's input has been passed on. It is not if another has brought the statement.
+	Showed   bool     `json:"showed,omitempty"`
+	Evidence Evidence `json:"evidence,omitzero"`
 }
 
 // Presence is what the server can tell of a player by their socket.
@@ -98,7 +109,7 @@ func (r *Record) result(v *Voice) *proto.Result {
 // match, and for whoever one with a say has played with.
 func (r *Record) File(now time.Time, f *Filing, by Socket) (heard bool) {
 	if r.Empty() {
-		*r = Record{Room: f.own.Room, Game: f.own.Game, MatchID: f.own.MatchID, DropIn: f.own.DropIn}
+		*r = Record{Room: f.own.Room, Game: f.own.Game, Rules: f.own.Rules, MatchID: f.own.MatchID, DropIn: f.own.DropIn}
 		r.admit(now, f.own.Starters)
 	}
 	// Who came later is vouched for by an earlier one.
@@ -112,7 +123,13 @@ func (r *Record) File(now time.Time, f *Filing, by Socket) (heard bool) {
 	if v == nil || !v.Heard {
 		return false
 	}
+	for _, t := range f.tickets {
+		if silent := r.voice(t.ID); silent != nil && silent.Key == nil {
+			silent.Entrant, silent.Key = t.Entrant, t.Key
+		}
+	}
 	if f.Attends {
+		v.Showed = v.Showed || f.Shown() != nil && v.Said.Show != nil && v.Said.Number == f.own.Number
 		v.Socket = by
 		v.become(now, Attends)
 	}
@@ -130,8 +147,9 @@ func (r *Record) take(now time.Time, d Deposition) bool {
 		return true
 	}
 	if !v.Heard { // Logging in or out later changes nothing of who wins or loses.
-		v.Entrant = d.Entrant
+		v.Entrant, v.Key = d.Entrant, d.Key
 	}
+	v.expect(now, d.Statement)
 	if !bytes.Equal(v.Said.Sum, d.Sum) {
 		v.SumSince = now
 	}

@@ -10,10 +10,17 @@ import (
 type Verdict struct {
 	Game string `json:"game"`
 	proto.MatchID
+	DropIn bool `json:"dropIn,omitempty"`
 	Agreed bool `json:"agreed"`
+	// Verified is set if the referee has reproduced it from the exhibit of the Prover, or has caught Cheats.
+	// Replay is the link of that exhibit's replay.
+	Verified bool       `json:"verified,omitempty"`
+	Prover   proto.ID   `json:"prover,omitempty"`
+	Cheats   []proto.ID `json:"cheats,omitempty"`
+	Replay   string     `json:"replay,omitempty"`
 	// Practice is set if one person played against themselves.
 	Practice bool `json:"practice,omitempty"`
-	// Entrants are the members who have themselves said that they played.
+	// Entrants are the members who have themselves said that they played, or vouched for input.
 	Entrants []Entrant `json:"entrants"`
 	// Versions has what they reported, and exactly one if they agreed.
 	Versions []Version `json:"versions"`
@@ -25,6 +32,9 @@ type Entrant struct {
 	Name string   `json:"name"`
 	// Account is 0 for a guest.
 	Account int64 `json:"account,omitempty"`
+	// Subject is set for a site's member, and Rating if the match was rated.
+	Subject string        `json:"subject,omitempty"`
+	Rating  *proto.Rating `json:"rating,omitempty"`
 	// Quit is set if they went before the others. Unless the rules have them win, they have lost.
 	Quit bool `json:"quit,omitempty"`
 }
@@ -111,23 +121,41 @@ func (v Verdict) Receipt() proto.Receipt {
 	if !v.Agreed {
 		return proto.Receipt{Closed: true, Disputed: true}
 	}
-	return proto.Receipt{Closed: true, Result: &v.Versions[0].Result}
+	receipt := proto.Receipt{Closed: true, Result: &v.Versions[0].Result}
+	if v.Verified {
+		receipt.Ruling = &proto.Ruling{Replay: v.Replay, Ratings: map[proto.ID]*proto.Rating{}}
+		for _, e := range v.Entrants {
+			if e.Rating != nil {
+				receipt.Ruling.Ratings[e.ID] = e.Rating
+			}
+		}
+	}
+	return receipt
 }
 
-// OthersThan returns the names of those whom an account played with. In a dispute, only the entrants are sure.
-func (v Verdict) OthersThan(account int64) []string {
-	names := []string{}
+// Past returns the match as an account's history has it.
+func (v Verdict) Past(account int64) proto.PastMatch {
+	past := proto.PastMatch{Fate: v.FateOf(account), Allies: []string{}, Opponents: []string{}, Replay: v.Replay}
 	for _, e := range v.Entrants {
 		if !v.Agreed && e.Account != account {
-			names = append(names, e.Name)
+			past.Opponents = append(past.Opponents, e.Name)
+		} else if e.Account == account && e.Rating != nil {
+			past.Change = &e.Rating.Change
 		}
 	}
-	for _, s := range v.Versions[0].Players {
-		if v.Agreed && s.Member != 0 && (s.Local > 0 || !v.isOf(s, account)) {
-			names = append(names, s.Name)
+	r := v.Versions[0]
+	isOwn := func(s proto.Standing) bool { return s.Local == 0 && v.isOf(s, account) }
+	for _, s := range r.Players {
+		sameTeam := func(own proto.Standing) bool { return isOwn(own) && s.Team != "" && s.Team == own.Team }
+		switch {
+		case !v.Agreed || s.Member == 0 || isOwn(s):
+		case r.Cooperative || slices.ContainsFunc(r.Players, sameTeam):
+			past.Allies = append(past.Allies, s.Name)
+		default:
+			past.Opponents = append(past.Opponents, s.Name)
 		}
 	}
-	return names
+	return past
 }
 
 // Without returns the verdict with no trace of an account. Its companions' names and the

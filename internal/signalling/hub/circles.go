@@ -18,6 +18,8 @@ type entrance struct {
 func (r *Room) entranceOf(join proto.Join) (_ entrance, open bool) {
 	s := &r.strangers
 	switch {
+	case r.reserved != "":
+		return entrance{stranger: true}, true
 	case join.Room == "" && join.Quick && r.lastID > 0:
 		return entrance{stranger: true, aliased: !s.quick}, true
 	case join.Room == "" || join.Room == r.code:

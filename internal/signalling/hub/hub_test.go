@@ -49,7 +49,7 @@ func (b *bench) join(join proto.Join) proto.Peer {
 	if refusal != nil {
 		b.t.Fatal(refusal)
 	}
-	b.Welcome(p)
+	b.Welcome(p, nil, nil)
 	return p
 }
 

@@ -41,6 +41,8 @@ type member struct {
 	seeking, spectates bool
 	// informed is set if its life has been sent the chat before.
 	informed bool
+	// pass is that of its latest socket.
+	pass proto.Pass
 	// expected is set from a quick match until the admin's count of free seats includes the member.
 	expected bool
 }
@@ -51,6 +53,12 @@ type User struct {
 	Account bool
 	// AccountID is never that of another account, even one of the same name.
 	AccountID int64
+	// These are from a site's token. Room, if set, is the only one for them.
+	Subject, Room string
+	Spectator     bool
+	// Rating is 0 if they have none. RTT is the round trip to their socket.
+	Rating int
+	RTT    time.Duration
 }
 
 // Join admits a socket, or gives the reason not to. If the member has an older
@@ -59,6 +67,9 @@ type User struct {
 func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 	if len(join.Token) < minTokenBytes || join.Life == 0 || len(join.Build) > proto.MaxBuildBytes {
 		return proto.Peer{}, ErrMalformed
+	}
+	if user.Room != r.reserved {
+		return proto.Peer{}, errReserved
 	}
 	if join.Game != r.game && !r.upgrade(join) {
 		return proto.Peer{}, errOtherGame
@@ -75,7 +86,8 @@ func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 	if m.Life != join.Life {
 		m.Life, m.Holds, m.reported, m.side = join.Life, false, nil, nil
 	}
-	m.Build, m.Direct, m.spectates, m.informed = join.Build, join.Direct, join.Spectates, join.Again
+	m.Build, m.Direct, m.informed = join.Build, join.Direct, join.Again
+	m.Spectator, m.spectates = user.Spectator, user.Spectator || join.Spectates
 	r.arbiter.departed = slices.DeleteFunc(r.arbiter.departed, func(d departure) bool { return d.Peer == m.Peer })
 	// A guest who gave no name is given a new one at each reconnection.
 	if sameGuest := join.Again && !m.Account && !user.Account; !sameGuest || join.Rename {
@@ -92,7 +104,7 @@ func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 func (r *Room) upgrade(join proto.Join) bool {
 	m := r.byToken(hashToken(join.Token))
 	inUse := slices.ContainsFunc(r.members, func(other *member) bool { return other != m && other.Online })
-	if m == nil || join.Again || inUse || r.arbiter.term.Playing || r.strangers.quick || proto.GameID(join.Game) != proto.GameID(r.game) {
+	if m == nil && r.reserved == "" || join.Again || inUse || r.arbiter.term.Playing || r.strangers.quick || proto.GameID(join.Game) != proto.GameID(r.game) {
 		return false
 	}
 	r.game, r.unsaved = join.Game, true
@@ -134,10 +146,11 @@ func (r *Room) admit(tokenHash string, marks []string, join proto.Join) (*member
 	return m, nil
 }
 
-// Welcome completes a Join.
-func (r *Room) Welcome(p proto.Peer) {
+// Welcome completes a Join, with the member's key and ticket.
+func (r *Room) Welcome(p proto.Peer, key, ticket []byte) {
 	m := r.byID(p.ID)
-	r.sockets.Send(p, proto.Live{Joined: &proto.Joined{Code: cmp.Or(m.alias, r.code), ID: p.ID}})
+	m.pass = proto.Pass{ID: p.ID, Key: key, Ticket: ticket}
+	r.sockets.Send(p, proto.Live{Joined: &proto.Joined{Code: cmp.Or(m.alias, r.code), ID: p.ID, Reserved: r.reserved != "", Ticket: ticket}})
 	if r.publish(); !m.informed {
 		r.archive.sendChat(m, r.archive.chat)
 	}

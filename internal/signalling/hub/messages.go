@@ -41,6 +41,10 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 		r.offerChat(m, msg.Chat.Lines)
 	case msg.Seek != nil:
 		m.seeking = *msg.Seek
+	case msg.Roll != nil:
+		r.sockets.Send(m.Peer, proto.Live{Roll: r.roll(msg.Roll.Refereed)})
+	case msg.Shown != nil:
+		r.passOn(m, *msg.Shown)
 	case msg.Leave:
 		r.remove(m, nil)
 	case !isCommand(msg), msg.Seating != nil && !msg.Seating.Valid():
@@ -65,6 +69,7 @@ func (r *Room) command(admin *member, msg proto.Live) {
 		r.archive.takeEntry(msg.Journal)
 	case msg.Chat != nil:
 		r.archive.keepChat(msg.Chat.Lines)
+	case r.reserved != "" && msg.Seating == nil: // The site says who is in it.
 	case msg.Lock != nil:
 		r.locked, r.unsaved = *msg.Lock, true
 		r.publish()

@@ -21,6 +21,8 @@ var (
 		Text: "You were removed from this room. Create a room of your own, or join another."}
 	errLocked = &proto.Error{Code: proto.RoomLocked,
 		Text: "This room is locked. Ask its admin to unlock it, then try again."}
+	errReserved = &proto.Error{Code: proto.RoomLocked,
+		Text: "This room is for those whom its site has sent to it. Go back to the site, and enter from there."}
 	errFull = &proto.Error{Code: proto.RoomFull,
 		Text: "This room is full, even for spectators. Try again when someone has left, or create a room."}
 )

@@ -7,6 +7,8 @@
 package hub
 
 import (
+	"cmp"
+
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
@@ -24,6 +26,8 @@ type Sockets interface {
 // the same monotonic clock.
 type Room struct {
 	code, game string
+	// reserved is a site's name for the room, if it is only for those whose token has that.
+	reserved string
 	*crowd
 	strangers strangers
 	arbiter   arbiter
@@ -42,6 +46,12 @@ func New(code, game string, sockets Sockets) *Room {
 	c := &crowd{sockets: sockets}
 	return &Room{code: code, game: game, crowd: c, arbiter: arbiter{crowd: c}, archive: archive{crowd: c}}
 }
+
+// Reserve is for a new room.
+func (r *Room) Reserve(name string) { r.reserved = name }
+
+// Name returns what results call the room.
+func (r *Room) Name() string { return cmp.Or(r.reserved, r.code) }
 
 // Game returns what a proto.Join.Game must be.
 func (r *Room) Game() string { return r.game }

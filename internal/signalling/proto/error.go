@@ -23,6 +23,8 @@ const (
 	LoginNeeded  Code = "login-needed"
 	WrongLogin   Code = "wrong-login"
 	SessionEnded Code = "session-ended"
+	BadToken     Code = "bad-token"
+	TokenExpired Code = "token-expired"
 	BadName      Code = "bad-name"
 	NameTaken    Code = "name-taken"
 	NotAllowed   Code = "not-allowed"

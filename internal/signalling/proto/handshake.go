@@ -36,6 +36,8 @@ type Policy struct {
 	Secret       bool `json:"secret"`
 	Guests       bool `json:"guests"`
 	Registration bool `json:"registration"`
+	// MembersOnly is set if it admits only those with a site's token.
+	MembersOnly bool `json:"membersOnly,omitempty"`
 	// RelayOnly forbids direct links, so that players don't learn each other's
 	// addresses.
 	RelayOnly bool `json:"relayOnly"`

@@ -2,6 +2,7 @@ package proto
 
 import (
 	"crypto/rand"
+	"io"
 	"strings"
 	"unicode"
 )
@@ -15,12 +16,15 @@ const (
 )
 
 // NewCode draws a room code, such as "ACFH-JKMQ-RTWX".
-func NewCode() string {
+func NewCode() string { return CodeFrom(rand.Reader) }
+
+// CodeFrom returns the one that an endless stream of bytes leads to.
+func CodeFrom(source io.Reader) string {
 	const unbiased = 256 / len(codeAlphabet) * len(codeAlphabet)
 	symbols := make([]byte, 0, codeSymbols)
 	for len(symbols) < codeSymbols {
 		var b [1]byte
-		rand.Read(b[:])
+		_, _ = source.Read(b[:])
 		if int(b[0]) < unbiased {
 			symbols = append(symbols, codeAlphabet[int(b[0])%len(codeAlphabet)])
 		}

@@ -38,6 +38,8 @@ type Live struct {
 	Seek *bool `json:"seek,omitempty"`
 	// Filing needs no room, and is answered with a Receipt.
 	Filing *Filing `json:"filing,omitempty"`
+	// Roll asks for the members' passes when it is empty, and is also the answer.
+	Roll *Roll `json:"roll,omitempty"`
 	// Leave gives up the membership for good.
 	Leave bool `json:"leave,omitempty"`
 
@@ -46,6 +48,8 @@ type Live struct {
 	Room    *Room    `json:"room,omitempty"`
 	Grant   *Stamp   `json:"grant,omitempty"`
 	Receipt *Receipt `json:"receipt,omitempty"`
+	// Shown is another player's, from their latest Filing.
+	Shown *Shown `json:"shown,omitempty"`
 	// Stored tells the admin that the server now keeps its snapshot with this SnapshotSum,
 	// which was not to be shared.
 	Stored uint32 `json:"stored,omitempty"`
@@ -94,6 +98,8 @@ type Join struct {
 	// the same way and still waits for players. Needs is how many the game takes, if over two.
 	Quick bool `json:"quick,omitempty"`
 	Needs int  `json:"needs,omitempty"`
+	// Patient is set if it will seek and heed Requeue, and so can wait for a near match.
+	Patient bool `json:"patient,omitempty"`
 }
 
 // Joined answers Join. A Room follows.
@@ -103,6 +109,8 @@ type Joined struct {
 	ID   ID     `json:"id"`
 	// Lists is set if the server lists public rooms.
 	Lists bool `json:"lists,omitempty"`
+	// Reserved is set if the room is a site's, whose admin can't lock it or remove anyone.
+	Reserved bool `json:"reserved,omitempty"`
 	// Ticket goes with the member's statements. Only the server can read it.
 	Ticket []byte `json:"ticket,omitempty"`
 }
@@ -124,6 +132,8 @@ type Member struct {
 	Name    string `json:"name"`
 	Account bool   `json:"account,omitempty"`
 	Online  bool   `json:"online,omitempty"`
+	// Spectator is set if it may take no seat.
+	Spectator bool `json:"spectator,omitempty"`
 	// Holds is set if the member takes part in a term as a player.
 	Holds bool `json:"holds,omitempty"`
 	// Hosted is set once it has been the admin.

@@ -31,7 +31,7 @@ const (
 var encodings = map[string]Message{
 	`{"hello":{"app":1212763716,"version":2}}`: {Hello: &Hello{App, Version}},
 	`{"challenge":{"salt":"AQ==","policy":{"secret":true,"guests":true,"registration":true,"relayOnly":true},"heartbeatMs":5}}`: {
-		Challenge: &Challenge{one, Policy{true, true, true, true}, 5},
+		Challenge: &Challenge{one, Policy{Secret: true, Guests: true, Registration: true, RelayOnly: true}, 5},
 	},
 	`{"answer":{"salt":"AQ==","proof":"Ag=="}}`: {Answer: &Answer{one, []byte{2}}},
 	`{"welcome":true}`:                          {Welcome: true},
@@ -41,15 +41,15 @@ var encodings = map[string]Message{
 	},
 	`{"request":{"do":"ban","room":"r","member":1,"subject":"s"}}`: {Request: &Request{Do: Ban, Room: "r", Member: 1, Subject: "s"}},
 	`{"reply":{"salt":"AQ==","iterations":5,"scram":"s","identity":{"name":"n","account":true,"operator":true,"token":"t"}}}`: {
-		Reply: &Reply{Salt: one, Iterations: 5, SCRAM: "s", Identity: &Identity{"n", true, true, "t"}},
+		Reply: &Reply{Salt: one, Iterations: 5, SCRAM: "s", Identity: &Identity{Name: "n", Account: true, Operator: true, Token: "t"}},
 	},
 	`{"reply":{"refusal":` + busyJSON + `}}`: {Reply: &Reply{Refusal: busy}},
 	`{"warning":` + busyJSON + `}`:           {Warning: busy},
 	`{"error":` + busyJSON + `}`:             {Live: Live{Error: busy}},
 
-	`{"join":{"room":"r","game":"g","token":"t","life":2,"key":"AQ==","device":"d","build":"b","direct":true,"spectates":true,"rename":true,"again":true,"quick":true,"needs":3}}`: {Live: Live{Join: &Join{"r", "g", "t", 2, one, "d", "b", true, true, true, true, true, 3}}},
-	`{"joined":{"code":"c","id":1,"lists":true,"ticket":"AQ=="}}`:          {Live: Live{Joined: &Joined{"c", 1, true, one}}},
-	`{"ice":{"servers":[{"urls":["u"],"username":"n","credential":"c"}]}}`: {Live: Live{ICE: &ICE{[]ICEServer{{[]string{"u"}, "n", "c"}}}}},
+	`{"join":{"room":"r","game":"g","token":"t","life":2,"key":"AQ==","device":"d","build":"b","direct":true,"spectates":true,"rename":true,"again":true,"quick":true,"needs":3,"patient":true}}`: {Live: Live{Join: &Join{"r", "g", "t", 2, one, "d", "b", true, true, true, true, true, 3, true}}},
+	`{"joined":{"code":"c","id":1,"lists":true,"reserved":true,"ticket":"AQ=="}}`:                                                                                                                 {Live: Live{Joined: &Joined{"c", 1, true, true, one}}},
+	`{"ice":{"servers":[{"urls":["u"],"username":"n","credential":"c"}]}}`:                                                                                                                        {Live: Live{ICE: &ICE{[]ICEServer{{[]string{"u"}, "n", "c"}}}}},
 	`{"room":{"members":[{"id":1,"life":2,"name":"n","account":true,"online":true,"holds":true}],"term":` + termJSON + `,"locked":true,"public":true,"removed":[3]}}`: {
 		Live: Live{Room: &Room{[]Member{{Peer: peer, Name: "n", Account: true, Online: true, Holds: true}}, term, true, true, []ID{3}}},
 	},
@@ -57,10 +57,12 @@ var encodings = map[string]Message{
 	`{"claim":{"base":` + stampJSON + `,"term":` + termJSON + `,"electorates":[[` + peerJSON + `]]}}`: {
 		Live: Live{Claim: &Claim{stamp, term, [][]Peer{{peer}}}},
 	},
-	`{"filing":{"number":1,"own":{"ticket":"AQ==","body":"AQ==","signature":"AQ=="},"result":"AQ==","attends":true}}`: {
-		Live: Live{Filing: &Filing{1, Signed{one, one, one}, one, nil, true}},
+	`{"filing":{"number":1,"own":{"ticket":"AQ==","body":"AQ==","signature":"AQ=="},"result":"AQ==","attends":true,"tickets":["AQ=="],"piece":{"offset":2,"data":"AQ=="}}}`: {
+		Live: Live{Filing: &Filing{1, Signed{one, one, one}, one, nil, true, [][]byte{one}, &Piece{2, one}}},
 	},
-	`{"receipt":{"number":1,"closed":true,"disputed":true}}`: {Live: Live{Receipt: &Receipt{1, true, true, nil}}},
+	`{"receipt":{"number":1,"closed":true,"disputed":true,"ruling":{"replay":"r","ratings":{"1":{"rating":2,"change":3}}},"wants":4}}`: {Live: Live{Receipt: &Receipt{1, true, true, nil, &Ruling{"r", map[ID]*Rating{1: {2, 3}}}, new(4)}}},
+	`{"roll":{"refereed":true,"passes":[{"id":1,"key":"AQ==","ticket":"AQ=="}]}}`:                                                      {Live: Live{Roll: &Roll{true, []Pass{{1, one, one}}}}},
+	`{"shown":{"sent":1,"packet":"AQ==","appeals":true,"term":` + stampJSON + `,"from":` + peerJSON + `}}`:                             {Live: Live{Shown: &Shown{Show{1, one, true}, stamp, peer}}},
 	`{"stored":7}`: {Live: Live{Stored: 7}},
 	"\x05\x00\x00\x01\x02\x00\x00\x00\x03rows":        {Live: Live{Journal: &Journal{258, 3, []byte("rows")}}},
 	`{"grant":` + stampJSON + `}`:                     {Live: Live{Grant: &stamp}},

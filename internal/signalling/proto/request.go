@@ -9,7 +9,7 @@ const (
 	// In the authentication stage, which the first Identity ends.
 	Guest    Verb = "guest"    // Name → Identity
 	Register Verb = "register" // Name → Salt, Iterations; Finalize follows
-	Resume   Verb = "resume"   // Token → Identity
+	Resume   Verb = "resume"   // Token, the server's or a site's → Identity
 
 	// In that stage and the next. A second login confirms the password, which
 	// Password and Delete need.
@@ -19,7 +19,8 @@ const (
 	Elevate  Verb = "elevate"  // → Salt; Attest follows
 	Attest   Verb = "attest"   // Answer → Identity
 
-	Rooms Verb = "rooms" // Game, Page → RoomList
+	Rooms Verb = "rooms"  // Game, Page → RoomList
+	Ranks Verb = "ladder" // Game → Ladder
 
 	// In the live stage.
 	Password Verb = "password" // → Salt, Iterations; Finalize follows
@@ -64,6 +65,7 @@ type Reply struct {
 	RoomList   *RoomList `json:"roomList,omitempty"`
 	History    *History  `json:"history,omitempty"`
 	Progress   *Progress `json:"progress,omitempty"`
+	Ladder     *Ladder   `json:"ladder,omitempty"`
 	Stored     bool      `json:"stored,omitempty"`
 	// Overview is left undecoded for all but the operators' page.
 	Overview any `json:"overview,omitempty"`
@@ -74,6 +76,10 @@ type Identity struct {
 	Name     string `json:"name"`
 	Account  bool   `json:"account,omitempty"`
 	Operator bool   `json:"operator,omitempty"`
-	// Token logs the account in again, until it expires or is revoked.
+	// Token logs the account in again, until it expires or is revoked. A site's member can use
+	// theirs only to come back to a room that they are in.
 	Token string `json:"token,omitempty"`
+	// Subject is set for a site's member. Spectator is set if they may take no seat.
+	Subject   string `json:"subject,omitempty"`
+	Spectator bool   `json:"spectator,omitempty"`
 }

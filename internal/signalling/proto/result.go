@@ -84,8 +84,12 @@ type PastMatch struct {
 	// Ended is in seconds since 1970.
 	Ended int64 `json:"ended"`
 	Fate  Fate  `json:"fate"`
-	// Others has the other players' names. That of a deleted account is empty.
-	Others []string `json:"others"`
+	// Allies and Opponents have the other players' names. That of a deleted account is empty.
+	Allies    []string `json:"allies"`
+	Opponents []string `json:"opponents"`
+	// Replay is as in a Ruling, and Change that of the account's rating.
+	Replay string `json:"replay"`
+	Change *int   `json:"change"`
 }
 
 // Fate is how a match ended for one player. Only the first three are counted.

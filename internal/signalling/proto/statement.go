@@ -59,6 +59,11 @@ type Statement struct {
 	Stand Stand `json:"stand"`
 	// Sum is the ResultSum of what the match comes to, if nothing more is heard of it.
 	Sum []byte `json:"sum"`
+
+	// Refereed is set if the player has vouched for its input, and brings an Exhibit with its last word.
+	Refereed bool     `json:"refereed,omitempty"`
+	Exhibit  *Exhibit `json:"exhibit,omitempty"`
+	Show     *Show    `json:"show,omitempty"`
 }
 
 // ResultSum stands for a [Result] in JSON.
@@ -90,7 +95,7 @@ type Signed struct {
 }
 
 // MaxSignedBytes bounds a Signed's fields together.
-const MaxSignedBytes = 2 << 10
+const MaxSignedBytes = 8 << 10
 
 // KeyOf returns the key with which the holder of a [Join.Token] signs.
 func KeyOf(token string) ed25519.PrivateKey {
@@ -119,7 +124,7 @@ func (s *Signed) Read() *Statement {
 		return nil
 	}
 	known := slices.Contains([]Stand{Playing, Over, Finished, Out, Objects, Quit}, st.Stand)
-	if !known || max(len(st.Starters), len(st.With), len(st.Unmet), len(st.Excused)) > MaxSeats || len(st.Sum) != sha256.Size {
+	if !known || max(len(st.Starters), len(st.With), len(st.Unmet), len(st.Excused)) > MaxSeats || len(st.Sum) != sha256.Size || !st.Exhibit.valid() {
 		return nil
 	}
 	return &st
@@ -139,6 +144,10 @@ type Filing struct {
 	Others []Signed `json:"others,omitempty"`
 	// Attends is set if the player is in the match, behind this socket.
 	Attends bool `json:"attends,omitempty"`
+	// Tickets has those of the other players, in case they say nothing.
+	Tickets [][]byte `json:"tickets,omitempty"`
+	// Piece, if set, is the part of the statement's Exhibit that the last Receipt wanted.
+	Piece *Piece `json:"piece,omitempty"`
 }
 
 // Receipt says that a Filing is on the server's disk.
@@ -149,4 +158,8 @@ type Receipt struct {
 	Closed   bool    `json:"closed,omitempty"`
 	Disputed bool    `json:"disputed,omitempty"`
 	Result   *Result `json:"result,omitempty"`
+	// Ruling is set along with Result, if the referee has reproduced that.
+	Ruling *Ruling `json:"ruling,omitempty"`
+	// Wants, if set, is where the next piece of the statement's Exhibit starts.
+	Wants *int `json:"wants,omitempty"`
 }

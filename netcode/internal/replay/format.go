@@ -207,3 +207,15 @@ func parseChunk(kind byte, body []byte) (c Chunk, ok bool) {
 	}
 	return c, ok && r.Err() == nil
 }
+
+// Write returns a whole file, with no worlds in it.
+func Write(h Header, chunks []Chunk, forfeit *Forfeit) []byte {
+	file := NewRecorder(h).header
+	for _, c := range chunks {
+		file = appendChunk(file, rowsChunk, append(binary.LittleEndian.AppendUint64(nil, c.Sum), c.Rows...))
+	}
+	if forfeit != nil {
+		file = appendChunk(file, forfeitChunk, []byte{byte(forfeit.Winner)})
+	}
+	return appendChunk(file, endChunk, nil)
+}

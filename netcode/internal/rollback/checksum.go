@@ -217,8 +217,8 @@ func (c *Checksums) SumAt(f Frame) uint64 {
 	return c.ring[f%ringFrames]
 }
 
-// had reports whether a world is known to be what this peer came to by itself.
-func (c *Checksums) had(saved Saved) bool {
+// Had reports whether a world is known to be what this peer came to by itself.
+func (c *Checksums) Had(saved Saved) bool {
 	sum := Sum(saved.Data)
 	return c.SumAt(saved.Frame) == sum || saved.Frame == c.timeline.other && c.ConfirmedSum() == sum
 }

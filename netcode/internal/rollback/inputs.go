@@ -240,7 +240,8 @@ func (in *Inputs) row(f Frame) []byte {
 	return in.rows[at : at+size]
 }
 
-func (in *Inputs) fullRow(f Frame) Row { return Row{in.row(f), in.extras.between(f, f+1)} }
+// At returns the row of a frame that is held.
+func (in *Inputs) At(f Frame) Row { return Row{in.row(f), in.extras.between(f, f+1)} }
 
 func (in *Inputs) plays(slot int) bool { return in.played>>(slot&7)&1 != 0 }
 

@@ -73,7 +73,7 @@ func (w *World) open() *Books {
 
 // land takes a row's extras into the books and the step. It reports whether the frame is to be played.
 func (w *World) land(row Row, step *Step) bool {
-	present, news := w.machine.present(row), false
+	present, news := w.machine.Present(row), false
 	for _, e := range row.Extras {
 		switch {
 		case e.Kind == lineupKind:
@@ -108,8 +108,8 @@ func (w *World) land(row Row, step *Step) bool {
 	return true
 }
 
-// present returns a bit for each slot that has input in a row.
-func (m *Machine) present(row Row) (slots uint8) {
+// Present returns a bit for each slot that has input in a row.
+func (m *Machine) Present(row Row) (slots uint8) {
 	for slot := range m.Slots {
 		slots |= row.Cells[slot*(1+m.InputBytes)] & byte(Present) << slot
 	}

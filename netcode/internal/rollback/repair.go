@@ -42,7 +42,7 @@ func (s *Session) Load(saved Saved) (Change, error) {
 	if err != nil {
 		return Change{}, err
 	}
-	if !s.Sums.had(saved) {
+	if !s.Sums.Had(saved) {
 		s.marks.undo(s.Sums.base.Frame)
 	}
 	s.Sums.disown(saved.Frame)
@@ -71,7 +71,7 @@ func (s *Session) replace(frame Frame, w *World) (change Change) {
 		if f == frame {
 			s.Sums.adoptBase(f)
 		} else { // The events of confirmed frames have been delivered.
-			s.world(f).Follow(s.world(f-1), f-1, s.Inputs.fullRow(f-1), &s.step)
+			s.world(f).Follow(s.world(f-1), f-1, s.Inputs.At(f-1), &s.step)
 			s.Sums.record(f)
 		}
 		s.marks.note(f, s.world(f))

@@ -1,6 +1,10 @@
 package rollback
 
-import "github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+import (
+	"slices"
+
+	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
+)
 
 // Row is all that goes into one frame.
 type Row struct {
@@ -44,4 +48,38 @@ func (m *Machine) ParseRows(data []byte) (Rows, error) {
 		rows.extras, last = append(rows.extras, e), e
 	}
 	return rows, in.Close()
+}
+
+// AppendPart appends what some slots have put into a row, and who plays in it.
+func (m *Machine) AppendPart(buf []byte, row Row, slots uint8) []byte {
+	buf = append(buf, m.Present(row))
+	for slot := range m.Slots {
+		if slots>>slot&1 != 0 {
+			buf = append(buf, m.Shape().Cell(row.Cells, slot)...)
+		}
+	}
+	for _, e := range row.Extras {
+		if e.Slot < 0 || slots>>e.Slot&1 != 0 {
+			buf = e.append(append(buf, 1))
+		}
+	}
+	return append(buf, 0)
+}
+
+// Rename returns the rows with other names in their lineups.
+func (m *Machine) Rename(rows Rows, name func(slot int) string) []byte {
+	renamed := slices.Clone(rows.extras)
+	for i, e := range renamed {
+		if e.lineup == nil {
+			continue
+		}
+		people := e.lineup.people
+		for slot := range people {
+			if p := &people[slot]; p.Name != "" && !p.Computer {
+				p.Name = name(slot)
+			}
+		}
+		renamed[i] = NewLineup(people).Extra(e.Frame)
+	}
+	return renamed.append(m.Shape().AppendRows(nil, rows.First, rows.End, rows.Row))
 }

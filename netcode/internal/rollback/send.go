@@ -141,3 +141,12 @@ func (x *Exchange) code(now time.Duration, first Frame) []byte {
 }
 
 func millis(d time.Duration) uint16 { return uint16(d / time.Millisecond) }
+
+// Show returns a packet for the peer in a slot, whatever the budget says, and counts the frames that have local input.
+func (x *Exchange) Show(now time.Duration, slot int) (packet []byte, sent Frame) {
+	in, first := x.inputs, x.peers[slot].acked
+	shown := wire.Input{Epoch: in.term.Epoch, First: first, Ack: in.read[slot], Position: int64(x.position(now) * wire.PositionScale), Stamp: max(millis(now), 1)}
+	shown.SumFrame, shown.Sum = x.sums.Checkpoint()
+	shown.Cells = x.code(now, first)
+	return shown.Append(nil), in.read[in.term.Local]
+}

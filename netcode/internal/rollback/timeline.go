@@ -98,7 +98,7 @@ func (t *Timeline) try(saved Saved) (*World, error) {
 	for f, prev := saved.Frame, w; f < max(t.other, saved.Frame+trialFrames); f, prev = f+1, trial {
 		row := Row{Cells: idle}
 		if f < t.other {
-			row = t.inputs.fullRow(f)
+			row = t.inputs.At(f)
 		}
 		trial.Follow(prev, f, row, &step)
 	}
@@ -153,7 +153,7 @@ func (t *Timeline) sketch() {
 func (t *Timeline) advance(from *World) {
 	f := t.self
 	t.inputs.predictRow(f)
-	t.world(f+1).Follow(from, f, t.inputs.fullRow(f), &t.step)
+	t.world(f+1).Follow(from, f, t.inputs.At(f), &t.step)
 	t.self++
 	t.events.filter(f, t.self, t.step.Events)
 }
@@ -161,7 +161,7 @@ func (t *Timeline) advance(from *World) {
 // refine works out the sketched frames up to one. Their events have been delivered.
 func (t *Timeline) refine(end Frame) {
 	for ; t.exact < end; t.exact++ {
-		t.world(t.exact+1).Follow(t.world(t.exact), t.exact, t.inputs.fullRow(t.exact), &t.step)
+		t.world(t.exact+1).Follow(t.world(t.exact), t.exact, t.inputs.At(t.exact), &t.step)
 	}
 }
 

@@ -40,6 +40,8 @@ func (r *Room) do(cmd ui.Command) error {
 	switch {
 	case cmd.Do == ui.Delay:
 		return r.matches.FixDelay(cmd.Value)
+	case cmd.Do == ui.Sit && r.roster.Self != nil && r.roster.Self.Listed().Spectator:
+		return errors.New("the site has sent you here to watch")
 	case cmd.Do == ui.Sit:
 		r.members.Sit()
 		return nil
@@ -102,6 +104,8 @@ func (r *Room) commandServer(cmd ui.Command) error {
 	switch id, server := proto.ID(cmd.Value), &r.roster.Server; {
 	case !server.Online():
 		return errOffline
+	case server.Reserved():
+		return errors.New("the site decides who is in this room")
 	case cmd.Do == ui.Lock:
 		server.Send(proto.Live{Lock: new(cmd.Value != 0)})
 	case cmd.Do == ui.Publish && !server.ListsRooms():

@@ -116,7 +116,7 @@ func (p *parlour) join(spectate bool) *Member[[4]int32, int8] {
 		p.t.Fatal(err)
 	}
 	p.members = append(p.members, m)
-	p.hub.Welcome(self)
+	p.hub.Welcome(self, nil, nil)
 	p.run(300 * time.Millisecond)
 	return m
 }

@@ -13,6 +13,9 @@ import (
 // lingerTime bounds each of the two waits of a graceful leave.
 const lingerTime = time.Second
 
+// reportTime bounds the wait for the server, which may be taking a recording.
+const reportTime = 2500 * time.Millisecond
+
 // departure is a graceful leave. The member first plays on until the others hold its
 // input for every frame that it has confirmed, and then says goodbye.
 type departure struct {
@@ -55,8 +58,8 @@ func (r *Room) depart() {
 	}
 	unheard := func(p *roster.Peer) bool { return p.Link.Backlog(link.Control) > 0 && r.roster.Heard(p) }
 	r.witness.Deliver()
-	reporting := r.roster.Server.Online() && r.witness.Undelivered() > 0
-	if d.done = now >= d.deadline || !reporting && !slices.ContainsFunc(r.roster.Others(), unheard); d.done {
+	reporting := r.roster.Server.Online() && r.witness.Undelivered() > 0 && now < d.deadline-lingerTime+reportTime
+	if d.done = !reporting && (now >= d.deadline || !slices.ContainsFunc(r.roster.Others(), unheard)); d.done {
 		r.roster.Server.Send(proto.Live{Leave: true})
 	}
 }

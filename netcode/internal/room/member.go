@@ -77,7 +77,7 @@ func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
 	var input I
 	game := match.Game{
 		ID: g.ID, Start: rules.Start, Members: rules.Members, Observer: cfg.Observer, Lenient: cfg.Lenient,
-		Extras: len(g.Commands) > 0 || g.Saves || g.Progress.Version > 0, Saves: g.Saves, Progress: cfg.Progress,
+		Extras: len(g.Commands) > 0 || g.Saves || g.Progress.Version > 0, Saves: g.Saves, Progress: cfg.Progress, Key: proto.KeyOf(cfg.Token),
 		Read: func(buf []byte, state rollback.State, seat, local int) []byte {
 			input = readSafely(cfg.Read, match.ValueOf[S](state), seat, local)
 			return compiled.Input.Append(buf, &input)
@@ -100,7 +100,7 @@ func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
 		damageAt = append(damageAt, wire.Frame(frame))
 	}
 	r := &Room{roster: roster.New(cfg.Life, cfg.Network), rules: rules, secret: cfg.Seed}
-	r.assemble(game, damageAt, rand.New(rand.NewChaCha8([32]byte(fmt.Appendf(nil, "%032x", cfg.Seed)))), report.NewCourier(cfg.Shelf), cfg.Token)
+	r.assemble(game, damageAt, rand.New(rand.NewChaCha8([32]byte(fmt.Appendf(nil, "%032x", cfg.Seed)))), report.NewCourier(cfg.Shelf))
 	if !cfg.Spectate {
 		r.members.Sit()
 	}

@@ -31,7 +31,7 @@ func (r *Room) FromServer(now time.Duration, msg proto.Live) {
 		r.lobby.Table.Open()
 	}
 	if msg.Joined != nil {
-		r.roster.Server.SetListsRooms(msg.Joined.Lists)
+		r.roster.Server.SetJoined(msg.Joined)
 		r.members.Recall(r.witness.Joined(msg.Joined))
 	}
 	switch {
@@ -44,6 +44,10 @@ func (r *Room) FromServer(now time.Duration, msg proto.Live) {
 		r.matches.Stored(msg.Stored)
 	case msg.Receipt != nil:
 		r.witness.Receipt(msg.Receipt)
+	case msg.Roll != nil:
+		r.roster.Roll.Set(msg.Roll)
+	case msg.Shown != nil:
+		r.witness.Shown(msg.Shown)
 	case msg.Requeue:
 		r.roster.Server.SetRequeue()
 	case msg.Chat != nil:
@@ -107,8 +111,10 @@ func (h receiver) Message(from *link.Link, data []byte) error {
 func (h receiver) Datagram(from *link.Link, data []byte) error {
 	switch r := h.room; {
 	case len(data) == 0:
-	case data[0] == message.InputDatagram && !r.active():
+	case data[0] != message.PointerDatagram && !r.active():
 		return nil
+	case data[0] == message.VouchedDatagram:
+		return r.matches.ReceiveVouched(from.Peer, data[1:])
 	case data[0] == message.InputDatagram:
 		return r.matches.ReceiveInput(from.Peer, data[1:])
 	case data[0] == message.PointerDatagram:

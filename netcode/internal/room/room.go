@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/chat"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/feed"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/lobby"
@@ -45,13 +44,13 @@ type Room struct {
 	failed bool
 }
 
-func (r *Room) assemble(game match.Game, damageAt []wire.Frame, rng *rand.Rand, courier *report.Courier, token string) {
+func (r *Room) assemble(game match.Game, damageAt []wire.Frame, rng *rand.Rand, courier *report.Courier) {
 	r.members = membership.New(r.roster, host{r})
 	r.me = r.members.Standing()
 	r.matches = match.NewKeeper(r.roster, r.members, game, damageAt)
 	r.lobby = lobby.New(r.roster, r.members, r.rules, rng)
 	r.chat = chat.New(r.roster, r.me)
-	r.witness = report.NewWitness(r.roster, r.me, r.matches, courier, proto.KeyOf(token))
+	r.witness = report.NewWitness(r.roster, r.me, r.matches, courier, game.Key)
 	r.audience = feed.NewAudience(r.roster, r.members, r.matches, r.lobby, r.chat)
 	r.follower = feed.NewFollower(r.roster, r.members, r.matches)
 	r.backup = feed.NewLobbyBackup(r.roster, r.me, r.lobby)
@@ -118,7 +117,9 @@ func (r *Room) react() {
 		r.members.StartOver()
 		r.members.Report()
 	}
-	r.matches.Follow()
+	if r.matches.Follow(); r.me.Seated() && r.active() {
+		r.roster.Roll.Update(&r.roster.Server, r.me.Term().Stamp, r.me.Players)
+	}
 	r.members.Announce()
 	r.witness.Deliver()
 	r.screen.NoticeOutcome()

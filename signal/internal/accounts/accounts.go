@@ -28,9 +28,10 @@ type Config struct {
 	Iterations int
 
 	// These are the host's policy.
-	Secret, OperatorSecret   string
-	NoGuests, NoRegistration bool
-	CheckRegistration        func(name string, address netip.Addr) error
+	Secret, OperatorSecret                string
+	NoGuests, NoRegistration, MembersOnly bool
+	Site                                  auth.Site
+	CheckRegistration                     func(name string, address netip.Addr) error
 }
 
 // Accounts is safe for concurrent use.
@@ -45,13 +46,14 @@ type Accounts struct {
 type policy struct {
 	Config
 	logins  *auth.Logins
+	tokens  *auth.Tokens
 	guesses guesses
 }
 
 // New returns those in a store.
 func New(config Config) *Accounts {
 	return &Accounts{
-		policy:   &policy{config, auth.NewLogins(config.Store, config.Key, config.Iterations), newGuesses(config)},
+		policy:   &policy{config, auth.NewLogins(config.Store, config.Key, config.Iterations), auth.NewTokens(config.Site, config.Key, config.Monitor.Advise), newGuesses(config)},
 		sessions: &sessions{open: map[*Session]struct{}{}}, checked: time.Now(),
 	}
 }

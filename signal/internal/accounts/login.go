@@ -21,7 +21,7 @@ func (s *Session) become(u user) (proto.Reply, error) {
 }
 
 func userOf(a store.Account, token string) user {
-	return user{proto.Identity{Name: a.Name, Account: true, Operator: a.Operator, Token: token}, &a}
+	return user{Identity: proto.Identity{Name: a.Name, Account: true, Operator: a.Operator, Token: token}, account: &a}
 }
 
 func (s *Session) startSession(now time.Time, a store.Account) (proto.Reply, error) {
@@ -29,12 +29,12 @@ func (s *Session) startSession(now time.Time, a store.Account) (proto.Reply, err
 	if err := s.policy.Store.AddSession(a, token, now.Add(sessionLife)); err != nil {
 		return proto.Reply{}, err
 	}
-	return s.become(userOf(a, token))
+	return s.becomeAccount(a, token)
 }
 
 func (s *Session) guest(r request) (proto.Reply, error) {
 	if s.policy.NoGuests {
-		return proto.Reply{}, refuse.ErrNoGuests
+		return proto.Reply{}, s.policy.noGuests()
 	}
 	if strings.TrimSpace(r.Name) == "" {
 		r.Name = auth.RandomName()
@@ -56,18 +56,22 @@ func (s *Session) guest(r request) (proto.Reply, error) {
 func (p *policy) taken(name auth.Name) (bool, error) {
 	_, err := p.Store.Account(name.Key)
 	if errors.Is(err, store.ErrNotFound) {
-		return false, nil
+		members, err := p.Store.Members.Named(name.Key)
+		return len(members) > 0, err
 	}
 	return err == nil, err
 }
 
 func (s *Session) resume(r request) (proto.Reply, error) {
 	token := strings.TrimSpace(r.Token)
+	if auth.IsSiteToken(token) {
+		return s.member(r.now, token)
+	}
 	account, err := s.policy.Store.Session(token, r.now)
 	if err != nil {
 		return proto.Reply{}, err
 	}
-	return s.become(userOf(account, token))
+	return s.becomeAccount(account, token)
 }
 
 func (s *Session) login(r request) (proto.Reply, error) {
@@ -116,7 +120,7 @@ func (s *Session) verify(r request) (reply proto.Reply, err error) {
 		return reply, refuse.ErrWrongLogin
 	case u != nil:
 		s.pending = confirmation{}
-		reply, err = s.become(userOf(login.Account, u.Token))
+		reply, err = s.becomeAccount(login.Account, u.Token)
 	default:
 		s.policy.Monitor.Info("logged in", "name", login.Account.Name, "address", s.address)
 		reply, err = s.startSession(r.now, login.Account)

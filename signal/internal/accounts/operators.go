@@ -47,7 +47,7 @@ func (s *Session) MayOperate(now time.Time) error {
 	u := s.user.Load()
 	allowed := u.Operator
 	if u.account != nil {
-		account, err := s.policy.Store.Session(u.Token, now)
+		account, err := s.stored(now)
 		if err != nil {
 			return err
 		}

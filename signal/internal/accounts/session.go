@@ -33,6 +33,11 @@ type Session struct {
 type user struct {
 	proto.Identity
 	account *store.Account // nil for a guest
+	// room is that of a site's token. returning is set if it came by a pass.
+	room      string
+	returning bool
+	// overshadowed is set if a site's member has the account's name.
+	overshadowed bool
 }
 
 // Close is for when the connection has ended.
@@ -47,7 +52,11 @@ func (s *Session) User() hub.User {
 	if u.account == nil {
 		return hub.User{Name: u.Name}
 	}
-	return hub.User{Name: u.Name, Account: true, AccountID: u.account.ID}
+	user := hub.User{Name: u.Name, Account: true, AccountID: u.account.ID, Subject: u.Subject, Room: u.room, Spectator: u.Spectator}
+	if u.overshadowed {
+		user.Name = auth.Name{Display: u.Name}.AsGuest()
+	}
+	return user
 }
 
 // request is a proto.Request in its circumstances.
@@ -90,7 +99,7 @@ func (s *Session) Answer(now time.Time, r *proto.Request) (proto.Reply, error) {
 // Challenge returns the salt for a proof of the server's secret, and what the host has decided.
 func (s *Session) Challenge() ([]byte, proto.Policy) {
 	p := s.policy
-	return auth.Salt(), proto.Policy{Secret: p.Secret != "", Guests: !p.NoGuests, Registration: !p.NoRegistration}
+	return auth.Salt(), proto.Policy{Secret: p.Secret != "", Guests: !p.NoGuests, Registration: !p.NoRegistration, MembersOnly: p.MembersOnly}
 }
 
 // Prove checks the answer to that.
@@ -126,15 +135,25 @@ func (s *Session) TryCode(now time.Time, right bool) (allowed bool, err error) {
 // MayLook refuses a stranger the list of rooms, if the host admits only accounts.
 func (s *Session) MayLook() error {
 	if s.policy.NoGuests && !s.LoggedIn() {
-		return refuse.ErrNoGuests
+		return s.policy.noGuests()
 	}
 	return nil
 }
 
-// MayPlay refuses one who may join no room.
-func (s *Session) MayPlay() error {
-	if s.policy.NoGuests && !s.User().Account { // The operator secret alone admits to none.
-		return refuse.ErrNoGuests
+func (p *policy) noGuests() error {
+	if p.MembersOnly {
+		return refuse.ErrMembersOnly
+	}
+	return refuse.ErrNoGuests
+}
+
+// MayPlay refuses one who may join no room, or may only come again to their own.
+func (s *Session) MayPlay(again bool) error {
+	switch u := s.user.Load(); {
+	case s.policy.NoGuests && u.account == nil, s.policy.MembersOnly && u.Subject == "": // The operator secret alone admits to none.
+		return s.policy.noGuests()
+	case u.returning && !again:
+		return refuse.ErrSessionEnded
 	}
 	return s.checkBan()
 }
@@ -159,7 +178,7 @@ func (s *Session) checkBan() error {
 
 // recheck returns only the database's errors.
 func (s *Session) recheck(now time.Time) error {
-	_, err := s.policy.Store.Session(s.user.Load().Token, now)
+	_, err := s.stored(now)
 	if err == nil {
 		err = s.checkBan()
 	}

@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"strings"
 	"unicode"
@@ -45,7 +46,7 @@ func ParseName(text string) (Name, *proto.Error) {
 	case mixesAlphabets(plain):
 		return Name{}, badName("mixes Latin, Greek or Cyrillic letters in one word")
 	}
-	return Name{Display: text, Key: norm.NFKC.String(cases.Fold().String(plain))}, nil
+	return Name{Display: text, Key: keyOf(plain)}, nil
 }
 
 // AsGuest returns the name with a mark that no account's name can end in.
@@ -70,21 +71,45 @@ var shaped = []*unicode.RangeTable{
 	unicode.Tamil, unicode.Telugu, unicode.Kannada, unicode.Malayalam, unicode.Sinhala,
 }
 
-// withoutNeedless drops every invisible character but one of those after a letter of such a script.
+// withoutNeedless drops every invisible character but those that a letter of such a script, or an emoji, can take.
 func withoutNeedless(text string) string {
-	afterShaped := false
+	const flag, firstTag, lastTag, mostTags = '🏴', 0xE0020, 0xE007F, 7
+	var marks, tags int
 	return strings.Map(func(r rune) rune {
-		if visible(r) == r {
-			afterShaped = unicode.In(r, shaped...) || afterShaped && unicode.Is(unicode.Mn, r)
-			return r
+		switch {
+		case visible(r) == r && unicode.In(r, unicode.So, unicode.Sk):
+			if marks, tags = 2, 0; r == flag {
+				tags = mostTags
+			}
+		case visible(r) == r:
+			joins := unicode.In(r, shaped...) || marks > 0 && unicode.Is(unicode.Mn, r)
+			if marks, tags = 0, 0; joins {
+				marks = 1
+			}
+		case marks > 0 && unicode.In(r, unicode.Join_Control, unicode.Variation_Selector):
+			marks--
+		case tags > 0 && r >= firstTag && r <= lastTag:
+			tags--
+		default:
+			return -1
 		}
-		if afterShaped && unicode.In(r, unicode.Join_Control, unicode.Variation_Selector) {
-			afterShaped = false
-			return r
-		}
-		return -1
+		return r
 	}, text)
 }
+
+// SiteName makes a name of any that a site has given.
+func SiteName(text string) Name {
+	const cut = "…"
+	text = strings.Join(strings.FieldsFunc(withoutNeedless(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	if runes := []rune(cmp.Or(text, "Member")); len(runes) > proto.MaxNameRunes {
+		text = string(runes[:proto.MaxNameRunes-1]) + cut
+	} else {
+		text = string(runes)
+	}
+	return Name{Display: text, Key: keyOf(strings.Map(visible, norm.NFKC.String(text)))}
+}
+
+func keyOf(plain string) string { return norm.NFKC.String(cases.Fold().String(plain)) }
 
 // mixesAlphabets catches the usual way to copy a name: one letter swapped for its
 // twin in another alphabet.

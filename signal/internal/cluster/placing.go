@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
 	"github.com/hindsight-netplay/hindsight/signal/internal/rooms"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
@@ -21,6 +22,11 @@ func (n *node) Resolve(code string) (string, error) {
 }
 
 func (n *node) Join(a *rooms.Applicant, client rooms.Line) (p rooms.Place, err error) {
+	if a.User.Room != "" && !n.rooms.Has(a.Code) {
+		if err := n.Store.ReserveRoom(n.id, a.Code, hub.Record{Game: a.Join.Game, Reserved: a.User.Room}); err != nil {
+			return nil, err
+		}
+	}
 	switch {
 	case a.Code != "":
 		err = n.atOwner(a.Code,

@@ -41,7 +41,9 @@ type client struct {
 	// heard and pinged are each a time.Duration since opened.
 	heard, pinged atomic.Int64
 
-	salt   []byte      // of its challenge
+	salt []byte // of its challenge
+	// rtt is how long it took to answer that. Until then it is when that was sent, since opened.
+	rtt    time.Duration
 	place  rooms.Place // nil until it joins a room
 	caller results.Caller
 
@@ -112,7 +114,7 @@ func (c *client) readMessage() error {
 	c.heard.Store(int64(now.Sub(c.opened)))
 	// A flood is slowed down by reading it no faster than this.
 	time.Sleep(c.intake.ReserveN(now, max(len(data), limits.MessageCost)).DelayFrom(now))
-	if !isBinary && !c.texts.AllowN(now, 1+len(data)/MaxEarlyMessageBytes) {
+	if !isBinary && !c.texts.AllowN(now, 1+len(data)/textBytes) {
 		return refuse.ErrTooFast
 	}
 	handle := c.handle

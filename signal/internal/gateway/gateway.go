@@ -10,8 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/platform/lan"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/accounts"
+	"github.com/hindsight-netplay/hindsight/signal/internal/auth"
 	"github.com/hindsight-netplay/hindsight/signal/internal/cluster"
 	"github.com/hindsight-netplay/hindsight/signal/internal/limits"
 	"github.com/hindsight-netplay/hindsight/signal/internal/monitor"
@@ -23,9 +25,11 @@ import (
 )
 
 const (
-	// Before it has logged in, a client has no use for larger messages.
-	MaxEarlyMessageBytes = 2 << 10
-	maxGameBytes         = 256
+	// Before it has logged in, a client has no use for larger messages than a site's token.
+	MaxEarlyMessageBytes = 16 << 10
+	// A text message counts once more for each textBytes.
+	textBytes    = 2 << 10
+	maxGameBytes = 256
 
 	// Text messages. An admin may signal to a room full of spectators at once.
 	TextBurst, textPerSecond = 2000, 200
@@ -42,12 +46,13 @@ type Config struct {
 	Service  cluster.Service
 	Results  *results.Desk
 	Store    *store.Store
+	Key      auth.Key
 	Monitor  *monitor.Monitor
 	Work     *work.Group
 
-	Origins               Origins
-	TrustedProxies        []netip.Prefix
-	RelayOnly, NoRoomList bool
+	Origins                         Origins
+	TrustedProxies                  []netip.Prefix
+	RelayOnly, NoRoomList, NoLadder bool
 	// These are of signal.Limits. Crowd multiplies the rates of one address.
 	Connections, ConnectionsPerAddress, RelayBytesPerSecond, Crowd int
 	// Ping is the longest that the server stays silent. The others are how long a client may take, or be silent.
@@ -167,4 +172,10 @@ func (g *Gateway) Close() error {
 		c.End(refuse.ErrRestarting)
 	}
 	return nil
+}
+
+// MayRead takes the turn of a request for a ladder or a replay.
+func (g *Gateway) MayRead(r *http.Request) bool {
+	address, _ := clientAddress(r, g.env.TrustedProxies)
+	return g.env.lists.Allow(time.Now(), lan.Network(address), 1)
 }

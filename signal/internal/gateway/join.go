@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"math/rand/v2"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
@@ -16,9 +17,17 @@ func (c *client) join(now time.Time, join proto.Join) *proto.Error {
 		return refuse.ErrTooFast
 	}
 	a := &rooms.Applicant{Join: join, User: c.session.User(), Subject: c.session.BanSubject(), Host: c.host, Address: c.address}
-	err := c.session.MayPlay()
+	a.User.RTT = c.rtt
+	err := c.session.MayPlay(join.Again)
+	if err == nil && join.Quick && a.User.Account && !c.env.NoLadder {
+		a.User.Rating, err = c.env.Store.Ladders.Rating(a.User.AccountID, proto.GameID(join.Game))
+	}
 	switch {
 	case err != nil:
+	case a.User.Room != "":
+		seed := c.env.Key.Blind("site room", proto.Series(proto.GameID(join.Game))+"/"+a.User.Room)
+		a.Code, a.Join.Quick = proto.CodeFrom(rand.NewChaCha8([32]byte([]byte(seed)))), false
+		c.place, err = c.env.Service.Join(a, c)
 	case join.Room != "":
 		c.place, err = c.joinByCode(now, a)
 	default:

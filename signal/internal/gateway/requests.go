@@ -22,6 +22,8 @@ func (c *client) answer(now time.Time, r *proto.Request) *proto.Error {
 	case !errors.Is(err, accounts.ErrOtherVerb):
 	case r.Do == proto.Rooms:
 		reply.RoomList, err = c.listRooms(now, r)
+	case r.Do == proto.Ranks:
+		reply.Ladder, err = c.ladder(now, r.Game)
 	case !c.session.LoggedIn():
 		return refuse.ErrMalformed
 	case r.Do == proto.Matches:
@@ -54,6 +56,21 @@ func (c *client) listRooms(now time.Time, r *proto.Request) (*proto.RoomList, er
 		return nil, refuse.ErrListRate
 	}
 	return rooms.Page(c.env.Service.PublicRooms(r.Game), r.Page), nil
+}
+
+func (c *client) ladder(now time.Time, game string) (*proto.Ladder, error) {
+	var account int64
+	switch err := c.session.MayLook(); {
+	case c.env.NoLadder:
+		return nil, refuse.ErrNoLadder
+	case err != nil:
+		return nil, err
+	case !c.env.lists.Allow(now, c.network, 1):
+		return nil, refuse.ErrTooFast
+	case c.session.LoggedIn():
+		account = c.session.User().AccountID
+	}
+	return c.env.Store.Ladders.Of(proto.GameID(game), 0, account)
 }
 
 func (c *client) history(game string) (*proto.History, error) {

@@ -20,6 +20,7 @@ func (c *client) handleConnecting(now time.Time, m *proto.Message) *proto.Error 
 		challenge := &proto.Challenge{HeartbeatMS: int(c.env.Ping.Milliseconds())}
 		challenge.Salt, challenge.Policy = c.session.Challenge()
 		c.salt, challenge.Policy.RelayOnly = challenge.Salt, c.env.RelayOnly
+		c.rtt = now.Sub(c.opened)
 		c.send(&proto.Message{Challenge: challenge})
 		return nil
 	case m.Answer == nil:
@@ -28,6 +29,7 @@ func (c *client) handleConnecting(now time.Time, m *proto.Message) *proto.Error 
 	if err := c.session.Prove(now, c.salt, m.Answer); err != nil {
 		return c.env.Monitor.Explain(err)
 	}
+	c.rtt = now.Sub(c.opened) - c.rtt
 	c.welcomed.Store(true)
 	c.send(&proto.Message{Welcome: true})
 	return nil
@@ -39,6 +41,7 @@ func (c *client) handleLive(now time.Time, m *proto.Message) *proto.Error {
 	case m.Filing != nil:
 		c.file(now, m.Filing)
 		return nil
+	case m.Shown != nil:
 	case c.place != nil:
 		return c.place.Handle(now, m)
 	case m.Join != nil:
@@ -51,6 +54,9 @@ func (c *client) handleLive(now time.Time, m *proto.Message) *proto.Error {
 func (c *client) file(now time.Time, f *proto.Filing) {
 	if c.env.filings.Allow(now, c.network, 1) {
 		mayOpen := func() bool { return c.env.results.Allow(now, c.network, 1) }
-		c.env.Results.File(&c.caller, f, mayOpen, func(r proto.Receipt) { c.send(&proto.Message{Live: proto.Live{Receipt: &r}}) })
+		shown := c.env.Results.File(&c.caller, f, mayOpen, func(r proto.Receipt) { c.send(&proto.Message{Live: proto.Live{Receipt: &r}}) })
+		if shown != nil && c.place != nil {
+			_ = c.place.Handle(now, &proto.Message{Live: proto.Live{Shown: shown}}) // None is refused.
+		}
 	}
 }

@@ -55,6 +55,8 @@ var (
 var (
 	ErrNoLogin        = Passing(proto.TimedOut, "The login took too long. Try again.")
 	ErrNoGuests       = Final(proto.LoginNeeded, "This server admits no guests. Log in to play.")
+	ErrMembersOnly    = Final(proto.LoginNeeded, "This server admits only its site's members. Log in at the site, and play there.")
+	ErrNoLadder       = Final(proto.NotAllowed, "This server keeps no ladder.")
 	ErrNoRegistration = Final(proto.NotAllowed, "This server makes no new accounts. Ask its host for one.")
 	ErrNameTaken      = Final(proto.NameTaken, "That name is taken. Choose another, or log in if it is yours.")
 	ErrNameBanned     = Final(proto.Banned, "An operator has banned that name from this server. Ask its host if that is a mistake.")

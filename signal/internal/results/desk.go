@@ -35,7 +35,7 @@ type Desk struct {
 	errands []errand
 }
 
-// An errand is a filing, or with none the end of a socket.
+// An errand is a filing, or the end of a hearing, or with neither the end of a socket.
 type errand struct {
 	match  string
 	socket docket.Socket
@@ -44,6 +44,9 @@ type errand struct {
 	filing *docket.Filing
 	answer func(proto.Receipt)
 	heard  bool
+	wants  *int
+
+	find func(*store.Match)
 }
 
 // Caller is one socket's business at a desk. The zero value has had none. It is not safe for concurrent use.
@@ -56,8 +59,8 @@ type Caller struct {
 }
 
 // File takes a filing, and later calls answer from another goroutine, unless it fails. A filing
-// for another match than the caller's last is taken only if mayOpen says so.
-func (d *Desk) File(c *Caller, sent *proto.Filing, mayOpen func() bool, answer func(proto.Receipt)) {
+// for another match than the caller's last is taken only if mayOpen says so. It returns anything to pass on to the other players.
+func (d *Desk) File(c *Caller, sent *proto.Filing, mayOpen func() bool, answer func(proto.Receipt)) *proto.Shown {
 	numbered := func(r proto.Receipt) {
 		r.Number = sent.Number
 		answer(r)
@@ -65,16 +68,26 @@ func (d *Desk) File(c *Caller, sent *proto.Filing, mayOpen func() bool, answer f
 	f := d.config.Notary.Open(time.Now(), sent, c.Token)
 	if f == nil {
 		numbered(proto.Receipt{Closed: true})
-		return
+		return nil
 	}
 	if f.ID != c.last && f.ID != c.attends && !mayOpen() {
-		return
+		return nil
 	}
 	if c.last = f.ID; f.Attends && f.ID != c.attends {
 		d.Disconnect(c, docket.CutOff)
 		c.attends, c.socket = f.ID, docket.Socket{Server: d.server, Number: d.sockets.Add(1)}
 	}
 	d.add(errand{match: f.ID, socket: c.socket, filing: f, answer: numbered})
+	return f.Shown()
+}
+
+// heard takes a referee's answer.
+func (d *Desk) heard(c *store.Case, h *docket.Hearing, sum []byte, answer docket.Answer) {
+	d.add(errand{match: c.Match, find: func(m *store.Match) {
+		if m.Record.Find(h, sum, answer.Finding) {
+			m.Heard = append(m.Heard, store.Heard{By: h.By, Answer: &answer})
+		}
+	}})
 }
 
 // Disconnect says how a caller's socket has ended.
@@ -150,18 +163,17 @@ func (d *Desk) update(ids []string, errands map[string][]errand) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	matches, err := d.config.Store.UpdateMatches(ids, d.config.Announce != nil, func(m store.Match, now time.Time) (*docket.Verdict, time.Time) {
-		for i, e := range errands[m.ID] {
-			if e.filing == nil {
-				m.Record.Disconnect(now, e.socket, e.how)
-			} else {
-				errands[m.ID][i].heard = m.Record.File(now, e.filing, e.socket)
-			}
+	like := store.Result{Announce: d.config.Announce != nil, Rated: !d.config.NoLadder}
+	matches, err := d.config.Store.UpdateMatches(ids, like, func(m *store.Match, now time.Time) (*docket.Verdict, time.Time) {
+		for i := range errands[m.ID] {
+			d.apply(m, now, &errands[m.ID][i])
 		}
 		if m.Record.Empty() {
 			return nil, now
 		}
-		return m.Record.Decide(docket.Circumstances{Now: now, Up: now.Add(-d.config.Service.Uptime()), Runs: d.runs})
+		return m.Record.Decide(docket.Circumstances{
+			Now: now, Up: now.Add(-d.config.Service.Uptime()), Runs: d.runs, Refereed: d.config.Bench.Refereed(m.Record.Rules),
+		})
 	})
 	if err != nil {
 		return err
@@ -171,14 +183,33 @@ func (d *Desk) update(ids []string, errands map[string][]errand) error {
 		if m.Verdict != nil {
 			receipt = m.Verdict.Receipt()
 			d.decided.Ring()
+		} else if len(m.Uploads) > 0 {
+			d.config.Bench.wake()
 		}
 		for _, e := range errands[m.ID] {
-			if e.filing != nil && (e.heard || receipt.Closed) {
+			if receipt.Wants = e.wants; e.filing != nil && (e.heard || receipt.Closed) {
 				e.answer(receipt)
 			}
 		}
 	}
 	return nil
+}
+
+func (d *Desk) apply(m *store.Match, now time.Time, e *errand) {
+	switch bench := d.config.Bench; {
+	case e.find != nil:
+		e.find(m)
+	case e.filing == nil:
+		m.Record.Disconnect(now, e.socket, e.how)
+	default:
+		var taken *docket.Upload
+		if e.heard = m.Record.File(now, e.filing, e.socket); e.heard && bench.Refereed(m.Record.Rules) && bench.hasRoom() {
+			taken, e.wants = m.Record.TakePiece(now, e.filing)
+		}
+		if taken != nil {
+			m.Uploads = append(m.Uploads, *taken)
+		}
+	}
 }
 
 func (d *Desk) runs(server string) bool { return server == d.server || d.config.Service.Runs(server) }

@@ -39,7 +39,7 @@ const (
 
 // Applicant is a client that asks for a place. It crosses between nodes as JSON.
 type Applicant struct {
-	// Code is the room's own, and empty for a new room or a quick match.
+	// Code is the room's own, and empty for a new room or a quick match. A site's room is made if there is none.
 	Code string
 	Join proto.Join
 	User hub.User

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/hindsight-netplay/hindsight/internal/platform/lan"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/signal/internal/limits"
 	"github.com/hindsight-netplay/hindsight/signal/internal/refuse"
@@ -22,8 +23,9 @@ type member struct {
 	address       netip.Addr
 	subject, host string
 
-	// ticket goes with the welcome.
-	ticket []byte
+	// came is when it joined. patient is that of its proto.Join.
+	came    time.Time
+	patient bool
 
 	relays, snapshots *rate.Limiter
 	warned            time.Time
@@ -39,7 +41,7 @@ func newMember(r *room, a *Applicant, client Line, peer proto.Peer) *member {
 	relayRate := r.env.RelayBytesPerSecond
 	return &member{
 		room: r, outlet: outlet{room: r, line: client, held: []Parcel{}}, peer: peer,
-		person: person{a.User, a.Join.Device}, address: a.Address, subject: a.Subject, host: a.Host,
+		person: person{a.User, a.Join.Device}, address: a.Address, subject: a.Subject, host: a.Host, came: time.Now(), patient: a.Join.Patient,
 		relays:    rate.NewLimiter(rate.Limit(relayRate), limits.BurstSeconds*relayRate),
 		snapshots: rate.NewLimiter(snapshotsPerSecond, SnapshotBurst),
 	}
@@ -96,6 +98,8 @@ func (m *member) Handle(now time.Time, msg *proto.Message) (refusal *proto.Error
 		}
 	case msg.Public != nil && r.env.NoRoomList:
 		return nil
+	case msg.Roll != nil:
+		msg.Roll.Refereed = r.env.Refereed(docket.RulesOf(r.hub.Game()))
 	case msg.Fetch, msg.Watch:
 		if !m.snapshots.AllowN(now, 1) {
 			m.shed(now, refuse.ErrSnapshotRate)
@@ -181,8 +185,8 @@ func (m *member) deliver(msg proto.Live) {
 		m.outlet.sendGrant(*msg.Grant, r.hub.Picture().Term.Playing)
 		return
 	case msg.Joined != nil:
-		msg.Joined = &proto.Joined{Code: msg.Joined.Code, ID: msg.Joined.ID, Lists: !r.env.NoRoomList, Ticket: m.ticket}
-		m.ticket = nil
+		msg.Joined = new(*msg.Joined)
+		msg.Joined.Lists = !r.env.NoRoomList && !msg.Joined.Reserved
 	case msg.Snapshot != nil:
 		m.outgoing.Add(msg.Snapshot)
 		m.sendChunks()

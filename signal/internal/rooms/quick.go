@@ -1,19 +1,30 @@
 package rooms
 
 import (
+	"cmp"
 	"iter"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
-// forStranger yields the rooms that a quick match may lead to: first those that wait for people,
+// forStranger yields the rooms that a quick match may lead to: first those that wait for people, the nearest first,
 // and then those that someone can drop into. The caller holds the registry's lock.
-func (g *Registry) forStranger(game string) iter.Seq[*room] {
+func (g *Registry) forStranger(game string, user hub.User) iter.Seq[*room] {
 	return func(yield func(*room) bool) {
+		var waiting []*room
+		gaps := map[*room]time.Duration{}
 		for _, r := range g.quick[game] {
-			if waiting, _ := r.waiting(); waiting && !yield(r) {
+			if waits, _ := r.waiting(); waits {
+				waiting, gaps[r] = append(waiting, r), r.gap(user)
+			}
+		}
+		slices.SortStableFunc(waiting, func(a, b *room) int { return cmp.Compare(gaps[a], gaps[b]) })
+		for _, r := range waiting {
+			if !yield(r) {
 				return
 			}
 		}
@@ -56,22 +67,31 @@ func (g *Registry) Pair(elsewhere func(Seeker) bool) {
 
 // pairWaiting returns those for whom there is nobody here.
 func (g *Registry) pairWaiting() (alone []*member) {
+	// Each room is tried against so many that have waited longer.
+	const mostTried = 32
+	type waiter struct {
+		room   *room
+		seeker *member
+	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, rooms := range g.quick {
-		var first *room
-		var firstSeeker *member
+		var unpaired []waiter
 		for _, r := range rooms {
-			switch waiting, m := r.waiting(); {
-			case !waiting:
-			case first == nil:
-				first, firstSeeker = r, m
-			case m.requeueFor(first) || firstSeeker.requeueFor(r):
-				first, firstSeeker = nil, nil
+			waiting, m := r.waiting()
+			if !waiting {
+				continue
+			}
+			if i := slices.IndexFunc(unpaired, func(w waiter) bool { return m.requeueFor(w.room) || w.seeker.requeueFor(r) }); i >= 0 {
+				unpaired = slices.Delete(unpaired, i, i+1)
+			} else if len(unpaired) < mostTried {
+				unpaired = append(unpaired, waiter{r, m})
 			}
 		}
-		if firstSeeker != nil {
-			alone = append(alone, firstSeeker)
+		for _, w := range unpaired {
+			if w.seeker != nil {
+				alone = append(alone, w.seeker)
+			}
 		}
 	}
 	return alone
@@ -83,7 +103,7 @@ func (g *Registry) HasCompanyFor(s Seeker) bool {
 	defer g.mu.Unlock()
 	return slices.ContainsFunc(g.quick[s.Game], func(r *room) bool {
 		waiting, own := r.waiting()
-		return waiting && (own == nil || g.env.Host.ID() < s.Node) && r.admits(s.User, s.Device)
+		return waiting && (own == nil || g.env.Host.ID() < s.Node) && r.admits(s.User, s.Device, true)
 	})
 }
 
@@ -95,8 +115,33 @@ func (r *room) waiting() (waiting bool, seeker *member) {
 	return waiting, r.members[id]
 }
 
-// admits reports whether a quick match may bring someone here.
-func (r *room) admits(user hub.User, device string) bool {
+// Two people are near enough at once if their ratings are within nearRating, and their round trips to the
+// server add up to nearTrip. For each second of waiting, that widens by so much.
+const (
+	nearRating, ratingPerSecond = 150, 25
+	nearTrip, tripPerSecond     = 150 * time.Millisecond, 20 * time.Millisecond
+)
+
+// gap returns how much longer those who are here must wait, until someone is near enough.
+func (r *room) gap(user hub.User) (gap time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	gap = math.MinInt64
+	for _, m := range r.members {
+		wait := max(0, time.Second*((m.user.RTT+user.RTT-nearTrip)/tripPerSecond))
+		if apart := m.user.Rating - user.Rating; m.user.Rating != 0 && user.Rating != 0 {
+			wait = max(wait, time.Second*time.Duration(max(apart, -apart)-nearRating)/ratingPerSecond)
+		}
+		gap = max(gap, wait-time.Since(m.came))
+	}
+	return gap
+}
+
+// admits reports whether a quick match may bring someone here. One who is patient waits for a near match.
+func (r *room) admits(user hub.User, device string, patient bool) bool {
+	if patient && r.gap(user) > 0 {
+		return false
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, m := range r.members {
@@ -109,7 +154,7 @@ func (r *room) admits(user hub.User, device string) bool {
 
 // requeueFor tells a member to ask again, unless it is nil, or the room that waits is not for it.
 func (m *member) requeueFor(other *room) bool {
-	admitted := m != nil && other.admits(m.user, m.device)
+	admitted := m != nil && other.admits(m.user, m.device, m.patient)
 	if admitted {
 		m.requeue()
 	}

@@ -103,12 +103,16 @@ func (g *Registry) enter(now time.Time, a *Applicant, client Line) (*member, <-c
 		return nil, nil, refuse.ErrMisses
 	case r != nil:
 		return r.admit(now, a, client)
+	case a.User.Room != "" && g.env.alone && !g.closing[a.Code]:
+		return g.create(now, a, client)
+	case a.User.Room != "":
+		return nil, nil, refuse.ErrMoved
 	case a.Code != "":
 		return nil, nil, g.missing(a.Code)
 	}
 	if a.Join.Quick {
-		for r := range g.forStranger(a.Join.Game) {
-			if !r.admits(a.User, a.Join.Device) {
+		for r := range g.forStranger(a.Join.Game, a.User) {
+			if !r.admits(a.User, a.Join.Device, a.Join.Patient) {
 				continue
 			}
 			if m, saved, refusal := r.admit(now, a, client); refusal == nil {
@@ -139,12 +143,13 @@ func (g *Registry) create(now time.Time, a *Applicant, client Line) (*member, <-
 	if refusal := refuse.Over(verdict, refuse.ErrAddressRooms, refuse.ErrServerRooms); refusal != nil {
 		return nil, nil, refusal
 	}
-	code := proto.NewCode()
+	code := cmp.Or(a.Code, proto.NewCode())
 	for g.byCode[code] != nil {
 		code = proto.NewCode()
 	}
 	r := newRoom(g.env, now, code, owner)
 	r.hub = hub.New(code, a.Join.Game, r)
+	r.hub.Reserve(a.User.Room)
 	m, saved, refusal := r.admit(now, a, client)
 	if refusal != nil {
 		quota.Add(owner, -1)

@@ -66,9 +66,9 @@ func (r *room) admit(now time.Time, a *Applicant, client Line) (*member, <-chan 
 	}
 	m := newMember(r, a, client, peer)
 	r.members[peer.ID], r.occupied = m, now
-	m.ticket = r.env.Notary.Issue(now, r.code, docket.Entrant{ID: peer.ID, Name: r.hub.NameOf(peer.ID), Account: a.User.AccountID}, a.Join)
 	m.sendICE(now)
-	r.hub.Welcome(peer)
+	entrant := docket.Entrant{ID: peer.ID, Name: r.hub.NameOf(peer.ID), Account: a.User.AccountID, Subject: a.User.Subject}
+	r.hub.Welcome(peer, a.Join.Key, r.env.Notary.Issue(now, r.hub.Name(), entrant, a.Join))
 	r.env.Monitor.Debug("joined", "room", r.id, "member", peer.ID, "name", a.User.Name, "address", a.Address)
 	return m, r.whenSaved(), nil
 }

@@ -49,6 +49,8 @@ type Config struct {
 	Notary  *docket.Notary
 	// ICE returns the servers for a member who reached the socket at a host.
 	ICE func(member, host string, expires time.Time) *proto.ICE
+	// Refereed reports whether there is a referee for some rules. It does not block.
+	Refereed func(rules string) bool
 	// Banned is told of each account that an [Operation] bans.
 	Banned func(account int64, spared uint64)
 

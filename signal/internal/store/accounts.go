@@ -18,6 +18,8 @@ type Account struct {
 	Verifier
 	Operator bool
 	Created  time.Time
+	// Subject is set for a site's member, whose Key is made from it.
+	Subject string
 }
 
 // Verifier checks a SCRAM login, and cannot make one.
@@ -27,11 +29,14 @@ type Verifier struct {
 	StoredKey, ServerKey []byte
 }
 
-const selectAccounts = "SELECT id, name, name_key, salt, iterations, stored_key, server_key, operator, created FROM accounts "
+const (
+	accountColumns = "id, name, name_key, salt, iterations, stored_key, server_key, operator, created, subject"
+	selectAccounts = "SELECT " + accountColumns + " FROM accounts "
+)
 
 func scanAccount(r row) (a Account, err error) {
 	var created int64
-	err = r.Scan(&a.ID, &a.Name, &a.Key, &a.Salt, &a.Iterations, &a.StoredKey, &a.ServerKey, &a.Operator, &created)
+	err = r.Scan(&a.ID, &a.Name, &a.Key, &a.Salt, &a.Iterations, &a.StoredKey, &a.ServerKey, &a.Operator, &created, &a.Subject)
 	a.Created = time.Unix(created, 0)
 	return a, err
 }
@@ -80,12 +85,15 @@ func (s *Store) SetOperator(a Account, operator bool) error {
 	return s.writing().change("UPDATE accounts SET operator = $1 WHERE id = $2", operator, a.ID)
 }
 
-// RemoveAccount deletes an account, its sessions, and its name in results. It
+// RemoveAccount deletes an account, its sessions, and its name in results and replays. It
 // fails like SetVerifier. It goes through a long history in steps, so that nobody waits for it.
 func (s *Store) RemoveAccount(a Account) (err error) {
 	for more := true; more && err == nil; {
 		err = s.withPassword(a, func(tx handle) (err error) {
 			if more, err = forgetInResults(tx, a.ID); more || err != nil {
+				return err
+			}
+			if more, err = forgetInReplays(tx, a.ID); more || err != nil {
 				return err
 			}
 			return cmp.Or(tx.exec("DELETE FROM accounts WHERE id = $1", a.ID), s.revoke(tx, a.ID))

@@ -10,7 +10,7 @@ import (
 
 // copied lists the tables that outlast a move, each after those that it refers to.
 var copied = []struct{ table, columns string }{
-	{"accounts", "id, name, name_key, salt, iterations, stored_key, server_key, operator, created"},
+	{"accounts", "id, name, name_key, salt, iterations, stored_key, server_key, operator, created, subject, shown_key"},
 	{"sessions", "id, token_hash, account, expires"},
 	{"bans", "subject, name, created"},
 	{"rooms", roomColumns},
@@ -22,6 +22,12 @@ var copied = []struct{ table, columns string }{
 	{"appearances", "account, game, result"},
 	{"totals", "account, game, wins, losses, draws"},
 	{"progress", "account, game, revision, version, written, at_ms, data"},
+	{"pieces", "match_id, member, start, data"},
+	{"hearings", "match_id, member, rules, due_ms, replay, nameless"},
+	{"replays", "link, game, kept_ms, bytes, data, nameless"},
+	{"casts", "account, replay"},
+	{"ratings", "account, game, value, matches, exact, deviation, volatility, at_ms"},
+	{"scores", "account, game, value, replay"},
 }
 
 // CopyTo copies an SQLite database into an unused one of PostgreSQL, all or nothing. It tells

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -15,33 +16,48 @@ type Match struct {
 	// Record is nil once the match has had its verdict. Verdict is then that, unless it has been trimmed.
 	Record  *docket.Record
 	Verdict *docket.Verdict
+	// A Judge sets these.
+	Uploads []docket.Upload
+	Heard   []Heard
 }
 
 // Judge changes an open match's record, and returns its verdict or else when to look again.
 // now is by the database's clock.
-type Judge func(m Match, now time.Time) (_ *docket.Verdict, again time.Time)
+type Judge func(m *Match, now time.Time) (_ *docket.Verdict, again time.Time)
 
 // UpdateMatches has each of some matches judged, in one transaction, and returns them as they
-// then are. With announce set, new results wait for [Store.ClaimResults].
-func (s *Store) UpdateMatches(ids []string, announce bool, judge Judge) (matches []Match, err error) {
+// then are. New results take Announce and Rated from like.
+func (s *Store) UpdateMatches(ids []string, like Result, judge Judge) (matches []Match, err error) {
 	err = s.transact(func(tx handle) error {
 		var results []Result
+		var tried []string
 		for _, id := range slices.Sorted(slices.Values(ids)) { // In order, so that two nodes can't deadlock.
 			m, now, err := lockMatch(tx, id)
 			if err == nil && m.Record != nil {
 				var again time.Time
-				if m.Verdict, again = judge(m, now); m.Verdict != nil {
-					results = append(results, Result{ID: id, Room: m.Record.Room, Ended: now, Verdict: *m.Verdict, Announce: announce})
-					m.Record, again = nil, now.Add(docket.TicketLife)
+				m.Verdict, again = judge(&m, now)
+				if err = saveEvidence(tx, &m); m.Verdict != nil {
+					if m.Record.HasExhibits {
+						tried = append(tried, id)
+					}
+					like.ID, like.Room, like.Ended, like.Verdict = id, m.Record.Room, now, *m.Verdict
+					results, m.Record, again = append(results, like), nil, now.Add(docket.TicketLife)
 				}
-				err = saveMatch(tx, m, again)
+				err = cmp.Or(err, saveMatch(tx, m, again))
 			}
 			if err != nil {
 				return err
 			}
 			matches = append(matches, m)
 		}
-		return addResults(tx, results)
+		err := addResults(tx, results)
+		for _, r := range results {
+			matches[slices.IndexFunc(matches, func(m Match) bool { return m.ID == r.ID })].Verdict = &r.Verdict
+		}
+		for _, id := range tried {
+			err = cmp.Or(err, dropEvidence(tx, id))
+		}
+		return err
 	})
 	return matches, err
 }

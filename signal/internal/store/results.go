@@ -22,6 +22,8 @@ type Result struct {
 	docket.Verdict
 	// Announce has a new result wait for [Store.ClaimResults].
 	Announce bool
+	// Rated has it count in its game's ladder, if it can.
+	Rated bool
 }
 
 const resultColumns = "id, room, ended, verdict"
@@ -41,19 +43,25 @@ func encode(v any) string {
 	return string(data)
 }
 
-// addResults stores those that are new.
+// addResults stores those that are new, and adds to each its replay and its ratings.
 func addResults(tx handle, results []Result) error {
 	accounts, err := lockAccounts(tx, results)
-	for _, r := range results {
-		if err != nil {
-			break
-		}
+	for i := range results {
+		r, nameless := &results[i], false
 		for _, account := range r.Accounts() {
 			if !accounts[account] {
-				r.Verdict = r.Without(account)
+				r.Verdict, nameless = r.Without(account), true
 			}
 		}
-		err = addResult(tx, r)
+		if err == nil && r.Verified { // Its match is locked, and so has had no result.
+			err = keepReplay(tx, r, nameless)
+		}
+		if err == nil && r.Rated {
+			err = rank(tx, r)
+		}
+		if err == nil {
+			err = addResult(tx, *r)
+		}
 	}
 	return err
 }
@@ -133,7 +141,9 @@ func (s *Store) History(account int64, game string) (*proto.History, error) {
 	results, err := list(s.reading(), scanResult, "SELECT "+resultColumns+` FROM results JOIN appearances ON result = number
 		WHERE account = $1 AND game = $2 ORDER BY number DESC LIMIT $3`, account, proto.Series(game), proto.HistoryMatches)
 	for _, r := range results {
-		h.Matches = append(h.Matches, proto.PastMatch{Ended: r.Ended.Unix(), Fate: r.FateOf(account), Others: r.OthersThan(account)})
+		past := r.Past(account)
+		past.Ended = r.Ended.Unix()
+		h.Matches = append(h.Matches, past)
 	}
 	return h, err
 }

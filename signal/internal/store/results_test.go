@@ -49,8 +49,8 @@ func historyCountsAgreedResultsOnce(t *testing.T, s *Store) {
 		account    *Account
 		game, want string
 	}{
-		{ann, "duel/7", "{1 0 0 [{9 disputed [Bob]} {9 won [Bob]}]}"},
-		{bob, "duel/7", "{0 1 0 [{9 disputed [Ann]} {9 lost [Ann]}]}"},
+		{ann, "duel/7", "{1 0 0 [{9 disputed [] [Bob]  <nil>} {9 won [] [Bob]  <nil>}]}"},
+		{bob, "duel/7", "{0 1 0 [{9 disputed [] [Ann]  <nil>} {9 lost [] [Ann]  <nil>}]}"},
 		{bob, "race/1", "{0 0 0 []}"},
 	} {
 		if got := fmt.Sprint(*must(s.History(c.account.ID, c.game))(t)); got != c.want {
@@ -67,7 +67,7 @@ func deletedAccountLeavesNoName(t *testing.T, s *Store) {
 	if stored := fmt.Sprint(claim(t, s)); strings.Contains(stored, "Ann") || strings.Count(stored, "Bob") != 4 {
 		t.Errorf("the results are %s", stored)
 	}
-	if got := fmt.Sprint(*must(s.History(bob.ID, "duel"))(t)); got != "{0 2 0 [{9 lost []} {9 lost []}]}" {
+	if got := fmt.Sprint(*must(s.History(bob.ID, "duel"))(t)); got != "{0 2 0 [{9 lost [] []  <nil>} {9 lost [] []  <nil>}]}" {
 		t.Errorf("Bob has %s", got)
 	}
 }

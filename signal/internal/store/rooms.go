@@ -148,3 +148,8 @@ func (s *Store) Epochs(node string) (map[string]int64, error) {
 		return err
 	}, "SELECT code, epoch FROM rooms WHERE node = $1", node)
 }
+
+// ReserveRoom stores a new room of a node's, unless there is one with its code.
+func (s *Store) ReserveRoom(node, code string, record hub.Record) error {
+	return s.writing().exec("INSERT INTO rooms (code, node, record, occupied) VALUES ($1, $2, $3, {now} / 1000) ON CONFLICT DO NOTHING", code, node, encode(record))
+}

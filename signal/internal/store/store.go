@@ -1,4 +1,4 @@
-// Package store keeps what outlives a server: accounts, sessions, bans, rooms, results and progress, and
+// Package store keeps what outlives a server: accounts, sessions, bans, rooms, results, replays, ladders and progress, and
 // for several nodes their leases. A method that returns nil has its change on the disk.
 //
 // It runs on SQLite and on PostgreSQL, with the same statements. Those keep nothing in a
@@ -33,13 +33,17 @@ var migrations embed.FS
 type Store struct {
 	*database
 	Progress Progress
+	Members  Members
+	Hearings Hearings
+	Replays  Replays
+	Ladders  Ladders
 	// origin tells this store's revocations from those of other processes.
 	origin string
 }
 
 func newStore(d dialect, db, aside, reads *sql.DB) *Store {
 	connection := &database{dialect: d, db: db, aside: aside, reads: reads}
-	return &Store{connection, Progress{connection}, rand.Text()}
+	return &Store{connection, Progress{connection}, Members{connection}, Hearings{connection}, Replays{connection}, Ladders{connection}, rand.Text()}
 }
 
 // Key returns a random key that lasts as long as the database: "decoy", or in PostgreSQL "nodes".

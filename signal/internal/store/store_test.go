@@ -287,7 +287,7 @@ func copyIsWhole(t *testing.T, target *Store) {
 		t.Errorf("a second copy: %v", err)
 	}
 
-	uncopied := []string{"guesses", "hindsight_format", "nodes", "revocations", "sqlite_sequence"}
+	uncopied := []string{"guesses", "hindsight_format", "nodes", "referees", "revocations", "sqlite_sequence"}
 	for _, c := range copied {
 		uncopied = append(uncopied, c.table)
 	}

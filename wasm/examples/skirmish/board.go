@@ -112,7 +112,7 @@ func draw(screen *ebiten.Image, scene *ui.Scene[state]) {
 	screen.Fill(night)
 	for seat, name := range scene.Names {
 		at := image.Pt(130+220*(seat%2), 84+34*(seat/2))
-		write(screen, fmt.Sprintf("%.13s %d", name, s.Points[seat]), at, 2, play.SeatColor(seat))
+		write(screen, fmt.Sprintf("%.11s %d", name, s.Points[seat]), at, 2, play.SeatColor(seat))
 	}
 	if s.mustering() && scene.Seat >= 0 && toMove(s, scene.Seat) {
 		drawSquad(screen, scene.Seat)
@@ -167,5 +167,5 @@ func drawBoard(screen *ebiten.Image, scene *ui.Scene[state]) {
 		prompt = "Your move"
 	}
 	write(screen, prompt, image.Pt(width/2, 620), 2, chalk)
-	write(screen, "Capture, or hold the middle. 10 wins.", image.Pt(width/2, 654), 2, dust)
+	write(screen, "Capture, or hold the hill. 10 wins", image.Pt(width/2, 654), 2, dust)
 }

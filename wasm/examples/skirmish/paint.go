@@ -5,14 +5,16 @@ import (
 	"image/color"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/ebitenutil"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/basicfont"
+	"golang.org/x/image/math/fixed"
 )
 
 const (
 	width, height = 480, 680
-	// These are the measures of Ebitengine's built-in letters.
-	letterWidth, letterHeight = 6, 16
+	// These are the measures of basicfont's letters.
+	letterWidth, letterHeight = 7, 13
 )
 
 var (
@@ -32,8 +34,9 @@ var lines = map[string]*ebiten.Image{}
 // write centres a line of text on a point.
 func write(screen *ebiten.Image, text string, at image.Point, scale int, c color.Color) {
 	if lines[text] == nil {
-		lines[text] = ebiten.NewImage(letterWidth*len([]rune(text))+2, letterHeight)
-		ebitenutil.DebugPrint(lines[text], text)
+		face, picture := basicfont.Face7x13, image.NewAlpha(image.Rect(0, 0, letterWidth*len([]rune(text))+1, letterHeight))
+		(&font.Drawer{Dst: picture, Src: image.Opaque, Face: face, Dot: fixed.P(0, face.Ascent)}).DrawString(text)
+		lines[text] = ebiten.NewImageFromImage(picture)
 	}
 	var op ebiten.DrawImageOptions
 	op.GeoM.Translate(-float64(lines[text].Bounds().Dx()/2), -letterHeight/2)

@@ -32,7 +32,7 @@ func home(screen *ebiten.Image, menu *play.Menu) {
 	}
 	boast := fmt.Sprintf("Wins: %d", wins)
 	if wins == 0 {
-		boast = "Win once, and the witch joins you"
+		boast = "Win once to get the witch"
 	}
 	write(screen, boast, image.Pt(width/2, 285), 2, dust)
 
@@ -73,10 +73,10 @@ func lobby(screen *ebiten.Image, menu *play.Menu) {
 	screen.Fill(night)
 	title := "The camp"
 	if view.Saved != nil {
-		title = "Where you left off"
+		title = "Where you were"
 	}
 	write(screen, title, image.Pt(width/2, 95), 4, gold)
-	if button(screen, row(140), "Copy invite "+view.Room, slate) {
+	if button(screen, row(140), "Copy code "+view.Room, slate) {
 		menu.CopyInvite()
 	}
 
@@ -118,7 +118,7 @@ func lobby(screen *ebiten.Image, menu *play.Menu) {
 }
 
 func writeWrapped(screen *ebiten.Image, text string, top int) {
-	const letters = 36
+	const letters = 32
 	line := ""
 	for word := range strings.FieldsSeq(text) {
 		if len(line)+len(word) > letters {
@@ -132,7 +132,7 @@ func writeWrapped(screen *ebiten.Image, text string, top int) {
 
 func results(screen *ebiten.Image, menu *play.Menu) {
 	fill(screen, image.Rect(0, 60, width, height), night)
-	write(screen, fmt.Sprintf("%.19s", menu.View.Verdict), image.Pt(width/2, 150), 4, gold)
+	write(screen, fmt.Sprintf("%.17s", menu.View.Verdict), image.Pt(width/2, 150), 4, gold)
 	players := slices.Clone(menu.View.Outcome.Players)
 	slices.SortStableFunc(players, func(a, b ui.Standing) int { return cmp.Compare(b.Score, a.Score) })
 	for i, p := range players {

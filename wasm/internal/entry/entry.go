@@ -73,7 +73,7 @@ func withFlags(err error) error {
 	case proto.SecretNeeded:
 		return fmt.Errorf("%w Give it with --secret.", err)
 	case proto.LoginNeeded:
-		return fmt.Errorf("%w Give --name, and the password in HINDSIGHT_PASSWORD.", err)
+		return fmt.Errorf("%w Give --name, and the password in HINDSIGHT_PASSWORD, or a site's --token.", err)
 	}
 	return err
 }
@@ -111,9 +111,13 @@ func ReadSave[S, I any](game netcode.Game[S, I], path string) ([]byte, error) {
 
 // Login returns the token of the entry's account, or "" for a guest.
 func Login(ctx context.Context, e job.Entry) (token string, err error) {
-	switch {
+	switch token = strings.TrimSpace(e.Token); {
+	case token != "" && (e.Password != "" || e.Register):
+		return "", errors.New("--token and a password each log in: give only one")
+	case token != "" && !strings.Contains(token, "."):
+		return "", errors.New("--token is not a JWT: give the whole of one that the site has signed")
 	case e.Password == "" && !e.Register:
-		return "", nil
+		return token, nil
 	case e.Password == "" || e.Name == "":
 		return "", errors.New("an account needs both --name and a password, which HINDSIGHT_PASSWORD can hold")
 	case e.Register:

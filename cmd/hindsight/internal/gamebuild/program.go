@@ -21,13 +21,19 @@ type Program struct {
 	Files string
 }
 
-// Environ returns this process's environment, and what the program needs besides.
-func (p Program) Environ() []string {
+// Variables returns what the program needs in its environment.
+func (p Program) Variables() []string {
 	if p.Files == "" {
-		return os.Environ()
+		return nil
 	}
-	return append([]string{job.FilesVariable + "=" + p.Files}, os.Environ()...)
+	return []string{job.FilesVariable + "=" + p.Files}
 }
+
+// Environ returns those, and this process's own.
+func (p Program) Environ() []string { return append(p.Variables(), os.Environ()...) }
+
+// Referee is Program for the machine that GOOS and GOARCH choose.
+func (g Game) Referee(ctx context.Context) (Program, error) { return g.program(ctx, nil, headlessPath) }
 
 // Program compiles the game for this machine.
 func (g Game) Program(ctx context.Context) (Program, error) {

@@ -63,8 +63,15 @@ func (in *input) read(buf []byte, slot int) []byte {
 }
 
 func (in *input) send(slot int, packet []byte) (sent bool) {
-	in.datagram = append(append(in.datagram[:0], message.InputDatagram), packet...)
-	return in.match.me.Player(slot).Link.Latest(in.datagram)
+	v := &in.match.history.vouching
+	if in.datagram = append(in.datagram[:0], message.InputDatagram); v.unsent.Has(slot) {
+		in.datagram = append(append(in.datagram[:0], message.VouchedDatagram), v.latest...)
+	}
+	in.datagram = append(in.datagram, packet...)
+	if sent = in.match.me.Player(slot).Link.Latest(in.datagram); sent {
+		v.unsent.Remove(slot)
+	}
+	return sent
 }
 
 func (in *input) confirmedSeat() int {

@@ -116,6 +116,9 @@ func (k *Keeper) Follow() {
 	if k.me.Seated() && k.InStep() && k.match.feeder < 0 {
 		k.playedAt = k.roster.Now()
 		k.Thinker.run(k.match)
+		if k.match.PlayedIn(k.me.Term()) {
+			k.match.vouch()
+		}
 	} else {
 		k.Thinker.run(nil)
 	}
@@ -157,6 +160,7 @@ func (k *Keeper) Restore(snap *Snapshot) error {
 		m.reloaded = snap.Term.HasSeatFor(k.roster.Self.ID)
 	}
 	m.partial = snap.partial
+	m.history.vouching.ledger.Borrow()
 	if err := m.session.Enter(saved); err != nil {
 		return err
 	}
@@ -198,6 +202,7 @@ func (k *Keeper) Run() (next *term.Term) {
 	if !t.InMatch() {
 		return nil
 	}
+	k.match.vouch() // The others get its last voucher before its part in the ending.
 	k.match.input.dropLapsed()
 	k.match.patient.run()
 	k.match.mender.run()
@@ -219,6 +224,8 @@ func (k *Keeper) Receive(in membership.Incoming) error {
 			k.parcels.receive(in)
 		}
 		return nil
+	case message.Voucher:
+		return membership.Decode(in, k.onVoucher)
 	case message.Request:
 		return membership.Decode(in, k.onRequest)
 	case message.Wish:

@@ -5,11 +5,13 @@
 package match
 
 import (
+	"crypto/ed25519"
 	"slices"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/evidence"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/replay"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
@@ -36,6 +38,8 @@ type Game struct {
 	ToMove func(state rollback.State, seat int) bool
 	// Extras is set if the players may send any.
 	Extras, Saves bool
+	// Key is the member's own.
+	Key ed25519.PrivateKey
 	// Progress may be nil. Saved is the packed state that this member has brought, if any.
 	Progress Progress
 	Saved    []byte
@@ -101,6 +105,7 @@ type history struct {
 	findings []message.FindingBody
 	absences absences
 	harvest  harvest
+	vouching vouching
 }
 
 func newMatch(around member, game *Game, t *term.Term, outbox *rollback.Outbox, parcels rollback.Parcels) (*Match, error) {
@@ -110,7 +115,9 @@ func newMatch(around member, game *Game, t *term.Term, outbox *rollback.Outbox, 
 	}
 	r := &replica{member: around, game: game, info: t.Match, setup: setup, machine: machine, slot: -1}
 	m := &Match{replica: r, feeder: -1, id: t.MatchID(), input: input{match: r}, mender: mender{match: r}, backup: backup{match: r}}
-	m.history.recorder = replay.NewRecorder(replay.HeaderOf(game.ID, message.JSON(setup), machine))
+	header := replay.HeaderOf(game.ID, message.JSON(setup), machine)
+	m.history.recorder = replay.NewRecorder(header)
+	m.history.vouching.ledger = &evidence.Ledger{Match: evidence.MatchOf(header), Machine: machine, Self: around.roster.Self.ID, Key: game.Key}
 	m.history.harvest.seat(t, around.roster.Self.ID)
 	m.session = rollback.New(rollback.Config{Machine: machine, Journal: journal{m}, Outbox: outbox, Parcels: parcels, Supply: r.supply})
 	m.start = m.session.Sums.ConfirmedSum()
@@ -157,6 +164,10 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	if len(start.Rows) > 0 && s.Supply(start.Rows, m.PlayedIn(old)) != nil || s.Inputs.Known() != start.From {
 		return false
 	}
+	if m.PlayedIn(old) {
+		m.closeStints(start.From)
+	}
+	m.beginStints(t, start.From)
 	if m.begun == (proto.Stamp{}) {
 		s.DamageAt(slices.DeleteFunc(slices.Clone(damageAt), func(f wire.Frame) bool { return f <= start.From }))
 	}

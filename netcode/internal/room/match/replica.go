@@ -49,9 +49,14 @@ func (m *replica) ended() bool { return m.over() || m.info.Void }
 // load replaces the confirmed past with a peer's. On an error nothing has changed.
 func (m *replica) load(saved rollback.Saved) (rollback.Change, error) {
 	m.session.Settle()
+	own := m.session.Sums.Had(saved)
 	change, err := m.session.Load(saved)
 	if err == nil {
 		m.loads++
+		m.history.vouching.ledger.Trouble()
+	}
+	if err == nil && (change.Frame != 0 || !own) {
+		m.history.vouching.ledger.Borrow()
 	}
 	return change, err
 }

@@ -151,7 +151,7 @@ func (c *cluster) join() *node {
 	n.Membership = New(roster.New(self.Life, n), n)
 	n.roster.Join(proto.Joined{ID: self.ID}, uint64(self.ID), n)
 	c.nodes = append(c.nodes, n)
-	c.hub.Welcome(self)
+	c.hub.Welcome(self, nil, nil)
 	return n
 }
 

@@ -186,7 +186,7 @@ func former(old *term.Term, seats term.Seats, server *roster.Server) (list term.
 func (s *seating) asksForSeat(p *roster.Peer) bool {
 	me := s.me
 	follows := p.Served() && !me.term.Includes(p.Peer)
-	if !follows || !me.roster.Heard(p) || s.isExpelled(p) || me.term.HasForfeited(p.ID) {
+	if !follows || !me.roster.Heard(p) || s.isExpelled(p) || me.term.HasForfeited(p.ID) || p.Listed().Spectator {
 		return false
 	}
 	b := p.Beacon()

@@ -51,6 +51,7 @@ const (
 	Resign
 	Statement
 	Parcel
+	Voucher
 	// Kinds counts them.
 	Kinds
 )
@@ -118,6 +119,7 @@ var kinds = [Kinds]struct {
 	Resign:    {"resign", ForMembership, FromAnyone, link.Control},
 	Statement: {"statement", ForWitness, FromAnyone, link.Control},
 	Parcel:    {"parcel", ForMatch, FromAnyone, link.Bulk},
+	Voucher:   {"voucher", ForMatch, FromAnyone, link.Control},
 }
 
 func (k Kind) String() string  { return kinds[k].name }
@@ -168,4 +170,6 @@ func JSON(v any) []byte {
 const (
 	InputDatagram byte = iota
 	PointerDatagram
+	// VouchedDatagram is an evidence.Voucher, and then an input packet.
+	VouchedDatagram
 )

@@ -32,6 +32,7 @@ const (
 	Expired   // This member's request has gone unanswered.
 	Forfeited // Reason
 	Disputed  // The server has no agreed result of the last match.
+	Awarded   // The server has given this player the match, which the other has held up.
 
 	SaveGone // Whoever had brought the lobby's saved match no longer has it here.
 

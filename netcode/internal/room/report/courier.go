@@ -41,6 +41,9 @@ type folder struct {
 	Own    proto.Signed              `json:"own"`
 	Result []byte                    `json:"result"`
 	Others map[proto.ID]proto.Signed `json:"others"`
+	// Tickets has those of the other players. Exhibit is the one that Own names, unless that was too large to store.
+	Tickets map[proto.ID][]byte `json:"tickets,omitempty"`
+	Exhibit []byte              `json:"exhibit,omitempty"`
 
 	// said is what Own says. attends is set while this life is in the match.
 	said    *proto.Statement
@@ -49,7 +52,12 @@ type folder struct {
 	number    int
 	delivered bool
 	due, wait time.Duration
+	// wanted, if set, is where the server wants the exhibit from.
+	wanted *int
 }
+
+// maxStoredExhibit leaves room in a browser's storage.
+const maxStoredExhibit = 512 << 10
 
 func parseFolder(data []byte) *folder {
 	var f folder
@@ -86,14 +94,18 @@ func NewCourier(shelf Shelf) *Courier {
 // save stores a folder that has changed.
 func (c *Courier) save(f *folder) {
 	if c.shelf != nil && slices.Contains(c.folders, f) {
-		data, _ := json.Marshal(f)      // It is plain data.
+		stored := *f
+		if len(f.Exhibit) > maxStoredExhibit {
+			stored.Exhibit = nil
+		}
+		data, _ := json.Marshal(stored) // It is plain data.
 		_ = c.shelf.Store(f.Name, data) // It is still sent, if the server is there.
 	}
 }
 
 // post takes a folder with a new statement.
 func (c *Courier) post(f *folder) {
-	if f.number, f.delivered = 0, false; !slices.Contains(c.folders, f) {
+	if f.number, f.delivered, f.wanted = 0, false, nil; !slices.Contains(c.folders, f) {
 		c.folders = append(c.folders, f)
 	}
 	c.save(f)
@@ -134,6 +146,14 @@ func (f *folder) filing(withOthers bool) proto.Live {
 			filing.Others = append(filing.Others, f.Others[id])
 		}
 	}
+	for _, id := range slices.Sorted(maps.Keys(f.Tickets)) {
+		if f.said.Exhibit != nil && f.wanted == nil {
+			filing.Tickets = append(filing.Tickets, f.Tickets[id])
+		}
+	}
+	if f.wanted != nil {
+		filing.Others, filing.Piece = nil, &proto.Piece{Offset: *f.wanted, Data: f.Exhibit[*f.wanted:min(*f.wanted+proto.PieceBytes, len(f.Exhibit))]}
+	}
 	return proto.Live{Filing: filing}
 }
 
@@ -147,8 +167,15 @@ func (c *Courier) receive(r *proto.Receipt) (closed *folder) {
 		return nil
 	}
 	f := c.folders[i]
-	if f.delivered = true; !r.Closed {
-		if f.attends && f.said.Stand == proto.Playing {
+	if w := r.Wants; !r.Closed && w != nil && *w >= 0 && *w < len(f.Exhibit) {
+		if f.wanted == nil || *f.wanted != *w {
+			f.due, f.wait = 0, firstWait/2
+		}
+		f.wanted, f.delivered = w, false
+		return nil
+	}
+	if f.delivered, f.wanted = true, nil; !r.Closed {
+		if f.attends && f.said.Stand == proto.Playing && f.said.Show == nil {
 			f.due = 1<<63 - 1
 		}
 		return nil

@@ -8,6 +8,8 @@ import (
 // ruling is the server's result of the latest match that this member has played in.
 type ruling struct {
 	ending *proto.Result
+	// verified is set if the referee has reproduced that.
+	verified *proto.Ruling
 	// disputed is the last that it had no agreed one for.
 	disputed proto.MatchID
 }
@@ -25,7 +27,9 @@ func (w *Witness) Receipt(receipt *proto.Receipt) {
 		w.roster.Notices.Add(notice.Notice{Kind: notice.Disputed})
 	case receipt.Result != nil && receipt.Result.Valid() && f.Name == w.open.Name:
 		w.roster.Trace.Addf("server: has the result of round %d", f.said.Match)
-		r.ending = receipt.Result
+		if r.ending, r.verified = receipt.Result, receipt.Ruling; w.Appeals() {
+			w.roster.Notices.Add(notice.Notice{Kind: notice.Awarded})
+		}
 	}
 }
 
@@ -64,6 +68,14 @@ func (w *Witness) Last() *proto.Result {
 		return ruled
 	}
 	return t.Last
+}
+
+// Verified returns what follows from an ending, once the referee has reproduced it, or else nil.
+func (w *Witness) Verified(e *proto.Result) *proto.Ruling {
+	if r := &w.ruling; r.ending != nil && r.ending.MatchID == e.MatchID {
+		return r.verified
+	}
+	return nil
 }
 
 // Missed reports whether this member has played in the match of an ending, in this life or

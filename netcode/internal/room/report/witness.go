@@ -36,6 +36,7 @@ type Witness struct {
 	// continued is set in the term with which this member has gone on from the server's copy.
 	continued bool
 	ruling    ruling
+	appeal    appeal
 }
 
 // position is all that a player's statement depends on.
@@ -44,6 +45,8 @@ type position struct {
 	ending    uint64
 	alone     bool
 	returning term.Slots
+	// overdue is set once the admin has long failed to announce the ending.
+	overdue bool
 }
 
 // NewWitness returns one that signs with a key.
@@ -115,12 +118,14 @@ func (w *Witness) Run() {
 		return
 	}
 	t, m := w.me.Term(), w.matches.Latest()
-	if now := (position{t.Stamp, m.Ending(), t.TooFew() || w.stranded(), w.matches.Returning()}); now != w.position {
+	now := position{term: t.Stamp, ending: m.Ending(), alone: t.TooFew() || w.stranded(), returning: w.matches.Returning()}
+	now.overdue = now.ending != 0 && now.ending == w.position.ending && w.roster.Roll.Refereed() && (w.position.overdue || w.roster.Since(w.saidAt) > announceTime)
+	if changed := w.appeal.watch(w.roster, w.me, w.matches); changed || now != w.position {
 		stand := proto.Playing
 		if w.position = now; now.ending != 0 {
 			stand = proto.Over
 		}
-		w.state(t, stand, m.Outcome(t, now.alone))
+		w.state(t, stand, m.Outcome(t, now.alone || w.appeal.appeals))
 	}
 	w.shareIfUnheard()
 }
@@ -182,6 +187,7 @@ func (w *Witness) state(t *term.Term, stand proto.Stand, outcome *proto.Result) 
 	}
 	if w.open.said.Stand != proto.Finished {
 		w.open.Result, w.open.attends = message.JSON(outcome), true
+		w.addEvidence(&s, stand, outcome)
 		w.say(s, stand)
 	}
 }
@@ -199,7 +205,14 @@ func (w *Witness) begin(id proto.MatchID) {
 }
 
 // amend repeats the last statement, with another stand.
-func (w *Witness) amend(stand proto.Stand) { w.say(*w.open.said, stand) }
+func (w *Witness) amend(stand proto.Stand) {
+	s := *w.open.said
+	if m := w.matches.Latest(); s.Refereed && s.Exhibit == nil && m != nil && m.ID() == s.MatchID {
+		w.exhibit(&s, false)
+	}
+	s.Show = nil
+	w.say(s, stand)
+}
 
 func (w *Witness) say(s proto.Statement, stand proto.Stand) {
 	f := w.open

@@ -31,6 +31,7 @@ const (
 type Roster struct {
 	Self    *Peer
 	Server  Server
+	Roll    Roll
 	Health  Health
 	Notices notice.List
 	Trace   *trace.Log

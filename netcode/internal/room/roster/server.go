@@ -18,9 +18,9 @@ type Server struct {
 	room                           proto.Room
 	onlineSince, termSince, lostAt time.Duration
 	// seeking is set while this member wants to meet a stranger, and requeue once the server has found one.
-	seeking, requeue bool
-	listsRooms       bool
-	advertised       advert
+	seeking, requeue     bool
+	listsRooms, reserved bool
+	advertised           advert
 }
 
 // advert is what an admin has told the server of its seats, in which term and on which socket.
@@ -80,10 +80,13 @@ func (s *Server) Advertise(t proto.Stamp, seating proto.Seating) {
 	}
 }
 
-// SetListsRooms takes the server's word on whether it lists public rooms.
-func (s *Server) SetListsRooms(lists bool) { s.listsRooms = lists }
+// SetJoined takes the server's word on what kind of room this is.
+func (s *Server) SetJoined(j *proto.Joined) { s.listsRooms, s.reserved = j.Lists, j.Reserved }
 
-// ListsRooms returns that.
+// Reserved reports whether it is a site's.
+func (s *Server) Reserved() bool { return s.reserved }
+
+// ListsRooms reports whether it can be made public.
 func (s *Server) ListsRooms() bool { return s.listsRooms }
 
 // Public reports whether this room is one.

@@ -16,7 +16,7 @@ func (s *Screen) View() ui.View {
 	server, m := &s.Roster.Server, s.Matches.Latest()
 	v := ui.View{
 		Phase: s.Phase(), Room: server.Code(), Me: int(s.Roster.Self.ID), Online: server.Online(), Locked: server.Locked(),
-		Public: server.Public(), CanPublish: server.ListsRooms(),
+		Public: server.Public(), CanPublish: server.ListsRooms(), Reserved: server.Reserved(),
 		Members: []ui.Member{}, Settings: []int{}, Pieces: []ui.Piece{}, Pointers: []ui.Pointer{}, Chat: []ui.Line{},
 		Notices: []ui.Notice{}, Dragging: -1, FixedDelay: s.Matches.FixedDelay(), Problem: s.problem,
 		WantsToPlay: s.Me.Role().Applies(), Requeue: server.Requeue(), Progress: s.progress(), HasReplay: s.HasReplay(), Unreported: s.Witness.Undelivered(),
@@ -34,13 +34,14 @@ func (s *Screen) View() ui.View {
 	case ui.Paused:
 		v.Pause = s.pause()
 	case ui.Playing:
-		v.Warning = cmp.Or(s.startingText(), s.slownessText())
+		v.Warning = cmp.Or(s.appealText(), s.startingText(), s.slownessText())
 	default:
 	}
 	if t := s.Me.Term(); t != nil {
 		v.Members, v.Settings, v.Chat = append(s.players(), s.unseated()...), s.Lobby.Settings(), s.Chat.Lines()
 		if last := s.Witness.Last(); last != nil {
 			v.Outcome, v.Verdict = outcomeOf(last), s.verdictText(last)
+			v.Ruling = s.rulingOf(last)
 		}
 		if saved := s.Lobby.Saved(); saved != nil {
 			v.Saved = saved.Describe()
@@ -116,6 +117,15 @@ func (s *Screen) describePerson(m *ui.Member, slot int) {
 	} else if s.Matches.InStep() && slot == owner {
 		m.WantsStop, m.WantsSeat = s.Matches.Wishes.Of(slot)
 	}
+}
+
+func (s *Screen) rulingOf(r *proto.Result) *ui.Ruling {
+	verified := s.Witness.Verified(r)
+	if verified == nil {
+		return nil
+	}
+	own := cmp.Or(verified.Ratings[s.Roster.Self.ID], new(proto.Rating))
+	return &ui.Ruling{Replay: verified.Replay, Rating: own.Rating, Change: own.Change}
 }
 
 func outcomeOf(r *proto.Result) *ui.Outcome {

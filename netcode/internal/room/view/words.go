@@ -60,6 +60,8 @@ func noticeText(n notice.Notice, lobby *netcode.Lobby) string {
 		return "Your request has lapsed, as it was not answered."
 	case notice.Disputed:
 		return "The players have told the server different things of the last match, so it does not count."
+	case notice.Awarded:
+		return "The other player has held the match up, so the server has given it to you. You can leave."
 	case notice.SaveGone:
 		return "The saved match is no longer here, so this lobby is for a new one."
 	case notice.ThinkFailed:
@@ -318,4 +320,11 @@ func (s *Screen) verdictText(outcome *proto.Result) string {
 		return result.Describe(names, mine) + " by forfeit"
 	}
 	return result.Describe(names, mine)
+}
+
+func (s *Screen) appealText() string {
+	if !s.Witness.Appeals() {
+		return ""
+	}
+	return "The other player's input has stopped. Stay: if it does not come soon, the server gives you the match."
 }

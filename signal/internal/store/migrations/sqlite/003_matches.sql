@@ -33,4 +33,75 @@ CREATE TABLE progress (
     PRIMARY KEY (account, game)
 );
 
+-- A site's member has a subject, and a name_key that no name has. shown_key is then that of their name.
+ALTER TABLE accounts ADD subject TEXT NOT NULL DEFAULT '';
+ALTER TABLE accounts ADD shown_key TEXT NOT NULL DEFAULT '';
+CREATE INDEX members_by_name ON accounts (shown_key) WHERE shown_key <> '';
+
+-- The rules for which some node has a referee, by docket.RulesOf.
+CREATE TABLE referees (
+    rules      TEXT PRIMARY KEY,
+    expires_ms BIGINT NOT NULL
+);
+
+-- The exhibits of open matches. One that is whole has a hearing, which is the queue. Once that is over,
+-- due_ms is NULL, and it has any replay that the exhibit has proved.
+CREATE TABLE pieces (
+    match_id TEXT   NOT NULL,
+    member   BIGINT NOT NULL,
+    start    BIGINT NOT NULL,
+    data     BLOB   NOT NULL,
+    PRIMARY KEY (match_id, member, start)
+);
+CREATE TABLE hearings (
+    match_id TEXT   NOT NULL,
+    member   BIGINT NOT NULL,
+    rules    TEXT   NOT NULL,
+    due_ms   BIGINT,
+    replay   BLOB,
+    nameless BLOB,
+    PRIMARY KEY (match_id, member)
+);
+CREATE INDEX hearings_due ON hearings (due_ms) WHERE due_ms IS NOT NULL;
+
+-- nameless takes the place of data once an account in the cast is deleted.
+CREATE TABLE replays (
+    link     TEXT PRIMARY KEY,
+    game     TEXT   NOT NULL,
+    kept_ms  BIGINT NOT NULL,
+    bytes    BIGINT NOT NULL,
+    data     BLOB   NOT NULL,
+    nameless BLOB
+);
+CREATE INDEX replays_by_age ON replays (kept_ms, bytes);
+CREATE TABLE casts (
+    account BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    replay  TEXT   NOT NULL REFERENCES replays ON DELETE CASCADE,
+    PRIMARY KEY (account, replay)
+);
+CREATE INDEX casts_by_replay ON casts (replay);
+
+-- In these two, a game is its ID without the version, and value is what a ladder shows.
+CREATE TABLE ratings (
+    account    BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    game       TEXT   NOT NULL,
+    value      BIGINT NOT NULL,
+    matches    BIGINT NOT NULL,
+    exact      DOUBLE PRECISION NOT NULL,
+    deviation  DOUBLE PRECISION NOT NULL,
+    volatility DOUBLE PRECISION NOT NULL,
+    at_ms      BIGINT NOT NULL,
+    PRIMARY KEY (account, game)
+);
+CREATE INDEX ratings_by_value ON ratings (game, value DESC, account);
+CREATE TABLE scores (
+    account BIGINT NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    game    TEXT   NOT NULL,
+    value   BIGINT NOT NULL,
+    replay  TEXT REFERENCES replays ON DELETE SET NULL,
+    PRIMARY KEY (account, game)
+);
+CREATE INDEX scores_by_value ON scores (game, value DESC, account);
+CREATE INDEX scores_by_replay ON scores (replay);
+
 PRAGMA user_version = 3;

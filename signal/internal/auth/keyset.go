@@ -1,0 +1,101 @@
+package auth
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/go-jose/go-jose/v4"
+
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+)
+
+// A key set is fetched again after keysLife, so that a key can be withdrawn. For a key that it lacks, that is after keysRetry.
+const (
+	keysLife, keysRetry = 5 * time.Minute, time.Second
+	fetchTime           = 5 * time.Second
+	mostKeySetBytes     = 1 << 20
+)
+
+var errNoKeys = &proto.Error{Code: proto.ServerFault, Retry: true, Text: "The server can't fetch the site's keys. Try again later, or tell its host."}
+
+func checkKeysURL(text string) error {
+	u, err := url.Parse(text)
+	if err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
+		return errors.New("the login keys need a web address, such as https://example.com/.well-known/jwks.json")
+	}
+	if addr, err := netip.ParseAddr(u.Hostname()); u.Scheme == "http" && err == nil && !addr.IsLoopback() && !addr.IsPrivate() {
+		return errors.New("anyone on the way could replace login keys that come by plain http: use https")
+	}
+	return nil
+}
+
+// keySet is a site's public keys, as in RFC 7517. While the site is away, the last that it gave are used.
+type keySet struct {
+	url    string
+	advise func(message string, args ...any)
+
+	mu      sync.Mutex
+	keys    []jose.JSONWebKey
+	fetched time.Time
+}
+
+func (s *keySet) matching(now time.Time, header jose.Header) ([]any, *proto.Error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if age := now.Sub(s.fetched); age > keysLife || age > keysRetry && (header.KeyID == "" || len(s.find(header)) == 0) {
+		if keys, err := s.fetch(); err != nil {
+			s.advise("the keys at --login-keys could not be fetched", "error", err)
+		} else {
+			s.keys = keys
+		}
+		s.fetched = time.Now()
+	}
+	if s.keys == nil {
+		return nil, errNoKeys
+	}
+	return s.find(header), nil
+}
+
+func (s *keySet) find(header jose.Header) (found []any) {
+	for _, key := range s.keys {
+		named := header.KeyID == "" || header.KeyID == key.KeyID
+		if named && (key.Use == "" || key.Use == "sig") && (key.Algorithm == "" || key.Algorithm == header.Algorithm) {
+			found = append(found, key.Key)
+		}
+	}
+	return found
+}
+
+func (s *keySet) fetch() ([]jose.JSONWebKey, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), fetchTime)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, errors.Unwrap(err) // That leaves out the URL, which may hold a secret.
+	}
+	defer response.Body.Close()
+	var set struct{ Keys []json.RawMessage }
+	if err := json.NewDecoder(io.LimitReader(response.Body, mostKeySetBytes)).Decode(&set); err != nil || set.Keys == nil {
+		return nil, fmt.Errorf("the answer, with status %d, is not a key set", response.StatusCode)
+	}
+	keys := []jose.JSONWebKey{}
+	for _, text := range set.Keys {
+		var key jose.JSONWebKey
+		if key.UnmarshalJSON(text) == nil && key.IsPublic() { // Section 5 has keys of unknown kinds ignored.
+			keys = append(keys, key)
+		}
+	}
+	return keys, nil
+}
