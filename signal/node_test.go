@@ -45,7 +45,7 @@ func TestAsANode(t *testing.T) {
 		TestFailedLoginsAreThrottled, TestGuessingCodesIsThrottled, TestBansLastUntilLifted, TestOperatorKicksAndCloses, TestBanEndsWithItsAccount,
 		TestJoinRefusals, TestHangingUpIsToldFromReconnecting, TestQuickMatchPairsStrangersOfOneGame, TestRoomsAndSeatsSurviveARestart,
 		TestListGivesAwayNoLastingKey, TestLobbyMatchAndChatOutliveTheServer, TestBannedNameStaysBanned,
-		TestHostGetsEachResultUntilItTakesIt, TestDisputedResultHasEachVersion,
+		TestHostGetsEachResultUntilItTakesIt, TestDisputedResultHasEachVersion, TestMembersNameIsTheSitesAlone,
 	} {
 		t.Run(nameOf(test), test)
 	}
@@ -63,6 +63,7 @@ func TestSeveralNodes(t *testing.T) {
 		anyNodeLeadsToARoom, closingNodeHandsItsRoomsOver, lostLinkIsNobodysHangingUp, roomTakenOverGrantsNoMore,
 		accountsAndBansSpanNodes, guessesSpanNodes, strangersMeetAcrossNodes, listSpansNodes, idleConnectionsCostNoQueries, linksNeedTheKey,
 		nodeThatIsOutIsNamed, guessesAtOnceKeepToTheBurst, partingsSpanNodes, resultOutlivesItsNode, membersGetTheTURNServerOfTheirRoomsNode, wrongNodeURLIsLogged,
+		sitesRoomsSpanNodes,
 	} {
 		config := Config{Database: postgres.NewDatabase(t), OperatorSecret: operatorSecret}
 		config.tuning.lease = 3 * time.Second

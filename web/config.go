@@ -89,7 +89,7 @@ func (c Config) policy(host string) string {
 	// Some browsers don't take 'self' to cover WebSockets.
 	sockets := ""
 	if u, err := parseURL(c.Server); err == nil {
-		sockets = " " + socketSource(u.Scheme, u.Host)
+		sockets = " " + socketSource(u.Scheme, u.Host) + " " + hostSource(u.Scheme, u.Host) // The second is for replays.
 	} else if policyHost.MatchString(host) && !strings.HasPrefix(host, "[") {
 		sockets = " " + socketSource("http", host)
 	}
@@ -99,7 +99,10 @@ func (c Config) policy(host string) string {
 }
 
 func socketSource(scheme, host string) string {
-	scheme = strings.Replace(scheme, "http", "ws", 1)
+	return hostSource(strings.Replace(scheme, "http", "ws", 1), host)
+}
+
+func hostSource(scheme, host string) string {
 	if strings.HasPrefix(host, "[") {
 		return scheme + ":" // a policy has no way to name an IPv6 address
 	}

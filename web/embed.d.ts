@@ -119,6 +119,8 @@ declare global {
     "hindsight-leave": CustomEvent<{ room: string }>;
     "hindsight-start": CustomEvent<MatchStart>;
     "hindsight-end": CustomEvent<MatchEnd>;
+    /** The game needs a fresh token in the attribute `token`. */
+    "hindsight-token": CustomEvent<null>;
     "hindsight-error": CustomEvent<Problem>;
   }
 }

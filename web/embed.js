@@ -47,7 +47,7 @@
   const removed = { code: "removed", text: "The game is not in the page." };
 
   class HindsightGame extends HTMLElement {
-    static observedAttributes = ["src", "room"];
+    static observedAttributes = ["src", "room", "token"];
 
     #root = this.attachShadow({ mode: "open" });
     /** @type {HTMLIFrameElement | null} */
@@ -88,9 +88,16 @@
         this.#watcher.unobserve(this);
         this.#watcher.observe(this);
         queueMicrotask(this.#followInvite);
+      } else if (name === "token") {
+        this.#passToken();
       } else if (this.#frame) {
         (after ? this.join(after) : this.leave()).catch(reportedByEvent);
       }
+    }
+
+    /** A token goes by message, so that no address or log has it. */
+    #passToken() {
+      if (this.#ready) this.#post({ call: "token", token: this.getAttribute("token") ?? "" });
     }
 
     /** @param {string} [room] */
@@ -171,6 +178,7 @@
         slot: this.id || String([...document.querySelectorAll("hindsight-game")].indexOf(this)),
         name: this.getAttribute("name"),
         spectate: this.hasAttribute("spectate") ? "1" : "",
+        member: this.hasAttribute("token") ? "1" : "",
         invite: this.#inviteBase(),
       };
       for (const [key, value] of Object.entries(query)) if (value) url.searchParams.set(key, value);
@@ -219,7 +227,11 @@
         clearTimeout(this.#timer);
         this.#ready = true;
         this.#gaveUp = false;
+        if (this.hasAttribute("token")) this.#passToken();
         for (const [id, { request }] of this.#calls) this.#post({ id, ...request });
+      } else if (data.event === "token") {
+        // The frame may have asked before the one in the attribute had reached it.
+        if (data.detail || !this.getAttribute("token")) this.#emit("token", null);
       } else if (data.event) {
         this.#outliveInvite(data.event, data.detail?.room);
         this.#emit(data.event, data.detail);

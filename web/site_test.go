@@ -136,7 +136,7 @@ func TestPolicy(t *testing.T) {
 	config := Config{Server: " HTTPS://Signal.example:8443/a ", Embedders: []string{"https://blog.example/post", "https://*.games.example"}}
 	policy := get(published(t, config, sample), "/").Header().Get("Content-Security-Policy")
 	for _, want := range []string{
-		"default-src 'none';", "script-src 'self' 'wasm-unsafe-eval' blob:;", "connect-src 'self' wss://signal.example:8443;",
+		"default-src 'none';", "script-src 'self' 'wasm-unsafe-eval' blob:;", "connect-src 'self' wss://signal.example:8443 https://signal.example:8443;",
 		"frame-ancestors 'self' https://blog.example https://*.games.example",
 	} {
 		if !strings.Contains(policy, want) {

@@ -1,6 +1,7 @@
 package netsim
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -299,4 +300,34 @@ func TestCheatWhoStallsLoses(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestVouchersAddLittleTraffic(t *testing.T) {
+	for _, players := range []int{2, 4, 8} {
+		var rates []float64
+		for _, refereed := range []bool{false, true} {
+			r, err := Run(tallyGame(3600), Config{Players: players, Frames: 4000, Seed: 1, Network: reference, Refereed: refereed})
+			if rates = append(rates, r.WireBytesPerSecond); err != nil || refereed != (r.Hearing != nil) {
+				t.Fatalf("with %d players: %v, and a hearing of %d bytes", players, err, len(r.Hearing))
+			}
+		}
+		if t.Logf("%d players: %.0f bytes a second", players, rates); rates[1] <= rates[0] || rates[1] > 1.05*rates[0] {
+			t.Error("that is not up to 5% more")
+		}
+	}
+}
+
+func FuzzReferee(f *testing.F) {
+	r, err := Run(tallyGame(200), Config{Players: 2, Frames: 400, Seed: 1, Refereed: true})
+	var h docket.Hearing
+	if err = cmp.Or(err, json.Unmarshal(r.Hearing, &h)); err != nil {
+		f.Fatal(err)
+	}
+	f.Add(h.Exhibit)
+	f.Fuzz(func(t *testing.T, exhibit []byte) {
+		h.Exhibit = exhibit
+		if answer := refereeOf(tallyGame(200))(&h); answer.Doubt == "" && len(answer.Replay) == 0 {
+			t.Error("it has neither a doubt nor a replay")
+		}
+	})
 }

@@ -1,12 +1,14 @@
 package netsim
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/bridge"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/plain"
@@ -27,6 +29,8 @@ type Config struct {
 	// Analog moves each of the input's axes a little on every frame, as a mouse or a stick
 	// does. An axis is an integer that is signed, or has 16 bits or more.
 	Analog bool
+	// Refereed gives the server a referee, so that the players vouch for their input.
+	Refereed bool
 }
 
 // Server stands for the signalling server in an [Outage].
@@ -61,6 +65,8 @@ type Report struct {
 	WireBytesPerSecond float64 `json:"wireBytesPerSecond"`
 	// Replay is the first player's recording.
 	Replay []byte `json:"-"`
+	// Hearing is set if the match has ended, and the referee has verified it. It is what referee.Answer was asked.
+	Hearing []byte `json:"-"`
 }
 
 const warmUp = 2 * time.Second
@@ -96,6 +102,13 @@ func Run[S, I any](g netcode.Game[S, I], cfg Config) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
+	var hearing []byte
+	if cfg.Refereed {
+		w.server.referee = func(h *docket.Hearing) docket.Answer {
+			hearing, _ = json.Marshal(h) // It is plain data.
+			return refereeOf(g)(h)
+		}
+	}
 	if err := w.gather(slices.Repeat([]guest{{autoplay: cfg.Computer}}, cfg.Players)...); err != nil {
 		return Report{}, err
 	}
@@ -107,6 +120,10 @@ func Run[S, I any](g netcode.Game[S, I], cfg Config) (Report, error) {
 		return report, err
 	}
 	report.Agreed = w.all(func(c *client) bool { return c.Status().Desyncs == 0 && verify(g, c) == nil }) && w.checksumsAgree() == nil
+	ruled := func() bool { return len(w.server.verdicts) > 0 }
+	if cfg.Refereed && w.allIn(ui.Results)() && w.runUntil(time.Minute, ruled) && w.server.verdicts[0].Verified {
+		report.Hearing = hearing
+	}
 	return report, nil
 }
 

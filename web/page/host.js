@@ -2,6 +2,7 @@
 // Messages go to that origin alone, and count only if they come from it. The
 // other half is embed.js, perhaps of another release.
 /** @import {Problem} from "./types.js" */
+import { askForTokensBy, takeToken } from "./base/login.js";
 import { currentScreen, me, players, query, state, status, subscribe } from "./base/store.js";
 import { fetchRooms } from "./home/public-rooms.js";
 import { inviteLink } from "./parts/invite.js";
@@ -67,7 +68,9 @@ function announce() {
 async function obey({ source, origin: sender, data }) {
   if (source !== parent || sender !== origin || data?.hindsight !== 1) return;
   const { id, call } = data;
-  if (call === "status") {
+  if (call === "token") {
+    takeToken(String(data.token).trim());
+  } else if (call === "status") {
     post({ id, result: status() });
   } else if (call === "leave") {
     await leave();
@@ -88,5 +91,6 @@ export function setUpHost() {
   if (parent === window || !/^(null|https?:\/\/[^/\s]+)$/.test(origin)) return;
   addEventListener("message", obey);
   subscribe(announce);
+  askForTokensBy((expired) => post({ event: "token", detail: expired }));
   post({ event: "ready" });
 }

@@ -93,6 +93,7 @@ export interface View {
   locked: boolean;
   public: boolean;
   canPublish: boolean;
+  reserved: boolean;
   waiting: string;
   wantsToPlay: boolean;
   choosing: boolean;
@@ -113,6 +114,7 @@ export interface View {
   pause: { text: string; canResume: boolean; canStop: boolean; seconds: number } | null;
   outcome: Outcome | null;
   verdict: string;
+  ruling: { replay: string; rating: number; change: number } | null;
   unreported: number;
   fixedDelay: number;
   hasReplay: boolean;
@@ -239,7 +241,29 @@ export interface History {
 export interface PastMatch {
   ended: number;
   fate: "won" | "lost" | "drawn" | "stopped" | "left" | "disputed" | "practice";
-  others: string[];
+  allies: string[] | null;
+  opponents: string[] | null;
+  replay: string;
+  change: number | null;
+}
+
+export interface Ladder {
+  ratings: Rungs;
+  scores: Rungs;
+}
+
+export interface Rungs {
+  players: number;
+  top: Rung[] | null;
+  own: Rung | null;
+}
+
+export interface Rung {
+  place: number;
+  name: string;
+  value: number;
+  matches?: number;
+  replay?: string;
 }
 
 /**
@@ -260,7 +284,7 @@ export interface Program {
   describeSave(data: Uint8Array): string;
   present(front: { screen: string; name: string; invite: string; saves: Saved[] }): void;
   type(text: string): void;
-  account(request: object): Promise<{ policy: Policy; account: Account | null; history?: string }>;
+  account(request: object): Promise<{ policy: Policy; account: (Account & { subject: string; room: string }) | null; history?: string }>;
 
   send(command: string): string | null;
   view(): string | null;
@@ -287,6 +311,7 @@ export interface Program {
   mute(muted: boolean): void;
 
   rooms(request: object): Promise<string>;
+  ladder(request: object): Promise<string>;
   rename(name: string): Promise<void>;
   rebind(keys: Record<string, string[]>): void;
   couch(): string;

@@ -79,7 +79,8 @@ type Identity struct {
 	// Token logs the account in again, until it expires or is revoked. A site's member can use
 	// theirs only to come back to a room that they are in.
 	Token string `json:"token,omitempty"`
-	// Subject is set for a site's member. Spectator is set if they may take no seat.
+	// Subject is set for a site's member, with any Room that their token names. Spectator is set if they may take no seat.
 	Subject   string `json:"subject,omitempty"`
+	Room      string `json:"room,omitempty"`
 	Spectator bool   `json:"spectator,omitempty"`
 }

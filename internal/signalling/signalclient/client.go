@@ -213,6 +213,18 @@ func (c *Client) History(ctx context.Context, gameID string) (*proto.History, er
 	return reply.History, nil
 }
 
+// Ladder returns a game's, with the place of any account that is logged in.
+func (c *Client) Ladder(ctx context.Context, gameID string) (*proto.Ladder, error) {
+	reply, err := c.Ask(ctx, proto.Request{Do: proto.Ranks, Game: gameID})
+	switch {
+	case err != nil:
+		return nil, err
+	case reply.Ladder == nil:
+		return nil, errGarbled
+	}
+	return reply.Ladder, nil
+}
+
 func (c *Client) post(m *proto.Message) bool {
 	queued := c.outbox.add(m)
 	if !queued && m.Relay == nil {

@@ -24,7 +24,7 @@ func (s *Session) member(now time.Time, token string) (reply proto.Reply, err er
 		return reply, err
 	}
 	u := userOf(account, token)
-	u.Subject, u.Spectator, u.room, u.returning = claims.Subject, claims.Spectate, claims.Room, claims.Returning
+	u.Subject, u.Spectator, u.Room, u.returning = claims.Subject, claims.Spectate, claims.Room, claims.Returning
 	return s.become(u)
 }
 

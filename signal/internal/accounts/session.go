@@ -33,8 +33,7 @@ type Session struct {
 type user struct {
 	proto.Identity
 	account *store.Account // nil for a guest
-	// room is that of a site's token. returning is set if it came by a pass.
-	room      string
+	// returning is set if it came by a pass.
 	returning bool
 	// overshadowed is set if a site's member has the account's name.
 	overshadowed bool
@@ -52,7 +51,7 @@ func (s *Session) User() hub.User {
 	if u.account == nil {
 		return hub.User{Name: u.Name}
 	}
-	user := hub.User{Name: u.Name, Account: true, AccountID: u.account.ID, Subject: u.Subject, Room: u.room, Spectator: u.Spectator}
+	user := hub.User{Name: u.Name, Account: true, AccountID: u.account.ID, Subject: u.Subject, Room: u.Room, Spectator: u.Spectator}
 	if u.overshadowed {
 		user.Name = auth.Name{Display: u.Name}.AsGuest()
 	}

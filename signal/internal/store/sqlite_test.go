@@ -13,7 +13,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 )
 
-func openIn(t *testing.T, dir string) *Store {
+func openIn(t testing.TB, dir string) *Store {
 	t.Helper()
 	s, err := Open(dir)
 	testenv.Check(t, err)

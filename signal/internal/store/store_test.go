@@ -30,6 +30,9 @@ var suite = map[string]func(*testing.T, *Store){
 	"history":             historyCountsAgreedResultsOnce,
 	"deleting an account": deletedAccountLeavesNoName,
 	"a long history":      longHistoryIsForgottenWhole,
+	"ladder":              onlyVerifiedContestsAreRated,
+	"best scores":         bestScoreKeepsItsReplay,
+	"replays":             replaysAreBoundedAndLoseDeletedNames,
 	"progress":            progressIsNeverReplacedUnseen,
 	"announcing":          resultIsKeptUntilTheHostHasIt,
 }
@@ -74,7 +77,7 @@ func runSuite(t *testing.T, open func(*testing.T) *Store) {
 	}
 }
 
-func openAt(t *testing.T, url string) *Store {
+func openAt(t testing.TB, url string) *Store {
 	t.Helper()
 	s, err := OpenPostgres(url)
 	testenv.Check(t, err)
@@ -82,8 +85,8 @@ func openAt(t *testing.T, url string) *Store {
 	return s
 }
 
-func must[T any](v T, err error) func(*testing.T) T {
-	return func(t *testing.T) T {
+func must[T any](v T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
 		t.Helper()
 		testenv.Check(t, err)
 		return v

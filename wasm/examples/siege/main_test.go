@@ -1,12 +1,16 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
+	"io"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/netsim"
+	"github.com/hindsight-netplay/hindsight/netcode/referee"
 )
 
 func TestDeterministic(t *testing.T) {
@@ -58,4 +62,16 @@ func TestFourPlayersAgreeOnABadLine(t *testing.T) {
 	if err != nil || !report.Agreed {
 		t.Errorf("%+v, %v", report.Agreed, err)
 	}
+}
+
+// BenchmarkReferee verifies a whole match between two computers.
+func BenchmarkReferee(b *testing.B) {
+	r, err := netsim.Run(game, netsim.Config{Players: 2, Frames: 1 << 20, Seed: 1, Computer: true, Refereed: true})
+	for b.Loop() {
+		if err = cmp.Or(err, referee.Answer(game, bytes.NewReader(r.Hearing), io.Discard)); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "matches/s")
+	b.ReportMetric(float64(r.Frames), "frames")
 }

@@ -75,6 +75,7 @@ func parseArgs(args []string) (a arguments, err error) {
 	}
 	flags.StringVar(&a.Name, "name", "", "your `name`; an account's, if HINDSIGHT_PASSWORD is set")
 	flags.StringVar(&a.Secret, "secret", "", "the server's `secret`, if HINDSIGHT_SECRET is not set to it")
+	flags.StringVar(&a.Token, "token", "", "log in as a site's member with this `JWT`, if HINDSIGHT_TOKEN is not set to it")
 	flags.StringVar(&a.Resume, "resume", "", "keep a token in this `file`, to get the same seat back after a crash")
 	flags.StringVar(&a.Continue, "continue", "", "open a room that continues the match saved in this `file`")
 	flags.BoolVar(&a.Quick, "quick", false, "look for a stranger to play")
@@ -92,5 +93,6 @@ func parseArgs(args []string) (a arguments, err error) {
 	}
 	a.URL = cmp.Or(a.URL, localServer)
 	a.Secret, a.Password = cmp.Or(a.Secret, os.Getenv("HINDSIGHT_SECRET")), os.Getenv("HINDSIGHT_PASSWORD")
+	a.Token = cmp.Or(a.Token, os.Getenv("HINDSIGHT_TOKEN"))
 	return a, err
 }

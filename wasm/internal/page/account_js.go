@@ -7,6 +7,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/signalclient"
+	"github.com/hindsight-netplay/hindsight/netcode/peer"
 )
 
 // accountTimeout leaves a slow phone time to hash two passwords.
@@ -34,7 +35,7 @@ func (b *bridge[S, I]) manageAccount(args []js.Value) any {
 			"account": nil,
 		}
 		if who.Account {
-			answer["account"] = map[string]any{"name": who.Name, "token": who.Token}
+			answer["account"] = map[string]any{"name": who.Name, "token": who.Token, "subject": who.Subject, "room": who.Room}
 		}
 		if who.Account && text(request, "do") == "check" {
 			history, err := client.History(ctx, b.game.ID)
@@ -47,8 +48,25 @@ func (b *bridge[S, I]) manageAccount(args []js.Value) any {
 	})
 }
 
+func (b *bridge[S, I]) ladder(args []js.Value) any {
+	return b.ask(args[0], func(ctx context.Context, server string, options peer.Options) (any, error) {
+		client, err := signalclient.Dial(ctx, signalclient.Options{Server: server, Secret: options.Secret})
+		if err != nil {
+			return nil, err
+		}
+		defer client.Close()
+		if options.AccountToken != "" {
+			if _, err := client.Resume(ctx, options.AccountToken); err != nil {
+				return nil, err
+			}
+		}
+		ladder, err := client.Ladder(ctx, b.game.ID)
+		return toJSON(ladder), err
+	})
+}
+
 func askServer(ctx context.Context, client *signalclient.Client, request js.Value) (proto.Identity, error) {
-	verb, name, password, token := text(request, "do"), text(request, "name"), text(request, "password"), text(request, "token")
+	verb, name, password, token := text(request, "do"), text(request, "name"), text(request, "password"), text(request, "accountToken")
 	switch {
 	case verb == "guest":
 		return client.Guest(ctx, name)

@@ -74,6 +74,7 @@ func (b *bridge[S, I]) methods() map[string]method {
 		"join":         b.join,
 		"leave":        b.leave,
 		"rooms":        b.publicRooms,
+		"ladder":       b.ladder,
 		"sendReports":  b.sendReports,
 		"loadProgress": b.loadProgress,
 		"describeSave": b.describeSave,

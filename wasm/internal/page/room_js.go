@@ -35,6 +35,7 @@ func (b *bridge[S, I]) join(args []js.Value) any {
 	options := b.optionsOf(request)
 	options.Name, options.ResumeToken, options.Device = text(request, "name"), text(request, "resumeToken"), text(request, "device")
 	options.Quick, options.Spectate = request.Get("quick").Truthy(), request.Get("spectate").Truthy()
+	options.Patient = options.Quick
 	options.Direct, options.RelayOnly, options.Think = request.Get("direct").Truthy(), request.Get("relayOnly").Truthy(), b.think
 	if saved := request.Get("saved"); saved.Truthy() {
 		options.Continue = fromBytes(saved)

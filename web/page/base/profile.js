@@ -1,7 +1,7 @@
 // What the browser remembers of the player, and shares between its tabs.
 /** @import {Account} from "../types.js" */
 import { saved, secrets } from "./storage.js";
-import { query, update } from "./store.js";
+import { query, state, update } from "./store.js";
 
 /** @param {{account?: Account | null, name?: string, muted?: boolean, volume?: number}} changes */
 export function remember(changes) {
@@ -16,7 +16,7 @@ export function device() {
 }
 
 export function setUpProfile() {
-  const load = () => update({ account: secrets.get("account") ?? null, muted: Boolean(saved.get("muted")), volume: saved.get("volume") ?? 1 });
+  const load = () => update({ account: (!state.member && secrets.get("account")) || null, muted: Boolean(saved.get("muted")), volume: saved.get("volume") ?? 1 });
   load();
   addEventListener("storage", load);
   // Two tabs are two players, so a tab keeps its name when another changes theirs.

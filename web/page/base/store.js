@@ -21,6 +21,8 @@ export const state = {
   program: /** @type {Program | null} */ (null),
   about: /** @type {About | null} */ (null),
   account: /** @type {Account | null} */ (null),
+  /** Set in place of that if the host page logs the player in. It counts the tokens that have come. */
+  member: parent !== window && query.has("member") ? { name: "", tokens: 0 } : null,
   /** The guest name, or "" to be given one. */
   name: "",
   muted: false,

@@ -1,11 +1,12 @@
 // The dialog for a guest's name, for accounts, and for hiding one's address.
 /** @import {History, Policy, Problem} from "../types.js" */
 import { all, byId, onSubmit, setText, show } from "../base/dom.js";
+import { loggedIn } from "../base/login.js";
 import { confirmThen, toast } from "../base/popups.js";
 import { remember } from "../base/profile.js";
 import { explain } from "../base/reach.js";
 import { saved, secrets } from "../base/storage.js";
-import { me, serverURL, state, subscribe, update } from "../base/store.js";
+import { me, state, subscribe, update } from "../base/store.js";
 import { running } from "../program/program.js";
 import { forgetProgress } from "../program/records.js";
 import { logOut } from "../room/logins.js";
@@ -43,13 +44,12 @@ async function ask(action, fields) {
   }
   const token = state.account?.token;
   try {
-    const request = { ...fields, do: action, server: serverURL, secret: secrets.get("secret"), token };
-    const answer = await (await running).account(request);
+    const answer = await loggedIn(async (login) => (await running).account({ ...fields, ...login, do: action }));
     policy = answer.policy;
     matches = JSON.parse(answer.history ?? "null");
     needsSecret = false;
     if (action !== "check") {
-      remember({ account: answer.account });
+      remember({ account: answer.account && { name: answer.account.name, token: answer.account.token } });
       tell("");
     }
     return true;
@@ -75,14 +75,17 @@ function finish(text, name) {
 }
 
 function render() {
-  const { account } = state;
-  setText(byId("account-label"), me()?.name ?? account?.name ?? (state.name || "Guest"));
+  const { member } = state;
+  const account = member ?? state.account;
+  setText(byId("account-label"), me()?.name ?? (account?.name || (member ? "…" : state.name || "Guest")));
   if (!dialog.open) return;
   show(byId("secret-form"), needsSecret);
   show(byId("guest-form"), !needsSecret && !account && policy.guests);
   show(byId("login-form"), !needsSecret && !account);
   show(byId("register"), policy.registration);
-  show(byId("member-form"), !needsSecret && account);
+  show(byId("own-account"), !needsSecret && account);
+  show(byId("member-form"), !member);
+  show(byId("logout"), !member);
   showMatches(account && matches);
   setText(byId("logged-in"), `Logged in as ${account?.name ?? ""}`);
   all("[name=name]", byId("member-form"))[0].setAttribute("value", account?.name ?? "");

@@ -1,8 +1,9 @@
 // The list of public rooms on the home screen.
 /** @import {Problem, PublicRoom, RoomList} from "../types.js" */
 import { byId, h, plural, redraw, setText, show } from "../base/dom.js";
+import { loggedIn } from "../base/login.js";
 import { secrets } from "../base/storage.js";
-import { currentScreen, onWorkbench, serverURL, state, subscribe } from "../base/store.js";
+import { currentScreen, onWorkbench, state, subscribe } from "../base/store.js";
 import { running } from "../program/program.js";
 import { enter } from "../room/room.js";
 
@@ -17,7 +18,7 @@ let timer = 0;
 /** Rejects with a Problem. @param {number} number from 0 @returns {Promise<RoomList>} */
 export async function fetchRooms(number) {
   const program = await running;
-  return JSON.parse(await program.rooms({ server: serverURL, page: number, secret: secrets.get("secret"), accountToken: state.account?.token }));
+  return JSON.parse(await loggedIn((login) => program.rooms({ ...login, page: number })));
 }
 
 /** @param {PublicRoom} listed */
@@ -71,7 +72,7 @@ export function setUpPublicRooms() {
   byId("rooms-after").onclick = () => turnTo(page + 1);
   let before = "";
   const follow = () => {
-    const now = JSON.stringify([inSight(), state.account, secrets.get("secret")]);
+    const now = JSON.stringify([inSight(), state.account, state.member, secrets.get("secret")]);
     if (now !== before) refresh();
     before = now;
   };

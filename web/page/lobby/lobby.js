@@ -48,7 +48,8 @@ function render() {
   setText(byId("spectators-note"), spectators.length ? `${spectators.length} watching` : "");
   setText(byId("seats"), `${players().length} of ${about.maxPlayers}${view.public ? " · public" : ""}${view.locked ? " · locked" : ""}`);
   show(byId("add-computer"), self?.admin && about.computer && !full);
-  show(byId("lock"), self?.admin);
+  show(byId("lock"), self?.admin && !view.reserved);
+  show(byId("invite-card"), !view.reserved);
   setPressed(byId("lock"), view.locked);
   show(byId("publish"), self?.admin && view.canPublish);
   setPressed(byId("publish"), Boolean(view.public));

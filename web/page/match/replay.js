@@ -1,9 +1,11 @@
 // The replay player.
 /** @import {Playback} from "../types.js" */
 import { stepTo } from "../base/address.js";
-import { byId, clock, h, redraw, setIcon, setText } from "../base/dom.js";
-import { state, subscribe, update } from "../base/store.js";
+import { byId, clock, h, redraw, setIcon, setText, show } from "../base/dom.js";
+import { copy, toast } from "../base/popups.js";
+import { query, serverURL, state, subscribe, update } from "../base/store.js";
 import { badge } from "../parts/roster.js";
+import { replayLink } from "../parts/ruling.js";
 import { running } from "../program/program.js";
 
 /** The most that a recorder writes. */
@@ -18,8 +20,8 @@ function refresh() {
   update({ playback: text ? JSON.parse(text) : null });
 }
 
-/** @param {File} file */
-async function open(file) {
+/** @param {Blob} file @param {string} [link] the server's name for it */
+async function open(file, link) {
   const program = await running;
   let text = "That file is too large to be a replay. Choose one that the game saved.";
   if (file.size <= maxBytes) {
@@ -27,10 +29,28 @@ async function open(file) {
     const data = await (isReplay ? file : file.slice(0, 4)).arrayBuffer().catch(() => null);
     text = data ? program.watch(new Uint8Array(data)) : "That file could not be read. Choose it again.";
   }
-  if (text) return update({ problem: { code: "bad-replay", text } });
+  if (text) return refuse(text);
   speed.value = "1";
+  show(byId("share-replay"), link);
+  byId("share-replay").onclick = async () => link && toast((await copy(replayLink(link))) ? "The link is copied." : replayLink(link));
+  update({ entering: false });
   stepTo("");
   refresh();
+}
+
+/** @param {string} text */
+const refuse = (text) => update({ entering: false, problem: { code: "bad-replay", text } });
+
+/** @param {string} link what ?replay has, perhaps with what a chat program has added */
+async function openLink(link) {
+  update({ entering: true });
+  const name = /[a-z0-9]*/.exec(link.trim().toLowerCase())?.[0] ?? "";
+  const response = await fetch(new URL(`replays/${name}.replay`, serverURL.replace(/\/?$/, "/"))).catch(() => null);
+  const file = response?.ok && (await response.blob().catch(() => null));
+  await running;
+  if (!state.entering) return; // The player has cancelled.
+  if (file) open(file, name);
+  else refuse(response?.status === 404 ? "There is no such replay. Replays are kept only for a while." : "The server did not give the replay. Reload to try again.");
 }
 
 function toggle() {
@@ -71,6 +91,7 @@ function render() {
 
 export function setUpReplay() {
   subscribe(render);
+  if (query.has("replay") && !location.hash) openLink(query.get("replay") ?? "");
   setInterval(() => state.playback && refresh(), 100);
 
   const chooser = byId("replay-file", HTMLInputElement);

@@ -3,6 +3,7 @@
 import { byId, clock, h, icon, redraw, setText, show } from "../base/dom.js";
 import { company, currentScreen, me, member, state, subscribe } from "../base/store.js";
 import { badge } from "../parts/roster.js";
+import { replayLink, signed } from "../parts/ruling.js";
 import { send, takeSeat } from "../room/room.js";
 
 /** @param {Outcome} outcome */
@@ -29,6 +30,10 @@ function render() {
   setText(byId("verdict"), view.verdict);
   setText(byId("duration"), `${view.outcome.continued ? "Continued, for" : "After"} ${clock(view.outcome.frames / about.tickRate)}`);
   drawStandings(view.outcome);
+  const { ruling } = view;
+  setText(byId("ruling"), ruling ? `Verified by the server.${ruling.rating ? ` Your rating is ${ruling.rating} (${signed(ruling.change)}).` : ""}` : "");
+  show(byId("watch-again"), ruling?.replay);
+  if (ruling?.replay) byId("watch-again", HTMLAnchorElement).href = replayLink(ruling.replay);
   show(byId("unreported"), view.unreported && !view.online);
   const seated = (me()?.seat ?? -1) >= 0;
   const keen = company().filter(({ ready }) => ready).map(({ name }) => name);

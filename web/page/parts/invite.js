@@ -8,7 +8,7 @@ import { qrCode } from "./qr.js";
 const isLocal = (url) => /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(new URL(url).hostname);
 
 /** Where a friend finds this page, and what the player should know about that. */
-function publicPage() {
+export function publicPage() {
   if (boot.publicURL) return { base: boot.publicURL, note: "" };
   if (!isLocal(pageURL)) return { base: pageURL, note: "" };
   if (boot.lanURL) return { base: boot.lanURL, note: "This is your LAN address, for friends on the same network." };

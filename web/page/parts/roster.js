@@ -47,7 +47,7 @@ function row(member, self, inLobby) {
         trouble ? h("span", { class: "warning" }, trouble) : h("span", { "data-link": member.id }))),
     inLobby && member.seat >= 0 && readiness(member),
     !inLobby && self && !own && swapButton(member, self),
-    self?.admin && (!own && !member.local && !member.competes && (inLobby || !member.computer) ? removeButton(member) : h("span", { class: "tiny" })));
+    self?.admin && (!own && !member.local && !member.competes && (member.computer ? inLobby : !state.view?.reserved) ? removeButton(member) : h("span", { class: "tiny" })));
 }
 
 /** @param {Member} member */

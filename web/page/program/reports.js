@@ -1,7 +1,7 @@
 // Delivers, at a later visit, the reports of matches that the server has yet to take.
+import { loggedIn } from "../base/login.js";
 import { toast } from "../base/popups.js";
-import { secrets } from "../base/storage.js";
-import { serverURL, state, subscribe } from "../base/store.js";
+import { state, subscribe } from "../base/store.js";
 import { loadRecords } from "./records.js";
 
 const retryMs = 15_000;
@@ -21,7 +21,7 @@ export function noteUnreported(unreported) {
 async function deliver() {
   if (state.view || state.entering || !state.program || loadRecords("report").length === 0) return;
   try {
-    await state.program.sendReports({ server: serverURL, secret: secrets.get("secret"), accountToken: state.account?.token });
+    await loggedIn(state.program.sendReports);
     if (owed) toast("The server has your result now.");
     owed = false;
   } catch (problem) {

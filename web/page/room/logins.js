@@ -14,7 +14,7 @@ const unrevoked = () => secrets.get("unrevoked") ?? [];
 /** Reports whether a login is over after a request about it. @param {"check" | "logout"} action @param {string} token */
 async function endedAfter(action, token) {
   try {
-    const { account } = await (await running).account({ do: action, server: serverURL, secret: secrets.get("secret"), token });
+    const { account } = await (await running).account({ do: action, server: serverURL, secret: secrets.get("secret"), accountToken: token });
     return !account;
   } catch (error) {
     return /** @type {Problem} */ (error).code === "session-ended";

@@ -1,8 +1,9 @@
 // Brings a player's progress up to date on the home screen, and asks which counts when it was changed in two places.
 import { byId, setText } from "../base/dom.js";
+import { loggedIn } from "../base/login.js";
 import { toast } from "../base/popups.js";
-import { secrets } from "../base/storage.js";
-import { currentScreen, serverURL, state, subscribe } from "../base/store.js";
+import { currentScreen, state, subscribe } from "../base/store.js";
+import { running } from "../program/program.js";
 import { send } from "./room.js";
 
 const dialog = byId("other-progress", HTMLDialogElement);
@@ -16,12 +17,12 @@ let asked = 0;
 let toldUnsent = false;
 
 function refreshHome() {
-  const accountToken = state.account?.token ?? "";
+  const who = state.member?.name ?? state.account?.token ?? "";
   if (currentScreen() !== "home") loadedFor = null;
-  else if (loadedFor !== accountToken) {
-    loadedFor = accountToken;
+  else if (loadedFor !== who) {
+    loadedFor = who;
     // Without the server, this browser's copy is shown.
-    state.program?.loadProgress({ server: serverURL, secret: secrets.get("secret"), accountToken }).catch(() => {});
+    loggedIn(async (login) => (await running).loadProgress(login)).catch(() => {});
   }
 }
 

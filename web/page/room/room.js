@@ -1,6 +1,7 @@
 // Entering and leaving rooms, and sending commands to them.
 /** @import {Command, Problem, View} from "../types.js" */
 import { clearAddress, roomInAddress, stepTo } from "../base/address.js";
+import { loggedIn } from "../base/login.js";
 import { toast } from "../base/popups.js";
 import { device, remember } from "../base/profile.js";
 import { explain } from "../base/reach.js";
@@ -29,7 +30,7 @@ let viewText = null;
 
 const spectateInAddress = !/^(0|false|no)$/i.test(query.get("spectate")?.trim() ?? "no");
 
-/** @param {Request} request */
+/** @param {Request} request @returns {Promise<void>} */
 export async function enter(request) {
   wanted = request;
   viewText = null;
@@ -54,21 +55,22 @@ export async function enter(request) {
     const spectate = request.spectate ?? seat?.spectate ?? spectateInAddress;
     const name = request.name ?? (seat?.name || state.name);
     const quick = Boolean(request.quick ?? seat?.quick);
-    const token = await program.join({
+    const token = await loggedIn((login) => wanted !== request ? Promise.resolve("") : program.join({
+      ...login,
       link: code ? `${serverURL}#${code}` : serverURL,
       name,
       spectate,
       quick: request.quick,
       saved: save,
       resumeToken: seat?.token,
-      accountToken: state.account?.token,
       device: device(),
-      secret: secrets.get("secret"),
       relayOnly: saved.get("relayOnly"),
       direct: secrets.get("direct"),
-    });
+    }));
     if (wanted !== request) return;
     const { room } = status();
+    // A site's room is known only now, and this browser may have a seat in it.
+    if (state.member && room !== code && (await findSeat(room))) return enter({ room });
     wanted = { room, solo: request.solo };
     holdSeat({ room, token, name, spectate, quick, continues });
     stepTo(room);
@@ -176,7 +178,7 @@ export function trySend(command) {
 
 export function setUpRoom() {
   // When its host page reloads, a frame starts again from its first address.
-  const room = roomInAddress() || (query.has("slot") ? lastRoom() : "");
+  const room = roomInAddress() || (query.has("slot") && !query.has("replay") ? lastRoom() : "");
   if (room) enter({ room });
   addEventListener("popstate", followAddress);
   setInterval(() => state.view && !document.hidden && update({ status: status() }), 250);
