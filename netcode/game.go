@@ -101,6 +101,9 @@ type Game[S, I any] struct {
 	// Progress lets each player keep some data from match to match.
 	Progress Progress
 
+	// Score, if set, gives a seat's score in a match that is stopped or forfeited. It must not change the state.
+	Score func(state *S, seat int) int32
+
 	// Predict, if set, guesses the input that follows a player's last two, while theirs has
 	// yet to arrive. For later frames it is given its own guesses. The default is that the
 	// last one repeats. A guess never changes the outcome: a better one means fewer and

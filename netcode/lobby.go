@@ -3,6 +3,8 @@ package netcode
 import (
 	"fmt"
 	"slices"
+
+	"github.com/hindsight-netplay/hindsight/internal/words"
 )
 
 // Lobby declares what players agree on before a match. The page draws its
@@ -114,7 +116,7 @@ const (
 // the player.
 func (c Choice) Check(picks []int) error {
 	if limit := max(c.Max, 1); len(picks) < 1 || len(picks) > limit {
-		return fmt.Errorf("%s takes from 1 to %d picks, not %d", c.Label, limit, len(picks))
+		return words.Error("choices.picks", "choice", words.Translate(c.Label), "most", limit, "picks", len(picks))
 	}
 	cost := 0
 	for _, pick := range picks {
@@ -124,7 +126,7 @@ func (c Choice) Check(picks []int) error {
 		cost += c.Options[pick].Cost
 	}
 	if c.Budget > 0 && cost > c.Budget {
-		return fmt.Errorf("%s would cost %d points, and the budget is %d", c.Label, cost, c.Budget)
+		return words.Error("choices.dear", "choice", words.Translate(c.Label), "cost", cost, "budget", c.Budget)
 	}
 	return nil
 }

@@ -54,6 +54,9 @@ func (r *rules[S, I]) roomMachine(setup Setup, saved *rollback.Continuation) (_ 
 	for _, field := range plain.Fields[I]() {
 		machine.InputFields = append(machine.InputFields, field.Bytes)
 	}
+	if r.Score != nil {
+		machine.Score = m.score
+	}
 	if r.Predict != nil {
 		machine.Predict = m.predict
 	}
@@ -149,6 +152,12 @@ func (m *match[S, I]) predict(next, beforeLast, last []byte) {
 	m.input.DecodeSized(last, &m.guess[1])
 	m.guess[2] = m.Predict(m.guess[0], m.guess[1])
 	m.input.Append(next[:0], &m.guess[2])
+}
+
+func (m *match[S, I]) score(s rollback.State, seat int) int32 {
+	defer func() { _ = recover() }() // The result stands without it.
+	value, _ := s.Value().(*S)
+	return m.Score(value, seat)
 }
 
 func (m *match[S, I]) newState() rollback.State { return &state[S, I]{match: m, value: new(S)} }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/bridge"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/replay"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
@@ -75,11 +76,11 @@ func OpenReplay[S, I any](g Game[S, I], data []byte) (*Replay[S], error) {
 	}
 	switch h := file.Header; {
 	case h.Game != rules.ID:
-		return nil, fmt.Errorf("the replay is of the game %q, and this is %q: open it with the game that recorded it", h.Game, rules.ID)
+		return nil, words.Error("replay.other-game", "theirs", h.Game, "ours", rules.ID)
 	case h.TickRate != rules.TickRate || h.InputBytes != rules.input.Size() || h.DropIn && !rules.DropIn:
-		return nil, fmt.Errorf("the replay is of a build of %q with another tick rate, input or DropIn: open it with that build", h.Game)
+		return nil, words.Error("replay.other-build", "game", h.Game, "what", "another tick rate, input or DropIn")
 	case h.Commands && len(rules.Commands) == 0 || h.Progress && rules.Progress.Version == 0:
-		return nil, fmt.Errorf("the replay is of a build of %q with Commands or Progress: open it with that build", h.Game)
+		return nil, words.Error("replay.other-build", "game", h.Game, "what", "Commands or Progress")
 	}
 	rules.DropIn = file.Header.DropIn // The game may have gained these since.
 	r := &Replay[S]{file: file, arithmetic: g.CheckArithmetic()}

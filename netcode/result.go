@@ -2,8 +2,8 @@ package netcode
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 )
 
@@ -24,7 +24,7 @@ type Result struct {
 }
 
 // Describe returns the result in a few words, for the player in a seat, or with -1 for a
-// spectator. names is by seat.
+// spectator. names is by seat. It is in the player's language, so the rules must not use it.
 func (r Result) Describe(names []string, seat int) string {
 	var winners, teams []string
 	for i, name := range names[:min(len(names), MaxPlayers)] {
@@ -35,23 +35,21 @@ func (r Result) Describe(names []string, seat int) string {
 	teams = slices.Compact(teams)
 	switch oneTeam := len(teams) == 1 && teams[0] != ""; {
 	case r.Headline != "":
-		return r.Headline
+		return words.Translate(r.Headline)
 	case r.Cooperative && r.Winners == 0:
-		return "Defeat"
+		return words.Say("verdict.defeat")
 	case r.Cooperative:
-		return "Victory"
+		return words.Say("verdict.victory")
 	case len(winners) == 0:
-		return "A draw"
+		return words.Say("verdict.draw")
 	case oneTeam && r.Winners.Has(seat):
-		return "Your team wins"
+		return words.Say("verdict.your-team")
 	case oneTeam:
-		return "Victory for " + teams[0]
+		return words.Say("verdict.team", "team", words.Translate(teams[0]))
 	case r.Winners.Has(seat):
-		return "You win"
-	case len(winners) == 1:
-		return winners[0] + " wins"
+		return words.Say("verdict.you")
 	}
-	return strings.Join(winners, " and ") + " win"
+	return words.Say("verdict.winners", "names", winners, "n", len(winners))
 }
 
 func (r *Result) report(step *rollback.Step) {

@@ -37,6 +37,8 @@ type Config struct {
 	MembersOnly bool
 	// NoRoomList keeps every room private.
 	NoRoomList bool
+	// NoChat turns chat off in every room.
+	NoChat bool
 	// CheckRegistration, if set, may refuse a new account. The player is shown
 	// the text of its error. It is called from many goroutines.
 	CheckRegistration func(Registration) error

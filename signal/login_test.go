@@ -144,7 +144,7 @@ func TestHostsPolicy(t *testing.T) {
 		}
 		return nil
 	}})
-	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "Bob", password)), refuse.Final(proto.NotAllowed, "Ask at the desk."))
+	wantRefusal(t, refusal(s.dial("").Register(t.Context(), "Bob", password)), refuse.Plain(proto.NotAllowed, "Ask at the desk."))
 	s.register(" Ann ")
 }
 

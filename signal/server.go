@@ -119,7 +119,7 @@ func (s *Server) assemble(origins gateway.Origins) error {
 		ICE: func(member, host string, expires time.Time) *proto.ICE {
 			return relays.ForMember(member, host, expires)
 		},
-		RelayOnly: c.RelayOnly, NoRoomList: c.NoRoomList, Rooms: limits.Rooms, RoomsPerAddress: limits.RoomsPerAddress,
+		RelayOnly: c.RelayOnly, NoRoomList: c.NoRoomList, NoChat: c.NoChat, Rooms: limits.Rooms, RoomsPerAddress: limits.RoomsPerAddress,
 		SnapshotStorageBytes: limits.SnapshotStorageBytes, RelayBytesPerSecond: limits.RelayBytesPerSecond, Crowd: crowd,
 	})
 	relays = ice.Start(ice.Config(c.TURN), c.Database != "", limits.RelayBytesPerSecond, s.monitor, s.rooms.IsMember)

@@ -43,7 +43,9 @@ type edition struct {
 
 // boot is what index.html tells the page's script. Its twin is in types.d.ts.
 type boot struct {
-	Title string `json:"title"`
+	Title       string         `json:"title"`
+	Description string         `json:"description"`
+	Languages   []bootLanguage `json:"languages"`
 	// Edition changes whenever a file of the build does.
 	Edition string     `json:"edition"`
 	WASM    string     `json:"wasm"`

@@ -90,6 +90,8 @@ export interface PublicRoom {
   canJoin: boolean;
   /** A newcomer gets in at all. */
   canWatch: boolean;
+  /** About the round trip to its admin, by way of the server. */
+  pingMs: number;
 }
 
 export interface Problem {

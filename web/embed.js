@@ -179,6 +179,8 @@
         name: this.getAttribute("name"),
         spectate: this.hasAttribute("spectate") ? "1" : "",
         member: this.hasAttribute("token") ? "1" : "",
+        lang: this.getAttribute("lang"),
+        chat: this.hasAttribute("no-chat") ? "0" : "",
         invite: this.#inviteBase(),
       };
       for (const [key, value] of Object.entries(query)) if (value) url.searchParams.set(key, value);

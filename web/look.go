@@ -15,6 +15,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/hindsight-netplay/hindsight/internal/words"
 )
 
 const (
@@ -35,8 +37,9 @@ type look struct {
 	Stylesheet string `json:"stylesheet"`
 
 	// Sheets are the URLs of the style sheets, and files all that the look needs served.
-	Sheets []string `json:"-"`
-	files  map[string]*asset
+	Sheets    []string `json:"-"`
+	files     map[string]*asset
+	languages []bootLanguage
 }
 
 type colors struct {
@@ -80,6 +83,10 @@ func readLook(folder fs.FS) (l look, err error) {
 			l, err = parseLook(files[lookFile])
 		}
 	}
+	var own map[string]words.Catalogue
+	if err == nil {
+		own, err = takeWords(files)
+	}
 	if err == nil {
 		delete(files, lookFile)
 		err = l.place(files)
@@ -87,7 +94,7 @@ func readLook(folder fs.FS) (l look, err error) {
 	if err != nil {
 		return l, fmt.Errorf("the game's look: %w", err)
 	}
-	l.Description = cmp.Or(strings.TrimSpace(l.Description), "Make a room, send the link, and play. Nothing to install.")
+	l.Description, l.languages = strings.TrimSpace(l.Description), placeWords(l.files, own)
 	return l, nil
 }
 
@@ -95,20 +102,26 @@ func parseLook(data []byte) (l look, err error) {
 	if data == nil {
 		return l, errors.New("its folder has no " + lookFile)
 	}
-	// Windows' editors start a file with a byte-order mark.
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-		return l, err
+	if err = decodeJSON(data, &l); err != nil {
+		err = fmt.Errorf("%s:%w", lookFile, err)
 	}
+	return l, err
+}
+
+// decodeJSON reads a file of an author's. Its error starts with the line and a colon, or else with a space.
+func decodeJSON(data []byte, into any) error {
+	// Windows' editors start a file with a byte-order mark.
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&l); err != nil {
-		where := lookFile
-		if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
-			where += fmt.Sprint(":", 1+bytes.Count(data[:bad.Offset], []byte("\n")))
-		}
-		return l, fmt.Errorf("%s: %s", where, strings.TrimPrefix(err.Error(), "json: "))
+	if err = cmp.Or(err, decoder.Decode(into)); err == nil {
+		return nil
 	}
-	return l, nil
+	line := ""
+	if bad, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line = fmt.Sprint(1+bytes.Count(data[:bad.Offset], []byte("\n")), ":")
+	}
+	return fmt.Errorf("%s %s", line, strings.TrimPrefix(err.Error(), "json: "))
 }
 
 // place gives the files their URLs. They share a folder, so that a style sheet can name the others.

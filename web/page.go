@@ -10,6 +10,8 @@ import (
 	"path"
 	"slices"
 	"sync"
+
+	"github.com/hindsight-netplay/hindsight/internal/words"
 )
 
 //go:embed index.html embed.js embed.d.ts page/*.js page/*/*.js page/*.css page/*.svg dev.html dev/*.js dev/*.css
@@ -30,7 +32,7 @@ type shell struct {
 var loadShell = sync.OnceValue(func() *shell {
 	read := func(name string) *asset { return newAsset(must(source.ReadFile(name))) }
 	s := &shell{
-		pages: template.Must(template.ParseFS(source, "*.html")),
+		pages: template.Must(template.New("").Funcs(template.FuncMap{"say": words.Say}).ParseFS(source, "*.html")),
 		files: map[string]*asset{"embed.js": read("embed.js"), "embed.d.ts": read("embed.d.ts")}, devFiles: map[string]*asset{},
 	}
 	const noLimit = 1 << 62
@@ -56,7 +58,7 @@ func must[T any](value T, err error) T {
 // render returns index.html or dev.html.
 func (s *shell) render(name string, e edition, c Config) []byte {
 	start := e.boot
-	start.Title = cmp.Or(start.Title, "Hindsight")
+	start.Title, start.Description, start.Languages = cmp.Or(start.Title, "Hindsight"), e.look.Description, e.look.languages
 	start.PublicURL, start.LANURL, start.Server, start.Watch = c.PublicURL+c.page, c.LANURL, c.Server, c.Watch
 	var out bytes.Buffer
 	if err := s.pages.ExecuteTemplate(&out, name, map[string]any{

@@ -27,6 +27,7 @@ type serveCmd struct {
 	NoGuests       bool     `group:"Access" env:"HINDSIGHT_NO_GUESTS" help:"Admit only accounts."`
 	NoRegistration bool     `group:"Access" env:"HINDSIGHT_NO_REGISTRATION" help:"Let nobody make an account."`
 	NoRoomList     bool     `group:"Access" env:"HINDSIGHT_NO_ROOM_LIST" help:"Keep every room private."`
+	NoChat         bool     `group:"Access" env:"HINDSIGHT_NO_CHAT" help:"Turn chat off."`
 	AllowOrigin    []string `group:"Access" env:"HINDSIGHT_ALLOW_ORIGIN" placeholder:"ORIGIN" help:"Other sites whose pages may connect. Default any."`
 	AllowEmbed     []string `group:"Access" env:"HINDSIGHT_ALLOW_EMBED" placeholder:"ORIGIN" help:"Sites that may embed the page. Default any."`
 
@@ -96,7 +97,7 @@ func (c *serveCmd) signalConfig() (config signal.Config, err error) {
 	config = signal.Config{
 		DataDir: c.Data, Database: c.Database, Node: signal.Node{Listen: c.NodeListen, URL: c.NodeURL},
 		Secret: c.Secret, OperatorSecret: c.OperatorSecret,
-		NoGuests: c.NoGuests, NoRegistration: c.NoRegistration, NoRoomList: c.NoRoomList, RelayOnly: c.RelayOnly,
+		NoGuests: c.NoGuests, NoRegistration: c.NoRegistration, NoRoomList: c.NoRoomList, NoChat: c.NoChat, RelayOnly: c.RelayOnly,
 		Login: signal.Login{Secret: c.LoginSecret, KeysURL: c.LoginKeys, Audience: c.LoginAudience}, MembersOnly: c.MembersOnly,
 		NoLadder: c.NoLadder, ReplayPages: map[string]string{},
 		AllowedOrigins: c.AllowOrigin, TrustedProxies: prefixes(c.TrustedProxy),

@@ -38,10 +38,8 @@ type admission struct {
 const enterTimeout = 15 * time.Second
 
 var (
-	errNoServer = &proto.Error{Code: proto.Unreachable,
-		Text: "A room code does not say which server to use. Give the whole link, such as https://example.com/#ACFH-JKMQ-RTWX."}
-	errSlow = &proto.Error{Code: proto.Unreachable, Retry: true,
-		Text: "The server took too long to answer. Check your network, then try again."}
+	errNoServer = &proto.Error{Code: proto.Unreachable, Key: "link.code-alone"}
+	errSlow     = &proto.Error{Code: proto.Unreachable, Retry: true, Key: "client.slow"}
 )
 
 func newDoor(link, game string, life proto.Life, opts Options) (*door, error) {
@@ -107,6 +105,7 @@ func (d *door) ask(ctx context.Context, client *signalclient.Client) (admission,
 			return a, ctx.Err()
 		}
 	}
+	a.joined.NoChat = a.joined.NoChat || d.opts.NoChat
 	d.opts.AccountToken = cmp.Or(d.pass, d.opts.AccountToken)
 	d.link.Room, d.join.Again, d.join.Quick = a.joined.Code, true, false
 	return a, nil

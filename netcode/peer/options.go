@@ -26,6 +26,8 @@ type Options struct {
 	Patient bool
 	// Spectate joins without taking a seat.
 	Spectate bool
+	// NoChat turns chat off for this member.
+	NoChat bool
 
 	// Direct allows a direct link to a stranger, from a quick match or the list of rooms, who
 	// allows it too. Each then learns the other's address. Friends by invite always do.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/rig"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -160,7 +161,7 @@ func (p *Peer[S, I]) Status() ui.Status {
 	return status
 }
 
-var errEnded = errors.New("You are no longer in this room. Join it again.")
+var errEnded = words.Error("failure.ended")
 
 // Do carries out a command, which counts as a change for [Peer.Changed]. It refuses
 // commands that come faster than the others can take them. The error is a sentence
@@ -269,7 +270,7 @@ func explain(err error) error {
 }
 
 func problemOf(refusal *proto.Error) *ui.Problem {
-	return &ui.Problem{Code: string(refusal.Code), Text: refusal.Text}
+	return &ui.Problem{Code: string(refusal.Code), Text: refusal.Error()}
 }
 
 func random() uint64 {

@@ -82,7 +82,7 @@ func (p *Peer[S, I]) disconnected(cause error) {
 func (p *Peer[S, I]) warned(warning *proto.Error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !slices.ContainsFunc(p.member.View().Notices, func(n ui.Notice) bool { return n.Text == warning.Text }) {
-		p.member.Notify(warning.Text)
+	if !slices.ContainsFunc(p.member.View().Notices, func(n ui.Notice) bool { return n.Text == warning.Error() }) {
+		p.member.Notify(warning.Error())
 	}
 }

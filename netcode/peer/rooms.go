@@ -33,7 +33,7 @@ func PublicRooms[S, I any](ctx context.Context, game netcode.Game[S, I], link st
 	list := ui.RoomList{Rooms: []ui.PublicRoom{}, Pages: found.Pages}
 	for _, l := range found.Rooms {
 		list.Rooms = append(list.Rooms, ui.PublicRoom{
-			Room: l.Code, Admin: l.Admin, Players: l.Players, Free: l.Free, Playing: l.Playing, CanJoin: l.CanJoin, CanWatch: l.CanWatch,
+			Room: l.Code, Admin: l.Admin, Players: l.Players, Free: l.Free, Playing: l.Playing, CanJoin: l.CanJoin, CanWatch: l.CanWatch, PingMs: l.PingMs,
 		})
 	}
 	return list, nil

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -59,6 +60,6 @@ func (p *Peer[S, I]) easeStrain(now time.Duration) {
 		p.strain = strain{lenient: p.strain.lenient}
 	case impairment.active() && p.strain.measure(now, p.clock.tick, p.member.View(), p.member.Stats().Stalls):
 		impairment.set(0, 0)
-		p.member.Notify("The lag and loss that you added were holding the match up, and are off until it ends.")
+		p.member.Notify(words.Say("notice.dials-off"))
 	}
 }

@@ -102,7 +102,7 @@ func (t *trial) compare(claim proto.Result) error {
 			s = claim.Players[seat]
 		}
 		won := winners>>seat&1 != 0 || claim.Forfeit && s.Member == int(t.audit.by) && s.Local == 0
-		if s.Member != 0 && (s.Won != won || s.Score != int(w.Scores[seat]) || s.Team != verdict.Teams[seat]) {
+		if s.Member != 0 && (s.Won != won || s.Score != t.machine.ScoreOf(w, int(seat)) || s.Team != verdict.Teams[seat]) {
 			return fmt.Errorf("its inputs lead to another standing for seat %d", seat)
 		}
 		if who := t.machine.Who(w, slot); who.Computer != (s.Member < 0) || !who.Computer && !t.audit.hasPlayed(slot, s.Member, who.Name != "") {

@@ -15,6 +15,12 @@ const (
 	QuickMatch Action = "quickMatch" // after a quick match, in any phase: be open to strangers if Value is 1; see [View.Requeue]
 	ToResults  Action = "results"    // look at the last result again
 
+	// In any phase.
+	Mute   Action = "mute"   // hide the chat of the member whose ID is Value, and don't meet them in a quick match again
+	Unmute Action = "unmute" // undo that
+	Report Action = "report" // mute them, and show their latest lines to the server's operators
+	Idle   Action = "idle"   // say with Value 1 that the player is elsewhere, so that no stranger waits for them; with 0 that they are back
+
 	TakeSeat Action = "takeSeat" // in the lobby of a saved match, ask for its seat Value, for the player Local
 
 	// In any phase, while [View.OtherProgress] is set.

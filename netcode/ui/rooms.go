@@ -20,4 +20,6 @@ type PublicRoom struct {
 	// CanJoin is set if a newcomer gets a seat now, and CanWatch if they get in at all.
 	CanJoin  bool `json:"canJoin"`
 	CanWatch bool `json:"canWatch"`
+	// PingMs is about the round trip to its admin, by way of the server.
+	PingMs int `json:"pingMs"`
 }

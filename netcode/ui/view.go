@@ -3,7 +3,7 @@ package ui
 import "github.com/hindsight-netplay/hindsight/netcode"
 
 // View is everything that a room's menus show. Texts made by the room are whole
-// sentences. Names and chat are users' text.
+// sentences, in a page's language or else in English. Names and chat are users' text.
 type View struct {
 	Phase Phase  `json:"phase"`
 	Room  string `json:"room"`
@@ -21,7 +21,7 @@ type View struct {
 	// Reserved is set if the room is a site's. Its admin can't lock it, or remove anyone.
 	Reserved bool `json:"reserved"`
 	// Waiting says what the room waits for: in the Loading phase to get in, and
-	// in the lobby to start.
+	// in the lobby to start. There and on the results, it warns a player whom strangers wait for.
 	Waiting string `json:"waiting"`
 	// WantsToPlay is set while this member has no seat, and takes the next that is free.
 	WantsToPlay bool `json:"wantsToPlay"`
@@ -61,6 +61,9 @@ type View struct {
 	// Chat and Notices are the latest lines, oldest first.
 	Chat    []Line   `json:"chat"`
 	Notices []Notice `json:"notices"`
+	// NoChat is set if chat is turned off. Unsent counts this member's lines that are held up.
+	NoChat bool `json:"noChat"`
+	Unsent int  `json:"unsent"`
 
 	// Pause is set in the Paused phase.
 	Pause *Pause `json:"pause"`
@@ -123,6 +126,8 @@ type Member struct {
 	Away        bool `json:"away"`
 	// Competes is set while the player is in a match that they began. They can't be kicked then.
 	Competes bool `json:"competes"`
+	// Muted is set if this member has muted them.
+	Muted bool `json:"muted"`
 	// Wins is the running score across rematches.
 	Wins int `json:"wins"`
 	// Choices has the picks for each of the game's choices.
@@ -151,13 +156,14 @@ type Pointer struct {
 	Y      int `json:"y"`
 }
 
-// Line is a line of chat. Number rises by one with each line that this member
-// sees.
+// Line is a line of chat. Number rises with each.
 type Line struct {
 	Number int    `json:"number"`
 	Member int    `json:"member"`
 	Name   string `json:"name"`
 	Text   string `json:"text"`
+	// Old is set if it was written before this member came, or came back.
+	Old bool `json:"old"`
 }
 
 // Notice tells of something that happened, such as who changed a setting.
@@ -177,6 +183,8 @@ type Pause struct {
 	// CanStop is set if it waits for players who may come back, and a [Stop] command would claim
 	// the win by forfeit. That is once they have had ten seconds.
 	CanStop bool `json:"canStop"`
+	// Starting is set for a player while the match counts down, which [PauseMatch] can stop.
+	Starting bool `json:"starting"`
 	// Seconds, if not zero, counts down to the end of the wait.
 	Seconds int `json:"seconds"`
 }

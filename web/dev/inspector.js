@@ -1,7 +1,7 @@
 // Pauses the match, and steps through its replay in every player's frame.
 /** @import {Player} from "./player.js" */
 /** @import {Frame} from "./types.js" */
-import { byId, h, plural, setText, show } from "../page/base/dom.js";
+import { byId, h, setText, show } from "../page/base/dom.js";
 import { drawTree } from "./tree.js";
 
 const slider = byId("frame", HTMLInputElement);
@@ -12,6 +12,9 @@ let players;
 
 /** @type {"playing" | "pausing" | "paused"} */
 let mode = "playing";
+
+/** @param {number} count @param {string} noun */
+const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const inspecting = () => mode !== "playing";
 
@@ -25,9 +28,9 @@ export async function inspectAt(frame) {
 }
 
 async function pause() {
-  const still = () => players().every((player) => ["paused", "results"].includes(player.view?.phase ?? ""));
+  const still = () => players().every(({ view }) => ["paused", "results"].includes(view?.phase ?? "") && !view?.pause?.starting);
   mode = "pausing";
-  if (players()[0]?.view?.phase === "playing") players()[0].send({ do: "pause" });
+  if (!still()) players()[0]?.send({ do: "pause" });
   for (let tries = 0; tries < 100 && mode === "pausing" && !still(); tries++) await new Promise((resolve) => setTimeout(resolve, 30));
   const program = players()[0]?.program;
   const replay = mode === "pausing" && still() && program?.replay();

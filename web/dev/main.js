@@ -87,4 +87,5 @@ setInterval(() => {
   for (const player of players) player.refresh();
 }, 200);
 setInterval(() => showDesyncs(players), 1000);
+byId("close-desync").onclick = clearDesyncs;
 setInterval(() => showCost(players.at(-1)), 2000);

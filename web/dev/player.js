@@ -28,7 +28,11 @@ export class Player {
     this.#owner = owner;
     this.timeline = new Timeline(owner.seek);
     this.#hand.onclick = () => owner.steer(this.#steered ? null : this);
-    const damage = h("button", { class: "small", title: "Change this player's state, to see a desync", onclick: () => this.program?.corrupt() }, "Damage");
+    const onclick = () => {
+      this.program?.corrupt();
+      owner.refocus();
+    };
+    const damage = h("button", { class: "small", title: "Change this player's state, to see a desync", onclick }, "Damage");
     this.element = h("section", { class: "card player", "aria-label": this.name, hidden: true },
       h("div", { class: "row" }, h("h2", {}, this.name), this.#readings, damage, this.#hand),
       this.#frame, this.timeline.element, h("div", { class: "row" }, this.#lag.label, this.#loss.label));

@@ -37,7 +37,7 @@ function render() {
   if (!about?.screens.length) return;
   const front = {
     screen: onOwnScreen() ? currentScreen() : "",
-    name: account?.name ?? state.name,
+    name: (state.member ?? account)?.name ?? state.name,
     invite: view ? inviteLink() : "",
     saves: state.saves.filter((save) => save.game === about.id).map(({ match, frame, names }) => ({ match, frame, names })),
   };

@@ -1,8 +1,9 @@
 // Shows the current screen, and runs the tools that several screens share.
 import { all, byId, setText, show } from "./base/dom.js";
-import { closeDialogs, confirmThen, toast } from "./base/popups.js";
+import { closeDialogs, confirmThen, guard, toast } from "./base/popups.js";
 import { saved } from "./base/storage.js";
 import { boot, currentScreen, me, onOwnScreen, players, state, subscribe } from "./base/store.js";
+import { t, translated } from "./base/words.js";
 import { running } from "./program/program.js";
 import { leave } from "./room/room.js";
 
@@ -16,7 +17,7 @@ function render() {
   const screen = currentScreen() === "home" && !state.about && saved.get("own home") === boot.title ? "loading" : currentScreen();
   if (screen !== shown || own !== onOwnScreen()) switchTo(screen);
 
-  const title = state.about?.title ?? boot.title;
+  const title = state.about?.title ?? translated(boot.title);
   for (const element of all("[data-title]")) setText(element, title);
   const tab = state.view ? `${title} · ${state.view.room}` : title;
   if (document.title !== tab) document.title = tab;
@@ -35,6 +36,7 @@ function switchTo(screen) {
     element.classList.toggle("on", element.matches(".screen") ? element === section : element.dataset.on?.split(" ").includes(screen));
   }
   closeDialogs();
+  if (screen === "results") guard(section);
   dispatchEvent(new Event("resize")); // A screen may leave the canvas less room.
   // A heading takes the focus, not a button: the player may still be pressing
   // Space. A frame leaves the focus with its host page.
@@ -49,8 +51,8 @@ function renderLoading() {
   if (boot.wasm && !state.program) bar.value = state.progress;
   else if (state.view?.progress) bar.value = state.view.progress;
   else bar.removeAttribute("value");
-  let text = state.view?.waiting || "Connecting…";
-  if (!state.program) text = boot.wasm ? "Loading the game…" : "The server is building the game…";
+  let text = state.view?.waiting || t("loading.connecting");
+  if (!state.program) text = boot.wasm ? t("loading.game") : t("loading.building");
   setText(byId("loading-text"), text);
   show(byId("cancel"), boot.wasm && currentScreen() === "loading");
 }
@@ -60,7 +62,7 @@ async function toggleFullscreen() {
   try {
     await (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen());
   } catch {
-    toast("Full screen is not allowed here.", "problem");
+    toast(t("page.no-fullscreen"), "problem");
   }
 }
 
@@ -70,8 +72,9 @@ export function setUpScreens() {
 
   for (const button of all(".leave")) {
     button.onclick = () => {
+      const rivalled = players().some((other) => other.competes && !other.away && other.id !== me()?.id);
       if (currentScreen() !== "match" || (me()?.seat ?? -1) < 0) leave();
-      else confirmThen(`Leave the match? You give up your seat${players().some((other) => other.competes && !other.away && other.id !== me()?.id) ? ", and forfeit" : ""}.`, "Leave", leave);
+      else confirmThen(rivalled ? t("match.forfeit-ask") : t("match.leave-ask"), t("bar.leave"), leave);
     };
   }
   for (const button of all(".fullscreen")) {

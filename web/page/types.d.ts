@@ -6,6 +6,8 @@ export type { Peer, Phase, Problem, PublicRoom, RoomList, Status } from "../embe
 
 export interface Boot {
   title: string;
+  description: string;
+  languages: { tag: string; name: string; url: string }[];
   edition: string;
   wasm: string;
   exec: string;
@@ -109,9 +111,11 @@ export interface View {
   pieces: Piece[];
   pointers: (Point & { member: number })[];
   dragging: number;
-  chat: { number: number; member: number; name: string; text: string }[];
+  chat: { number: number; member: number; name: string; text: string; old: boolean }[];
   notices: { number: number; text: string; table: boolean }[];
-  pause: { text: string; canResume: boolean; canStop: boolean; seconds: number } | null;
+  noChat: boolean;
+  unsent: number;
+  pause: { text: string; canResume: boolean; canStop: boolean; starting: boolean; seconds: number } | null;
   outcome: Outcome | null;
   verdict: string;
   ruling: { replay: string; rating: number; change: number } | null;
@@ -151,6 +155,7 @@ export interface Member {
   interrupted: boolean;
   away: boolean;
   competes: boolean;
+  muted: boolean;
   wins: number;
   choices: number[][] | null;
   wantsStop: boolean;
@@ -174,7 +179,7 @@ export interface Outcome extends Omit<MatchEnd, "room" | "seat" | "players" | "f
 export interface Command extends Partial<Point> {
   do:
     | "ready" | "unready" | "set" | "choose" | "sit" | "say" | "quickMatch" | "results" | "takeSeat" | "chooseProgress"
-    | "addLocal" | "removeLocal" | "grab" | "drag" | "release" | "point"
+    | "mute" | "unmute" | "report" | "idle" | "addLocal" | "removeLocal" | "grab" | "drag" | "release" | "point"
     | "pause" | "resume" | "stop" | "swap" | "decline" | "delay" | "rematch" | "lobby"
     | "computers" | "remove-computer" | "lock" | "publish" | "kick" | "resync" | "abort";
   index?: number;
@@ -203,6 +208,7 @@ export interface Place {
   local: number;
   /** From 0 up for a gamepad. */
   device: number;
+  half: "" | "left" | "right";
   keys: Record<string, string[] | null> | null;
 }
 
@@ -313,8 +319,8 @@ export interface Program {
   rooms(request: object): Promise<string>;
   ladder(request: object): Promise<string>;
   rename(name: string): Promise<void>;
-  rebind(keys: Record<string, string[]>): void;
-  couch(): string;
+  rebind(codes: Record<string, Record<string, string[]>>): void;
+  couch(hasKeyboard: boolean): string;
   hand(local: number, device: number): void;
   /** Makes this one of the players of /dev, to whom the others apply. Call it before join. */
   develop(): void;
@@ -333,6 +339,12 @@ export interface Listener {
   /** The view may differ. */
   changed(): void;
   trouble(text: string): void;
+  /** Something that needs saying only once. */
+  remark(text: string): void;
+  language: string;
+  /** Takes its arguments as JSON. */
+  say(key: string, args: string): string;
+  translate(text: string): string;
   /** The game takes text, or no longer. */
   typing(wanted: boolean): void;
   /** Takes an Errand as JSON. */
@@ -350,6 +362,7 @@ declare global {
   /** In a worker. */
   function importScripts(url: string): void;
   interface Navigator {
+    audioSession?: { type: string };
     keyboard?: { getLayoutMap(): Promise<ReadonlyMap<string, string>> };
   }
   interface Window {

@@ -20,3 +20,8 @@ func (r *Room) offerChat(m *member, lines []proto.ChatLine) {
 		r.sockets.Send(admin.Peer, proto.Live{Chat: &proto.Chat{Offer: true, Lines: lines}})
 	}
 }
+
+// Heard reports whether the server's copy of the chat has a line by a member.
+func (r *Room) Heard(id proto.ID, text string) bool {
+	return slices.ContainsFunc(r.archive.chat, func(l proto.ChatLine) bool { return l.Author.ID == id && l.Text == text })
+}

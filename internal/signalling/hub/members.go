@@ -39,6 +39,9 @@ type member struct {
 	offlineSince       time.Duration
 	probe              probe
 	seeking, spectates bool
+	// idle is its latest word on that, and rtt that of its User.
+	idle bool
+	rtt  time.Duration
 	// informed is set if its life has been sent the chat before.
 	informed bool
 	// pass is that of its latest socket.
@@ -59,6 +62,8 @@ type User struct {
 	// Rating is 0 if they have none. RTT is the round trip to their socket.
 	Rating int
 	RTT    time.Duration
+	// Avoids names those whom they have muted, or who have muted them. It is set for a quick match.
+	Avoids []string
 }
 
 // Join admits a socket, or gives the reason not to. If the member has an older
@@ -93,7 +98,7 @@ func (r *Room) Join(user User, join proto.Join) (proto.Peer, *proto.Error) {
 	if sameGuest := join.Again && !m.Account && !user.Account; !sameGuest || join.Rename {
 		m.Name, m.Account = r.nameFor(m, user), user.Account
 	}
-	m.Online, m.probe, m.seeking, m.marks = true, probe{}, false, marks
+	m.Online, m.probe, m.seeking, m.idle, m.rtt, m.marks = true, probe{}, false, false, user.RTT, marks
 	if before.Online = true; before.Member != m.Member || !slices.Equal(before.marks, marks) { // A mere reconnection needs no saving.
 		r.unsaved = true
 	}

@@ -41,6 +41,8 @@ func (r *Room) Handle(now time.Duration, from proto.Peer, msg proto.Live) *proto
 		r.offerChat(m, msg.Chat.Lines)
 	case msg.Seek != nil:
 		m.seeking = *msg.Seek
+	case msg.Idle != nil:
+		m.idle = *msg.Idle
 	case msg.Roll != nil:
 		r.sockets.Send(m.Peer, proto.Live{Roll: r.roll(msg.Roll.Refereed)})
 	case msg.Shown != nil:

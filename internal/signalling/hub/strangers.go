@@ -43,7 +43,9 @@ func (r *Room) Waiting() (waiting bool, seeker proto.ID) {
 		if !m.Online {
 			continue
 		}
-		if online++; m.seeking {
+		if online++; m.idle {
+			return false, 0
+		} else if m.seeking {
 			seeker = m.ID
 		}
 	}
@@ -71,7 +73,7 @@ func (r *Room) setSeating(s *proto.Seating) {
 func (r *Room) HasOpening() bool {
 	s := r.strangers
 	welcome := s.quick || s.public() && r.arbiter.term.Playing
-	if !welcome || !s.dropIn() || r.locked || r.arbiter.activeAdmin() == nil {
+	if !welcome || !s.dropIn() || r.locked || r.host() == nil {
 		return false
 	}
 	free := s.seating.Free
@@ -83,16 +85,25 @@ func (r *Room) HasOpening() bool {
 	return free > 0
 }
 
-// Listing returns the room as strangers see it, unless it is private or has no admin online.
+// host returns the admin, unless it is offline or nobody who is online is awake.
+func (r *Room) host() *member {
+	admin := r.arbiter.activeAdmin()
+	if admin != nil && admin.idle && !slices.ContainsFunc(r.members, func(m *member) bool { return m.Online && m.Holds && !m.idle }) {
+		return nil
+	}
+	return admin
+}
+
+// Listing returns the room as strangers see it, unless it is private or has no host.
 func (r *Room) Listing() (_ proto.Listing, listed bool) {
 	if !r.strangers.public() || r.strangers.seating == nil {
 		return proto.Listing{}, false
 	}
-	admin := r.arbiter.activeAdmin()
+	admin := r.host()
 	if admin == nil {
 		return proto.Listing{}, false
 	}
-	l := proto.Listing{Code: r.strangers.listed, Admin: admin.Name, Seating: *r.strangers.seating, Playing: r.arbiter.term.Playing}
+	l := proto.Listing{Code: r.strangers.listed, Admin: admin.Name, Seating: *r.strangers.seating, Playing: r.arbiter.term.Playing, PingMs: int(admin.rtt.Milliseconds())}
 	l.CanWatch = !r.locked && (len(r.members) < MaxMembers || slices.ContainsFunc(r.members, r.dispensable))
 	l.CanJoin = l.CanWatch && (!l.Playing || l.DropIn) && l.Free > 0
 	return l, true

@@ -41,3 +41,18 @@ func (l ChatLine) TooLong() bool {
 func (m Member) Readable(lines []ChatLine) []ChatLine {
 	return slices.DeleteFunc(slices.Clone(lines), func(l ChatLine) bool { return m.Circle != 0 && l.Newest < m.ID })
 }
+
+// Mute says whether a player would hear from another member, and meet them again. The server sends it back
+// whenever either of the two comes into the room anew.
+type Mute struct {
+	Member ID   `json:"member"`
+	On     bool `json:"on,omitempty"`
+	// Report also tells the operators, with up to ChatBatch of that member's Lines.
+	Report bool     `json:"report,omitempty"`
+	Lines  []string `json:"lines,omitempty"`
+}
+
+// Valid reports whether it is within bounds.
+func (m *Mute) Valid() bool {
+	return len(m.Lines) <= ChatBatch && !slices.ContainsFunc(m.Lines, func(text string) bool { return ChatLine{Text: text}.TooLong() })
+}

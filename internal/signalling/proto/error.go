@@ -2,6 +2,8 @@ package proto
 
 import (
 	"slices"
+
+	"github.com/hindsight-netplay/hindsight/internal/words"
 )
 
 // Code is a stable name for the cause of a refusal.
@@ -53,8 +55,11 @@ const (
 // Error is a refusal.
 type Error struct {
 	Code Code `json:"code"`
-	// Text names the cause and the next step, in words fit for a player.
-	Text string `json:"text"`
+	// Text names the cause and the next step, in English. Key and Detail say the same for a client to put
+	// in its player's language: they are a key of package words, and its argument.
+	Text   string `json:"text"`
+	Key    string `json:"key,omitempty"`
+	Detail string `json:"detail,omitempty"`
 	// Retry is set if the same request may succeed later, so that a client
 	// should reconnect. Otherwise the refusal is final.
 	Retry bool `json:"retry,omitempty"`
@@ -62,7 +67,20 @@ type Error struct {
 	Expels bool `json:"expels,omitempty"`
 }
 
-func (e *Error) Error() string { return e.Text }
+// Refusal returns a final one.
+func Refusal(code Code, key string) *Error { return RefusalOf(code, key, "") }
+
+// RefusalOf returns one whose sentence has a detail.
+func RefusalOf(code Code, key, detail string) *Error {
+	return &Error{Code: code, Text: words.Say(key, "detail", detail), Key: key, Detail: detail}
+}
+
+func (e *Error) Error() string {
+	if words.Has(e.Key) {
+		return words.Say(e.Key, "detail", e.Detail)
+	}
+	return e.Text
+}
 
 // EndsStay reports whether a refusal is somebody's decision that a member must
 // go. Any other only means that the server is of no more use, as when it has

@@ -44,16 +44,14 @@ func ParseCode(text string) (string, error) {
 			return unicode.ToUpper(r)
 		}
 		return -1
-	}, strings.ReplaceAll(text, "%20", " "))
+	}, strings.ReplaceAll(narrow(text), "%20", " "))
 	for _, r := range symbols {
 		if !strings.ContainsRune(codeAlphabet, r) {
-			return "", &Error{Code: NoRoom, Text: "There is no such room: room codes never contain “" + string(r) +
-				"”. Check the code, or ask for the link again."}
+			return "", RefusalOf(NoRoom, "link.symbol", string(r))
 		}
 	}
 	if len(symbols) != codeSymbols {
-		return "", &Error{Code: NoRoom,
-			Text: "There is no such room: a room code has 12 letters and digits. Check the code, or ask for the link again."}
+		return "", Refusal(NoRoom, "link.length")
 	}
 	return grouped(symbols), nil
 }
@@ -68,7 +66,7 @@ type Link struct {
 // ParseLink reads what a person typed or pasted: a room code, a server's URL, or a whole
 // invite, also with words around it and as chat programs change it. The error is an [*Error].
 func ParseLink(text string) (link Link, err error) {
-	address, fragment := splitLink(strings.Replace(strings.Trim(text, wrapping), "%23", "#", 1))
+	address, fragment := splitLink(strings.Replace(strings.Trim(narrow(text), wrapping), "%23", "#", 1))
 	if address != "" {
 		if link.Server, err = serverURL(address); err != nil {
 			return Link{}, err
@@ -80,6 +78,21 @@ func ParseLink(text string) (link Link, err error) {
 		}
 	}
 	return link, nil
+}
+
+// narrow turns what a Japanese or Chinese keyboard types into ASCII.
+func narrow(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r >= '！' && r <= '～':
+			return r - '！' + '!'
+		case r == 'ー':
+			return '-'
+		case r == '\u3000':
+			return ' '
+		}
+		return r
+	}, text)
 }
 
 // wrapping is what people and programs put around a link.
@@ -141,8 +154,7 @@ func serverURL(address string) (string, error) {
 	scheme = strings.Replace(strings.ToLower(scheme), "ws", "http", 1)
 	host, path, _ := strings.Cut(rest, "/")
 	if scheme != "http" && scheme != "https" || host == "" || strings.ContainsFunc(rest, unicode.IsSpace) {
-		return "", &Error{Code: Unreachable,
-			Text: "That is not a link to a server. It should look like https://example.com/#ACFH-JKMQ-RTWX."}
+		return "", Refusal(Unreachable, "link.not-one")
 	}
 	if strings.HasSuffix(path, ".html") {
 		path = path[:strings.LastIndexByte(path, '/')+1]

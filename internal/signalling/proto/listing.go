@@ -28,6 +28,8 @@ type Listing struct {
 	// CanJoin is set if a newcomer gets a seat now, and CanWatch if they get in at all.
 	CanJoin  bool `json:"canJoin,omitempty"`
 	CanWatch bool `json:"canWatch,omitempty"`
+	// PingMs is about the round trip from whoever asks to the admin, by way of the server.
+	PingMs int `json:"pingMs,omitempty"`
 }
 
 // RoomList is one page of a game's public rooms.

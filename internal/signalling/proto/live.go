@@ -36,6 +36,8 @@ type Live struct {
 	Watch bool `json:"watch,omitempty"`
 	// Seek says whether the member would drop what it is doing to meet a stranger.
 	Seek *bool `json:"seek,omitempty"`
+	// Idle says whether its player has long been elsewhere, so that no stranger should be sent to them.
+	Idle *bool `json:"idle,omitempty"`
 	// Filing needs no room, and is answered with a Receipt.
 	Filing *Filing `json:"filing,omitempty"`
 	// Roll asks for the members' passes when it is empty, and is also the answer.
@@ -63,6 +65,7 @@ type Live struct {
 	Error *Error `json:"error,omitempty"`
 
 	// In both directions. Relay, Snapshot and Journal travel as binary messages.
+	Mute     *Mute     `json:"mute,omitempty"`
 	Chat     *Chat     `json:"chat,omitempty"`
 	Journal  *Journal  `json:"-"`
 	Signal   *Signal   `json:"signal,omitempty"`
@@ -111,6 +114,8 @@ type Joined struct {
 	Lists bool `json:"lists,omitempty"`
 	// Reserved is set if the room is a site's, whose admin can't lock it or remove anyone.
 	Reserved bool `json:"reserved,omitempty"`
+	// NoChat is set if the host has turned chat off.
+	NoChat bool `json:"noChat,omitempty"`
 	// Ticket goes with the member's statements. Only the server can read it.
 	Ticket []byte `json:"ticket,omitempty"`
 }

@@ -48,7 +48,7 @@ var encodings = map[string]Message{
 	`{"error":` + busyJSON + `}`:             {Live: Live{Error: busy}},
 
 	`{"join":{"room":"r","game":"g","token":"t","life":2,"key":"AQ==","device":"d","build":"b","direct":true,"spectates":true,"rename":true,"again":true,"quick":true,"needs":3,"patient":true}}`: {Live: Live{Join: &Join{"r", "g", "t", 2, one, "d", "b", true, true, true, true, true, 3, true}}},
-	`{"joined":{"code":"c","id":1,"lists":true,"reserved":true,"ticket":"AQ=="}}`:                                                                                                                 {Live: Live{Joined: &Joined{"c", 1, true, true, one}}},
+	`{"joined":{"code":"c","id":1,"lists":true,"reserved":true,"noChat":true,"ticket":"AQ=="}}`:                                                                                                   {Live: Live{Joined: &Joined{"c", 1, true, true, true, one}}},
 	`{"ice":{"servers":[{"urls":["u"],"username":"n","credential":"c"}]}}`:                                                                                                                        {Live: Live{ICE: &ICE{[]ICEServer{{[]string{"u"}, "n", "c"}}}}},
 	`{"room":{"members":[{"id":1,"life":2,"name":"n","account":true,"online":true,"holds":true}],"term":` + termJSON + `,"locked":true,"public":true,"removed":[3]}}`: {
 		Live: Live{Room: &Room{[]Member{{Peer: peer, Name: "n", Account: true, Online: true, Holds: true}}, term, true, true, []ID{3}}},
@@ -63,6 +63,8 @@ var encodings = map[string]Message{
 	`{"receipt":{"number":1,"closed":true,"disputed":true,"ruling":{"replay":"r","ratings":{"1":{"rating":2,"change":3}}},"wants":4}}`: {Live: Live{Receipt: &Receipt{1, true, true, nil, &Ruling{"r", map[ID]*Rating{1: {2, 3}}}, new(4)}}},
 	`{"roll":{"refereed":true,"passes":[{"id":1,"key":"AQ==","ticket":"AQ=="}]}}`:                                                      {Live: Live{Roll: &Roll{true, []Pass{{1, one, one}}}}},
 	`{"shown":{"sent":1,"packet":"AQ==","appeals":true,"term":` + stampJSON + `,"from":` + peerJSON + `}}`:                             {Live: Live{Shown: &Shown{Show{1, one, true}, stamp, peer}}},
+	`{"idle":true}`: {Live: Live{Idle: new(true)}},
+	`{"mute":{"member":1,"on":true,"report":true,"lines":["l"]}}`: {Live: Live{Mute: &Mute{1, true, true, []string{"l"}}}},
 	`{"stored":7}`: {Live: Live{Stored: 7}},
 	"\x05\x00\x00\x01\x02\x00\x00\x00\x03rows":        {Live: Live{Journal: &Journal{258, 3, []byte("rows")}}},
 	`{"grant":` + stampJSON + `}`:                     {Live: Live{Grant: &stamp}},
@@ -73,12 +75,12 @@ var encodings = map[string]Message{
 	`{"public":false}`:                               {Live: Live{Public: new(false)}},
 	`{"seating":{"players":1,"free":2}}`:             {Live: Live{Seating: &Seating{Players: 1, Free: 2}}},
 	`{"request":{"do":"rooms","game":"g","page":1}}`: {Request: &Request{Do: Rooms, Game: "g", Page: 1}},
-	`{"reply":{"roomList":{"rooms":[{"code":"c","admin":"h","players":1,"free":2,"playing":true,"canJoin":true,"canWatch":true}],"pages":3}}}`: {
-		Reply: &Reply{RoomList: &RoomList{[]Listing{{"c", "h", Seating{Players: 1, Free: 2}, true, true, true}}, 3}},
+	`{"reply":{"roomList":{"rooms":[{"code":"c","admin":"h","players":1,"free":2,"playing":true,"canJoin":true,"canWatch":true,"pingMs":9}],"pages":3}}}`: {
+		Reply: &Reply{RoomList: &RoomList{[]Listing{{"c", "h", Seating{Players: 1, Free: 2}, true, true, true, 9}}, 3}},
 	},
 	`{"seek":false}`:   {Live: Live{Seek: new(false)}},
 	`{"requeue":true}`: {Live: Live{Requeue: true}},
-	`{"error":{"code":"banned","text":"t","expels":true}}`: {Live: Live{Error: &Error{Banned, "t", false, true}}},
+	`{"error":{"code":"banned","text":"t","key":"k","detail":"d","expels":true}}`: {Live: Live{Error: &Error{Banned, "t", "k", "d", false, true}}},
 	`{"kick":1}`:     {Live: Live{Kick: 1}},
 	`{"fetch":true}`: {Live: Live{Fetch: true}},
 	`{"leave":true}`: {Live: Live{Leave: true}},

@@ -33,8 +33,9 @@ const (
 	Inspect   Verb = "inspect"
 	CloseRoom Verb = "close-room" // Room
 	KickOut   Verb = "kick"       // Room, Member
-	Ban       Verb = "ban"        // Room, Member
+	Ban       Verb = "ban"        // Room, Member; or Subject, as for Dismiss
 	Unban     Verb = "unban"      // Subject
+	Dismiss   Verb = "dismiss"    // Subject, the ID of a player's report
 )
 
 // Request asks for something about accounts, results, public rooms or operating. Each gets one [Reply].

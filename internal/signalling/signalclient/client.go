@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 )
 
 const (
@@ -79,7 +80,7 @@ func Dial(ctx context.Context, opts Options) (*Client, error) {
 		return nil, ctx.Err()
 	}
 	if err != nil && limited.Err() != nil {
-		return nil, unreachable(link.Server, "it did not answer")
+		return nil, unreachable(link.Server, words.Say("client.no-answer"))
 	}
 	return c, err
 }

@@ -63,8 +63,7 @@ func open(ctx context.Context, link proto.Link) (socket, error) {
 func construct(link proto.Link) (ws js.Value, err error) {
 	defer func() {
 		if recover() != nil {
-			err = &proto.Error{Code: proto.Unreachable, Text: "The browser won't connect to " + link.Server +
-				" from this page. Check the address: a page on https needs a server on https."}
+			err = proto.RefusalOf(proto.Unreachable, "client.insecure", link.Server)
 		}
 	}()
 	return js.Global().Get("WebSocket").New(link.Socket()), nil

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 )
@@ -110,7 +111,7 @@ func (k *Keeper) write(r *record) {
 	if err := k.config.Shelf.Store(k.name, data); err == nil {
 		k.memory = nil
 	} else if k.config.Account == "" {
-		k.status.Trouble = fmt.Sprintf("Your progress could not be stored here (%v), and lasts only while you stay. An account keeps it on the server.", err)
+		k.status.Trouble = words.Say("progress.unstored", "detail", err.Error())
 	}
 }
 
@@ -142,18 +143,17 @@ func (k *Keeper) Load() []byte {
 
 // upgraded reports whether this build can use a record. One that it can't is never replaced.
 func (k *Keeper) upgraded(r *record) (data []byte, usable bool) {
-	const untouched = " It is left as it is, and nothing that you achieve now is kept."
 	data, version := r.Current.Data, r.Current.Version
 	switch {
 	case r.Format > format || version > k.config.Version:
-		k.status.Trouble = "Your progress is from a newer version of the game: reload, or get that one." + untouched
+		k.status.Trouble = words.Say("progress.newer")
 		return nil, false
 	case version == 0 || version == k.config.Version || k.config.Upgrade == nil:
 		return data, true
 	}
 	data, err := k.upgrade(version, slices.Clone(data))
 	if err != nil {
-		k.status.Trouble = fmt.Sprintf("The game can't read your earlier progress (%v).", err) + untouched
+		k.status.Trouble = words.Say("progress.unreadable", "detail", err.Error())
 		return nil, false
 	}
 	return data, true

@@ -15,10 +15,10 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"hash/crc32"
 	"math"
 
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
@@ -130,11 +130,11 @@ func takeChunk(r *wire.Reader) (kind byte, body []byte, err error) {
 func Parse(data []byte) (*File, error) {
 	r := wire.NewReader(data)
 	if string(r.Bytes(len(magic))) != magic {
-		return nil, errors.New("this is not a Hindsight replay: choose a file that was saved from a match")
+		return nil, words.Error("replay.not-one")
 	}
 	v := r.Byte()
 	if v > version {
-		return nil, fmt.Errorf("the replay has format version %d, and this build reads up to %d: use a newer build", v, version)
+		return nil, words.Error("replay.newer", "version", int(v), "most", version)
 	} else if v == 0 && r.Err() == nil {
 		return nil, damaged(len(magic))
 	}
@@ -144,7 +144,7 @@ func Parse(data []byte) (*File, error) {
 	f := &File{Header: Header{DropIn: v == 2}, KeepsTagged: v <= 2, data: data}
 	switch kind, body, err := takeChunk(&r); {
 	case errors.Is(err, errCut):
-		return nil, errors.New("the replay is cut off before the match begins: save or copy it again")
+		return nil, words.Error("replay.empty")
 	case err != nil || kind != headerChunk || json.Unmarshal(body, &f.Header) != nil:
 		return nil, damaged(len(magic) + 1)
 	}
@@ -165,7 +165,7 @@ func Parse(data []byte) (*File, error) {
 }
 
 func damaged(offset int) error {
-	return fmt.Errorf("the replay is damaged at or after byte %d: save or copy it again", offset)
+	return words.Error("replay.damaged", "offset", offset)
 }
 
 // End counts the frames up to the end of the replay.

@@ -52,6 +52,8 @@ type Machine struct {
 	// is set, Start has had theirs, and no more is waited for.
 	StartWith func(progress [MaxSlots][]byte) State
 	Handed    [][]byte
+	// Score, if set, returns a seat's in a state of a match that the rules have not ended. It does not panic.
+	Score func(s State, seat int) int32
 	// New returns a state to copy or decode into.
 	New func() State
 	// Inspector tells how two states differ.
@@ -60,6 +62,14 @@ type Machine struct {
 
 // Shape returns the layout of the match's input. A cell is a Control and an input.
 func (m *Machine) Shape() wire.Shape { return wire.Shape{Slots: m.Slots, CellBytes: 1 + m.InputBytes} }
+
+// ScoreOf returns a seat's in a world, however its match ends.
+func (m *Machine) ScoreOf(w *World, seat int) int {
+	if m.Score == nil || w.Over == ByRules || w.Over == Crashed {
+		return int(w.Scores[seat])
+	}
+	return int(m.Score(w.State, seat))
+}
 
 // Who returns who has a slot in a world, or had it last.
 func (m *Machine) Who(w *World, slot int) *Person { return cmp.Or(w.Lineup, m.Starters).In(slot) }

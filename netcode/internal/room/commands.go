@@ -3,11 +3,10 @@ package room
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/match"
@@ -15,15 +14,18 @@ import (
 )
 
 var (
-	errNoRoom    = errors.New("you are not in a room yet")
-	errNotAdmin  = errors.New("only the room's admin can do that")
-	errCongested = errors.New("the other players have yet to hear your last commands: wait a moment")
-	errOffline   = errors.New("that needs the server, which is out of reach: try again in a moment")
+	errNoRoom    = words.Error("command.no-room")
+	errNotAdmin  = words.Error("command.admin-only")
+	errCongested = words.Error("command.congested")
+	errOffline   = words.Error("command.offline")
 )
 
 // Do carries out a player's command. The error is a sentence for the player.
 func (r *Room) Do(now time.Duration, cmd ui.Command) error {
 	joined := r.roster.SetTime(now)
+	if cmd.Do != ui.Idle && cmd.Do != ui.QuickMatch { // A page sends those by itself.
+		r.lobby.Stir()
+	}
 	err := r.do(cmd)
 	if joined {
 		r.react()
@@ -31,9 +33,7 @@ func (r *Room) Do(now time.Duration, cmd ui.Command) error {
 	if err == nil {
 		return nil
 	}
-	text := strings.TrimSuffix(err.Error(), ".") + "."
-	_, first := utf8.DecodeRuneInString(text) // It may start with one of the game's labels.
-	return errors.New(strings.ToUpper(text[:first]) + text[first:])
+	return errors.New(words.Sentence(err))
 }
 
 func (r *Room) do(cmd ui.Command) error {
@@ -41,12 +41,15 @@ func (r *Room) do(cmd ui.Command) error {
 	case cmd.Do == ui.Delay:
 		return r.matches.FixDelay(cmd.Value)
 	case cmd.Do == ui.Sit && r.roster.Self != nil && r.roster.Self.Listed().Spectator:
-		return errors.New("the site has sent you here to watch")
+		return words.Error("command.spectator")
 	case cmd.Do == ui.Sit:
 		r.members.Sit()
 		return nil
 	case cmd.Do == ui.QuickMatch:
 		r.roster.Server.Seek(cmd.Value != 0)
+		return nil
+	case cmd.Do == ui.Idle:
+		r.roster.Server.SetIdle(cmd.Value != 0)
 		return nil
 	case cmd.Do == ui.AddLocal || cmd.Do == ui.RemoveLocal:
 		return r.lobby.ChangeParty(cmd)
@@ -58,6 +61,8 @@ func (r *Room) do(cmd ui.Command) error {
 	switch cmd.Do {
 	case ui.Say:
 		return r.chat.Say(cmd.Text)
+	case ui.Mute, ui.Unmute, ui.Report:
+		return r.chat.Mute(cmd)
 	case ui.ToResults:
 		return r.screen.ShowResults()
 	case ui.ToLobby, ui.Rematch, ui.Ready:
@@ -105,19 +110,19 @@ func (r *Room) commandServer(cmd ui.Command) error {
 	case !server.Online():
 		return errOffline
 	case server.Reserved():
-		return errors.New("the site decides who is in this room")
+		return words.Error("command.reserved")
 	case cmd.Do == ui.Lock:
 		server.Send(proto.Live{Lock: new(cmd.Value != 0)})
 	case cmd.Do == ui.Publish && !server.ListsRooms():
-		return errors.New("this server lists no rooms")
+		return words.Error("command.no-list")
 	case cmd.Do == ui.Publish:
 		server.Send(proto.Live{Public: new(cmd.Value != 0)})
 	case id == r.roster.Self.ID || !server.Knows(id):
-		return errors.New("there is no such other member in the room")
+		return words.Error("command.no-member")
 	case server.Lists(func(m proto.Member) bool { return m.ID == id && m.Outranks(r.roster.Self.ID) }):
-		return errors.New("you only stand in for that player, and can't remove them")
+		return words.Error("command.stand-in")
 	case r.me.Term().Competes(id):
-		return errors.New("nobody can be removed from a match that they have played in from the start: wait for its end")
+		return words.Error("command.competes")
 	default:
 		server.Send(proto.Live{Kick: id})
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/view"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 )
 
@@ -22,6 +23,8 @@ type departure struct {
 	leaving, saidBye, done bool
 	deadline               time.Duration
 	owed                   wire.Frame
+	// idle is set if the player did not ask for it, but kept strangers waiting.
+	idle bool
 }
 
 // Leave starts to leave the room for good. Keep calling Tick until Done.
@@ -61,5 +64,8 @@ func (r *Room) depart() {
 	reporting := r.roster.Server.Online() && r.witness.Undelivered() > 0 && now < d.deadline-lingerTime+reportTime
 	if d.done = !reporting && (now >= d.deadline || !slices.ContainsFunc(r.roster.Others(), unheard)); d.done {
 		r.roster.Server.Send(proto.Live{Leave: true})
+	}
+	if d.done && d.idle {
+		r.fail(view.Idle, nil)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/bridge"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
@@ -135,7 +136,7 @@ func OpenSave[S, I any](g netcode.Game[S, I], data []byte) (*save.File, error) {
 		err = compiled.CheckState(state)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the saved match is of another build of %q, and does not load in this one: %w", g.ID, err)
+		return nil, words.Error("saves.other-build", "game", g.ID, "detail", err.Error())
 	}
 	return f, nil
 }

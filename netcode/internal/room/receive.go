@@ -32,6 +32,7 @@ func (r *Room) FromServer(now time.Duration, msg proto.Live) {
 	}
 	if msg.Joined != nil {
 		r.roster.Server.SetJoined(msg.Joined)
+		r.chat.TurnOff(msg.Joined.NoChat)
 		r.members.Recall(r.witness.Joined(msg.Joined))
 	}
 	switch {
@@ -48,6 +49,8 @@ func (r *Room) FromServer(now time.Duration, msg proto.Live) {
 		r.roster.Roll.Set(msg.Roll)
 	case msg.Shown != nil:
 		r.witness.Shown(msg.Shown)
+	case msg.Mute != nil:
+		r.chat.SetMuted(msg.Mute)
 	case msg.Requeue:
 		r.roster.Server.SetRequeue()
 	case msg.Chat != nil:

@@ -92,6 +92,10 @@ func (r *Room) Tick(now time.Duration) (next time.Duration) {
 		next = min(next, r.matches.Advance())
 	}
 	r.react()
+	if left, holds := r.lobby.Holdup(); holds && left <= 0 && !r.departure.leaving {
+		r.Leave(now)
+		r.departure.idle = true
+	}
 	r.screen.NoticeSpectators()
 	return next
 }

@@ -10,11 +10,10 @@ package save
 import (
 	"encoding/binary"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"hash/crc32"
 	"strconv"
 
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/wire"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -63,19 +62,19 @@ func (f *File) Bytes() []byte {
 func Parse(data []byte, game string) (*File, error) {
 	r, f := wire.NewReader(data), new(File)
 	if string(r.Bytes(len(magic))) != magic {
-		return nil, errors.New("this is not a saved match: choose a file that was saved from the game's menu")
+		return nil, words.Error("saves.not-one")
 	}
 	if v := r.Byte(); v > version {
-		return nil, fmt.Errorf("the saved match has format version %d, and this build reads up to %d: use a newer build", v, version)
+		return nil, words.Error("saves.newer", "version", int(v), "most", version)
 	}
 	header := r.Blob()
 	f.State = r.Blob()
 	sum := crc32.ChecksumIEEE(data[:len(data)-r.Len()])
 	if r.Uint32() != sum || r.Close() != nil || json.Unmarshal(header, &f.Header) != nil || !f.Valid() {
-		return nil, errors.New("the saved match is damaged or cut short: copy it again")
+		return nil, words.Error("saves.damaged")
 	}
 	if f.Game != game {
-		return nil, fmt.Errorf("the saved match is of the game %q, and this is %q: continue it in the game that saved it", f.Game, game)
+		return nil, words.Error("saves.other-game", "theirs", f.Game, "ours", game)
 	}
 	return f, nil
 }

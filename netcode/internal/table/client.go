@@ -1,19 +1,19 @@
 package table
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
 // ErrEmptyHanded answers a drag or a release with no piece in hand. A few follow
 // every lost race, until the player's menu has heard of it.
-var ErrEmptyHanded = errors.New("You are not holding a piece.")
+var ErrEmptyHanded = words.Error("table.empty-handed")
 
 const none = -1
 
@@ -77,13 +77,13 @@ func (c *Client) Settled() bool {
 func (c *Client) Grab(id int) error {
 	switch {
 	case !c.mayMove:
-		return errors.New("Only players in the lobby can move pieces.")
+		return words.Error("table.players-only")
 	case id < 0 || id >= len(c.recorded):
 		return fmt.Errorf("The table has no piece %d.", id)
 	case id == c.dragging:
 		return nil
 	case c.show(id).holder != 0:
-		return errors.New("Someone else is holding that piece.")
+		return words.Error("table.taken")
 	}
 	if c.dragging != none {
 		c.release(c.show(c.dragging).at)
@@ -175,14 +175,14 @@ func (c *Client) apply(ch change) []Notice {
 	case ch.author != c.me:
 		return []Notice{lostTo(ch.author)}
 	case ch.cause == inapplicable:
-		return []Notice{{Text: "A piece can't go on " + c.spec.Reserved[ch.zone].Label + "."}}
+		return []Notice{{Text: words.Say("table.reserved", "zone", words.Translate(c.spec.Reserved[ch.zone].Label))}}
 	default:
-		return []Notice{{Text: "You held the piece still for too long, so it went back."}}
+		return []Notice{{Text: words.Say("table.too-long")}}
 	}
 }
 
 func lostTo(winner proto.ID) Notice {
-	return Notice{Winner: winner, Text: "Someone else got to that piece first."}
+	return Notice{Winner: winner, Text: words.Say("table.lost")}
 }
 
 // interrupt abandons this client's branch of a piece's history.

@@ -34,7 +34,7 @@ func (s *Session) register(r request) (proto.Reply, error) {
 	}
 	if s.policy.CheckRegistration != nil {
 		if err := s.policy.CheckRegistration(name.Display, s.address); err != nil {
-			return proto.Reply{}, refuse.Final(proto.NotAllowed, err.Error())
+			return proto.Reply{}, refuse.Plain(proto.NotAllowed, err.Error())
 		}
 	}
 	switch taken, err := s.policy.taken(name); {

@@ -109,7 +109,7 @@ func (s *Session) Prove(now time.Time, salt []byte, answer *proto.Answer) error 
 	}
 	switch err := s.guessed(now, "secret", right); {
 	case refuse.Is(err, refuse.ErrGuessing):
-		return refuse.Passing(refuse.ErrGuessing.Code, refuse.ErrGuessing.Text) // A member who knows the secret keeps trying.
+		return refuse.ErrKeepGuessing
 	case err == nil && !right:
 		return refuse.ErrWrongSecret
 	default:

@@ -15,6 +15,7 @@ import (
 	"github.com/go-jose/go-jose/v4"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 )
 
 // A key set is fetched again after keysLife, so that a key can be withdrawn. For a key that it lacks, that is after keysRetry.
@@ -24,7 +25,7 @@ const (
 	mostKeySetBytes     = 1 << 20
 )
 
-var errNoKeys = &proto.Error{Code: proto.ServerFault, Retry: true, Text: "The server can't fetch the site's keys. Try again later, or tell its host."}
+var errNoKeys = &proto.Error{Code: proto.ServerFault, Retry: true, Key: "server.no-keys", Text: words.Say("server.no-keys")}
 
 func checkKeysURL(text string) error {
 	u, err := url.Parse(text)

@@ -29,7 +29,7 @@ type Name struct {
 // guest's mark, which is the server's to add.
 func ParseName(text string) (Name, *proto.Error) {
 	if !utf8.ValidString(text) {
-		return Name{}, badName("has a character that can't be shown")
+		return Name{}, badName("server.name-unshown")
 	}
 	text = strings.Join(strings.Fields(norm.NFKC.String(withoutNeedless(text))), " ")
 	for n := len(text) - len(guestMark); n > 0 && strings.EqualFold(text[n:], guestMark); n -= len(guestMark) {
@@ -38,13 +38,13 @@ func ParseName(text string) (Name, *proto.Error) {
 	plain, err := precis.Nickname.String(strings.Map(visible, text))
 	switch {
 	case text == "":
-		return Name{}, badName("is empty")
+		return Name{}, badName("server.name-empty")
 	case err != nil:
-		return Name{}, badName("has a character that can't be shown")
+		return Name{}, badName("server.name-unshown")
 	case utf8.RuneCountInString(plain) > proto.MaxNameRunes:
-		return Name{}, badName("is longer than 32 characters")
+		return Name{}, badName("server.name-long")
 	case mixesAlphabets(plain):
-		return Name{}, badName("mixes Latin, Greek or Cyrillic letters in one word")
+		return Name{}, badName("server.name-mixed")
 	}
 	return Name{Display: text, Key: keyOf(plain)}, nil
 }
@@ -52,9 +52,7 @@ func ParseName(text string) (Name, *proto.Error) {
 // AsGuest returns the name with a mark that no account's name can end in.
 func (n Name) AsGuest() string { return n.Display + guestMark }
 
-func badName(fault string) *proto.Error {
-	return &proto.Error{Code: proto.BadName, Text: "That name " + fault + ". Choose another."}
-}
+func badName(key string) *proto.Error { return proto.Refusal(proto.BadName, key) }
 
 func visible(r rune) rune {
 	const brailleBlank = 0x2800

@@ -75,10 +75,10 @@ func NewTokens(site Site, key Key, advise func(message string, args ...any)) *To
 func IsSiteToken(token string) bool { return strings.Contains(token, ".") }
 
 func badToken(format string, args ...any) *proto.Error {
-	return &proto.Error{Code: proto.BadToken, Text: "The site's token was refused: " + fmt.Sprintf(format, args...) + ". Tell the site's owner."}
+	return proto.RefusalOf(proto.BadToken, "server.bad-token", fmt.Sprintf(format, args...))
 }
 
-var errExpired = &proto.Error{Code: proto.TokenExpired, Text: "The site's token has expired. Reload the site's page, or log in there again."}
+var errExpired = proto.Refusal(proto.TokenExpired, "server.token-expired")
 
 // Check returns a token's claims, or why it is refused.
 func (t *Tokens) Check(now time.Time, text string) (c Claims, _ *proto.Error) {

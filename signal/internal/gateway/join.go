@@ -22,6 +22,9 @@ func (c *client) join(now time.Time, join proto.Join) *proto.Error {
 	if err == nil && join.Quick && a.User.Account && !c.env.NoLadder {
 		a.User.Rating, err = c.env.Store.Ladders.Rating(a.User.AccountID, proto.GameID(join.Game))
 	}
+	if err == nil && join.Quick {
+		a.User.Avoids, err = c.env.Store.Manners.Avoided(rooms.NamesOf(a.User, join.Device))
+	}
 	switch {
 	case err != nil:
 	case a.User.Room != "":

@@ -1,7 +1,9 @@
 package gateway
 
 import (
+	"cmp"
 	"errors"
+	"net/url"
 	"slices"
 	"time"
 
@@ -30,7 +32,7 @@ func (c *client) answer(now time.Time, r *proto.Request) *proto.Error {
 		reply.History, err = c.history(r.Game)
 	case r.Do == proto.Keep:
 		reply, err = c.keep(r)
-	case slices.Contains([]proto.Verb{proto.Inspect, proto.CloseRoom, proto.KickOut, proto.Ban, proto.Unban}, r.Do):
+	case slices.Contains([]proto.Verb{proto.Inspect, proto.CloseRoom, proto.KickOut, proto.Ban, proto.Unban, proto.Dismiss}, r.Do):
 		reply.Overview, err = c.operate(now, r)
 	default:
 		return refuse.ErrMalformed
@@ -55,7 +57,13 @@ func (c *client) listRooms(now time.Time, r *proto.Request) (*proto.RoomList, er
 	case !c.env.lists.Allow(now, c.network, 1):
 		return nil, refuse.ErrListRate
 	}
-	return rooms.Page(c.env.Service.PublicRooms(r.Game), r.Page), nil
+	const step = 10
+	list := rooms.Page(c.env.Service.PublicRooms(r.Game), r.Page)
+	for i := range list.Rooms {
+		ping := &list.Rooms[i].PingMs
+		*ping = (*ping+int(c.rtt.Milliseconds()))/step*step + step
+	}
+	return list, nil
 }
 
 func (c *client) ladder(now time.Time, game string) (*proto.Ladder, error) {
@@ -109,6 +117,8 @@ func (c *client) operate(now time.Time, r *proto.Request) (*operator.Overview, e
 	case r.Do == proto.Unban:
 		c.env.Monitor.Info("operator lifted a ban", "operator", by, "subject", r.Subject)
 		err = c.env.Store.RemoveBan(r.Subject)
+	case r.Do == proto.Dismiss, r.Do == proto.Ban && r.Room == "":
+		err = c.settle(now, r)
 	default:
 		code, _ := proto.ParseCode(r.Room) // No room has the empty code.
 		err = c.env.Service.Operate(rooms.Operation{Do: r.Do, Room: code, Member: r.Member, By: by, Spared: c.session.ID})
@@ -120,5 +130,22 @@ func (c *client) operate(now time.Time, r *proto.Request) (*operator.Overview, e
 		return nil, err
 	}
 	bans, err := c.env.Store.Bans()
-	return operator.NewOverview(c.env.Service.Survey(), bans, r.Name), err
+	complaints, complaintsErr := c.env.Store.Manners.Complaints()
+	return operator.NewOverview(c.env.Service.Survey(), bans, complaints, r.Name), cmp.Or(err, complaintsErr)
+}
+
+// settle closes a player's report, with a ban or without.
+func (c *client) settle(now time.Time, r *proto.Request) error {
+	complaint, err := c.env.Store.Manners.Settle(url.PathEscape(r.Subject))
+	if errors.Is(err, store.ErrNotFound) {
+		return refuse.ErrGone
+	}
+	if err != nil || r.Do == proto.Dismiss {
+		return err
+	}
+	c.env.Monitor.Info("operator banned a player", "operator", c.session.User().Name, "subject", complaint.Subject)
+	if err = c.env.Store.AddBan(store.Ban{Subject: complaint.Subject, Name: complaint.Name, Created: now}, complaint.Account); err == nil && complaint.Account != 0 {
+		c.env.Accounts.EndBanned(complaint.Account, c.session.ID)
+	}
+	return err
 }

@@ -16,10 +16,11 @@ import (
 // Overview is what the page shows. Rooms and Bans hold as many of those that
 // match the page's filter as fit in a message.
 type Overview struct {
-	Connections int         `json:"connections"`
-	RoomCount   int         `json:"roomCount"`
-	Rooms       []Room      `json:"rooms"`
-	Bans        []store.Ban `json:"bans"`
+	Connections int               `json:"connections"`
+	RoomCount   int               `json:"roomCount"`
+	Rooms       []Room            `json:"rooms"`
+	Bans        []store.Ban       `json:"bans"`
+	Reports     []store.Complaint `json:"reports"`
 	// Omitted counts the matches that did not fit.
 	Omitted int `json:"omitted"`
 	// Nodes counts the servers that it covers, and Out has the addresses of those that it should too.
@@ -70,8 +71,8 @@ type Survey struct {
 	Out                []string
 }
 
-// NewOverview keeps the rooms and bans in which some text contains the filter.
-func NewOverview(s Survey, bans []store.Ban, filter string) *Overview {
+// NewOverview keeps the rooms, bans and reports in which some text contains the filter.
+func NewOverview(s Survey, bans []store.Ban, reports []store.Complaint, filter string) *Overview {
 	filter = strings.ToLower(strings.TrimSpace(filter))
 	matches := func(texts ...string) bool {
 		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(strings.ToLower(text), filter) })
@@ -79,10 +80,11 @@ func NewOverview(s Survey, bans []store.Ban, filter string) *Overview {
 	slices.SortFunc(s.Rooms, func(a, b Room) int { return cmp.Or(b.Online()-a.Online(), cmp.Compare(a.Code, b.Code)) })
 	findBystanders(s.Rooms)
 	o := &Overview{Connections: s.Connections, RoomCount: len(s.Rooms), Nodes: s.Nodes, Out: s.Out}
-	o.Rooms = fit(o, s.Rooms, proto.MaxMessageBytes*3/4, func(r Room) bool {
+	o.Rooms = fit(o, s.Rooms, proto.MaxMessageBytes/2, func(r Room) bool {
 		return matches(r.Code, r.ID, r.Game) || slices.ContainsFunc(r.Members, func(m Member) bool { return matches(m.Name, m.Address) })
 	})
 	o.Bans = fit(o, bans, proto.MaxMessageBytes/5, func(b store.Ban) bool { return matches(b.Subject, b.Name) })
+	o.Reports = fit(o, reports, proto.MaxMessageBytes/4, func(c store.Complaint) bool { return matches(c.Subject, c.Name, c.By, c.Game) })
 	return o
 }
 

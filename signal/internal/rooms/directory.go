@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
@@ -17,6 +18,8 @@ type directory struct {
 // Entry is a public room as it was. It crosses between nodes as JSON.
 type Entry struct {
 	proto.Listing
+	// Since is when it was first listed, in milliseconds since 1970.
+	Since int64
 	// room is nil for another node's.
 	room *room
 }
@@ -29,12 +32,16 @@ func (r *room) listing() (_ proto.Listing, game string, listed bool) {
 	return l, r.hub.Game(), listed && !r.closed && (r.env.alone || slices.Contains(r.ledger.aliases, l.Code))
 }
 
-// update puts first the rooms that can be joined, and among those the fullest.
+// update puts first the rooms that can be joined, and among those the fullest, and then the newest.
 func (d *directory) update(rooms []*room) {
 	byGame := map[string][]Entry{}
 	for _, r := range rooms {
-		if l, game, listed := r.listing(); listed {
-			byGame[game] = append(byGame[game], Entry{l, r})
+		l, game, listed := r.listing()
+		if !listed {
+			r.listedSince.Store(0)
+		} else {
+			r.listedSince.CompareAndSwap(0, time.Now().UnixMilli())
+			byGame[game] = append(byGame[game], Entry{l, r.listedSince.Load(), r})
 		}
 	}
 	for _, entries := range byGame {
@@ -44,7 +51,7 @@ func (d *directory) update(rooms []*room) {
 }
 
 func inListOrder(a, b Entry) int {
-	return cmp.Or(openness(b.Listing)-openness(a.Listing), b.Players-a.Players, cmp.Compare(a.Code, b.Code))
+	return cmp.Or(openness(b.Listing)-openness(a.Listing), b.Players-a.Players, cmp.Compare(b.Since, a.Since), cmp.Compare(a.Code, b.Code))
 }
 
 func openness(l proto.Listing) int {

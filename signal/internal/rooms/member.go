@@ -53,6 +53,7 @@ func (m *member) welcome() {
 	defer m.room.unlock()
 	if m.current() {
 		m.outlet.open()
+		m.room.remind(m)
 	} else {
 		m.outlet.line.End(refuse.ErrMoved) // If it has been told why, this does nothing.
 	}
@@ -96,8 +97,10 @@ func (m *member) Handle(now time.Time, msg *proto.Message) (refusal *proto.Error
 		if hidden := r.env.RelayOnly || !r.hub.Trusts(m.peer.ID, msg.Signal.Peer.ID); hidden && !hideAddresses(msg.Signal) {
 			return nil
 		}
-	case msg.Public != nil && r.env.NoRoomList:
+	case msg.Public != nil && r.env.NoRoomList, msg.Chat != nil && r.env.NoChat:
 		return nil
+	case msg.Mute != nil:
+		return m.mute(now, msg.Mute)
 	case msg.Roll != nil:
 		msg.Roll.Refereed = r.env.Refereed(docket.RulesOf(r.hub.Game()))
 	case msg.Fetch, msg.Watch:
@@ -186,7 +189,7 @@ func (m *member) deliver(msg proto.Live) {
 		return
 	case msg.Joined != nil:
 		msg.Joined = new(*msg.Joined)
-		msg.Joined.Lists = !r.env.NoRoomList && !msg.Joined.Reserved
+		msg.Joined.Lists, msg.Joined.NoChat = !r.env.NoRoomList && !msg.Joined.Reserved, r.env.NoChat
 	case msg.Snapshot != nil:
 		m.outgoing.Add(msg.Snapshot)
 		m.sendChunks()

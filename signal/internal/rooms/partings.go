@@ -1,6 +1,7 @@
 package rooms
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 )
 
 const (
@@ -41,12 +43,18 @@ type person struct {
 	device string
 }
 
-func (p person) names() (names []string) {
-	if p.device != "" {
-		names = append(names, "device "+p.device)
+func (p person) names() []string { return NamesOf(p.user, p.device) }
+
+// NamesOf returns what tells a person again: hashes of their device and of their account.
+func NamesOf(user hub.User, device string) (names []string) {
+	name := func(parts ...any) {
+		names = append(names, fmt.Sprintf("%.12x", sha256.Sum256(fmt.Append(nil, parts...))))
 	}
-	if p.user.Account {
-		names = append(names, fmt.Sprint("account ", p.user.AccountID))
+	if device != "" {
+		name("device ", device)
+	}
+	if user.Account {
+		name("account ", user.AccountID)
 	}
 	return names
 }
@@ -76,6 +84,7 @@ func (p *partings) sweep(now time.Time) {
 
 // part notes that a member goes from those who stay. Friends are parted only by a kick. It needs the room's lock.
 func (r *room) part(m *member, kicked bool) {
+	r.mutes.gone = append(r.mutes.gone[max(0, len(r.mutes.gone)-proto.MaxSeats):], &member{peer: m.peer, person: m.person, subject: m.subject})
 	var pairs []uint64
 	for id, other := range r.members {
 		if other != m && (kicked || !r.hub.Friends(id, m.peer.ID)) {

@@ -145,7 +145,8 @@ func (r *room) admits(user hub.User, device string, patient bool) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, m := range r.members {
-		if r.env.partings.has(person{user, device}, m.person) {
+		avoided := slices.ContainsFunc(m.names(), func(name string) bool { return slices.Contains(user.Avoids, name) })
+		if avoided || r.env.partings.has(person{user, device}, m.person) {
 			return false
 		}
 	}

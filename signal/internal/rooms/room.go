@@ -3,6 +3,7 @@ package rooms
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
@@ -32,6 +33,10 @@ type room struct {
 	aliases  []string
 	// A room that another node has taken over is both closed and lost.
 	closed, lost bool
+
+	mutes mutes
+	// listedSince is that of its Entry, or 0.
+	listedSince atomic.Int64
 }
 
 func newRoom(e *env, now time.Time, code, owner string) *room {

@@ -54,7 +54,7 @@ type Config struct {
 	// Banned is told of each account that an [Operation] bans.
 	Banned func(account int64, spared uint64)
 
-	RelayOnly, NoRoomList bool
+	RelayOnly, NoRoomList, NoChat bool
 	// These are of signal.Limits. Crowd multiplies the rates of one address.
 	Rooms, RoomsPerAddress, SnapshotStorageBytes, RelayBytesPerSecond, Crowd int
 }

@@ -28,6 +28,8 @@ var copied = []struct{ table, columns string }{
 	{"casts", "account, replay"},
 	{"ratings", "account, game, value, matches, exact, deviation, volatility, at_ms"},
 	{"scores", "account, game, value, replay"},
+	{"mutes", "person, muted, at_ms"},
+	{"complaints", "id, accuser, accused, at_ms, complaint"},
 }
 
 // CopyTo copies an SQLite database into an unused one of PostgreSQL, all or nothing. It tells

@@ -37,13 +37,14 @@ type Store struct {
 	Hearings Hearings
 	Replays  Replays
 	Ladders  Ladders
+	Manners  Manners
 	// origin tells this store's revocations from those of other processes.
 	origin string
 }
 
 func newStore(d dialect, db, aside, reads *sql.DB) *Store {
 	connection := &database{dialect: d, db: db, aside: aside, reads: reads}
-	return &Store{connection, Progress{connection}, Members{connection}, Hearings{connection}, Replays{connection}, Ladders{connection}, rand.Text()}
+	return &Store{connection, Progress{connection}, Members{connection}, Hearings{connection}, Replays{connection}, Ladders{connection}, Manners{connection}, rand.Text()}
 }
 
 // Key returns a random key that lasts as long as the database: "decoy", or in PostgreSQL "nodes".

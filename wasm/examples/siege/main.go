@@ -17,6 +17,7 @@ import (
 var game = netcode.Game[world, input]{
 	ID: "siege/1", Title: "Siege", MaxPlayers: seats, DropIn: true,
 	Start: start, Step: (*world).step, Computer: computer,
+	Score: func(w *world, seat int) int32 { return w.keepers[seat].score },
 	Types: []any{(*beetle)(nil), (*moth)(nil), (*toad)(nil), (*stag)(nil), (*rand.PCG)(nil)},
 	// A dash is pressed for one tick, so it is the one thing that won't go on.
 	Predict: func(_, last input) input { return input{Move: last.Move, Aim: last.Aim} },

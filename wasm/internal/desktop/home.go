@@ -13,6 +13,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -55,9 +56,9 @@ func (h home[S, I]) save(room *peer.Peer[S, I]) string {
 		err = cmp.Or(os.MkdirAll(h.dir, 0o700), job.WriteFile(path, data, 0o600))
 	}
 	if err != nil {
-		return "The match was not saved: " + err.Error()
+		return words.Say("desktop.not-saved", "detail", err.Error())
 	}
-	return "Saved. Go on with --continue " + path
+	return words.Say("desktop.saved", "path", path)
 }
 
 // saves returns those that this build can continue, the latest first.

@@ -42,6 +42,7 @@ func (in *windowInput) poll() {
 }
 
 func pollGamepad(id ebiten.GamepadID) (now input.Gamepad) {
+	now.Model = ebiten.GamepadSDLID(id)
 	if now.Standard = ebiten.IsStandardGamepadLayoutAvailable(id); now.Standard {
 		for axis := range ebiten.StandardGamepadAxisMax + 1 {
 			now.Axes = append(now.Axes, ebiten.StandardGamepadAxisValue(id, axis))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
@@ -59,7 +60,7 @@ func (m *roomMenu) press(key ebiten.Key) {
 
 func (m *roomMenu) do(command ui.Command) {
 	m.refusal = ""
-	if err := m.room.Do(command); err != nil {
+	if err := stage.Do(m.couch, m.room, command); err != nil {
 		m.refusal = err.Error()
 	}
 }
@@ -74,6 +75,9 @@ func (m *roomMenu) command(view ui.View, key ebiten.Key) (ui.Command, bool) {
 		}
 		return ui.Command{Do: ui.PauseMatch}, key == ebiten.KeyP
 	case ui.Paused:
+		if view.Pause != nil && view.Pause.Starting {
+			return ui.Command{Do: ui.PauseMatch}, key == ebiten.KeyP
+		}
 		if view.Pause != nil && view.Pause.CanStop {
 			return ui.Command{Do: ui.Stop, Value: 1}, key == ebiten.KeyEnter
 		}
@@ -137,7 +141,7 @@ type row struct {
 func (m *roomMenu) rows(view ui.View) (rows []row) {
 	if view.Saved != nil {
 		names, seat := view.Saved.Names, max(self(view).Seat, 0)
-		return []row{{"Your seat in the saved match", names[seat], func(step int) ui.Command {
+		return []row{{words.Say("desktop.saved-seat"), names[seat], func(step int) ui.Command {
 			return ui.Command{Do: ui.TakeSeat, Value: (seat + step + len(names)) % len(names)}
 		}}}
 	}
@@ -201,7 +205,7 @@ func (m *roomMenu) lines() (lines []string) {
 	switch view := m.view(); view.Phase {
 	case ui.Playing:
 		if view.Choosing {
-			return append(m.rowLines(view), "", "Arrows: choose  Enter: join the match", m.refusal)
+			return append(m.rowLines(view), "", words.Say("desktop.choosing"), m.refusal)
 		}
 		if view.Warning == "" {
 			return nil
@@ -223,13 +227,13 @@ func (m *roomMenu) lines() (lines []string) {
 }
 
 func (m *roomMenu) lobbyLines(view ui.View) []string {
-	lines := []string{"Invite: " + m.invite, ""}
+	lines := []string{words.Say("desktop.invite", "link", m.invite), ""}
 	for _, member := range view.Members[:min(len(view.Members), netcode.MaxPlayers)] {
-		state := "not ready"
+		state := words.Say("desktop.not-ready")
 		if member.Seat < 0 {
-			state = "watching"
+			state = words.Say("desktop.watching")
 		} else if member.Ready {
-			state = "ready"
+			state = words.Say("desktop.ready")
 		}
 		lines = append(lines, fmt.Sprintf("  %-26s %s", member.Name, state))
 	}
@@ -238,7 +242,7 @@ func (m *roomMenu) lobbyLines(view ui.View) []string {
 		lines = append(lines, line.Name+": "+line.Text)
 	}
 	return slices.Concat(lines, []string{view.Waiting, ""}, m.helpLines(view),
-		[]string{"Enter: ready  Arrows: choose  C, V: computer players  Esc: pause  M: mute", "A, or a gamepad's button: add local player  S: remove one"})
+		[]string{words.Say("desktop.lobby-keys"), words.Say("desktop.local-keys")})
 }
 
 func (m *roomMenu) rowLines(view ui.View) (lines []string) {
@@ -270,7 +274,8 @@ func summary(controls []input.Control, place input.Place) string {
 	if place.Device >= 0 || place.Device == input.Nothing {
 		return place.Device.Label()
 	}
-	names := strings.NewReplacer("Key", "", "Arrow", "", "Digit", "", "Mouse0", "Click", "Mouse1", "Middle click", "Mouse2", "Right click")
+	names := strings.NewReplacer("Key", "", "Arrow", "", "Digit", "",
+		"Mouse0", words.Say("keys.click"), "Mouse1", words.Say("keys.middle-click"), "Mouse2", words.Say("keys.right-click"))
 	var labels, lines []string
 	keys := map[string][]string{}
 	add := func(label, key string) {
@@ -281,7 +286,7 @@ func summary(controls []input.Control, place input.Place) string {
 	}
 	for _, control := range controls {
 		if control.Kind == input.Pointer && place.Local == 0 {
-			add(control.Label, "Mouse")
+			add(control.Label, words.Say("controls.mouse"))
 			continue
 		}
 		for _, part := range control.Parts {
@@ -304,7 +309,7 @@ func pauseLines(pause *ui.Pause) []string {
 	case pause == nil:
 		return nil
 	case pause.CanResume:
-		return []string{pause.Text, "Enter: resume"}
+		return []string{pause.Text, words.Say("desktop.resume")}
 	case pause.CanStop:
 		return []string{fmt.Sprintf("%s (%d)", pause.Text, pause.Seconds), "Enter: stop waiting"}
 	case pause.Seconds > 0:
@@ -324,12 +329,12 @@ func resultLines(outcome *ui.Outcome) (lines []string) {
 				line += "  " + player.Team
 			}
 			if player.Won {
-				line += "  wins"
+				line += "  " + words.Say("desktop.wins")
 			}
 			lines = append(lines, line)
 		}
 	}
-	return append(lines, "", "Enter: rematch  L: lobby")
+	return append(lines, "", words.Say("desktop.results-keys"))
 }
 
 // replayMenu is a window's controls for a replay.
@@ -360,8 +365,7 @@ func (m *replayMenu[S]) press(key ebiten.Key) {
 
 func (m *replayMenu[S]) lines() []string {
 	status := m.player.Status()
-	lines := []string{fmt.Sprintf("%d of %d s at %gx  Space: pause  Left, Right: seek  Up, Down: speed",
-		status.Frame/m.tickRate, status.Frames/m.tickRate, status.Speed)}
+	lines := []string{words.Say("desktop.replay-keys", "at", status.Frame/m.tickRate, "all", status.Frames/m.tickRate, "speed", fmt.Sprint(status.Speed))}
 	if status.Problem != "" {
 		return append(lines, status.Problem)
 	}
@@ -369,7 +373,7 @@ func (m *replayMenu[S]) lines() []string {
 		return append(lines, status.Verdict)
 	}
 	if status.Truncated {
-		return append(lines, "The file is cut short, and plays up to the cut.")
+		return append(lines, words.Say("desktop.cut"))
 	}
 	return lines
 }

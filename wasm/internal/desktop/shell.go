@@ -11,6 +11,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -141,7 +142,7 @@ func (s *shell[S, I]) Do(r stage.Request) {
 	case r.Errand == "":
 		s.menu.do(r.Command)
 	case r.Errand == stage.CopyInvite:
-		s.note = "Invite: " + s.front.Invite
+		s.note = words.Say("desktop.invite", "link", s.front.Invite)
 		fmt.Println(s.note)
 	case r.Errand == stage.Leave && s.hasHome():
 		s.goHome()
@@ -156,7 +157,7 @@ func (s *shell[S, I]) enter(r stage.Request) {
 	case stage.Join:
 		link, err := proto.ParseLink(r.Text)
 		if err != nil || link.Room == "" {
-			s.note = "That is no room code. It has twelve letters and digits, such as ACFH-JKMQ-RTWX."
+			s.note = words.Say("desktop.no-code")
 			return
 		}
 		e.URL = proto.Link{Server: cmp.Or(link.Server, server), Room: link.Room}.String()
@@ -166,7 +167,7 @@ func (s *shell[S, I]) enter(r stage.Request) {
 	default:
 		return
 	}
-	s.note = "Connecting..."
+	s.note = words.Say("desktop.connecting")
 	s.background(func() func() {
 		then, _ := s.join(e) // That shows the error.
 		return then
@@ -199,7 +200,7 @@ func (s *shell[S, I]) lines() (lines []string) {
 		lines = append(lines, s.menu.refusal)
 	}
 	if s.front.View.OtherProgress != 0 && s.front.View.Phase != ui.Playing {
-		lines = append(lines, "Your progress was also changed elsewhere.  F6: keep the latest  F7: take the other")
+		lines = append(lines, words.Say("desktop.progress"))
 	}
 	if s.note != "" {
 		lines = append(lines, s.note)

@@ -1,23 +1,24 @@
 package input
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/hindsight-netplay/hindsight/internal/words"
 )
 
 // Label returns what players call a gamepad, a half of the keyboard, or Nothing.
 func (d Device) Label() string {
 	switch {
 	case d >= 0:
-		return fmt.Sprint("Gamepad ", int(d)+1)
+		return words.Say("device.gamepad", "number", int(d)+1)
 	case d == LeftHalf:
-		return "Left half of the keyboard"
+		return words.Say("device.left")
 	case d == RightHalf:
-		return "Right half of the keyboard"
+		return words.Say("device.right")
 	}
-	return "No device"
+	return words.Say("device.none")
 }
 
 // Couch shares out a machine's devices among its players, whom it knows by ui.Member.Local. Each
@@ -30,9 +31,11 @@ type Couch struct {
 	mu         sync.Mutex
 	companions map[int]*Devices
 	// held has each companion's device, from before they are seated.
-	held map[int]Device
-	// chosen is the first player's own keys, for when they have the whole keyboard.
-	chosen map[string][]string
+	held   map[int]Device
+	chosen Bindings
+	// noKeyboard is set on a phone, whose first player has its screen.
+	noKeyboard bool
+	numbers    numbering
 
 	connected []Device
 	// pressing has the gamepads on which a button is down, and kept those that are the first player's.
@@ -89,11 +92,45 @@ func (c *Couch) Seat(companions []int) {
 
 func (c *Couch) free() Device {
 	for _, device := range slices.Concat([]Device{RightHalf}, c.connected, []Device{LeftHalf}) {
-		if c.holder(device) == 0 && (device < 0 || !c.kept[device]) {
+		switch {
+		case c.holder(device) != 0:
+		case device >= 0 && !c.kept[device]:
+			return device
+		case device < 0 && !c.noKeyboard && (c.holder(RightHalf+LeftHalf-device) == 0 || c.firstHasGamepad()):
 			return device
 		}
 	}
 	return Nothing
+}
+
+func (c *Couch) firstHasGamepad() bool {
+	return slices.ContainsFunc(c.connected, func(pad Device) bool { return c.holder(pad) == 0 })
+}
+
+// HasKeyboard says whether there is one to share.
+func (c *Couch) HasKeyboard(has bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.noKeyboard = !has
+}
+
+// Lacking returns a player who has nothing to play with, if there is one.
+func (c *Couch) Lacking() (local int, found bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, local := range slices.Sorted(maps.Keys(c.companions)) {
+		if device := c.held[local]; !slices.Contains(c.usable(), device) {
+			return local, true
+		}
+	}
+	return 0, c.holder(LeftHalf) != 0 && c.holder(RightHalf) != 0 && !c.firstHasGamepad()
+}
+
+func (c *Couch) usable() []Device {
+	if c.noKeyboard {
+		return slices.Clone(c.connected)
+	}
+	return append([]Device{RightHalf, LeftHalf}, c.connected...)
 }
 
 // holder returns the companion who holds a device, or 0.
@@ -118,21 +155,25 @@ func (c *Couch) Hand(local int, device Device) {
 }
 
 func (c *Couch) shareOut() {
-	c.Devices.Rebind(c.keys(0))
+	c.Devices.Rebind(c.keys(0), c.chosen.Gamepads)
 	for local, d := range c.companions {
-		d.Rebind(c.keys(local))
+		d.Rebind(c.keys(local), c.chosen.Gamepads)
 	}
 }
 
 // keys returns a player's, as Devices.Rebind takes them.
 func (c *Couch) keys(local int) map[string][]string {
+	with := func(keys, chosen map[string][]string) map[string][]string {
+		maps.Copy(keys, chosen)
+		return keys
+	}
 	switch left, right := c.holder(LeftHalf), c.holder(RightHalf); {
 	case local == 0 && left == 0 && right == 0:
-		return c.chosen
+		return c.chosen.Keyboard
 	case local == left:
-		return leftHalf.layout(c.controls, local == 0)
+		return with(leftHalf.layout(c.controls, local == 0), c.chosen.Left)
 	case local == right:
-		return rightHalf.layout(c.controls, local == 0)
+		return with(rightHalf.layout(c.controls, local == 0), c.chosen.Right)
 	}
 	return half{}.layout(c.controls, local == 0)
 }
@@ -142,6 +183,8 @@ type Place struct {
 	Local int `json:"local"`
 	// Device is Keyboard for the first player.
 	Device Device `json:"device"`
+	// Half is "left" or "right" for one who has a half of the keyboard.
+	Half string `json:"half"`
 	// Keys has those of each part, by its ID. It is nil for a player with the whole keyboard.
 	Keys map[string][]string `json:"keys"`
 }
@@ -152,19 +195,29 @@ func (c *Couch) Places() []Place {
 	defer c.mu.Unlock()
 	places := []Place{{Device: Keyboard}}
 	if c.holder(LeftHalf) != 0 || c.holder(RightHalf) != 0 {
-		places[0].Keys = c.keys(0)
+		places[0].Keys, places[0].Half = c.keys(0), c.halfOf(0)
 	}
 	for _, local := range slices.Sorted(maps.Keys(c.companions)) {
-		places = append(places, Place{local, c.held[local], c.keys(local)})
+		places = append(places, Place{local, c.held[local], c.halfOf(local), c.keys(local)})
 	}
 	return places
+}
+
+func (c *Couch) halfOf(local int) string {
+	switch local {
+	case c.holder(LeftHalf):
+		return "left"
+	case c.holder(RightHalf):
+		return "right"
+	}
+	return ""
 }
 
 // Choices returns what a companion could hold.
 func (c *Couch) Choices() []Device {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	devices := slices.Concat([]Device{RightHalf, LeftHalf}, c.connected)
+	devices := c.usable()
 	for local := range c.companions {
 		devices = append(devices, c.held[local]) // It may be unplugged.
 	}
@@ -185,11 +238,14 @@ func (c *Couch) TakeKnock() (_ Device, knocked bool) {
 	return device, true
 }
 
-// SetGamepads is that of Devices, for each player.
+// SetGamepads is that of Devices, for each player. It takes them by the system's own numbers, or nil while they can't be read.
 func (c *Couch) SetGamepads(connected map[Device]Gamepad) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.connected = slices.Sorted(maps.Keys(connected))
+	if connected != nil {
+		connected = c.numbers.renumber(connected)
+		c.connected = slices.Sorted(maps.Keys(connected))
+	}
 	share := func(local int) map[Device]Gamepad {
 		own := maps.Clone(connected)
 		maps.DeleteFunc(own, func(device Device, _ Gamepad) bool { return c.holder(device) != local })
@@ -208,8 +264,11 @@ func (c *Couch) SetGamepads(connected map[Device]Gamepad) {
 	}
 }
 
-// Rebind is that of Devices. It counts while the first player has the whole keyboard.
-func (c *Couch) Rebind(keys map[string][]string) {
+// Bindings has what the players have chosen for each kind of device, as Devices.Rebind takes it.
+type Bindings struct{ Keyboard, Left, Right, Gamepads map[string][]string }
+
+// Rebind is that of Devices.
+func (c *Couch) Rebind(keys Bindings) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.chosen = keys

@@ -30,7 +30,7 @@ func holding(c *Couch) (locals []int) {
 
 func TestEachKeyWorksForOnePlayer(t *testing.T) {
 	c := NewCouch([]Control{pressable("jump", "Enter", "Mouse0")}, 60)
-	c.Rebind(map[string][]string{"jump": {"KeyB", "Mouse0"}})
+	c.Rebind(Bindings{Keyboard: map[string][]string{"jump": {"KeyB", "Mouse0"}}})
 	for _, step := range []struct {
 		do   func()
 		want string // for KeyB, Space, Period and Mouse0

@@ -1,6 +1,9 @@
 package input
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // threshold is how far something analog must go to count as held.
 const threshold = 0.4
@@ -77,7 +80,7 @@ func NewDevices(controls []Control, tickRate int) *Devices {
 		}
 		d.parts = append(d.parts, parts)
 	}
-	d.Rebind(nil)
+	d.Rebind(nil, nil)
 	return d
 }
 
@@ -90,8 +93,8 @@ func (d *Devices) sibling() *Devices {
 	return other
 }
 
-// Rebind gives parts the keys that a player has chosen, by their IDs. Other parts get their own.
-func (d *Devices) Rebind(keys map[string][]string) {
+// Rebind gives parts the keys and the gamepad's codes that a player has chosen, by their IDs. Other parts get their own.
+func (d *Devices) Rebind(keys, gamepad map[string][]string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.release()
@@ -110,11 +113,14 @@ func (d *Devices) Rebind(keys map[string][]string) {
 				chosen = declared.Keys
 			}
 			bind(p, chosen...)
-			bind(p, declared.Gamepad...)
-			if len(control.Parts) == 1 && len(declared.Gamepad) > 0 {
-				bind(p, unmappedCode(buttons))
-				buttons++
+			own := slices.Clip(declared.Gamepad)
+			if len(control.Parts) == 1 && len(own) > 0 {
+				own, buttons = append(own, unmappedCode(buttons)), buttons+1
 			}
+			if chosen, changed = gamepad[declared.ID]; !changed {
+				chosen = own
+			}
+			bind(p, chosen...)
 		}
 	}
 	for _, p := range d.byCode["Shift"] {

@@ -11,6 +11,8 @@ type Gamepad struct {
 	// Standard is set if its axes and buttons are in the order of the W3C's standard layout.
 	Standard      bool
 	Axes, Buttons []float64
+	// Model is the same whenever it is plugged in, and for others of its kind.
+	Model string
 }
 
 // unmappedCode is that of a button in an unknown layout. The nth works the game's nth button.

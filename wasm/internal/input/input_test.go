@@ -147,7 +147,7 @@ func TestGamepadIsReadAgainAfterARelease(t *testing.T) {
 func TestRebindingReplacesKeysOnly(t *testing.T) {
 	d := newDevices()
 	d.Press(Keyboard, "Space", true)
-	d.Rebind(map[string][]string{"gas": {"KeyQ"}, "gone": {"KeyZ"}})
+	d.Rebind(map[string][]string{"gas": {"KeyQ"}, "gone": {"KeyZ"}}, nil)
 	if d.tilt(gas)[0] != 0 || d.Binds("Space") || d.Binds("KeyZ") || !d.Binds("KeyW") || !d.Binds("Button1") {
 		t.Error("the wrong codes are bound, or the old key is still held")
 	}

@@ -8,9 +8,11 @@ import (
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/rig"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
+	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
 	"github.com/hindsight-netplay/hindsight/wasm/internal/stage"
 )
 
@@ -49,6 +51,7 @@ func attachToPage[S, I any](game netcode.Game[S, I], canvas *canvas[S, I]) {
 	if !page.Truthy() {
 		panic("play: this program needs Hindsight's page; serve it with `hindsight serve --game` or `hindsight build`")
 	}
+	words.Use(speaker{page})
 	b := &bridge[S, I]{game: game, page: page, canvas: canvas, front: &front{page: page}, abandon: func() {}}
 	canvas.Shell = b.front
 	b.input = listenForInput(canvas.Reader)
@@ -61,6 +64,11 @@ func attachToPage[S, I any](game netcode.Game[S, I], canvas *canvas[S, I]) {
 	go func() {
 		for text := range canvas.Trouble.Texts {
 			page.Call("trouble", text)
+		}
+	}()
+	go func() {
+		for text := range canvas.Trouble.Remarks {
+			page.Call("remark", text)
 		}
 	}()
 	go b.watchGamepads()
@@ -83,7 +91,7 @@ func (b *bridge[S, I]) methods() map[string]method {
 		"watch":        b.watch,
 		"account":      b.manageAccount,
 		"touch":        action(func(args []js.Value) { b.input.devices.Touch(fromObject[map[string]float64](args[0])) }),
-		"rebind":       action(func(args []js.Value) { b.input.devices.Rebind(fromObject[map[string][]string](args[0])) }),
+		"rebind":       action(func(args []js.Value) { b.input.devices.Rebind(fromObject[input.Bindings](args[0])) }),
 		"mute":         action(func(args []js.Value) { b.canvas.Sounds.Muted.Store(args[0].Bool()) }),
 	}
 }

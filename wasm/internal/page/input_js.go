@@ -89,7 +89,8 @@ func guardGamepads() {
 }
 
 func pollGamepads() map[input.Device]input.Gamepad {
-	if !js.Global().Get("document").Call("hasFocus").Truthy() {
+	// A press in the dialog for keys chooses a button, and must not seat a player.
+	if document := js.Global().Get("document"); !document.Call("hasFocus").Truthy() || document.Call("querySelector", "#keys[open]").Truthy() {
 		return nil
 	}
 	connected, pads := map[input.Device]input.Gamepad{}, gamepads()
@@ -98,7 +99,7 @@ func pollGamepads() map[input.Device]input.Gamepad {
 		if !pad.Truthy() {
 			continue
 		}
-		now := input.Gamepad{Standard: text(pad, "mapping") == "standard"}
+		now := input.Gamepad{Standard: text(pad, "mapping") == "standard", Model: text(pad, "id")}
 		axes, buttons := pad.Get("axes"), pad.Get("buttons")
 		for j := range axes.Length() {
 			now.Axes = append(now.Axes, axes.Index(j).Float())

@@ -16,7 +16,8 @@ func (b *bridge[S, I]) localMethods() map[string]method {
 	}
 }
 
-func (b *bridge[S, I]) describeCouch([]js.Value) any {
+func (b *bridge[S, I]) describeCouch(args []js.Value) any {
+	b.input.devices.HasKeyboard(args[0].Bool())
 	var choices []map[string]any
 	for _, device := range b.input.devices.Choices() {
 		choices = append(choices, map[string]any{"device": device, "label": device.Label()})
@@ -30,7 +31,7 @@ func (b *bridge[S, I]) watchGamepads() {
 		if b.room == nil || b.workbench != nil {
 			continue
 		}
-		if b.shown == ui.Lobby {
+		if b.shown != ui.Playing {
 			b.input.poll()
 		}
 		stage.AnswerKnocks(b.input.devices, b.room)

@@ -2,9 +2,9 @@
 package page
 
 import (
-	"fmt"
 	"syscall/js"
 
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/wasm/internal/stage"
 )
@@ -15,7 +15,7 @@ func Run[S, I any](game netcode.Game[S, I], opts stage.Config[S, I]) error {
 	canvas := newCanvas(stage.New(opts, game.TickRate))
 	attachToPage(game, canvas)
 	if err := canvas.run(); err != nil {
-		canvas.Trouble.Report(fmt.Sprintf("This browser can't draw the game (%v). Turn on WebGL and reload, or try another browser.", err))
+		canvas.Trouble.Report(words.Say("failure.no-webgl", "detail", err.Error()))
 		select {} // The lobby and the match need no canvas.
 	}
 	return nil

@@ -3,7 +3,6 @@ package page
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"strings"
 	"sync"
 	"syscall/js"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/rig"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 	"github.com/hindsight-netplay/hindsight/wasm/internal/stage"
@@ -24,7 +24,7 @@ const listTimeout = 15 * time.Second
 func parseCode(args []js.Value) any {
 	link, err := proto.ParseLink(args[0].String())
 	if err == nil && link.Room == "" {
-		err = errors.New("That link has no room code. Ask for the whole invite, with the part after #.")
+		err = words.Error("link.no-code")
 	}
 	return map[string]any{"code": link.Room, "problem": reason(err)}
 }
@@ -35,7 +35,7 @@ func (b *bridge[S, I]) join(args []js.Value) any {
 	options := b.optionsOf(request)
 	options.Name, options.ResumeToken, options.Device = text(request, "name"), text(request, "resumeToken"), text(request, "device")
 	options.Quick, options.Spectate = request.Get("quick").Truthy(), request.Get("spectate").Truthy()
-	options.Patient = options.Quick
+	options.Patient, options.NoChat = options.Quick, request.Get("noChat").Truthy()
 	options.Direct, options.RelayOnly, options.Think = request.Get("direct").Truthy(), request.Get("relayOnly").Truthy(), b.think
 	if saved := request.Get("saved"); saved.Truthy() {
 		options.Continue = fromBytes(saved)
@@ -172,7 +172,7 @@ func (b *bridge[S, I]) roomMethods() map[string]method {
 			var command ui.Command
 			err := json.Unmarshal([]byte(args[0].String()), &command)
 			if err == nil {
-				err = b.room.Do(command)
+				err = stage.Do(b.input.devices, b.room, command)
 			}
 			return reason(err)
 		},

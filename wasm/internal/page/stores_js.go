@@ -2,9 +2,9 @@ package page
 
 import (
 	"context"
-	"errors"
 	"syscall/js"
 
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 )
 
@@ -24,7 +24,7 @@ func (s pageStore) Load() (records [][]byte) {
 
 func (s pageStore) Store(name string, data []byte) error {
 	if !s.page.Call("storeRecord", s.kind, name, string(data)).Bool() {
-		return errors.New("the browser withholds its storage, or that is full")
+		return words.Error("progress.no-storage")
 	}
 	return nil
 }

@@ -3,13 +3,11 @@ package page
 import (
 	"encoding/json"
 	"errors"
-	"strings"
 	"syscall/js"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/hindsight-netplay/hindsight/internal/platform/browser"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
@@ -66,8 +64,7 @@ func reason(err error) string {
 	if err == nil {
 		return ""
 	}
-	first, size := utf8.DecodeRuneInString(err.Error())
-	return string(unicode.ToUpper(first)) + strings.TrimSuffix(err.Error()[size:], ".") + "."
+	return words.Sentence(err)
 }
 
 // text returns a string property, or "" if there is none.

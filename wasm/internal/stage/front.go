@@ -65,7 +65,7 @@ func (s *Stage[S, I]) showOwn(screen *ebiten.Image, draw func(*ebiten.Image, *Fr
 	}
 	front.Typing = &s.Reader.Typing
 	s.Reader.aside(func() {
-		defer s.Trouble.catch("draw its menu")
+		defer s.Trouble.catch("failure.menu")
 		draw(screen, front)
 	})
 	for _, r := range front.Requests {

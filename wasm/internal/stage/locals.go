@@ -3,6 +3,7 @@ package stage
 import (
 	"slices"
 
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 	"github.com/hindsight-netplay/hindsight/wasm/internal/input"
 )
@@ -42,4 +43,17 @@ func AnswerKnocks(couch *input.Couch, room Room) {
 			couch.Seat(Companions(room.View()))
 		}
 	}
+}
+
+// Do carries out a command, unless it would start a match for someone who has nothing to play with.
+func Do(couch *input.Couch, room Room, cmd ui.Command) error {
+	if local, lacking := couch.Lacking(); lacking && (cmd.Do == ui.Ready || cmd.Do == ui.Rematch) {
+		view := room.View()
+		for _, m := range view.Members {
+			if m.ID == view.Me && m.Local == local {
+				return words.Error("locals.lacking", "name", m.Name)
+			}
+		}
+	}
+	return room.Do(cmd)
 }

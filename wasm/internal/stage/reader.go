@@ -150,7 +150,7 @@ func (r *Reader[S, I]) Release() {
 }
 
 func (r *Reader[S, I]) call(state *S, seat, local int) I {
-	defer r.trouble.catch("read the controls")
+	defer r.trouble.catch("failure.read")
 	hands, lent := Hands{Reading: r.Devices.Of(local).Read(), room: r.room, local: local}, deltas{}
 	if local == 0 {
 		r.unread, hands.Typing, lent, r.deltas, r.deltasAt = noEdge, &r.Typing, r.deltas, deltas{}, time.Now()

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -102,7 +103,7 @@ func (p *Replay[S]) moveTo(position float64) {
 	frame := netcode.Tick(math.Ceil(position))
 	p.position, p.problem = position, ""
 	if err := p.replay.Seek(frame); err != nil {
-		p.paused, p.problem = true, err.Error()
+		p.paused, p.problem = true, words.Say("replay.unplayable", "detail", err.Error())
 	}
 	if p.replay.Frame() != frame { // The recording has a gap here, or has failed.
 		p.position = float64(p.replay.Frame())
@@ -138,9 +139,9 @@ func (p *Replay[S]) verdict() string {
 	case !over:
 		return ""
 	case p.replay.Stopped():
-		return "Match stopped"
+		return words.Say("verdict.stopped")
 	case p.replay.Forfeited():
-		return result.Describe(p.replay.Names(), -1) + " by forfeit"
+		return words.Say("verdict.forfeit", "verdict", result.Describe(p.replay.Names(), -1))
 	default:
 		return result.Describe(p.replay.Names(), -1)
 	}

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
@@ -116,7 +117,7 @@ func checkSoundFile(file []byte) error {
 }
 
 func undecodable(kind int, err error) string {
-	return fmt.Sprintf("The game's sound %d can't be played here (%v). The match goes on without it.", kind, err)
+	return words.Say("failure.sound", "number", kind, "detail", err.Error())
 }
 
 // sampleBytes encodes a sound as little-endian float32, which is what both

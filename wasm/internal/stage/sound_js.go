@@ -1,10 +1,12 @@
 package stage
 
 import (
+	"bytes"
 	"context"
 	"syscall/js"
 
 	"github.com/hindsight-netplay/hindsight/internal/platform/browser"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 )
 
 // webAudio leaves decoding and mixing to the browser's own threads. Where the browser
@@ -43,11 +45,14 @@ func (a *webAudio) load(clips map[int]clip) {
 
 func (a *webAudio) decode(offline js.Value, kind int, file []byte) {
 	buffer, err := browser.Await(context.Background(), offline, "decodeAudioData", browser.Bytes(file).Get("buffer"))
-	if err != nil {
-		a.trouble.Report(undecodable(kind, err))
-		return
+	switch {
+	case err == nil:
+		a.buffers[kind] = buffer
+	case bytes.HasPrefix(file, []byte("OggS")) && js.Global().Get("Audio").New().Call("canPlayType", `audio/ogg; codecs="vorbis"`).String() == "":
+		a.trouble.Mention(words.Say("failure.ogg"))
+	default:
+		a.trouble.Mention(undecodable(kind, err))
 	}
-	a.buffers[kind] = buffer
 }
 
 // hadGesture reports whether the browser would let sound start. Where it can't

@@ -105,7 +105,7 @@ func (s *Stage[S, I]) show(screen *ebiten.Image) bool {
 		if scene.Seat >= 0 {
 			s.Reader.readAhead(scene.State, scene.Seat)
 		}
-		defer s.Trouble.catch("draw")
+		defer s.Trouble.catch("failure.draw")
 		s.Sounds.play(time.Now(), scene)
 		screen.Clear()
 		s.Config.Draw(screen, scene)

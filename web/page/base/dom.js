@@ -20,7 +20,7 @@ export const all = (selector, root = document) => /** @type {HTMLElement[]} */ (
 
 /**
  * Builds an element. Strings among the children become text, never markup.
- * Attributes named "--x" are CSS variables, and functions are listeners.
+ * Attributes named "--x" are CSS variables, and onclick and onchange take functions.
  * @template {keyof HTMLElementTagNameMap} K
  * @param {K} tag
  * @param {Record<string, string | number | boolean | EventListener>} [attributes]
@@ -29,7 +29,7 @@ export const all = (selector, root = document) => /** @type {HTMLElement[]} */ (
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    if (typeof value === "function") Reflect.set(element, name, value);
     else if (name.startsWith("--")) element.style.setProperty(name, String(value));
     else if (value !== false || name.startsWith("aria-")) element.setAttribute(name, String(value));
   }
@@ -85,8 +85,9 @@ export function setPressed(button, pressed) {
 const drawn = new WeakMap();
 
 /**
- * Rebuilds an element's children when their data has changed. The focus stays
- * on the child with the same data-key.
+ * Brings an element's children up to date when their data has changed. Those that stay are changed in
+ * place, so that a click, the focus, the caret and the scroll position outlast it. A child that can move
+ * among its siblings needs a data-key.
  * @param {Element} parent
  * @param {unknown} data
  * @param {() => Child[]} build
@@ -95,9 +96,43 @@ export function redraw(parent, data, build) {
   const key = JSON.stringify(data);
   if (drawn.get(parent) === key) return;
   drawn.set(parent, key);
-  const focused = parent.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
-  parent.replaceChildren(...present(build()));
-  if (focused) all("[data-key]", parent).find((child) => child.dataset.key === focused)?.focus();
+  patchChildren(parent, present(build()).map((child) => (typeof child === "string" ? new Text(child) : child)));
+}
+
+/** @param {Node} node */
+const keyOf = (node) => (node instanceof Element && node.getAttribute("data-key")) || "";
+
+/** @param {Node} parent @param {Node[]} wanted */
+function patchChildren(parent, wanted) {
+  const old = [...parent.childNodes];
+  for (const node of wanted) {
+    const at = old.findIndex((other) => other.nodeName === node.nodeName && keyOf(other) === keyOf(node));
+    if (at < 0 || (at > 0 && !keyOf(node))) {
+      parent.insertBefore(node, old[0] ?? null);
+      continue;
+    }
+    for (const skipped of old.splice(0, at)) skipped.remove();
+    patch(old.splice(0, 1)[0], node);
+  }
+  for (const left of old) left.remove();
+}
+
+/** @param {Node} node @param {Node} model */
+function patch(node, model) {
+  if (!(node instanceof Element && model instanceof Element)) {
+    node.nodeValue = model.nodeValue;
+    return;
+  }
+  const value = Reflect.get(model, "value");
+  for (const name of new Set([...node.getAttributeNames(), ...model.getAttributeNames()])) {
+    const text = model.getAttribute(name);
+    if (text === null) node.removeAttribute(name);
+    else if (name === "style") Reflect.set(node, name, text); // The page's policy forbids the attribute.
+    else if (text !== node.getAttribute(name)) node.setAttribute(name, text);
+  }
+  for (const handler of ["onclick", "onchange"]) Reflect.set(node, handler, Reflect.get(model, handler));
+  patchChildren(node, [...model.childNodes]);
+  if (node.matches("select, input:not(:focus)")) Reflect.set(node, "value", value);
 }
 
 /** @param {HTMLFormElement} form @param {(fields: Record<string, string>, button: string) => void} submit */
@@ -108,9 +143,6 @@ export function onSubmit(form, submit) {
     submit(fields, event.submitter?.getAttribute("value") ?? "");
   });
 }
-
-/** @param {number} count @param {string} noun */
-export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @param {number} seconds */
 export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;

@@ -3,12 +3,13 @@
 /** @import {Problem} from "../types.js" */
 import { secrets } from "./storage.js";
 import { serverURL, state, update } from "./store.js";
+import { t } from "./words.js";
 
 /** How long the site has to bring a token. */
 const answerMs = 10_000;
 
 /** @type {Problem} */
-const noToken = { code: "no-token", text: "The site has not said who you are. Reload its page, or log in there again." };
+const noToken = { code: "no-token", text: t("client.no-token") };
 
 let token = "";
 /** @type {Promise<boolean> | null} */

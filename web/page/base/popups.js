@@ -14,6 +14,24 @@ export function toast(text, kind = "") {
 
 export const clearToasts = () => toasts.replaceChildren();
 
+/** @type {WeakMap<Element, number>} */
+const guards = new WeakMap();
+
+/**
+ * Keeps a press that was meant for something else off the buttons of what has just appeared.
+ * That lasts until the player has let a moment pass without one.
+ * @param {HTMLElement} element
+ */
+export function guard(element) {
+  const momentMs = 600;
+  element.classList.add("guarded");
+  element.onpointerdown = () => {
+    if (element.classList.contains("guarded")) guard(element);
+  };
+  clearTimeout(guards.get(element));
+  guards.set(element, setTimeout(() => element.classList.remove("guarded"), momentMs));
+}
+
 /** Asks before something that can't be undone. @param {string} question @param {string} action @param {() => void} proceed */
 export function confirmThen(question, action, proceed) {
   const dialog = byId("confirm", HTMLDialogElement);
@@ -23,6 +41,7 @@ export function confirmThen(question, action, proceed) {
     dialog.close();
     proceed();
   };
+  guard(dialog);
   dialog.showModal();
 }
 

@@ -1,6 +1,7 @@
 // Says when it is the browser that keeps the page from its server.
 /** @import {Problem} from "../types.js" */
 import { serverURL } from "./store.js";
+import { t } from "./words.js";
 
 /** Chrome asks before a public page may reach a local address. Its name for that depends on its version. */
 const permissions = /** @type {PermissionName[]} */ (/** @type {string[]} */ (["local-network-access", "local-network", "loopback-network"]));
@@ -16,6 +17,6 @@ export async function explain(problem) {
   if (problem.code !== "unreachable" || !mayApply) return problem;
   const answers = await Promise.allSettled(permissions.map(async (name) => (await navigator.permissions.query({ name })).state));
   if (!answers.some((answer) => answer.status === "fulfilled" && answer.value === "denied")) return problem;
-  const text = `Your browser does not let this site reach your local network, where ${hostname} may be. Allow that in the site's settings, then try again.`;
+  const text = t("client.local-network", { host: hostname });
   return { ...problem, text };
 }

@@ -32,6 +32,8 @@ export const state = {
   entering: false,
   /** The room was opened by quick match. */
   quick: false,
+  /** How the player spends the wait in it: "practising", having "invited" a friend, or "". */
+  wait: "",
   view: /** @type {View | null} */ (null),
   /** A recent status, for pings and plots. */
   status: /** @type {Status | null} */ (null),

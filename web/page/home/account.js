@@ -7,6 +7,7 @@ import { remember } from "../base/profile.js";
 import { explain } from "../base/reach.js";
 import { saved, secrets } from "../base/storage.js";
 import { me, state, subscribe, update } from "../base/store.js";
+import { t } from "../base/words.js";
 import { running } from "../program/program.js";
 import { forgetProgress } from "../program/records.js";
 import { logOut } from "../room/logins.js";
@@ -40,7 +41,7 @@ async function ask(action, fields) {
   if (action !== "check") {
     if (busy) return false;
     busy = true;
-    tell("One moment…", "muted");
+    tell(t("page.wait"), "muted");
   }
   const token = state.account?.token;
   try {
@@ -77,7 +78,7 @@ function finish(text, name) {
 function render() {
   const { member } = state;
   const account = member ?? state.account;
-  setText(byId("account-label"), me()?.name ?? (account?.name || (member ? "…" : state.name || "Guest")));
+  setText(byId("account-label"), me()?.name ?? (account?.name || (member ? "…" : state.name || t("bar.guest"))));
   if (!dialog.open) return;
   show(byId("secret-form"), needsSecret);
   show(byId("guest-form"), !needsSecret && !account && policy.guests);
@@ -87,7 +88,7 @@ function render() {
   show(byId("member-form"), !member);
   show(byId("logout"), !member);
   showMatches(account && matches);
-  setText(byId("logged-in"), `Logged in as ${account?.name ?? ""}`);
+  setText(byId("logged-in"), t("account.logged-in-as", { name: account?.name ?? "" }));
   all("[name=name]", byId("member-form"))[0].setAttribute("value", account?.name ?? "");
   relayOnly.checked = policy.relayOnly || Boolean(saved.get("relayOnly"));
   relayOnly.disabled = policy.relayOnly;
@@ -119,30 +120,30 @@ export function setUpAccount() {
     const name = fields.name.trim();
     if (!(await ask("guest", { name }))) return;
     remember({ name });
-    finish("Your name is saved.", name);
+    finish(t("account.name-saved"), name);
   });
   onSubmit(byId("login-form", HTMLFormElement), async (fields, button) => {
-    if (await ask(button === "register" ? "register" : "login", fields)) finish(`You are logged in as ${state.account?.name}.`);
+    if (await ask(button === "register" ? "register" : "login", fields)) finish(t("account.logged-in", { name: state.account?.name ?? "" }));
   });
   onSubmit(byId("member-form", HTMLFormElement), async (fields, button) => {
     if (button === "delete") {
-      confirmThen(`Delete the account ${fields.name} for good?`, "Delete for good", () => deleteAccount(fields));
+      confirmThen(t("account.delete-ask", { name: fields.name }), t("account.delete-yes"), () => deleteAccount(fields));
     } else if (await ask("password", fields)) {
-      finish("Your password is changed.");
+      finish(t("account.changed"));
     }
   });
   byId("logout").onclick = () => {
     logOut();
-    finish("You are logged out.");
+    finish(t("account.logged-out"));
   };
   relayOnly.onchange = () => {
     saved.set("relayOnly", relayOnly.checked);
-    if (state.view) finish(relayOnly.checked ? "Your address is hidden from now on." : "You connect directly to friends again.");
+    if (state.view) finish(relayOnly.checked ? t("account.hidden") : t("account.unhidden"));
     direct.disabled = relayOnly.checked;
   };
   direct.onchange = () => {
     secrets.set("direct", direct.checked);
-    if (state.view) finish(direct.checked ? "You connect directly to strangers who allow it too." : "Your address is hidden from strangers.");
+    if (state.view) finish(direct.checked ? t("account.direct-on") : t("account.direct-off"));
   };
 }
 
@@ -152,5 +153,5 @@ async function deleteAccount(fields) {
   if (!(await ask("delete", fields))) return;
   await leave();
   forgetProgress(name);
-  finish("Your account is deleted.");
+  finish(t("account.deleted"));
 }

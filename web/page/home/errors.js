@@ -2,6 +2,7 @@
 import { byId, onSubmit, setText, show } from "../base/dom.js";
 import { secrets } from "../base/storage.js";
 import { state, subscribe } from "../base/store.js";
+import { t } from "../base/words.js";
 import { enterAgain } from "../room/room.js";
 import { openAccount } from "./account.js";
 
@@ -9,46 +10,47 @@ import { openAccount } from "./account.js";
 
 /** The heading and the remedy for each code. The sentence comes with the problem. @type {Record<string, [string, Remedy]>} */
 const known = {
-  "bad-code": ["That is not a room code", "none"],
-  "no-room": ["Room not found", "none"],
-  "room-full": ["The room is full", "retry"],
-  "room-locked": ["The room is locked", "retry"],
-  "kicked": ["Removed from the room", "none"],
-  "banned": ["Banned from this server", "none"],
-  "room-closed": ["The room is closed", "none"],
-  "limit": ["The server is busy", "retry"],
-  "replaced": ["Playing somewhere else", "retry"],
-  "stale-token": ["Your seat is gone", "retry"],
-  "other-version": ["Different versions", "reload"],
-  "unreachable": ["Can't reach the server", "retry"],
-  "secret-needed": ["This server is private", "secret"],
-  "wrong-secret": ["Wrong secret", "secret"],
-  "login-needed": ["Log in to play", "login"],
-  "session-ended": ["You were logged out", "login"],
-  "no-token": ["Log in on the site", "retry"],
-  "bad-token": ["The site's login was refused", "none"],
-  "token-expired": ["Log in on the site", "retry"],
-  "bad-name": ["Choose another name", "login"],
-  "name-taken": ["Choose another name", "login"],
-  "bad-origin": ["This site can't use the server", "none"],
-  "link-closed": ["The connection was closed", "reload"],
-  "room-fault": ["The room could not go on", "reload"],
-  "start-failed": ["The match could not start", "reload"],
-  "bad-replay": ["Can't play that replay", "none"],
-  "bad-save": ["Can't continue that match", "none"],
-  "load-failed": ["The game did not load", "reload"],
-  "crashed": ["The game stopped", "reload"],
-  "build-failed": ["The game does not compile", "output"],
+  "bad-code": [t("error.bad-code"), "none"],
+  "no-room": [t("error.no-room"), "none"],
+  "room-full": [t("error.room-full"), "retry"],
+  "room-locked": [t("error.room-locked"), "retry"],
+  "kicked": [t("error.kicked"), "none"],
+  "banned": [t("error.banned"), "none"],
+  "room-closed": [t("error.room-closed"), "none"],
+  "limit": [t("error.limit"), "retry"],
+  "replaced": [t("error.replaced"), "retry"],
+  "stale-token": [t("error.stale"), "retry"],
+  "idle": [t("error.idle"), "retry"],
+  "other-version": [t("error.versions"), "reload"],
+  "unreachable": [t("error.unreachable"), "retry"],
+  "secret-needed": [t("error.private"), "secret"],
+  "wrong-secret": [t("error.wrong-secret"), "secret"],
+  "login-needed": [t("error.login-needed"), "login"],
+  "session-ended": [t("error.session-ended"), "login"],
+  "no-token": [t("error.site-login"), "retry"],
+  "bad-token": [t("error.bad-token"), "none"],
+  "token-expired": [t("error.site-login"), "retry"],
+  "bad-name": [t("error.bad-name"), "login"],
+  "name-taken": [t("error.bad-name"), "login"],
+  "bad-origin": [t("error.bad-origin"), "none"],
+  "link-closed": [t("error.link-closed"), "reload"],
+  "room-fault": [t("error.room-fault"), "reload"],
+  "start-failed": [t("error.start-failed"), "reload"],
+  "bad-replay": [t("error.bad-replay"), "none"],
+  "bad-save": [t("error.bad-save"), "none"],
+  "load-failed": [t("error.load-failed"), "reload"],
+  "crashed": [t("error.crashed"), "reload"],
+  "build-failed": [t("error.build-failed"), "output"],
 };
 
 function render() {
   const problem = state.failure ?? state.problem;
   if (!problem) return;
-  const [title, remedy] = known[problem.code] ?? ["Something went wrong", "retry"];
+  const [title, remedy] = known[problem.code] ?? [t("error.other"), "retry"];
   setText(byId("error-title"), title);
-  setText(byId("error-text"), remedy === "output" ? "Mend the code and save it. This page reloads by itself." : problem.text);
+  setText(byId("error-text"), remedy === "output" ? t("error.mend") : problem.text);
   setText(byId("error-output"), remedy === "output" ? problem.text : "");
-  setText(byId("error-login"), problem.code.includes("name") ? "Change name" : "Log in");
+  setText(byId("error-login"), problem.code.includes("name") ? t("error.change-name") : t("account.log-in"));
   show(byId("error-output"), remedy === "output");
   show(byId("error-secret"), remedy === "secret");
   show(byId("error-login"), remedy === "login");

@@ -3,6 +3,7 @@
 import { all, byId, h, setText, show } from "../base/dom.js";
 import { loggedIn } from "../base/login.js";
 import { currentScreen, onWorkbench, state, subscribe } from "../base/store.js";
+import { t } from "../base/words.js";
 import { replayAnchor } from "../parts/ruling.js";
 import { running } from "../program/program.js";
 
@@ -22,18 +23,18 @@ function table({ players, top, own }, caption, headings) {
   const isOwn = (/** @type {Rung} */ rung) => rung.place === own?.place && rung.name === own.name;
   const rows = own && !top.some(isOwn) ? [...top, own] : top;
   return h("table", {}, h("caption", {}, caption),
-    h("thead", {}, h("tr", {}, ...["Place", "Player", ...headings].map((title) => h("th", { scope: "col" }, title)))),
+    h("thead", {}, h("tr", {}, ...[t("ladder.place"), t("results.player"), ...headings].map((title) => h("th", { scope: "col" }, title)))),
     h("tbody", {}, ...rows.map((rung) => row(rung, isOwn(rung)))));
 }
 
 async function open() {
   byId("ladder-tables").replaceChildren();
-  setText(byId("ladder-status"), "One moment…");
+  setText(byId("ladder-status"), t("page.wait"));
   byId("ladder", HTMLDialogElement).showModal();
   try {
     const { ratings, scores } = await fetchLadder();
-    byId("ladder-tables").replaceChildren(table(ratings, "Ratings", ["Rating", "Matches"]), table(scores, "Best scores", ["Score", "Replay"]));
-    setText(byId("ladder-status"), ratings.own || scores.own ? "" : "Log in and finish a match, to get a place.");
+    byId("ladder-tables").replaceChildren(table(ratings, t("ladder.ratings"), [t("ladder.rating"), t("ladder.matches")]), table(scores, t("ladder.scores"), [t("results.score"), t("replay.title")]));
+    setText(byId("ladder-status"), ratings.own || scores.own ? "" : t("ladder.unplaced"));
   } catch (problem) {
     setText(byId("ladder-status"), /** @type {Problem} */ (problem).text);
   }

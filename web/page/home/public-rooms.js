@@ -1,9 +1,10 @@
 // The list of public rooms on the home screen.
 /** @import {Problem, PublicRoom, RoomList} from "../types.js" */
-import { byId, h, plural, redraw, setText, show } from "../base/dom.js";
+import { byId, h, redraw, setText, show } from "../base/dom.js";
 import { loggedIn } from "../base/login.js";
 import { secrets } from "../base/storage.js";
 import { currentScreen, onWorkbench, state, subscribe } from "../base/store.js";
+import { t } from "../base/words.js";
 import { running } from "../program/program.js";
 import { enter } from "../room/room.js";
 
@@ -22,12 +23,16 @@ export async function fetchRooms(number) {
 }
 
 /** @param {PublicRoom} listed */
-function row({ room, admin, players, free, playing, canJoin, canWatch }) {
-  const action = canJoin ? "Join" : "Watch";
-  const notes = [plural(players, "player"), free ? `${plural(free, "seat")} free` : "full", playing && "playing", !canWatch && "closed"];
-  return h("li", {},
+function row({ room, admin, players, free, playing, canJoin, canWatch, pingMs }) {
+  const action = canJoin ? t("home.join") : t("rooms.watch");
+  const notes = [
+    t("rooms.players", { n: players }), free ? t("rooms.free", { n: free }) : t("rooms.full"),
+    playing && t("rooms.playing"), !canWatch && t("rooms.closed"), t("rooms.ping", { n: pingMs }),
+  ];
+  const label = canJoin ? t("rooms.join-of", { name: admin }) : t("rooms.watch-of", { name: admin });
+  return h("li", { "data-key": room },
     h("span", { class: "who" }, h("span", { class: "who-line" }, h("bdi", {}, admin)), h("small", {}, ...notes.map((note) => note && h("span", {}, note)))),
-    canWatch && h("button", { class: "small", "data-key": room, "aria-label": `${action} ${admin}`, onclick: () => enter({ room }) }, action));
+    canWatch && h("button", { class: "small", "aria-label": label, onclick: () => enter({ room }) }, action));
 }
 
 /** @param {RoomList} list */
@@ -35,7 +40,7 @@ function draw({ rooms, pages }) {
   show(byId("public-rooms"), rooms.length);
   redraw(byId("room-rows"), rooms, () => rooms.map(row));
   show(byId("room-pages"), pages > 1);
-  setText(byId("room-page"), `${page + 1} of ${pages}`);
+  setText(byId("room-page"), t("rooms.count", { some: page + 1, all: pages }));
   byId("rooms-before", HTMLButtonElement).disabled = page === 0;
   byId("rooms-after", HTMLButtonElement).disabled = page + 1 >= pages;
 }

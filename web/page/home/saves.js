@@ -3,6 +3,7 @@
 import { all, byId, clock, h, icon, redraw, show } from "../base/dom.js";
 import { confirmThen } from "../base/popups.js";
 import { state, subscribe, update } from "../base/store.js";
+import { dateOf, listOf, t } from "../base/words.js";
 import { listSaves, openSave, removeSave } from "../program/saves.js";
 import { enter } from "../room/room.js";
 
@@ -14,13 +15,15 @@ const picker = byId("save-file", HTMLInputElement);
 
 /** @param {StoredSave} save */
 function row({ key, names, frame, at }) {
-  const people = new Intl.ListFormat("en-GB").format(names.filter(Boolean));
-  const when = new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-  const label = `Delete the match of ${people}`;
-  return h("li", {},
-    h("span", { class: "who" }, h("span", { class: "who-line" }, h("bdi", {}, people)), h("small", {}, `${when} · after ${clock(frame / (state.about?.tickRate ?? 1))}`)),
-    h("button", { class: "small", "aria-label": `Continue the match of ${people}`, onclick: () => enter({ continues: key }) }, "Continue"),
-    h("button", { class: "tool tiny", "aria-label": label, title: label, onclick: () => confirmThen(`${label} for good?`, "Delete", () => removeSave(key)) }, icon("close")));
+  const people = names.filter(Boolean);
+  const label = t("saves.delete-of", { names: people });
+  const remove = () => confirmThen(t("saves.delete-ask", { names: people }), t("saves.delete"), () => removeSave(key));
+  return h("li", { "data-key": key },
+    h("span", { class: "who" },
+      h("span", { class: "who-line" }, h("bdi", {}, listOf(people))),
+      h("small", {}, t("saves.when", { date: dateOf(at), time: clock(frame / (state.about?.tickRate ?? 1)) }))),
+    h("button", { class: "small", "aria-label": t("saves.continue-of", { names: people }), onclick: () => enter({ continues: key }) }, t("page.continue")),
+    h("button", { class: "tool tiny", "aria-label": label, title: label, onclick: remove }, icon("close")));
 }
 
 async function openFile() {
@@ -32,7 +35,7 @@ async function openFile() {
     const data = new Uint8Array(await (file.size > maxBytes ? file.slice(0, 4) : file).arrayBuffer());
     enter({ continues: await openSave(data) });
   } catch (error) {
-    update({ problem: error instanceof Error ? { code: "bad-save", text: "That file could not be read. Choose it again." } : /** @type {Problem} */ (error) });
+    update({ problem: error instanceof Error ? { code: "bad-save", text: t("replay.unreadable") } : /** @type {Problem} */ (error) });
   }
 }
 

@@ -2,22 +2,28 @@
 /** @import {Control, Part, Place} from "../types.js" */
 import { all, byId, h, redraw } from "../base/dom.js";
 import { member, seatColor, state, subscribe, update } from "../base/store.js";
-import { canRebind, isBound, keyName, keysAt, keysOf, openKeys } from "./keys.js";
+import { listOf, t } from "../base/words.js";
+import { gamepadName, keyName } from "./key-names.js";
+import { openKeys } from "./key-screen.js";
+import { buttonsOf, isBound, keysAt, keysOf } from "./keys.js";
 
 /** @typedef {"keys" | "gamepad" | "touch"} Device */
-
-/** In the order of the W3C's standard layout. */
-const buttonNames = ["A", "B", "X", "Y", "LB", "RB", "LT", "RT", "Back", "Start", "L3", "R3", "D-pad", "D-pad", "D-pad", "D-pad", "Home"];
 
 /** @type {Device} */
 let lastUsed = matchMedia("(pointer: coarse)").matches ? "touch" : "keys";
 
 export const usesTouch = () => lastUsed === "touch";
 
+/** A phone has none, until its keys are used. */
+let keyboard = lastUsed === "keys";
+
+export const hasKeyboard = () => keyboard;
+
 /** @param {Device} used */
 function use(used) {
   if (used === lastUsed) return;
   lastUsed = used;
+  keyboard ||= used === "keys";
   update();
 }
 
@@ -32,26 +38,20 @@ export function thumbControls() {
   };
 }
 
-/** @param {string} code */
-function gamepadName(code) {
-  if (code.startsWith("Axis")) return /[01]/.test(code) ? "Left stick" : "Right stick";
-  return buttonNames[Number(code.slice("Button".length))];
-}
-
 /** Returns a part's first key and its first mouse button. @param {Part} part @param {Place} [place] */
 function firstKeys(part, place) {
-  return [false, true].flatMap((mouse) => keysAt(part, place).filter((code) => code.startsWith("Mouse") === mouse).slice(0, 1));
+  return [false, true].flatMap((mouse) => keysAt(part, place).filter((code) => code.startsWith(t("controls.mouse")) === mouse).slice(0, 1));
 }
 
 /** Returns what works each part of a control, on a device. @param {Control} control @param {Device} device @param {Place} [place] */
 function handles(control, device, place) {
   const { sticks, buttons } = thumbControls();
   return control.parts.map((part) => {
-    if (device === "gamepad") return part.gamepad?.length ? gamepadName(part.gamepad[0]) : "";
-    if (device === "keys") return control.kind === "pointer" && !place?.local ? "Mouse" : firstKeys(part, place).map(keyName).join(" or ");
-    if (sticks.includes(control)) return control === sticks[0] ? "Left thumb" : "Right thumb";
-    if (buttons.includes(control)) return sticks.length > 1 ? "Buttons" : "Right thumb";
-    return control.touch ? "Touch" : "";
+    if (device === "gamepad") return buttonsOf(part).slice(0, 1).map(gamepadName).join("");
+    if (device === "keys") return control.kind === "pointer" && !place?.local ? t("controls.mouse") : listOf(firstKeys(part, place).map(keyName), "disjunction");
+    if (sticks.includes(control)) return control === sticks[0] ? t("controls.left-thumb") : t("controls.right-thumb");
+    if (buttons.includes(control)) return sticks.length > 1 ? t("controls.buttons") : t("controls.right-thumb");
+    return control.touch ? t("controls.touch") : "";
   });
 }
 
@@ -77,10 +77,10 @@ function otherDevices() {
   const crosses = controls.filter(({ parts }) => parts.length > 1 && parts.every((part) => keysOf(part).length > 1));
   const others = [
     ...crosses.map(({ parts }) => parts.map((part) => keyName(keysOf(part)[1])).join("")),
-    controls.some(({ parts }) => parts[0].gamepad?.length) ? "a gamepad" : "",
-    controls.some(({ touch }) => touch) ? "touch" : "",
+    controls.some(({ parts }) => parts[0].gamepad?.length) ? t("controls.a-gamepad") : "",
+    controls.some(({ touch }) => touch) ? t("controls.by-touch") : "",
   ].filter(Boolean);
-  return others.length > 0 ? `Or use ${new Intl.ListFormat("en-GB", { type: "disjunction" }).format(others)}.` : "";
+  return others.length > 0 ? t("controls.others", { devices: listOf(others, "disjunction") }) : "";
 }
 
 /** Lists the entries of each player at this machine. */
@@ -98,16 +98,16 @@ function render() {
   /** @type {{name?: string, seat?: number, list: [string[], string][]}[]} */
   const people = helps();
   const note = lastUsed === "keys" && people.length === 1 && otherDevices();
-  const rebind = lastUsed !== "touch" && canRebind();
+  const rebind = Boolean(state.about?.controls.length) && (lastUsed !== "touch" || people.length > 1);
   for (const element of all(".controls")) {
     element.classList.toggle("shared", people.length > 1);
     redraw(element, [people, note, rebind], () => [
       ...people.flatMap(({ name, seat, list }) => {
         const controls = list.map(([keys, effect]) => h("span", { class: "control" }, ...keys.map((key) => h("kbd", {}, key)), effect));
-        return name ? [h("div", { role: "group", "aria-label": `Controls of ${name}` }, h("bdi", { class: "speaker", "--seat": seatColor(seat) }, name), ...controls)] : controls;
+        return name ? [h("div", { role: "group", "aria-label": t("controls.of", { name }) }, h("bdi", { class: "speaker", "--seat": seatColor(seat) }, name), ...controls)] : controls;
       }),
       note && h("small", {}, note),
-      rebind && h("button", { class: "link", "data-key": "keys", onclick: openKeys }, "Change keys"),
+      rebind && h("button", { class: "link", "data-key": "keys", onclick: openKeys }, t("controls.change")),
     ]);
   }
 }

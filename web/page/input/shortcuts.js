@@ -10,9 +10,9 @@ const buttons = { escape: ["open-menu"], p: ["resume", "pause"], enter: ["resume
 function shortcut(event) {
   // In a layout with other letters, a key goes by its place.
   const key = (/^[a-z]+$/i.test(event.key ?? "?") ? event.key : (event.code ?? "").replace("Key", "")).toLowerCase();
-  const users = `input:not([type=range]), select, dialog${key === "enter" ? ", button, summary" : ""}`;
+  const users = `input:not([type=range]), select${key === "enter" ? ", button, summary" : ""}`;
   const inField = event.target instanceof Element && event.target.closest(users);
-  const typing = state.typing && !event.isComposing && !document.querySelector("dialog[open]") ? key !== "escape" : inField;
+  const typing = document.querySelector("dialog[open]") || (state.typing && !event.isComposing ? key !== "escape" : inField);
   // Resume shows only while the game stands still, and has no use for Enter.
   const gamesOwn = currentScreen() === "match" && key !== "enter" && isBound(event.code);
   const modified = event.ctrlKey || event.metaKey || event.altKey;

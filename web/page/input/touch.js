@@ -91,6 +91,8 @@ export function setUpTouch() {
     fingers.delete(pointerId);
     report();
   };
+  // Cancelling the pointer's event is not enough: on an iPhone, a thumb at the edge would swipe Back.
+  layer.addEventListener("touchstart", (event) => event.cancelable && event.preventDefault(), { passive: false });
   layer.addEventListener("touchcancel", ({ touches }) => touches.length === 0 && releaseAll());
   addEventListener("blur", releaseAll);
   document.addEventListener("visibilitychange", releaseAll);

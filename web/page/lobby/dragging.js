@@ -2,12 +2,13 @@
 /** @import {Point, Table} from "../types.js" */
 import { all, byId, setText } from "../base/dom.js";
 import { me, state, subscribe } from "../base/store.js";
+import { t } from "../base/words.js";
 import { trySend } from "../room/room.js";
 
 /** @type {Record<string, Point>} */
 const arrows = { ArrowLeft: { x: -1, y: 0 }, ArrowRight: { x: 1, y: 0 }, ArrowUp: { x: 0, y: -1 }, ArrowDown: { x: 0, y: 1 } };
 
-const restingHint = "Drag the pieces. Whatever lies here when everyone is ready is what you play.";
+const restingHint = t("table.resting");
 
 /**
  * @typedef {object} Drag
@@ -57,7 +58,7 @@ export function setUpDragging(surface, table) {
     drag = { piece: piece.id, element, at: piece, grip: { x: from.x - piece.x, y: from.y - piece.y }, pointer: event?.pointerId };
     surface.classList.add("dragging");
     if (event) surface.setPointerCapture(event.pointerId);
-    hint(event ? "Keep clear of the marked zones." : "Move it with the arrow keys, finely with Shift. Enter puts it down.");
+    hint(event ? t("table.zones") : t("table.moving"));
   }
 
   /** @param {Point} to */

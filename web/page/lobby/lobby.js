@@ -3,6 +3,7 @@
 import { byId, h, setPressed, setText, show } from "../base/dom.js";
 import { toast } from "../base/popups.js";
 import { currentScreen, me, players, state, subscribe, update } from "../base/store.js";
+import { t } from "../base/words.js";
 import { drawRoster } from "../parts/roster.js";
 import { running } from "../program/program.js";
 import { send, takeSeat } from "../room/room.js";
@@ -24,15 +25,15 @@ function buildSetting({ label, options }, index) {
 
 /** @param {View} view */
 function waitingText(view) {
-  if (!view.online) return "The server is out of reach, so nobody new can get in. Reconnecting…";
+  if (!view.online) return t("lobby.offline");
   const missing = players().some((player) => player.computer) ? 0 : strangersWanted();
-  if (missing) return `Looking for ${missing > 1 ? `${missing} more players` : "an opponent"}. You can invite a friend meanwhile.`;
+  if (missing) return t("lobby.looking", { n: missing });
   if (view.waiting) return view.waiting;
   const self = me();
-  if (self && self.seat >= 0 && !self.ready) return "The match starts when everyone is ready.";
+  if (self && self.seat >= 0 && !self.ready) return t("lobby.starts-when");
   const late = players().filter((player) => !player.ready);
-  if (late.length === 0) return "Starting…";
-  return `Waiting for ${late.length > 2 ? `${late.length} players` : late.map(({ name }) => name).join(" and ")}.`;
+  if (late.length === 0) return t("lobby.starting");
+  return late.length > 2 ? t("lobby.waiting-for-many", { n: late.length }) : t("lobby.waiting-for", { names: late.map(({ name }) => name) });
 }
 
 function render() {
@@ -45,8 +46,8 @@ function render() {
 
   drawRoster(byId("roster"), players());
   drawRoster(byId("spectators"), spectators);
-  setText(byId("spectators-note"), spectators.length ? `${spectators.length} watching` : "");
-  setText(byId("seats"), `${players().length} of ${about.maxPlayers}${view.public ? " · public" : ""}${view.locked ? " · locked" : ""}`);
+  setText(byId("spectators-note"), spectators.length ? t("lobby.watching", { n: spectators.length }) : "");
+  setText(byId("seats"), [t("rooms.count", { some: players().length, all: about.maxPlayers }), view.public && t("lobby.public"), view.locked && t("lobby.locked")].filter(Boolean).join(" · "));
   show(byId("add-computer"), self?.admin && about.computer && !full);
   show(byId("lock"), self?.admin && !view.reserved);
   show(byId("invite-card"), !view.reserved);
@@ -63,7 +64,7 @@ function render() {
   show(byId("ready"), seated);
   setPressed(byId("ready"), Boolean(self?.ready));
   show(byId("sit"), !seated);
-  setText(byId("sit"), full ? "Take the next free seat" : "Take a seat");
+  setText(byId("sit"), full ? t("lobby.sit-next") : t("lobby.sit"));
   show(byId("last-result"), view.outcome);
 }
 
@@ -71,7 +72,7 @@ export function setUpLobby() {
   subscribe(render);
   byId("ready").onclick = () => send({ do: me()?.ready ? "unready" : "ready" });
   byId("sit").onclick = () => {
-    if (isFull()) toast("You get a seat as soon as one is free.");
+    if (isFull()) toast(t("lobby.seat-soon"));
     takeSeat();
   };
   byId("last-result").onclick = () => send({ do: "results" });

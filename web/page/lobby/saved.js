@@ -3,6 +3,7 @@
 import { byId, clock, h, redraw, setText, show } from "../base/dom.js";
 import { saved, session } from "../base/storage.js";
 import { currentScreen, me, players, state, subscribe } from "../base/store.js";
+import { t } from "../base/words.js";
 import { badge } from "../parts/roster.js";
 import { send, trySend } from "../room/room.js";
 
@@ -31,9 +32,9 @@ function row(name, seat) {
   const offered = (me()?.seat ?? -1) >= 0 && taker !== me();
   return h("li", {}, badge(seat),
     h("span", { class: "who" },
-      h("span", { class: "who-line" }, h("bdi", {}, name ? `${name}'s seat` : "A new seat")),
-      h("small", {}, taker ? h("bdi", {}, `${taker.name} takes it`) : "Free")),
-    offered && h("button", { class: "small", "data-key": `seat ${seat}`, "aria-label": `Take seat ${seat + 1}`, onclick: () => send({ do: "takeSeat", value: seat }) }, "Take"));
+      h("span", { class: "who-line" }, h("bdi", {}, name ? t("saves.seat-of", { name }) : t("saves.new-seat"))),
+      h("small", {}, taker ? h("bdi", {}, t("saves.taken", { name: taker.name })) : t("saves.free"))),
+    offered && h("button", { class: "small", "data-key": `seat ${seat}`, "aria-label": t("saves.take-seat", { number: seat + 1 }), onclick: () => send({ do: "takeSeat", value: seat }) }, t("saves.take")));
 }
 
 /** @param {View} view */
@@ -47,7 +48,7 @@ function render({ saved: match, canSave, match: running, room }) {
     met = room;
     claimOldSeat(match);
   }
-  setText(byId("saved-time"), `After ${clock(match.frame / (state.about?.tickRate ?? 1))}`);
+  setText(byId("saved-time"), t("page.after", { time: clock(match.frame / (state.about?.tickRate ?? 1)) }));
   redraw(byId("saved-seats"), [match, seat, players().map((player) => [player.name, player.seat])], () => match.names.map(row));
 }
 

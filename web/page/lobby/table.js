@@ -2,6 +2,7 @@
 /** @import {Piece, Point, Table, View} from "../types.js" */
 import { byId, h, picture, redraw, setPressed, setText, show } from "../base/dom.js";
 import { currentScreen, member, seatColor, state, subscribe } from "../base/store.js";
+import { t } from "../base/words.js";
 import { running } from "../program/program.js";
 import { setUpDragging } from "./dragging.js";
 
@@ -48,14 +49,14 @@ function drawPiece(element, piece, table, view) {
   const kind = table.kinds?.[piece.kind];
   const holder = member(piece.holder);
   const theirs = holder && holder.id !== view.me;
-  const label = kind?.label ?? "Face-down surprise";
+  const label = kind?.label ?? t("table.face-down");
   redraw(element, [piece.kind, theirs && holder.name], () => [
     kind ? picture(kind) : h("span", { class: "face-down" }, "?"),
     theirs && h("bdi", { class: "tag" }, holder.name),
   ]);
   place(element, table, piece, kind?.radius ?? table.width / 36);
   element.title = label;
-  element.setAttribute("aria-label", theirs ? `${label}, held by ${holder.name}` : label);
+  element.setAttribute("aria-label", theirs ? t("table.held-by", { piece: label, name: holder.name }) : label);
   setPressed(element, piece.id === view.dragging);
   element.classList.toggle("held", Boolean(holder));
   element.style.setProperty("--seat", seatColor(holder?.seat));
@@ -67,7 +68,7 @@ function draw(table, view) {
   // Of the deck only the top piece can be seen or taken.
   const deck = view.pieces.filter((p) => p.kind < 0 && !p.holder && p.x === table.deck.x && p.y === table.deck.y);
   const buried = deck.slice(0, -1);
-  setText(deckLabel, deck.length ? `${deck.length} left` : "");
+  setText(deckLabel, deck.length ? t("table.left", { n: deck.length }) : "");
 
   mirror(pieces, new Map(view.pieces.filter((p) => !buried.includes(p)).map((p) => [p.id, p])),
     (id) => h("button", { class: "piece", "data-piece": id, tabindex: -1 }),
@@ -91,7 +92,7 @@ export async function setUpTable() {
   show(byId("table-card"), true);
   surface.style.setProperty("--shape", String(table.width / table.height));
   for (const zone of table.reserved ?? []) {
-    surface.append(place(h("span", { class: "zone", title: `A piece can't go on ${zone.label}` }), table, zone, zone.radius));
+    surface.append(place(h("span", { class: "zone", title: t("table.reserved", { zone: zone.label }) }), table, zone, zone.radius));
   }
   surface.append(place(deckLabel, table, table.deck));
   let drawn = state.view;

@@ -1,7 +1,8 @@
 // Each player's own choices, such as a fleet under a budget of points.
 /** @import {Choice, Member, Option} from "../types.js" */
-import { byId, h, icon, picture, plural, redraw, show } from "../base/dom.js";
+import { byId, h, icon, picture, redraw, show } from "../base/dom.js";
 import { currentScreen, locals, state, subscribe, update } from "../base/store.js";
+import { t } from "../base/words.js";
 import { badge } from "../parts/roster.js";
 import { send } from "../room/room.js";
 import { focusGame } from "./match.js";
@@ -28,7 +29,7 @@ const adding = (choice, picks, option) => (picks.length === 1 && !fits(choice, [
 /** @param {Option} option */
 function strengths({ stats }) {
   return stats && h("span", { class: "stats" }, ...stats.map(({ label, rating }) =>
-    h("span", { class: "stat" }, label, h("i", { role: "img", "aria-label": `${rating} of 5`, "--rating": rating }))));
+    h("span", { class: "stat" }, label, h("i", { role: "img", "aria-label": t("choices.rating", { rating }), "--rating": rating }))));
 }
 
 /** @param {Choice} choice @param {number} index @param {number[]} picks @param {boolean} seated */
@@ -40,7 +41,7 @@ function card(choice, index, picks, seated) {
 
   const slots = picks.map((pick, at) => {
     const option = choice.options[pick];
-    const label = `Remove ${option.label}`;
+    const label = t("page.remove", { name: option.label });
     return h("button", { class: "slot", "data-key": `${index} slot ${at}`, "aria-label": label, title: label, onclick: () => choose(picks.filter((_, i) => i !== at)) },
       picture(option), icon("close"));
   });
@@ -52,7 +53,7 @@ function card(choice, index, picks, seated) {
     const button = h("button", {
       "data-key": `${index} option ${i}`,
       "aria-describedby": about,
-      ...(several ? { "aria-label": `Add ${option.label}` } : { "aria-pressed": picks[0] === i }),
+      ...(several ? { "aria-label": t("choices.add", { name: option.label }) } : { "aria-pressed": picks[0] === i }),
       disabled: !seated,
       onclick: () => choose(next),
     }, option.label);
@@ -60,24 +61,24 @@ function card(choice, index, picks, seated) {
       picture(option),
       button,
       h("span", { id: about },
-        choice.budget > 0 && h("span", { class: "cost" }, plural(option.cost, "pt")),
+        choice.budget > 0 && h("span", { class: "cost" }, t("choices.cost", { n: option.cost })),
         option.description && h("small", {}, option.description),
         strengths(option)));
   });
 
-  return h("div", { class: "card" },
+  return h("div", { class: "card", "data-key": `choice ${index}` },
     h("div", { class: "card-head" },
       h("h2", {}, choice.label),
-      seated && choice.budget > 0 && h("span", { class: "muted" }, `${spent} of ${choice.budget} points`)),
+      seated && choice.budget > 0 && h("span", { class: "muted" }, t("choices.spent", { spent, budget: choice.budget }))),
     seated && several && h("div", { class: "slots" }, ...slots, ...free),
-    seated && choice.budget > 0 && h("progress", { value: spent, max: choice.budget, "aria-label": "Points spent" }),
+    seated && choice.budget > 0 && h("progress", { value: spent, max: choice.budget, "aria-label": t("choices.spent-label") }),
     choice.description && h("p", { class: "note" }, choice.description),
     h("div", { class: "options" }, ...options));
 }
 
 /** @param {Member[]} people */
 function choosers(people) {
-  return h("div", { class: "card choosers", role: "group", "aria-label": "Whose choices" }, ...people.map(({ local = 0, name, seat }) => {
+  return h("div", { class: "card choosers", "data-key": "choosers", role: "group", "aria-label": t("choices.whose") }, ...people.map(({ local = 0, name, seat }) => {
     const onclick = () => {
       chooser = local;
       update();

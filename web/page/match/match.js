@@ -1,5 +1,6 @@
 // What lies over the canvas during a match: the pause, and hints about the controls.
 import { byId, setText, show } from "../base/dom.js";
+import { guard } from "../base/popups.js";
 import { currentScreen, me, state, subscribe, update } from "../base/store.js";
 import { usesTouch } from "../input/controls.js";
 import { send } from "../room/room.js";
@@ -15,13 +16,17 @@ export function focusGame() {
   if (currentScreen() === "match") stage.focus({ preventScroll: true });
 }
 
+/** The countdown before play can be stopped too. */
+export const canPause = () => (me()?.seat ?? -1) >= 0 && (state.view?.phase === "playing" || Boolean(state.view?.pause?.starting));
+
 function render() {
   const { view } = state;
   if (!view || currentScreen() !== "match") return;
   const seated = (me()?.seat ?? -1) >= 0;
   const playing = view.phase === "playing";
 
-  show(byId("pause"), seated && playing);
+  show(byId("pause"), canPause());
+  if (view.pause && byId("paused").hidden) guard(byId("paused"));
   show(byId("focus-hint"), seated && playing && !document.hasFocus() && !usesTouch());
   show(byId("paused"), view.pause);
   if (view.pause) {
@@ -38,7 +43,7 @@ function render() {
 }
 
 function togglePause() {
-  if (state.view?.phase === "playing") send({ do: "pause" });
+  if (canPause()) send({ do: "pause" });
   else if (state.view?.pause?.canResume) send({ do: "resume" });
   focusGame();
 }

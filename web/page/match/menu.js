@@ -3,10 +3,11 @@
 import { byId, setPressed, show } from "../base/dom.js";
 import { closeDialogs, confirmThen } from "../base/popups.js";
 import { currentScreen, me, players, state, subscribe } from "../base/store.js";
+import { t } from "../base/words.js";
 import { copyInvite } from "../parts/invite.js";
 import { drawRoster } from "../parts/roster.js";
 import { send } from "../room/room.js";
-import { focusGame } from "./match.js";
+import { canPause, focusGame } from "./match.js";
 
 const menu = byId("menu", HTMLDialogElement);
 
@@ -28,7 +29,7 @@ function render(view) {
 
 export function openMenu() {
   if (!state.view) return;
-  paused = onlyPerson() && state.view.phase === "playing" && send({ do: "pause" });
+  paused = onlyPerson() && canPause() && send({ do: "pause" });
   render(state.view);
   menu.showModal();
 }
@@ -53,5 +54,5 @@ export function setUpMenu() {
   item("stop", () => send({ do: "stop", value: me()?.wantsStop ? 0 : 1 }));
   item("menu-copy", copyInvite);
   item("resync", () => send({ do: "resync" }));
-  byId("abort").onclick = () => confirmThen(onlyPerson() ? "Stop the match?" : "Aborting concedes the match: you lose it by forfeit.", "Abort", () => send({ do: "abort" }));
+  byId("abort").onclick = () => confirmThen(onlyPerson() ? t("menu.abort-alone") : t("menu.abort-concedes"), t("menu.abort-yes"), () => send({ do: "abort" }));
 }

@@ -1,7 +1,8 @@
 // The network panel: plots, the status, and dials that make the network worse.
 /** @import {Status} from "../types.js" */
-import { byId, h, plural, redraw, setText, show, svg } from "../base/dom.js";
+import { byId, h, redraw, setText, show, svg } from "../base/dom.js";
 import { currentScreen, state, subscribe, update } from "../base/store.js";
+import { t } from "../base/words.js";
 import { badge, describeLink } from "../parts/roster.js";
 import { send } from "../room/room.js";
 import { focusGame } from "./match.js";
@@ -23,7 +24,7 @@ class Plot {
   #area = svg("polygon", {});
 
   /**
-   * @param {string} label @param {string} unit @param {number} digits
+   * @param {string} label @param {(value: string) => string} unit @param {number} digits
    * @param {number} top the least that the plot's height stands for
    * @param {(now: Status, before: Status) => number} measure
    */
@@ -42,16 +43,18 @@ class Plot {
     const points = this.values.map((value, i) => `${first + i},${(31 - (29 * value) / top).toFixed(1)}`).join(" ");
     this.#line.setAttribute("points", points);
     this.#area.setAttribute("points", `${first},32 ${points} ${samples - 1},32`);
-    setText(this.#reading, `${(this.values.at(-1) ?? 0).toFixed(this.digits)}${this.unit}`);
+    setText(this.#reading, this.unit((this.values.at(-1) ?? 0).toFixed(this.digits)));
   }
 }
 
+const ms = (/** @type {string} */ n) => t("page.ms", { n });
+
 const plots = [
-  new Plot("Round trip", " ms", 0, 100, ({ peers }) => Math.max(0, ...peers.map((peer) => peer.rttMs))),
-  new Plot("Loss", "%", 0, 10, ({ peers }) => 100 * Math.max(0, ...peers.map((peer) => peer.loss))),
-  new Plot("Rollback depth", "", 1, 8, (now, before) =>
+  new Plot(t("network.round-trip"), ms, 0, 100, ({ peers }) => Math.max(0, ...peers.map((peer) => peer.rttMs))),
+  new Plot(t("network.loss"), (n) => `${n}%`, 0, 10, ({ peers }) => 100 * Math.max(0, ...peers.map((peer) => peer.loss))),
+  new Plot(t("network.depth"), String, 1, 8, (now, before) =>
     now.rollbacks > before.rollbacks ? (now.rollbackFrames - before.rollbackFrames) / (now.rollbacks - before.rollbacks) : 0),
-  new Plot("Frame time", " ms", 2, 2, () => state.program?.frameTime() ?? 0),
+  new Plot(t("network.frame-time"), ms, 2, 2, () => state.program?.frameTime() ?? 0),
 ];
 
 /** @type {Status | null} */
@@ -77,12 +80,12 @@ function render() {
   redraw(byId("peers"), peers, () => peers.map(([seat, name, link]) =>
     h("li", {}, badge(seat), h("bdi", { class: "who" }, name), h("span", { class: "figure" }, link))));
   const counters = Object.entries({
-    Frame: status.frame, Confirmed: status.confirmed, Rollbacks: status.rollbacks, Stalls: status.stalls,
-    Delay: status.inputDelay, Desyncs: status.desyncs, Resyncs: status.resyncs, Players: status.players,
+    [t("network.frame")]: status.frame, [t("network.confirmed")]: status.confirmed, [t("network.rollbacks")]: status.rollbacks, [t("network.stalls")]: status.stalls,
+    [t("network.delay")]: status.inputDelay, [t("network.desyncs")]: status.desyncs, [t("network.resyncs")]: status.resyncs, [t("lobby.players")]: status.players,
   });
   redraw(byId("counters"), counters, () => counters.map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", { class: "figure" }, String(value)))));
   if (panel.querySelector("details")?.open) setText(byId("raw-status"), JSON.stringify(status, null, 1));
-  setText(byId("lag-value"), `${lag.value} ms`);
+  setText(byId("lag-value"), ms(lag.value));
   setText(byId("loss-value"), `${loss.value}%`);
   if (delay.value !== String(view.fixedDelay)) delay.value = String(view.fixedDelay);
   show(byId("corrupt"), view.phase === "playing" && status.seat >= 0 && status.peers.some((peer) => peer.seat >= 0));
@@ -102,7 +105,7 @@ function toggle(open) {
 export function setUpNetwork() {
   subscribe(render);
   byId("plots").append(...plots.map((plot) => plot.element));
-  for (let frames = 0; frames <= maxDelay; frames++) delay.append(h("option", { value: frames }, plural(frames, "frame")));
+  for (let frames = 0; frames <= maxDelay; frames++) delay.append(h("option", { value: frames }, t("network.frames", { n: frames })));
 
   byId("open-network").onclick = () => toggle(Boolean(panel.hidden));
   byId("close-network").onclick = () => toggle(false);

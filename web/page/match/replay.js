@@ -4,6 +4,7 @@ import { stepTo } from "../base/address.js";
 import { byId, clock, h, redraw, setIcon, setText, show } from "../base/dom.js";
 import { copy, toast } from "../base/popups.js";
 import { query, serverURL, state, subscribe, update } from "../base/store.js";
+import { t } from "../base/words.js";
 import { badge } from "../parts/roster.js";
 import { replayLink } from "../parts/ruling.js";
 import { running } from "../program/program.js";
@@ -23,16 +24,16 @@ function refresh() {
 /** @param {Blob} file @param {string} [link] the server's name for it */
 async function open(file, link) {
   const program = await running;
-  let text = "That file is too large to be a replay. Choose one that the game saved.";
+  let text = t("replay.too-large");
   if (file.size <= maxBytes) {
     const isReplay = (await file.slice(0, 4).text().catch(() => "")) === "HSRP"; // A film chosen by mistake is not read whole.
     const data = await (isReplay ? file : file.slice(0, 4)).arrayBuffer().catch(() => null);
-    text = data ? program.watch(new Uint8Array(data)) : "That file could not be read. Choose it again.";
+    text = data ? program.watch(new Uint8Array(data)) : t("replay.unreadable");
   }
   if (text) return refuse(text);
   speed.value = "1";
   show(byId("share-replay"), link);
-  byId("share-replay").onclick = async () => link && toast((await copy(replayLink(link))) ? "The link is copied." : replayLink(link));
+  byId("share-replay").onclick = async () => link && toast((await copy(replayLink(link))) ? t("replay.copied") : replayLink(link));
   update({ entering: false });
   stepTo("");
   refresh();
@@ -50,7 +51,7 @@ async function openLink(link) {
   await running;
   if (!state.entering) return; // The player has cancelled.
   if (file) open(file, name);
-  else refuse(response?.status === 404 ? "There is no such replay. Replays are kept only for a while." : "The server did not give the replay. Reload to try again.");
+  else refuse(response?.status === 404 ? t("replay.gone") : t("replay.withheld"));
 }
 
 function toggle() {
@@ -65,9 +66,9 @@ function toggle() {
 /** Says what the recording lacks. @param {Playback} playback @param {number} tickRate */
 function remark({ first, frame, frames, truncated }, tickRate) {
   const noteSeconds = 5;
-  if (truncated) return "This file was cut short. It plays up to the cut.";
-  if (frame >= frames) return "The recording ends here, before the match was played out.";
-  if (first > 0 && frame < first + noteSeconds * tickRate) return `This recording starts at ${clock(first / tickRate)}, when its player came in.`;
+  if (truncated) return t("replay.cut");
+  if (frame >= frames) return t("replay.ends");
+  if (first > 0 && frame < first + noteSeconds * tickRate) return t("replay.starts", { time: clock(first / tickRate) });
   return "";
 }
 
@@ -77,7 +78,7 @@ function render() {
   const { frame, frames, paused } = playback;
   const still = paused || frame >= frames;
   const time = `${clock(frame / about.tickRate)} / ${clock(frames / about.tickRate)}`;
-  byId("replay-toggle").setAttribute("aria-label", still ? "Play" : "Pause");
+  byId("replay-toggle").setAttribute("aria-label", still ? t("replay.play") : t("bar.pause"));
   setIcon(byId("replay-toggle"), still ? "play" : "pause");
   seek.min = String(playback.first);
   seek.max = String(frames);

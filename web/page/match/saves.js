@@ -2,6 +2,7 @@
 import { all, byId, h, show } from "../base/dom.js";
 import { closeDialogs, toast } from "../base/popups.js";
 import { state, subscribe } from "../base/store.js";
+import { t } from "../base/words.js";
 import { keepSave } from "../program/saves.js";
 import { keptReplay } from "../room/last-match.js";
 
@@ -16,7 +17,7 @@ function render() {
 
 /** @param {Uint8Array<ArrayBuffer> | string | null | undefined} data or its URL @param {string} ending */
 function save(data, ending) {
-  if (!data) return toast("There is nothing to save yet.", "problem");
+  if (!data) return toast(t("saves.nothing"), "problem");
   const game = (state.about?.id ?? "").split("/")[0].replace(/[^\w-]+/g, "-");
   const now = new Date();
   const local = new Date(now.getTime() - 60_000 * now.getTimezoneOffset());
@@ -27,14 +28,14 @@ function save(data, ending) {
 
 async function saveMatch() {
   const data = state.program?.save();
-  if (!data) return toast("There is nothing to save yet.", "problem");
+  if (!data) return toast(t("saves.nothing"), "problem");
   closeDialogs();
   try {
     await keepSave(data);
-    toast("The match is saved in this browser. Continue it from the first screen.");
+    toast(t("saves.kept"));
   } catch {
     save(data, ".save");
-    toast("This browser would not keep the match, so it is saved as a file.", "problem");
+    toast(t("saves.as-file"), "problem");
   }
 }
 

@@ -9,6 +9,9 @@ const outputs = new Map();
 
 function govern() {
   const on = showsGame() && !document.hidden;
+  // Otherwise an iPhone's silent switch mutes the game. That type stops the player's own music, so it lasts only while the game is heard.
+  const type = on && !state.muted && outputs.size > 0 ? "playback" : "auto";
+  if (navigator.audioSession && navigator.audioSession.type !== type) navigator.audioSession.type = type;
   for (const [context, { gain }] of outputs) {
     // Loudness is heard on a curve.
     gain.value = on && !state.muted ? state.volume ** 2 : 0;

@@ -1,10 +1,12 @@
 // Chat and the room's notices. The lobby has them in a card, and a match in a
 // drawer. Lines that arrive while neither is in sight appear as toasts.
 /** @import {View} from "../types.js" */
-import { all, byId, h, onSubmit, show } from "../base/dom.js";
+import { all, byId, h, onSubmit, setText, show } from "../base/dom.js";
 import { clearToasts, toast } from "../base/popups.js";
 import { currentScreen, member, onOwnScreen, seatColor, state, subscribe } from "../base/store.js";
+import { isolated, t } from "../base/words.js";
 import { send } from "../room/room.js";
+import { offerToMute } from "./roster.js";
 
 /** As many as the room keeps: see netcode/internal/room/chat. */
 const keptLines = 100;
@@ -13,10 +15,15 @@ const log = byId("log");
 const line = byId("line", HTMLInputElement);
 const drawer = byId("drawer");
 const opener = byId("open-drawer");
-const trimmed = h("p", { class: "note" }, `Only the last ${keptLines} messages are kept.`);
+const trimmed = h("p", { class: "note" }, t("chat.trimmed", { kept: keptLines }));
 
 /** The numbers of the latest line and notice, or null outside a room. @type {{chat: number, notice: number} | null} */
 let seen = null;
+
+/** The log keeps to its end until the player scrolls up. */
+let following = true;
+
+const follow = () => following && (log.scrollTop = log.scrollHeight);
 
 function logInSight() {
   const box = log.getBoundingClientRect();
@@ -29,13 +36,20 @@ function trim(view) {
   if (view.chat.length >= keptLines) log.prepend(trimmed);
 }
 
+/** A press on the name offers to mute its owner, who may have left the roster. @param {View["chat"][0]} said */
+function drawLine({ number, member: id, name, text }) {
+  const onclick = () => id !== state.view?.me && offerToMute(id, name);
+  return h("p", { class: "said", "data-number": number }, h("bdi", { class: "speaker", "--seat": seatColor(member(id)?.seat), onclick }, name), " ", h("bdi", {}, text));
+}
+
 function render() {
   const { view } = state;
   const screen = onOwnScreen() && view ? "match" : currentScreen();
   const home = screen === "lobby" ? byId("chat-card") : drawer;
   if (byId("chat").parentElement !== home) {
     home.append(byId("chat"));
-    log.scrollTop = log.scrollHeight;
+    following = true;
+    follow();
   }
   if (screen !== "match" && screen !== "results" && !drawer.hidden) toggleChat(false);
   if (!view) {
@@ -44,26 +58,28 @@ function render() {
     return;
   }
 
+  show(byId("say"), !view.noChat);
+  setText(byId("unsent"), view.unsent ? t("chat.unsent", { n: view.unsent }) : "");
+  for (const said of all(".said", log)) show(said, view.chat.some(({ number }) => String(number) === said.dataset.number)); // Not if muted.
+
   const last = seen ?? { chat: -1, notice: -1 };
   const notices = view.notices.filter(({ number }) => number > last.notice);
   const chat = view.chat.filter(({ number }) => number > last.chat);
   if (notices.length || chat.length) {
-    const following = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
     for (const { text } of notices) {
       // People who are building fleets would otherwise push the chat out of sight.
       all(".notice", log).find((old) => old.textContent === text)?.remove();
       log.append(h("p", { class: "notice" }, text));
     }
-    log.append(
-      ...chat.map(({ member: id, name, text }) =>
-        h("p", { class: "said" }, h("bdi", { class: "speaker", "--seat": seatColor(member(id)?.seat) }, name), " ", h("bdi", {}, text))),
-    );
+    log.append(...chat.map(drawLine));
     trim(view);
-    if (following || chat.some((said) => said.member === view.me)) log.scrollTop = log.scrollHeight;
+    following ||= chat.some((said) => said.member === view.me);
+    follow();
+    const news = chat.filter(({ old }) => !old);
     if (seen && !logInSight()) {
       for (const { text } of notices) toast(text);
-      for (const { name, text } of chat) toast(`${name}: ${text}`);
-      if (chat.length) opener.classList.add("unread");
+      for (const { name, text } of news) toast(`${isolated(name)}: ${isolated(text)}`);
+      if (news.length) opener.classList.add("unread");
     }
   }
   seen = { chat: chat.at(-1)?.number ?? last.chat, notice: notices.at(-1)?.number ?? last.notice };
@@ -76,7 +92,8 @@ function toggleChat(open) {
   if (open) {
     clearToasts();
     byId("chat").scrollIntoView({ block: "nearest" });
-    log.scrollTop = log.scrollHeight;
+    following = true;
+    follow();
     line.focus();
   } else if (currentScreen() === "match" || onOwnScreen()) {
     byId(onOwnScreen() ? "own" : "match").focus();
@@ -85,6 +102,13 @@ function toggleChat(open) {
 
 export function setUpChat() {
   subscribe(render);
+  // A change of size makes scroll events too, and those say nothing of the player.
+  let height = 0;
+  log.onscroll = () => log.clientHeight === height && (following = log.scrollHeight - log.scrollTop - height < 40);
+  new ResizeObserver(() => {
+    height = log.clientHeight;
+    follow();
+  }).observe(log);
   opener.onclick = () => toggleChat(Boolean(drawer.hidden));
   new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && opener.classList.remove("unread")).observe(line);
   drawer.onkeydown = (event) => {

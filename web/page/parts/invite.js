@@ -2,6 +2,7 @@
 import { all, byId, imageURL, setIcon, setText, show } from "../base/dom.js";
 import { copy, toast } from "../base/popups.js";
 import { boot, pageURL, query, state, subscribe } from "../base/store.js";
+import { t } from "../base/words.js";
 import { qrCode } from "./qr.js";
 
 /** @param {string} url */
@@ -11,8 +12,8 @@ const isLocal = (url) => /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$
 export function publicPage() {
   if (boot.publicURL) return { base: boot.publicURL, note: "" };
   if (!isLocal(pageURL)) return { base: pageURL, note: "" };
-  if (boot.lanURL) return { base: boot.lanURL, note: "This is your LAN address, for friends on the same network." };
-  return { base: pageURL, note: "Only this computer can open this address. For friends, serve the game at one that they can reach." };
+  if (boot.lanURL) return { base: boot.lanURL, note: t("invite.lan") };
+  return { base: pageURL, note: t("invite.local") };
 }
 
 /** A host page may have invites lead to its own site, and to no other. */
@@ -32,18 +33,18 @@ export const inviteLink = () => `${base}#${state.view?.room ?? ""}`;
 
 export async function copyInvite() {
   if (await copy(inviteLink())) {
-    toast("The invite is copied.");
+    toast(t("invite.copied"));
     setIcon(byId("copy"), "check");
     setTimeout(() => setIcon(byId("copy"), "copy"), 1500);
   } else {
     byId("invite", HTMLInputElement).select();
-    toast(`This browser won't copy it for you. The room's code is ${state.view?.room}.`, "problem");
+    toast(t("invite.not-copied", { code: state.view?.room ?? "" }), "problem");
   }
 }
 
 async function share() {
   try {
-    await navigator.share({ title: `Play ${state.about?.title} with me`, url: inviteLink() });
+    await navigator.share({ title: t("invite.play-with-me", { title: state.about?.title ?? "" }), url: inviteLink() });
   } catch (error) {
     if (!(error instanceof DOMException && error.name === "AbortError")) copyInvite();
   }
@@ -51,7 +52,7 @@ async function share() {
 
 function openQR() {
   const picture = qrCode(inviteLink());
-  if (!picture) return toast("This link is too long for a QR code. Copy it instead.", "problem");
+  if (!picture) return toast(t("invite.too-long"), "problem");
   byId("qr-image", HTMLImageElement).src = imageURL(picture);
   setText(byId("qr-code"), state.view?.room ?? "");
   byId("qr", HTMLDialogElement).showModal();
@@ -65,12 +66,12 @@ function setUpSnippet() {
   setText(byId("embed-note"), site.note);
   for (const opener of all(".open-embed")) {
     opener.onclick = () => {
-      setText(button, "Copy snippet");
+      setText(button, t("embed.copy"));
       byId("embed", HTMLDialogElement).showModal();
     };
   }
   button.onclick = async () => {
-    if (await copy(snippet.value)) setText(button, "Copied");
+    if (await copy(snippet.value)) setText(button, t("embed.copied"));
     else snippet.select();
   };
 }

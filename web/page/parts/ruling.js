@@ -1,5 +1,6 @@
 // What follows from a verified match: a link to its replay, and a change of rating.
 import { h } from "../base/dom.js";
+import { t } from "../base/words.js";
 import { publicPage } from "./invite.js";
 
 /** @param {string} replay the server's name for it */
@@ -10,7 +11,7 @@ export function replayLink(replay) {
 }
 
 /** @param {string} [replay] */
-export const replayAnchor = (replay) => replay && h("a", { class: "link", href: replayLink(replay), target: "_blank" }, "Watch");
+export const replayAnchor = (replay) => replay && h("a", { class: "link", href: replayLink(replay), target: "_blank" }, t("rooms.watch"));
 
 /** @param {number} change */
 export const signed = (change) => new Intl.NumberFormat("en", { signDisplay: "always" }).format(change);

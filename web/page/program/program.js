@@ -1,7 +1,9 @@
 // Downloads and starts the Go program, and keeps it running.
 /** @import {Errand, Program} from "../types.js" */
 import { h } from "../base/dom.js";
+import { toast } from "../base/popups.js";
 import { boot, state, subscribe, update } from "../base/store.js";
+import { language, t, translated } from "../base/words.js";
 import { loadRecords, storeRecord } from "./records.js";
 import { think, thinkWith } from "./thinking.js";
 
@@ -26,18 +28,21 @@ export async function startProgram(adoptCanvas, onChange, onRequest) {
   window.hindsightPage = {
     attach(program) {
       if (program.version !== bridgeVersion) {
-        return fail("load-failed", "The game and its page come from different releases of Hindsight. " +
-          "Its author should update Hindsight in the game's go.mod, and build it with the hindsight command of that release.");
+        return fail("load-failed", t("failure.releases"));
       }
       adoptCanvas();
       queueMicrotask(() => {
-        update({ program, about: JSON.parse(program.about()) });
+        update({ program, about: JSON.parse(program.about(), inOwnLanguage) });
         attached(program);
       });
     },
-    refused: (text) => fail("load-failed", `The game has a mistake that its author must mend: ${text.replace(/\.?$/, ".")}`),
+    refused: (text) => fail("load-failed", t("failure.mistake", { detail: text.replace(/\.?$/, ".") })),
     changed: () => queueMicrotask(onChange),
     trouble: (trouble) => update({ trouble }),
+    remark: (text) => queueMicrotask(() => toast(text)),
+    language,
+    say: (key, args) => t(key, JSON.parse(args)),
+    translate: translated,
     typing: (typing) => update({ typing }),
     requested: (text) => queueMicrotask(() => onRequest(JSON.parse(text))),
     loadRecords,
@@ -58,13 +63,19 @@ export async function startProgram(adoptCanvas, onChange, onRequest) {
     run = () => go.run(instance);
   } catch (error) {
     fail("load-failed", typeof WebAssembly === "undefined"
-      ? "This browser has WebAssembly switched off. Switch it on, or use another browser."
-      : `The game could not be loaded (${error instanceof Error ? error.message : error}). Check your connection, and reload.`);
+      ? t("failure.no-wasm")
+      : t("failure.download", { detail: error instanceof Error ? error.message : String(error) }));
     return;
   }
   await run().catch(reportError);
   if (state.failure?.code === "load-failed") return;
-  fail("crashed", `${state.trouble || "The game stopped unexpectedly; the browser's console may say why."} Reload to carry on.`);
+  fail("crashed", `${state.trouble || t("failure.crashed")} ${t("failure.carry-on")}`);
+}
+
+/** Translates the texts among what the game says of itself. @param {string} field @param {unknown} value @returns {unknown} */
+function inOwnLanguage(field, value) {
+  if (field === "options" && Array.isArray(value)) return value.map((option) => inOwnLanguage("label", option));
+  return typeof value === "string" && ["title", "label", "description"].includes(field) ? translated(value) : value;
 }
 
 /** @param {string} code @param {string} text */
@@ -75,14 +86,14 @@ function fail(code, text) {
 /** @param {string} src */
 function loadScript(src) {
   return new Promise((resolve, reject) => {
-    document.head.append(h("script", { src, onload: resolve, onerror: () => reject(new Error("a script is missing")) }));
+    document.head.append(Object.assign(h("script", { src }), { onload: resolve, onerror: () => reject(new Error(src)) }));
   });
 }
 
 /** @param {string} url */
 async function download(url) {
   const response = await fetch(url);
-  if (!response.ok) throw new Error(`the server answered ${response.status}`);
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
   return response;
 }
 

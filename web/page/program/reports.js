@@ -2,6 +2,7 @@
 import { loggedIn } from "../base/login.js";
 import { toast } from "../base/popups.js";
 import { state, subscribe } from "../base/store.js";
+import { t } from "../base/words.js";
 import { loadRecords } from "./records.js";
 
 const retryMs = 15_000;
@@ -13,7 +14,7 @@ let owed = false;
 export function noteUnreported(unreported) {
   if (!unreported) return;
   owed = true;
-  toast("The server is out of reach, and has not had your result. It is kept, and sent when you are next here.", "problem");
+  toast(t("results.owed"), "problem");
   setTimeout(deliver, retryMs);
 }
 
@@ -22,7 +23,7 @@ async function deliver() {
   if (state.view || state.entering || !state.program || loadRecords("report").length === 0) return;
   try {
     await loggedIn(state.program.sendReports);
-    if (owed) toast("The server has your result now.");
+    if (owed) toast(t("results.delivered"));
     owed = false;
   } catch (problem) {
     if (/** @type {{code?: string}} */ (problem).code === "unreachable") setTimeout(deliver, retryMs);

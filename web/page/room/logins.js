@@ -1,8 +1,10 @@
 // Ends logins: at once in this browser, and on the server as soon as that can be reached.
 /** @import {Problem} from "../types.js" */
+import { toast } from "../base/popups.js";
 import { remember } from "../base/profile.js";
 import { secrets } from "../base/storage.js";
 import { me, serverURL, state, subscribe } from "../base/store.js";
+import { t } from "../base/words.js";
 import { running } from "../program/program.js";
 import { leave } from "./room.js";
 
@@ -29,9 +31,11 @@ async function revoke() {
 
 /** Forgets a login that has ended elsewhere. A room's own connection notices that by itself. */
 async function check() {
-  const token = state.account?.token;
+  const { token, name = "" } = state.account ?? {};
   if (!token || document.hidden || state.view || state.entering) return;
-  if ((await endedAfter("check", token)) && token === state.account?.token) remember({ account: null });
+  if (!(await endedAfter("check", token)) || token !== state.account?.token) return;
+  remember({ account: null });
+  toast(t("account.ended", { name }), "problem");
 }
 
 export async function logOut() {

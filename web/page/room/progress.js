@@ -3,6 +3,7 @@ import { byId, setText } from "../base/dom.js";
 import { loggedIn } from "../base/login.js";
 import { toast } from "../base/popups.js";
 import { currentScreen, state, subscribe } from "../base/store.js";
+import { dateOf, t } from "../base/words.js";
 import { running } from "../program/program.js";
 import { send } from "./room.js";
 
@@ -32,11 +33,11 @@ function render() {
   const { view } = state;
   if (!view || !["lobby", "results"].includes(currentScreen())) return;
   const unsent = view.progressUnsent && !view.online;
-  if (unsent && !toldUnsent) toast("The server is out of reach. Your progress is kept in this browser, and sent when it is back.");
+  if (unsent && !toldUnsent) toast(t("progress.unsent"));
   toldUnsent = unsent;
   if (!view.otherProgress || view.otherProgress === asked) return;
   asked = view.otherProgress;
-  setText(byId("other-progress-when"), new Date(asked).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }));
+  setText(byId("other-progress-text"), t("progress.explain", { date: dateOf(asked) }));
   dialog.showModal();
 }
 

@@ -2,6 +2,7 @@
 import { toast } from "../base/popups.js";
 import { session } from "../base/storage.js";
 import { boot, onWorkbench, state, subscribe, update } from "../base/store.js";
+import { t } from "../base/words.js";
 import { enter } from "./room.js";
 
 /** The room that this tab was in as the game was last rebuilt. @type {string | null} */
@@ -33,7 +34,7 @@ async function moveOn(old) {
   const answer = await fetch(`build?${new URLSearchParams({ old, opened })}`, { method: "POST" }).catch(() => null);
   const first = answer?.ok ? await answer.text() : opened;
   if (first !== opened) await enter({ room: first });
-  toast("The game has changed too much for the old room, so this is a new one.");
+  toast(t("page.rebuilt"));
 }
 
 export function setUpRebuilds() {

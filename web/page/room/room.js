@@ -7,6 +7,7 @@ import { device, remember } from "../base/profile.js";
 import { explain } from "../base/reach.js";
 import { saved, secrets } from "../base/storage.js";
 import { me, parse, query, serverURL, state, status, update } from "../base/store.js";
+import { t } from "../base/words.js";
 import { running } from "../program/program.js";
 import { noteUnreported } from "../program/reports.js";
 import { readSave } from "../program/saves.js";
@@ -28,7 +29,10 @@ let wanted = null;
 /** The latest view as JSON, or null while the server has not let the player in. @type {string | null} */
 let viewText = null;
 
-const spectateInAddress = !/^(0|false|no)$/i.test(query.get("spectate")?.trim() ?? "no");
+/** @param {string} value */
+const isOff = (value) => /^(0|false|no|off)$/i.test(value.trim());
+
+const spectateInAddress = !isOff(query.get("spectate") ?? "no");
 
 /** @param {Request} request @returns {Promise<void>} */
 export async function enter(request) {
@@ -50,7 +54,7 @@ export async function enter(request) {
     if (seat) holdSeat(seat);
     else dropSeat(true);
     if (problem) throw { code: "bad-code", text: problem };
-    if (request.continues && !save) throw { code: "bad-save", text: "That saved match has been removed from this browser." };
+    if (request.continues && !save) throw { code: "bad-save", text: t("saves.removed") };
 
     const spectate = request.spectate ?? seat?.spectate ?? spectateInAddress;
     const name = request.name ?? (seat?.name || state.name);
@@ -66,15 +70,16 @@ export async function enter(request) {
       device: device(),
       relayOnly: saved.get("relayOnly"),
       direct: secrets.get("direct"),
+      noChat: isOff(query.get("chat") ?? "yes"),
     }));
     if (wanted !== request) return;
     const { room } = status();
     // A site's room is known only now, and this browser may have a seat in it.
     if (state.member && room !== code && (await findSeat(room))) return enter({ room });
     wanted = { room, solo: request.solo };
-    holdSeat({ room, token, name, spectate, quick, continues });
+    holdSeat({ room, token, name, spectate, quick, continues, wait: seat?.wait });
     stepTo(room);
-    update({ quick });
+    update({ quick, wait: seat?.wait ?? "" });
     viewText = "";
     refreshView();
   } catch (error) {
@@ -89,7 +94,7 @@ function refuse(problem) {
   viewText = null;
   if (problem.code === "session-ended") remember({ account: null });
   if (problem.code === "replaced") dropSeat(false);
-  if (["no-room", "stale-token", "room-closed"].includes(problem.code)) dropSeat(true);
+  if (["no-room", "stale-token", "room-closed", "idle"].includes(problem.code)) dropSeat(true);
   update({ entering: false, view: null, status: null, problem });
 }
 
@@ -118,7 +123,7 @@ function followAddress() {
     if (room !== state.view?.room) enter({ room });
     return;
   }
-  if (state.view) toast(me()?.competes ? "Go forward to return to your match, or you forfeit it." : "Your place is kept for a while. Go forward to return to it.");
+  if (state.view) toast(me()?.competes ? t("match.go-forward") : t("lobby.kept"));
   vacateSeat();
   goHome(true);
 }

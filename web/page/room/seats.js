@@ -12,6 +12,7 @@ import { tagOf, unveil, veil } from "../base/veil.js";
  * @property {string} name
  * @property {boolean} spectate
  * @property {boolean} [quick] it came from quick match
+ * @property {string} [wait] as in the store
  * @property {string} [continues] the key of the saved match that it offers, until that has started
  * @property {boolean} [vacant] its tab said goodbye
  * @property {number} [saved] when, in milliseconds

@@ -7,12 +7,13 @@ package chat
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
@@ -41,6 +42,13 @@ type Chat struct {
 	own              []proto.ChatLine
 	written, offered int
 	pace             roster.Allowance
+	// waitingSince is when it wrote the first of those that have yet to come back.
+	waitingSince time.Duration
+
+	// old counts the lines that came before it had caught up.
+	old           int
+	caughtUp, off bool
+	muted         map[proto.ID]bool
 
 	// paces is the admin's count of each author's lines.
 	paces roster.Notes[roster.Allowance]
@@ -56,10 +64,28 @@ type heldBatch struct {
 }
 
 // New returns an empty chat.
-func New(ro *roster.Roster, me *membership.Standing) *Chat { return &Chat{roster: ro, me: me} }
+func New(ro *roster.Roster, me *membership.Standing) *Chat {
+	return &Chat{roster: ro, me: me, muted: map[proto.ID]bool{}}
+}
 
-// Lines returns the latest, oldest first.
-func (c *Chat) Lines() []ui.Line { return c.log.view() }
+// Lines returns the latest, oldest first, but for those that the player would not see.
+func (c *Chat) Lines() []ui.Line {
+	lines := slices.DeleteFunc(c.log.view(), func(l ui.Line) bool { return c.off || c.muted[proto.ID(l.Member)] })
+	for i := range lines {
+		lines[i].Old = lines[i].Number <= c.old
+	}
+	return lines
+}
+
+func (c *Chat) unsent() int { return c.written - c.log.latest[c.roster.Self.Peer] }
+
+// HeldUp counts this member's lines that should have come back by now.
+func (c *Chat) HeldUp() int {
+	if c.roster.Since(c.waitingSince) < time.Second {
+		return 0
+	}
+	return max(c.unsent(), 0)
+}
 
 // Say writes a line. Run sends it.
 func (c *Chat) Say(text string) error {
@@ -67,12 +93,17 @@ func (c *Chat) Say(text string) error {
 	switch n := utf8.RuneCountInString(text); {
 	case n == 0:
 		return nil
+	case c.off:
+		return words.Error("command.chat-off")
 	case n > proto.MaxChatRunes:
-		return fmt.Errorf("a line of chat can have %d characters, and this has %d", proto.MaxChatRunes, n)
-	case c.written-c.log.latest[c.roster.Self.Peer] >= maxUnsent:
-		return errors.New("your last lines have not been delivered yet: wait a moment")
+		return words.Error("command.chat-long", "most", proto.MaxChatRunes, "length", n)
+	case c.unsent() >= maxUnsent:
+		return words.Error("command.chat-unsent")
 	case c.pace.Spend(c.roster.Now()) > linesAllowed:
-		return errors.New("you are writing too fast: wait a moment")
+		return words.Error("command.chat-fast")
+	}
+	if c.unsent() == 0 {
+		c.waitingSince = c.roster.Now()
 	}
 	c.written++
 	c.own = append(c.own, proto.ChatLine{Number: c.written, Text: text, Newest: c.newest()})
@@ -168,9 +199,12 @@ func (c *Chat) take(from *roster.Peer, batch *message.ChatBody) {
 		for _, line := range batch.Lines {
 			c.add(line)
 		}
+		if !batch.News && !c.caughtUp {
+			c.old = c.log.count
+		}
 		if batch.Log {
 			c.me.Served(from)
-			c.offered = 0
+			c.offered, c.caughtUp = 0, true
 		}
 	}
 }

@@ -67,6 +67,9 @@ func (c *Chat) FromServer(batch *proto.Chat) {
 				news = append(news, line)
 			}
 		}
+		if c.roster.Since(c.server.socket) < offerEvery && !c.caughtUp {
+			c.old = c.log.count
+		}
 		if c.me.IsAdmin() {
 			c.publish(news)
 		}

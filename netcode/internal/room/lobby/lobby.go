@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/negotiate"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
@@ -40,6 +42,8 @@ type Lobby struct {
 	board message.BoardBody
 	// offer is the saved match that this member has brought, or nil.
 	offer *Saved
+	// stirred is when the player last did something, or held nobody up.
+	stirred time.Duration
 }
 
 // New returns a lobby with the game's defaults. rng draws the seeds of matches and decks.
@@ -177,19 +181,19 @@ func (l *Lobby) Obstacle() Obstacle {
 	return Obstacle{PieceHeld: l.Table.held()}
 }
 
-var errNoLobby = errors.New("only a player can do that, in the lobby")
+var errNoLobby = words.Error("command.lobby-only")
 
 // Do carries out a player's command in the lobby or at its table, or the admin's Computers
 // or RemoveComputer.
 func (l *Lobby) Do(cmd ui.Command) error {
 	if limit := l.rules.maxComputers(len(l.me.Term().Seats) + l.rules.MaxPlayers - l.seats()); cmd.Do == ui.Computers && (cmd.Value < 0 || cmd.Value > max(limit, 0)) {
-		return fmt.Errorf("there is room for at most %d computer players", max(limit, 0))
+		return words.Error("command.computers", "most", max(limit, 0))
 	}
 	if l.talks == nil {
 		return l.doUnseated(cmd)
 	}
 	if l.Saved() != nil && (cmd.Do == ui.Set || cmd.Do == ui.Choose || cmd.Do == ui.Grab) {
-		return errors.New("a saved match goes on as it was set up")
+		return words.Error("command.saved")
 	}
 	switch cmd.Do {
 	case ui.TakeSeat:
@@ -219,7 +223,7 @@ func (l *Lobby) Do(cmd ui.Command) error {
 func (l *Lobby) removeComputer(id int) error {
 	set := computersIn(l.talks.Data())
 	if !set.Has(-id - 1) {
-		return errors.New("there is no such computer player")
+		return words.Error("command.no-computer")
 	}
 	set.Remove(-id - 1)
 	return l.edit(computersProperty, set)
@@ -267,7 +271,7 @@ func (l *Lobby) choose(cmd ui.Command) error {
 func (l *Lobby) ChangeParty(cmd ui.Command) error {
 	t, self, free := l.me.Term(), l.roster.Self, l.rules.MaxPlayers
 	if t.InMatch() && t.HasSeatFor(self.ID) {
-		return errors.New("local players come and go in the lobby")
+		return words.Error("command.locals-in-lobby")
 	}
 	if cmd.Do == ui.RemoveLocal {
 		return l.Parties.remove(cmd.Local)

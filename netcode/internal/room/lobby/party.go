@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/roster"
@@ -89,7 +90,7 @@ func (ps *Parties) add(local int, name string, free int) error {
 	case err != nil:
 		return err
 	case !found && (free <= 0 || len(ps.own.People) >= ps.rules.MaxPlayers):
-		return errors.New("there is no free seat for another player")
+		return words.Error("command.no-seat")
 	case local < 1 || local >= proto.MaxSeats:
 		return fmt.Errorf("a local player needs a number from 1 to %d", proto.MaxSeats-1)
 	}
@@ -97,7 +98,7 @@ func (ps *Parties) add(local int, name string, free int) error {
 	return nil
 }
 
-var errNoSuchLocal = errors.New("there is no such local player")
+var errNoSuchLocal = words.Error("command.no-local")
 
 func (ps *Parties) remove(local int) error {
 	i, found := ps.find(local)
@@ -175,7 +176,7 @@ func cleanName(text string) (string, error) {
 	}, text)
 	name := strings.Join(strings.Fields(shown), " ")
 	if n := utf8.RuneCountInString(name); n > proto.MaxNameRunes {
-		return "", fmt.Errorf("a name can have %d characters, and this has %d", proto.MaxNameRunes, n)
+		return "", words.Error("command.name-long", "most", proto.MaxNameRunes, "length", n)
 	}
 	if proto.SameName(name, "") {
 		return "", nil

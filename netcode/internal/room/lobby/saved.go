@@ -2,10 +2,10 @@ package lobby
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
@@ -47,9 +47,9 @@ func (r *Rules) CheckSave(h *save.Header) error {
 	}
 	switch {
 	case !r.Saves:
-		return errors.New("this game does not continue saved matches")
+		return words.Error("saves.unsupported")
 	case !h.Valid() || len(h.Seats) != seats:
-		return errors.New("the saved match has other seats than this game")
+		return words.Error("saves.other-seats")
 	}
 	return r.CheckSetup(h.Setup)
 }
@@ -174,7 +174,7 @@ func (l *Lobby) claims(s *Saved, old []claim) (claims []claim) {
 
 func (l *Lobby) takeSeat(cmd ui.Command) error {
 	if s := l.Saved(); s == nil || !isIndex(cmd.Value, s.Seats) {
-		return errors.New("the lobby has no saved match with that seat")
+		return words.Error("command.no-saved-seat")
 	}
 	return l.Parties.wish(cmd.Local, cmd.Value)
 }

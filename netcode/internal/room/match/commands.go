@@ -1,8 +1,7 @@
 package match
 
 import (
-	"errors"
-
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
@@ -16,12 +15,12 @@ const (
 	pauseEvery   = 30 * 60
 )
 
-var errPauses = errors.New("you have interrupted the match too often: play on for half a minute first")
+var errPauses = words.Error("command.pauses")
 
 // Do carries out a player's PauseMatch, Resume, Swap, Stop, Abort or Decline, or the admin's Resync.
 func (k *Keeper) Do(cmd ui.Command) error {
 	if !k.me.Seated() || !k.InStep() {
-		return errors.New("only a player can do that, during a match")
+		return words.Error("command.match-only")
 	}
 	m, t := k.match, k.me.Term()
 	switch {
@@ -34,7 +33,7 @@ func (k *Keeper) Do(cmd ui.Command) error {
 	case cmd.Do == ui.Decline:
 		return k.Wishes.decline(cmd.Value)
 	case cmd.Do == ui.Abort && t.TooFew():
-		return errors.New("there is nobody here to concede to: wait for them, or leave")
+		return words.Error("command.nobody")
 	case cmd.Do == ui.Abort && t.Present().Count() == 1:
 		return k.stop()
 	case cmd.Do == ui.Abort:
@@ -55,7 +54,7 @@ func (k *Keeper) Do(cmd ui.Command) error {
 func (k *Keeper) stop() error {
 	switch m := k.match; {
 	case k.Returning() != 0:
-		return errors.New("a player has just dropped out: give them a few seconds to come back")
+		return words.Error("command.dropped")
 	case k.me.Term().TooFew():
 		m.ending.impatient = true
 	default:

@@ -1,9 +1,9 @@
 package match
 
 import (
-	"errors"
 	"time"
 
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
@@ -86,7 +86,7 @@ func (in *input) askToSwap(seat int) error {
 		return nil
 	}
 	if m.machine.Progress {
-		return errors.New("seats can't be swapped in this game, since each has its player's progress")
+		return words.Error("command.swap-progress")
 	}
 	for slot, p := range m.me.Players {
 		if m.seatOf(slot) == seat && p != m.roster.Self {
@@ -95,7 +95,7 @@ func (in *input) askToSwap(seat int) error {
 			return nil
 		}
 	}
-	return errors.New("you can swap only with the first player at another machine")
+	return words.Error("command.swap-first")
 }
 
 func (in *input) askToStop(stop bool) {

@@ -20,7 +20,7 @@ func (m *replica) Outcome(t *term.Term, alone bool) *proto.Result {
 	o.Continued = m.machine.Continued != nil
 	switch {
 	case t.Match.Void: // The players' worlds differ.
-		world.Winners, world.Scores, world.Verdict = 0, [rollback.MaxSlots]int32{}, nil
+		world.Over, world.Winners, world.Scores, world.Verdict = rollback.Crashed, 0, [rollback.MaxSlots]int32{}, nil
 		o.Checksum, o.Abandoned = "", true
 	case m.over():
 		o.Frames, o.Abandoned = int(world.OverAt), world.Over == rollback.Crashed
@@ -51,7 +51,7 @@ func (m *replica) standings(t *term.Term, world *rollback.World) []proto.Standin
 	for slot, seat := range world.SeatOf[:len(all)] {
 		p := m.machine.Who(world, slot)
 		s := proto.Standing{
-			Member: p.Member, Local: p.Local, Name: p.Name, Won: world.Winners>>seat&1 != 0, Score: int(world.Scores[seat]), Team: verdict.Teams[seat],
+			Member: p.Member, Local: p.Local, Name: p.Name, Won: world.Winners>>seat&1 != 0, Score: m.machine.ScoreOf(world, int(seat)), Team: verdict.Teams[seat],
 		}
 		if p.Member == 0 && slot < len(members) {
 			if s.Member = members[slot]; slot < len(starters) {

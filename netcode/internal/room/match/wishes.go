@@ -1,8 +1,7 @@
 package match
 
 import (
-	"errors"
-
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/membership"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/message"
@@ -72,7 +71,7 @@ func (w *Wishes) decline(seat int) error {
 			return nil
 		}
 	}
-	return errors.New("nobody else plays that seat")
+	return words.Error("command.seat-empty")
 }
 
 func (w *Wishes) onDeclined(in membership.Incoming) {

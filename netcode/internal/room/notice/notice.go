@@ -2,7 +2,9 @@
 // is a kind and its arguments. Package view puts it into words.
 package notice
 
-import "github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+import (
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/term"
+)
 
 // Kind says what has happened.
 type Kind uint8
@@ -20,6 +22,11 @@ const (
 	TooSlow  // Name
 	NewAdmin // Name
 	Ended    // Reason, for which a match has ended or did not start
+
+	Public
+	Private
+	Locked
+	Unlocked
 
 	ComputersSet   // Name, and the number as Value
 	TableChanged   // Name

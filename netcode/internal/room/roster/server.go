@@ -6,6 +6,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
+	"github.com/hindsight-netplay/hindsight/netcode/internal/room/notice"
 )
 
 // Server is what a member knows of the signalling server.
@@ -18,7 +19,9 @@ type Server struct {
 	room                           proto.Room
 	onlineSince, termSince, lostAt time.Duration
 	// seeking is set while this member wants to meet a stranger, and requeue once the server has found one.
-	seeking, requeue     bool
+	seeking, requeue bool
+	// idle is set while its player is elsewhere.
+	idle                 bool
 	listsRooms, reserved bool
 	advertised           advert
 }
@@ -39,9 +42,15 @@ func (s *Server) SetPicture(room *proto.Room) {
 		if s.seeking {
 			s.Send(proto.Live{Seek: new(true)})
 		}
+		if s.idle {
+			s.Send(proto.Live{Idle: new(true)})
+		}
 	}
 	if !s.online || room.Term.Stamp != s.room.Term.Stamp {
 		s.termSince = r.now
+	}
+	if s.room.Members != nil {
+		s.noticeDoors(room)
 	}
 	s.online, s.room = true, *room
 	for _, p := range r.peers {
@@ -53,6 +62,17 @@ func (s *Server) SetPicture(room *proto.Room) {
 			p.gone, p.listed = false, m
 		}
 	}
+}
+
+// noticeDoors tells the player who can get in from now on.
+func (s *Server) noticeDoors(room *proto.Room) {
+	note := func(was, is bool, on, off notice.Kind) {
+		if was != is {
+			s.roster.Notices.Add(notice.Notice{Kind: map[bool]notice.Kind{true: on, false: off}[is]})
+		}
+	}
+	note(s.room.Public, room.Public, notice.Public, notice.Private)
+	note(s.room.Locked, room.Locked, notice.Locked, notice.Unlocked)
 }
 
 // SetLost says that the socket has ended. The last picture stays.
@@ -71,6 +91,17 @@ func (s *Server) Seek(seeking bool) {
 		s.Send(proto.Live{Seek: &seeking})
 	}
 }
+
+// SetIdle tells the server whether this member's player is elsewhere.
+func (s *Server) SetIdle(idle bool) {
+	if idle != s.idle {
+		s.idle = idle
+		s.Send(proto.Live{Idle: &idle})
+	}
+}
+
+// Idle reports whether they are.
+func (s *Server) Idle() bool { return s.idle }
 
 // Advertise tells the server how full this admin's room is, unless it knows.
 func (s *Server) Advertise(t proto.Stamp, seating proto.Seating) {

@@ -4,10 +4,10 @@
 package view
 
 import (
-	"errors"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/words"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/link"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/chat"
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/lobby"
@@ -100,7 +100,7 @@ func (s *Screen) LeaveResults() { s.showResults = false }
 // ShowResults goes back to the last match's.
 func (s *Screen) ShowResults() error {
 	if !s.hasResults() {
-		return errors.New("there is no result to show")
+		return words.Error("command.no-result")
 	}
 	s.showResults = true
 	return nil
@@ -113,6 +113,7 @@ type Failure string
 const (
 	StartFailed Failure = "start-failed"
 	LinkClosed  Failure = "link-closed"
+	Idle        Failure = "idle"
 	RoomFault   Failure = "room-fault"
 )
 

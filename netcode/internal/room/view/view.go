@@ -30,7 +30,9 @@ func (s *Screen) View() ui.View {
 	case ui.Loading:
 		v.Waiting = s.loadingText()
 	case ui.Lobby:
-		v.Waiting = s.lobbyText()
+		v.Waiting = cmp.Or(s.holdupText(), s.lobbyText())
+	case ui.Results:
+		v.Waiting = s.holdupText()
 	case ui.Paused:
 		v.Pause = s.pause()
 	case ui.Playing:
@@ -39,6 +41,10 @@ func (s *Screen) View() ui.View {
 	}
 	if t := s.Me.Term(); t != nil {
 		v.Members, v.Settings, v.Chat = append(s.players(), s.unseated()...), s.Lobby.Settings(), s.Chat.Lines()
+		for i, m := range v.Members {
+			v.Members[i].Muted = !m.Computer && s.Chat.Muted(proto.ID(m.ID))
+		}
+		v.NoChat, v.Unsent = s.Chat.Off(), s.Chat.HeldUp()
 		if last := s.Witness.Last(); last != nil {
 			v.Outcome, v.Verdict = outcomeOf(last), s.verdictText(last)
 			v.Ruling = s.rulingOf(last)

@@ -1,11 +1,13 @@
-// Draws the rooms and the bans. Players' text only ever becomes text nodes.
+// Draws players' reports, the rooms and the bans. Players' text only ever becomes text nodes.
 
 /**
  * @typedef {{id: number, name: string, address: string, account: boolean, admin: boolean, seated: boolean, online: boolean,
  *   bystanders?: number, someBystanders?: string[]}} Member
  * @typedef {{code: string, id: string, game: string, playing: boolean, locked: boolean, members: Member[]}} Room
  * @typedef {{subject: string, name: string, created: string}} Ban
- * @typedef {{connections: number, roomCount: number, rooms: Room[], bans: Ban[], omitted: number,
+ * @typedef {{id: string, created: string, game: string, by: string, name: string, subject: string, account: number,
+ *   lines: {text: string, confirmed: boolean}[] | null}} Report
+ * @typedef {{connections: number, roomCount: number, rooms: Room[], bans: Ban[], reports: Report[], omitted: number,
  *   nodes: number, out: string[] | null}} Overview
  * @typedef {(request: object, question?: string) => void} Act sends a request, after asking any question
  */
@@ -79,6 +81,21 @@ export function banCard(ban, act) {
     element("bdi", "", ban.name),
     facts(ban.subject, `since ${new Date(ban.created).toLocaleString()}`),
     button("Unban", ban.name, () => act({ do: "unban", subject: ban.subject })));
+}
+
+/**
+ * @param {Report} report
+ * @param {Act} act
+ */
+export function reportCard({ id, created, game, by, name, subject, account, lines }, act) {
+  const question = account ? `Ban the account ${name}?` : `Ban ${name}, and every other guest at that ${subject}?`;
+  const head = element("div", "row",
+    element("bdi", "", name),
+    facts(`reported by ${by}`, game, new Date(created).toLocaleString()),
+    button("Dismiss", `the report of ${name}`, () => act({ do: "dismiss", subject: id })),
+    button("Ban", `${name} for this`, () => act({ do: "ban", subject: id }, question)));
+  return element("section", "card", head, ...(lines ?? []).map(({ text, confirmed }) =>
+    element("div", "row", element("bdi", "", text), facts(!confirmed && "the server has not seen this line"))));
 }
 
 /** @type {WeakMap<Element, string>} what each card was drawn from */

@@ -1,4 +1,4 @@
-import { banCard, roomCard, update } from "./lists.js";
+import { banCard, reportCard, roomCard, update } from "./lists.js";
 import { Refusal, Session } from "./session.js";
 
 const refreshMs = 2000;
@@ -17,7 +17,7 @@ function show(session) {
   part("login").hidden = Boolean(session);
   part("desk").hidden = part("logout").hidden = part("totals").hidden = !session;
   if (session) return;
-  for (const list of ["rooms", "bans"]) update(part(list), [], () => part(list));
+  for (const list of ["reports", "rooms", "bans"]) update(part(list), [], () => part(list));
   part("totals").textContent = part("omitted").textContent = part("question").textContent = "";
   /** @type {HTMLDialogElement} */ (part("confirm")).close();
 }
@@ -46,6 +46,7 @@ async function refresh(session, request = { do: "inspect" }) {
   const unreached = overview.out?.length ? `; out of reach: ${overview.out.join(", ")}` : "";
   part("totals").textContent = `${count(overview.connections, "connection")}, ${count(overview.roomCount, "room")}${nodes}${unreached}`;
   part("omitted").textContent = overview.omitted ? `${overview.omitted} more did not fit. Narrow the filter to see them.` : "";
+  update(part("reports"), overview.reports, (one) => reportCard(one, act));
   update(part("rooms"), overview.rooms, (room) => roomCard(room, act));
   update(part("bans"), overview.bans, (ban) => banCard(ban, act));
 }

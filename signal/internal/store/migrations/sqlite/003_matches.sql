@@ -104,4 +104,23 @@ CREATE TABLE scores (
 CREATE INDEX scores_by_value ON scores (game, value DESC, account);
 CREATE INDEX scores_by_replay ON scores (replay);
 
+-- A person is a hash of an account or a device.
+CREATE TABLE mutes (
+    person TEXT   NOT NULL,
+    muted  TEXT   NOT NULL,
+    at_ms  BIGINT NOT NULL,
+    PRIMARY KEY (person, muted)
+);
+CREATE INDEX mutes_by_muted ON mutes (muted);
+CREATE INDEX mutes_by_age ON mutes (at_ms);
+
+-- A player's report of another, as JSON. It goes with the account of either.
+CREATE TABLE complaints (
+    id        TEXT PRIMARY KEY,
+    accuser   BIGINT REFERENCES accounts ON DELETE CASCADE,
+    accused   BIGINT REFERENCES accounts ON DELETE CASCADE,
+    at_ms     BIGINT NOT NULL,
+    complaint TEXT   NOT NULL
+);
+
 PRAGMA user_version = 3;
