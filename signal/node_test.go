@@ -45,7 +45,7 @@ func TestAsANode(t *testing.T) {
 		TestFailedLoginsAreThrottled, TestGuessingCodesIsThrottled, TestBansLastUntilLifted, TestOperatorKicksAndCloses, TestBanEndsWithItsAccount,
 		TestJoinRefusals, TestHangingUpIsToldFromReconnecting, TestQuickMatchPairsStrangersOfOneGame, TestRoomsAndSeatsSurviveARestart,
 		TestListGivesAwayNoLastingKey, TestLobbyMatchAndChatOutliveTheServer, TestBannedNameStaysBanned,
-		TestHostGetsEachResultUntilItTakesIt, TestDisputedResultHasEachVersion, TestMembersNameIsTheSitesAlone,
+		TestHostGetsEachResultUntilItTakesIt, TestDisputedResultHasEachVersion, TestMembersNameIsTheSitesAlone, TestMutedStrangerStaysMutedAndIsNotMetAgain,
 	} {
 		t.Run(nameOf(test), test)
 	}

@@ -13,7 +13,7 @@ import (
 func main() {
 	err := play.Run(engine.Game(), play.Options[engine.State, engine.Input]{
 		Read:   read,
-		Draw:   new(view.View).Draw,
+		Draw:   (&view.View{Translate: play.Translate}).Draw,
 		Help:   play.Help{Steer: "Turn", Up: "Thrust", Down: "Brake", A: "Fire", B: "Special"},
 		Sounds: view.Sounds,
 	})

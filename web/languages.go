@@ -21,6 +21,9 @@ import (
 // wordsFolder is where a look has its own catalogues.
 const wordsFolder = "words/"
 
+// wordsScript comes before a catalogue's JSON, as it is served. A script holds the page's load event back, as a fetch would not.
+const wordsScript = "window.hindsightWords = "
+
 // bootLanguage is one that a page offers. Its catalogue is at URL.
 type bootLanguage struct {
 	Tag  string `json:"tag"`
@@ -69,7 +72,7 @@ func takeWords(files map[string][]byte) (map[string]words.Catalogue, error) {
 }
 
 var (
-	placeholder = regexp.MustCompile(`\{\w+\}`)
+	placeholder = regexp.MustCompile(`\{[A-Za-z]\w*\}`)
 	keyShape    = regexp.MustCompile(`^([a-z]+\.)[a-z-]+$`)
 )
 
@@ -102,6 +105,9 @@ func checkEntry(key string, entry any) error {
 			}
 		}
 	}
+	if own := placeholder.FindAllString(key, -1); len(slices.Compact(slices.Sorted(slices.Values(own)))) < len(own) {
+		return fmt.Errorf("%q has one argument twice: give each a name of its own", key)
+	}
 	original := key + strings.Join(formsOf(english[key]), "")
 	if _, plural := english[key].(map[string]any); plural {
 		original += "{n}"
@@ -127,8 +133,8 @@ func placeWords(files map[string]*asset, own map[string]words.Catalogue) (offere
 		}
 		maps.DeleteFunc(whole, func(key string, _ any) bool { return strings.HasPrefix(key, "desktop.") })
 		name, _ := cmp.Or(own[tag]["language.name"], shipped()[tag]["language.name"]).(string)
-		file := newAsset(must(json.Marshal(whole)))
-		url := "assets/words-" + tag + "-" + file.hash + ".json"
+		file := newAsset(fmt.Appendf(nil, "%s%s", wordsScript, must(json.Marshal(whole))))
+		url := "assets/words-" + tag + "-" + file.hash + ".js"
 		files[url], offered = file, append(offered, bootLanguage{tag, cmp.Or(name, tag), url})
 	}
 	return offered

@@ -18,6 +18,21 @@ const lossFrames = 4 * rules.Second
 // label is a player's name, and how the font spells it.
 type label struct{ name, text string }
 
+// say returns a text in the player's language, if the font has its letters.
+func (v *View) say(text string) string {
+	if v.said[text] == "" {
+		if v.said == nil {
+			v.said = map[string]string{}
+		}
+		if v.said[text] = text; v.Translate != nil {
+			if spelled, ok := paint.Spell(v.Translate(text)); ok {
+				v.said[text] = spelled
+			}
+		}
+	}
+	return v.said[text]
+}
+
 func (v *View) readNames(names []string) {
 	for seat := range v.labels {
 		name := ""
@@ -27,7 +42,7 @@ func (v *View) readNames(names []string) {
 		if l := &v.labels[seat]; l.name != name || l.text == "" {
 			text, ok := paint.Spell(name)
 			if !ok || text == "" {
-				text = "PLAYER " + strconv.Itoa(seat+1)
+				text = v.say("PLAYER") + " " + strconv.Itoa(seat+1)
 			}
 			*l = label{name, text}
 		}
@@ -66,7 +81,7 @@ func (v *View) address(scene *ui.Scene[rules.State], seat int) string {
 	if scene.Local.Count() > 1 {
 		return v.labels[seat].text
 	}
-	return "YOU"
+	return v.say("YOU")
 }
 
 func (v *View) bar(at paint.Vec, width, height, level float64, color paint.Color) {
@@ -88,12 +103,12 @@ func (v *View) drawHUD(scene *ui.Scene[rules.State]) {
 func (v *View) drawClock(s *rules.State) {
 	u := v.layout.unit
 	seconds := (max(s.NovaAt-max(s.Frame, rules.Countdown), 0) + rules.Second - 1) / rules.Second
-	title, clock, color := "NOVA IN", fmt.Sprintf("%d:%02d", seconds/60, seconds%60), white
+	title, clock, color := v.say("NOVA IN"), fmt.Sprintf("%d:%02d", seconds/60, seconds%60), white
 	if seconds <= 10 {
 		color = ember.Mix(gold, 0.3)
 	}
 	if s.SuddenDeath() {
-		title, clock = "ESCAPE", "NOVA"
+		title, clock = v.say("ESCAPE"), v.say("NOVA")
 	}
 	v.canvas.Text(title, paint.Scale(gap+2+(gap+3)*1i, u), v.layout.small(), slate)
 	v.canvas.Text(clock, paint.Scale(gap+2+(gap+15)*1i, u), 13*u, color)
@@ -122,9 +137,9 @@ func (v *View) drawCard(p *rules.Player, seat int, own bool) {
 	c.Text(paint.Clip(v.labels[seat].text, height, width), row(5), height, ink)
 	switch {
 	case p.Beaten():
-		c.Text("OUT", row(19), v.layout.small(), ink)
+		c.Text(v.say("OUT"), row(19), v.layout.small(), ink)
 	case p.Away > 0:
-		c.Text("AWAY", row(19), v.layout.small(), ink)
+		c.Text(v.say("AWAY"), row(19), v.layout.small(), ink)
 	default:
 		// The bars keep their length as the reserves go.
 		pitch := min(13*u, width/6)
@@ -155,11 +170,11 @@ func (v *View) drawLosses() {
 		}
 		if l.by >= 0 && l.by < len(v.labels) {
 			say(v.labels[l.by].text, seatColor(l.by))
-			say("DOWNED", slate)
+			say(v.say("DOWNED"), slate)
 			say(v.labels[l.seat].text, seatColor(l.seat))
 		} else {
 			say(v.labels[l.seat].text, seatColor(l.seat))
-			say("LOST A SHIP", slate)
+			say(v.say("LOST A SHIP"), slate)
 		}
 	}
 }
@@ -178,13 +193,13 @@ func (v *View) drawBanner(scene *ui.Scene[rules.State]) {
 		v.canvas.Arc(star, radius, 3*v.layout.unit, -math.Pi/2, -2*math.Pi*part, white.Fade(0.9))
 		v.canvas.CenterText(strconv.Itoa(int(seconds)+1), star, 50*v.layout.scale(), night)
 	case sinceStart < 40:
-		v.banner("ENGAGE", "", white, (40-sinceStart)/20)
+		v.banner(v.say("ENGAGE"), "", white, (40-sinceStart)/20)
 	case sinceNova >= 0 && sinceNova < 150:
-		v.banner("SUDDEN DEATH", "LAST SHIPS. OUTRUN THE STAR", ember.Mix(gold, 0.4), (150-sinceNova)/30)
+		v.banner(v.say("SUDDEN DEATH"), v.say("LAST SHIPS. OUTRUN THE STAR"), ember.Mix(gold, 0.4), (150-sinceNova)/30)
 	case scene.Local.Count() == 1 && scene.Seat >= 0 && scene.Seat < len(s.Players) && s.Players[scene.Seat].Ship.Hull <= 0:
-		text := "NEXT SHIP INBOUND"
+		text := v.say("NEXT SHIP INBOUND")
 		if s.Players[scene.Seat].Beaten() {
-			text = "YOUR FLEET IS LOST"
+			text = v.say("YOUR FLEET IS LOST")
 		}
 		arena := v.layout.arena
 		v.canvas.CenterText(text, complex(float64(v.layout.size.X)/2, float64(arena.Max.Y)-22*v.layout.unit), 11*v.layout.unit, white.Fade(0.85))
@@ -192,12 +207,12 @@ func (v *View) drawBanner(scene *ui.Scene[rules.State]) {
 }
 
 func (v *View) drawVerdict(scene *ui.Scene[rules.State]) {
-	title, detail, color := "DRAW", "NO FLEET IS LEFT", white
+	title, detail, color := v.say("DRAW"), v.say("NO FLEET IS LEFT"), white
 	for seat := range v.labels {
 		if scene.State.Winners.Has(seat) {
-			title, detail, color = v.labels[seat].text, "HAS THE LAST FLEET", seatColor(seat)
+			title, detail, color = v.labels[seat].text, v.say("HAS THE LAST FLEET"), seatColor(seat)
 			if scene.Local == netcode.SeatsOf(seat) {
-				title, detail = "VICTORY", "YOU HAVE THE LAST FLEET"
+				title, detail = v.say("VICTORY"), v.say("YOU HAVE THE LAST FLEET")
 			}
 		}
 	}

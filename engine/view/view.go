@@ -18,6 +18,10 @@ import (
 // sparks, trails, and where things were last drawn. The zero value is ready to
 // use. It is not safe for concurrent use.
 type View struct {
+	// Translate, if set, puts the display's words in the player's language, as play.Translate does.
+	Translate func(string) string
+	said      map[string]string
+
 	canvas   paint.Canvas
 	layout   layout
 	backdrop *ebiten.Image

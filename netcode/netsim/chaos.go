@@ -118,6 +118,9 @@ type storm struct {
 	// certain has what has been announced of each frame, and heard the last frame for each client.
 	certain map[agreedKey]witnessed[netcode.Event]
 	heard   map[*client]agreedKey
+	// everCertain is not forgotten when a match goes back. played has who was a player when last looked at.
+	everCertain map[agreedKey][]netcode.Event
+	played      map[*client]bool
 	// overtaken has when each client that was frozen as the match went back has played the
 	// frames that it had been sent before that.
 	overtaken map[*client]time.Duration
@@ -157,6 +160,7 @@ func (s *storm) play() error {
 	s.agreed, s.damaged, s.endings = map[agreedKey]witnessed[uint64]{}, map[proto.MatchID][]string{}, newEndings()
 	s.progress, s.desyncs, s.overtaken = map[*client]netcode.Tick{}, map[*client]int{}, map[*client]time.Duration{}
 	s.certain, s.heard = map[agreedKey]witnessed[netcode.Event]{}, map[*client]agreedKey{}
+	s.everCertain, s.played = map[agreedKey][]netcode.Event{}, map[*client]bool{}
 	s.observe, s.server.inspect = s.witness, s.inspect
 	if err := s.gather(s.guests()...); err != nil {
 		return err

@@ -204,7 +204,7 @@ func (c *client) keepSocket() {
 		w.server.disconnect(k, false)
 		c.loseSocket(k)
 	case k == nil && !c.dead && outage < 0 && w.server.room != nil && c.refusal == nil && w.now >= c.dialAt:
-		c.socket = w.server.dial(c, proto.Join{Game: w.gameKey, Token: c.token, Key: proto.PublicKeyOf(c.token), Life: c.peer.Life, Again: c.joined, Spectates: c.spectate, Build: c.build})
+		c.socket = w.server.dial(c, proto.Join{Game: w.gameKey, Token: c.token, Key: proto.PublicKeyOf(c.token), Life: c.peer.Life, Again: c.joined, Spectates: c.spectate, Build: c.build, Quick: c.stranger})
 	}
 }
 

@@ -98,12 +98,16 @@ func TestNoLoserGetsAway(t *testing.T) {
 			s.do(winner.machine, stop)
 		}},
 	} {
-		for loser, want := range [][]proto.Fate{{proto.Lost, proto.Won}, {proto.Won, proto.Lost}} {
-			t.Run(name+[]string{", as the admin", ""}[loser], func(t *testing.T) {
-				g := tallyGame(0)
-				s := inMatch(t, g, reference, 2)
-				test.story(s, s.clients[loser], s.clients[1-loser])
-				if v := s.wantFates(test.within, want...); !v.Versions[0].Forfeit {
+		for n, variant := range []string{", as the admin", "", ", as the admin, with a referee", ", with a referee"} {
+			t.Run(name+variant, func(t *testing.T) {
+				g, loser, refereed := tallyGame(0), n%2, n >= 2
+				s := inLobby(t, g, reference, 2)
+				if refereed {
+					s.server.referee = refereeOf(g)
+				}
+				test.story(s.begun(), s.clients[loser], s.clients[1-loser])
+				want := [][]proto.Fate{{proto.Lost, proto.Won}, {proto.Won, proto.Lost}}[loser]
+				if v := s.wantFates(test.within, want...); !v.Versions[0].Forfeit || v.Verified != refereed {
 					t.Errorf("got %+v", v)
 				}
 				if winner := s.clients[1-loser]; !winner.dead && winner.Phase() == ui.Results {

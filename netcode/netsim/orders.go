@@ -71,22 +71,43 @@ func announced[S, I any](c *client) (events []netcode.Event) {
 	return events
 }
 
-// checkAnnounced holds that none comes twice, and that all who hear of a frame hear the same.
+// checkAnnounced holds that none comes twice, that all players who hear of a frame hear the same, and
+// that a spectator hears that or what a player once did. A match goes back if all who knew its latest frames are lost,
+// and a spectator may have heard of those.
 func (s *storm) checkAnnounced(c *client) {
+	if !s.played[c] {
+		for _, other := range s.lives {
+			if s.played[other] {
+				s.checkAnnounced(other)
+			}
+		}
+	}
 	for _, e := range s.announced(c) {
 		key := agreedKey{c.Match(), netcode.Tick(e.Value)}
-		if e.Kind != tellTale || s.now <= s.overtaken[c]+2*pollEvery {
+		if e.Kind != tellTale {
+			continue
+		}
+		if s.played[c] {
+			s.everCertain[key] = append(s.everCertain[key], e)
+		}
+		if s.now <= s.overtaken[c]+2*pollEvery {
 			continue
 		}
 		if last, ok := s.heard[c]; ok && last.match == key.match && last.frame >= key.frame {
 			s.failf("machine %d hears of frame %d after frame %d", c.machine, key.frame, last.frame)
 		}
+		if s.heard[c] = key; c.dead || !s.played[c] && slices.Contains(s.everCertain[key], e) {
+			continue
+		}
 		seen := s.certain[key]
 		if rival := seen.attest(c, e); rival != nil {
 			s.failf("machines %d and %d are certain of different events in frame %d", rival.machine, c.machine, key.frame)
 		}
-		s.heard[c], s.certain[key] = key, seen
+		if s.played[c] {
+			s.certain[key] = seen
+		}
 	}
+	s.played[c] = c.Seated()
 }
 
 // playAndSave returns a match of so many players that has been saved after a moment, or nil if it has ended by then.

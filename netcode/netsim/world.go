@@ -47,6 +47,8 @@ type guest struct {
 	kept     shelf
 	saved    []byte
 	autoplay bool
+	// stranger is set if it comes by a quick match.
+	stranger bool
 }
 
 func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read reader[S, I]) (*world, error) {

@@ -141,6 +141,9 @@ func TestOnAPhoneTalkKeepsOffTheArena(t *testing.T) {
 	startMatch(friend.page, p.page)
 	friend.click("Menu", "Ask to stop", "Messages")
 	friend.say("A line that is far too long for the narrow strip at the bottom of a phone")
+	if covered := read[bool](p.page, `document.body.clientHeight > document.querySelector("#banners").getBoundingClientRect().top`); covered {
+		t.Error("the game's picture reaches under the strip")
+	}
 	p.await(`document.querySelector(".toast:last-child").textContent.includes("strip") && ` + control("Decline"))
 	for _, element := range read[[]string](p.page, `[...document.querySelectorAll(".toast, #banners p, #bar button")].filter((e) => {
 		const box = e.getBoundingClientRect();

@@ -21,6 +21,7 @@ func TestStrangerFindsAPublicRoom(t *testing.T) {
 	stranger := open(t, s.url)
 	admin.click("Public room")
 	stranger.awaitText("7 seats free")
+	stranger.await(`/about \d+0 ms/.test(document.body.innerText)`)
 	for _, size := range []screen{desktop, landscape, phone} {
 		stranger.resize(size)
 		stranger.audit("public-rooms")
@@ -33,7 +34,7 @@ func TestStrangerFindsAPublicRoom(t *testing.T) {
 	startMatch(admin.page, stranger.page)
 	site.await("(await game.publicRooms()).rooms[0].playing")
 	list := read[ui.RoomList](site.page, "game.publicRooms()")
-	want := ui.PublicRoom{Room: list.Rooms[0].Room, Admin: name, Players: 2, Free: 6, Playing: true, CanWatch: true}
+	want := ui.PublicRoom{Room: list.Rooms[0].Room, Admin: name, Players: 2, Free: 6, Playing: true, CanWatch: true, PingMs: max(list.Rooms[0].PingMs, 10)}
 	if list.Pages != 1 || list.Rooms[0] != want || want.Room == admin.status().Room {
 		t.Errorf("the element reads %+v, and the invite is %s", list, admin.status().Room)
 	}

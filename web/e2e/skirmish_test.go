@@ -38,15 +38,15 @@ func newSkirmisher(t *tab, s screen, url string) skirmisher {
 // onPage returns where a pixel of the game's screen is.
 func (s skirmisher) onPage(x, y float64) point {
 	const width, height = 480, 680
-	w, h := float64(s.screen.width), float64(s.screen.height)
+	w, h := float64(s.screen.width), read[float64](s.page, "document.body.clientHeight")
 	scale := min(w/width, h/height)
 	return point{w/2 + (x-width/2)*scale, h/2 + (y-height/2)*scale}
 }
 
 func (s skirmisher) sees(paint color.RGBA, x, y float64) {
 	s.tb.Helper()
-	at := s.onPage(x, y)
 	testenv.Eventually(s.tb, fmt.Sprintf("%v at %v, %v", paint, x, y), func() bool {
+		at := s.onPage(x, y)
 		shot, err := png.Decode(bytes.NewReader(s.screenshot()))
 		testenv.Check(s.tb, err)
 		return color.RGBAModel.Convert(shot.At(int(at.X), int(at.Y))) == paint

@@ -368,6 +368,7 @@ declare global {
   interface Window {
     hindsight: { status(): Status };
     hindsightPage: Listener;
+    hindsightWords: Record<string, string | Record<string, string>>;
     /** What a frame of /dev offers its parent. */
     hindsightPlayer?: Pick<typeof import("./base/store.js"), "state" | "status" | "subscribe" | "update"> &
       Pick<typeof import("./room/room.js"), "enter" | "leave" | "trySend"> & { running: Promise<Program> };

@@ -3,8 +3,10 @@ package paint
 import (
 	"image"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // The font is capitals, drawn as strokes on a grid 4 wide and 6 high.
@@ -18,9 +20,13 @@ const (
 // strokes returns a glyph's polylines, as pairs of digits x, y.
 func strokes(r rune) (polylines string, ok bool) {
 	const runes = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 .,:!?'-_+/()"
+	if twin := slices.Index([]rune("АВЕЁКМНОРСТХЗ"), r); twin >= 0 {
+		r = rune("ABEEKMHOPCTX3"[twin])
+	}
 	i := strings.IndexRune(runes, r)
 	if i < 0 {
-		return "", false
+		polylines, ok = cyrillic[r]
+		return polylines, ok
 	}
 	return glyphs[i], true
 }
@@ -34,6 +40,14 @@ var glyphs = [...]string{
 	"103041453616050110 2323", "112026 1636", "01103041420646", "0110304142334445361605 2333", "200444 3236",
 	"400002324345361605", "3010010516364544330303", "004016", "13020110304142331304051636454433", "1636454130100102134343",
 	"", "2626", "2517", "2222 2525", "2024 2626", "011030414223 2626", "2021", "1333", "0646", "0343 2125", "1630", "30212536", "10212516",
+}
+
+// cyrillic has the Russian letters that have no Latin twin.
+var cyrillic = map[rune]string{
+	'Б': "400006364544330303", 'Г': "400006", 'Д': "06054546 15103035", 'Ж': "2026 002306 402346", 'И': "00064046", 'Й': "01064146 1030",
+	'Л': "06151120404646", 'П': "06004046", 'У': "0023 4016", 'Ф': "2026 110203143443423111", 'Ц': "00054546 3035", 'Ч': "00021343 4046",
+	'Ш': "00064640 2026", 'Щ': "00054546 2025 4045", 'Ъ': "001016364544331313", 'Ы': "00061625241303 4046", 'Ь': "0006364544330303",
+	'Э': "0110304145361605 2343", 'Ю': "0006 0323 304145362521 2130", 'Я': "4640100102134343 2306",
 }
 
 // Accented letters are drawn without their accents.
@@ -59,7 +73,7 @@ func Spell(text string) (string, bool) {
 
 // TextWidth returns the width of spelled text whose capitals have a height.
 func TextWidth(text string, height float64) float64 {
-	return (float64(len(text))*advance - (advance - 4)) * math.Round(height) / gridHeight
+	return (float64(utf8.RuneCountInString(text))*advance - (advance - 4)) * math.Round(height) / gridHeight
 }
 
 // Clip returns as much of spelled text as fits in a width. It keeps a number at
@@ -67,13 +81,15 @@ func TextWidth(text string, height float64) float64 {
 func Clip(text string, height, width float64) string {
 	fits := len(text)
 	for fits > 0 && TextWidth(text[:fits], height) > width {
-		fits--
+		_, size := utf8.DecodeLastRuneInString(text[:fits])
+		fits -= size
 	}
 	if fits == len(text) {
 		return text
 	}
-	digits := min(len(text)-len(strings.TrimRight(text, "0123456789")), fits/2)
-	return strings.TrimSpace(text[:fits-digits]) + text[len(text)-digits:]
+	digits := min(len(text)-len(strings.TrimRight(text, "0123456789")), utf8.RuneCountInString(text[:fits])/2)
+	kept := []rune(text[:fits])
+	return strings.TrimSpace(string(kept[:len(kept)-digits])) + text[len(text)-digits:]
 }
 
 // Text draws spelled text from its top left corner. The canvas's units must be
@@ -83,7 +99,9 @@ func (c *Canvas) Text(text string, at Vec, height float64, color Color) {
 	size := int(min(max(height, 1), MaxSprite/2))
 	zoom := height / float64(size)
 	pad := math.Ceil(margin*float64(size)/gridHeight) * zoom
-	for i, r := range text {
+	i := -1
+	for _, r := range text {
+		i++
 		s := c.Sprite(Key{glyphSprite, int(r), size}, func() *image.RGBA { return glyph(r, size) })
 		corner := complex(math.Round(real(at)+float64(i)*advance*height/gridHeight)-pad, math.Round(imag(at))-pad)
 		c.Draw(s, corner+Scale(s.size, zoom/2), complex(real(s.size)*zoom/2, 0), color)

@@ -90,3 +90,11 @@ func FuzzParseLink(f *testing.F) {
 		}
 	})
 }
+
+func TestCodeFromAJapaneseKeyboard(t *testing.T) {
+	for _, text := range []string{"ＡＣＦＨ－ＪＫＭＱ－ＲＴＷＸ", "\u3000ａｃｆｈーｊｋｍｑーｒｔｗｘ", "https://example.com/＃ＡＣＦＨ－ＪＫＭＱ－ＲＴＷＸ"} {
+		if link, err := ParseLink(text); link.Room != "ACFH-JKMQ-RTWX" {
+			t.Errorf("%s gives %v, %v", text, link, err)
+		}
+	}
+}

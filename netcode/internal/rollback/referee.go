@@ -65,10 +65,25 @@ type Referee struct {
 	Lineup *Lineup
 	// Books is nil unless the players send extras.
 	Books *Books
+	// announcedSum stands for all that has been announced, and is 0 before anything has. So the
+	// checksums cover that, even if a damaged state has left no other trace.
+	announcedSum uint32
 }
 
-// refereeBytes is without a verdict, a lineup or books.
+// refereeBytes is without an announcedSum, a verdict, a lineup or books.
 const refereeBytes = MaxSlots + 3 + 4 + 4*MaxSlots
+
+// hasAnnounced is set in the byte for Over if an announcedSum follows the scores.
+const hasAnnounced = 0x40
+
+func (r *Referee) announce(events []Event) {
+	const prime = 16777619
+	for _, e := range events {
+		for _, field := range [...]uint32{uint32(e.Kind), uint32(e.Seat), uint32(e.X), uint32(e.Y), uint32(e.Value)} {
+			r.announcedSum = max((r.announcedSum^field)*prime, 1)
+		}
+	}
+}
 
 func (m *Machine) newReferee() Referee {
 	r := Referee{SeatOf: [MaxSlots]uint8{0, 1, 2, 3, 4, 5, 6, 7}}
@@ -127,10 +142,16 @@ func (r *Referee) append(buf []byte) []byte {
 	if r.Verdict != nil {
 		over |= hasVerdict
 	}
+	if r.announcedSum != 0 {
+		over |= hasAnnounced
+	}
 	buf = append(append(buf, r.SeatOf[:]...), r.swapped, over, r.Winners)
 	buf = binary.LittleEndian.AppendUint32(buf, uint32(r.OverAt))
 	for _, score := range r.Scores {
 		buf = binary.LittleEndian.AppendUint32(buf, uint32(score))
+	}
+	if r.announcedSum != 0 {
+		buf = binary.LittleEndian.AppendUint32(buf, r.announcedSum)
 	}
 	if r.Verdict != nil {
 		buf = r.Verdict.append(buf)
@@ -150,6 +171,9 @@ func (r *Referee) parse(in *wire.Reader, slots int) {
 	r.OverAt = Frame(in.Uint32())
 	for i := range r.Scores {
 		r.Scores[i] = int32(in.Uint32())
+	}
+	if r.announcedSum = 0; r.Over&hasAnnounced != 0 {
+		r.Over, r.announcedSum = r.Over&^hasAnnounced, max(in.Uint32(), 1)
 	}
 	if r.Verdict = nil; r.Over == ByRules|hasVerdict {
 		r.Over, r.Verdict = ByRules, parseVerdict(in)

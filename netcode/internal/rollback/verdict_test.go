@@ -22,7 +22,7 @@ func FuzzReferee(f *testing.F) {
 		if second.parse(&in, 2); first.Verdict != nil && *first.Verdict == *second.Verdict {
 			second.Verdict = first.Verdict
 		}
-		if in.Err() != nil || in.Len() > 0 || first != second || len(again) > refereeBytes+maxVerdictBytes {
+		if in.Err() != nil || in.Len() > 0 || first != second || len(again) > refereeBytes+4+maxVerdictBytes {
 			t.Errorf("%+v comes back as %+v", first, second)
 		}
 	})

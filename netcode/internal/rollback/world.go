@@ -24,7 +24,7 @@ const (
 	// MaxStateBytes bounds a game's encoded state.
 	MaxStateBytes = 4 << 20
 	// MaxWorldBytes bounds what World.Append writes.
-	MaxWorldBytes = MaxStateBytes + refereeBytes + maxVerdictBytes + maxLineupBytes + maxBooksBytes
+	MaxWorldBytes = MaxStateBytes + refereeBytes + 4 + maxVerdictBytes + maxLineupBytes + maxBooksBytes
 )
 
 // Machine is one match of a game, with the game's types erased.
@@ -168,6 +168,7 @@ func (w *World) Follow(prev *World, frame Frame, row Row, step *Step) {
 	}
 	if len(step.Announced) > 0 {
 		w.announced = slices.Clone(step.Announced)
+		w.announce(w.announced)
 	}
 	if step.Ended {
 		w.Over, w.OverAt, w.Winners, w.Scores = ByRules, frame+1, step.Winners, step.Scores

@@ -139,6 +139,7 @@ func (r *Room) follow() {
 func (r *Room) play() {
 	if next := r.lobby.Run(); next != nil {
 		r.members.NextRound(*next)
+		r.witness.Run() // The match has a result to come, even if this life ends now.
 	}
 	if r.me.Role() != membership.Player { // The game may have refused to start.
 		return

@@ -79,7 +79,7 @@ func (c *Client) Grab(id int) error {
 	case !c.mayMove:
 		return words.Error("table.players-only")
 	case id < 0 || id >= len(c.recorded):
-		return fmt.Errorf("The table has no piece %d.", id)
+		return fmt.Errorf("the table has no piece %d", id)
 	case id == c.dragging:
 		return nil
 	case c.show(id).holder != 0:

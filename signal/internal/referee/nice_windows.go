@@ -6,7 +6,7 @@ import (
 )
 
 func startNicely(cmd *exec.Cmd) error {
-	const idlePriorityClass = 0x40
-	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: idlePriorityClass}
+	const belowNormalPriorityClass = 0x4000
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: belowNormalPriorityClass}
 	return cmd.Start()
 }

@@ -311,7 +311,7 @@ func pauseLines(pause *ui.Pause) []string {
 	case pause.CanResume:
 		return []string{pause.Text, words.Say("desktop.resume")}
 	case pause.CanStop:
-		return []string{fmt.Sprintf("%s (%d)", pause.Text, pause.Seconds), "Enter: stop waiting"}
+		return []string{fmt.Sprintf("%s (%d)", pause.Text, pause.Seconds), words.Say("desktop.stop-waiting")}
 	case pause.Seconds > 0:
 		return []string{fmt.Sprintf("%s (%d)", pause.Text, pause.Seconds)}
 	}

@@ -38,7 +38,8 @@ func TestEachKeyWorksForOnePlayer(t *testing.T) {
 		{func() {}, "[0][][][0]"},
 		{func() { c.Seat([]int{3}) }, "[][0][3][0]"},
 		{func() { c.Hand(3, LeftHalf) }, "[][3][0][0]"},
-		{func() { c.Seat([]int{1, 3}) }, "[][3][1][0]"},
+		{func() { c.Seat([]int{1, 3}) }, "[][3][0][0]"}, // A third person does not get the first one's keys.
+		{func() { c.Hand(1, RightHalf) }, "[][3][1][0]"},
 		{func() { c.Hand(1, LeftHalf) }, "[][1][3][0]"},
 		{func() { c.Seat([]int{1, 2, 3}) }, "[][1][3][0]"},
 		{func() { c.Seat(nil) }, "[0][][][0]"},
@@ -53,6 +54,56 @@ func TestEachKeyWorksForOnePlayer(t *testing.T) {
 		if got != step.want {
 			t.Errorf("with %v the keys work for %s, want %s", c.Places(), got, step.want)
 		}
+	}
+}
+
+func TestNobodyIsLeftWithoutADeviceUnnoticed(t *testing.T) {
+	c := NewCouch([]Control{pressable("jump", "Enter")}, 60)
+	want := func(local int, lacks bool) {
+		t.Helper()
+		if got, found := c.Lacking(); found != lacks || found && got != local {
+			t.Errorf("with %v, it says %d, %v", c.Places(), got, found)
+		}
+	}
+	c.Seat([]int{1})
+	want(0, false)
+	c.Seat([]int{1, 2})
+	want(2, true)
+	c.Hand(2, LeftHalf)
+	want(0, true)
+	c.SetGamepads(map[Device]Gamepad{0: {}})
+	want(0, false)
+	c.Hand(2, 0)
+	c.SetGamepads(map[Device]Gamepad{})
+	want(2, true)
+
+	c.Seat(nil)
+	c.HasKeyboard(false)
+	if c.Seat([]int{1}); slices.Contains(c.Choices(), RightHalf) {
+		t.Errorf("a phone offers %v", c.Choices())
+	}
+	want(1, true)
+}
+
+func TestGamepadsKeepTheirPlayersAndCanBeRebound(t *testing.T) {
+	c := NewCouch([]Control{pressable("jump", "Enter")}, 60)
+	c.Rebind(Bindings{Gamepads: map[string][]string{"jump": {ButtonCode(1)}}, Right: map[string][]string{"jump": {"KeyM"}}})
+	pad := func(model string, pressed float64) Gamepad {
+		return Gamepad{Standard: true, Model: model, Buttons: []float64{0, pressed}}
+	}
+	c.SetGamepads(map[Device]Gamepad{0: pad("red", 0), 1: pad("blue", 0)})
+	c.Hand(1, 1)
+	c.Seat([]int{1, 2})
+	for _, indexes := range [][2]Device{{0, 1}, {1, 0}, {3, 2}} {
+		c.SetGamepads(map[Device]Gamepad{})
+		c.SetGamepads(map[Device]Gamepad{indexes[0]: pad("red", 0), indexes[1]: pad("blue", 1)})
+		if got := fmt.Sprint(holding(c)); got != "[1]" {
+			t.Errorf("at %v, blue works for %s", indexes, got)
+		}
+	}
+	c.SetGamepads(nil)
+	if c.Press(Keyboard, "KeyM", true); fmt.Sprint(holding(c)) != "[2]" {
+		t.Error("the right half's own key does not work")
 	}
 }
 

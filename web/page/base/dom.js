@@ -144,5 +144,12 @@ export function onSubmit(form, submit) {
   });
 }
 
+/** @param {string} src */
+export function loadScript(src) {
+  return new Promise((resolve, reject) => {
+    document.head.append(Object.assign(h("script", { src }), { onload: resolve, onerror: () => reject(new Error(src)) }));
+  });
+}
+
 /** @param {number} seconds */
 export const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;

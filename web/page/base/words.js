@@ -1,5 +1,5 @@
 // The player's language, and the catalogue of all that they read in it. Its format is that of internal/words.
-import { all, h } from "./dom.js";
+import { all, h, loadScript } from "./dom.js";
 import { saved } from "./storage.js";
 import { boot, query } from "./store.js";
 
@@ -17,8 +17,8 @@ const [chosen] = [saved.get(choiceKey), query.get("lang"), ...navigator.language
 
 export const language = chosen.tag;
 
-/** @type {Map<string, string | Record<string, string>>} */
-const catalogue = new Map(Object.entries(await (await fetch(chosen.url)).json()));
+await loadScript(chosen.url);
+const catalogue = new Map(Object.entries(window.hindsightWords));
 
 const rightToLeft = catalogue.get("language.direction") === "rtl";
 const plurals = new Intl.PluralRules(language);
@@ -45,7 +45,7 @@ export function t(key, args = {}) {
 /** The game's own texts that have a part that varies, as in "Fell in wave {n}". */
 const patterns = [...catalogue.keys()].filter((key) => key.includes("{")).map((key) => ({
   key,
-  shape: new RegExp(`^${key.replace(/[.*+?^$()|[\]\\]/g, "\\$&").replace(/\{(\w+)\}/g, "(?<$1>.+)")}$`),
+  shape: new RegExp(`^${key.replace(/[.*+?^$()|[\]\\]/g, "\\$&").replace(/\{([A-Za-z]\w*)\}/g, "(?<$1>.+)")}$`),
 }));
 
 /** Returns a text of the game's own, as the game has translated it. @param {string} text */

@@ -1,6 +1,6 @@
 // Downloads and starts the Go program, and keeps it running.
 /** @import {Errand, Program} from "../types.js" */
-import { h } from "../base/dom.js";
+import { loadScript } from "../base/dom.js";
 import { toast } from "../base/popups.js";
 import { boot, state, subscribe, update } from "../base/store.js";
 import { language, t, translated } from "../base/words.js";
@@ -81,13 +81,6 @@ function inOwnLanguage(field, value) {
 /** @param {string} code @param {string} text */
 function fail(code, text) {
   update({ program: null, failure: { code, text } });
-}
-
-/** @param {string} src */
-function loadScript(src) {
-  return new Promise((resolve, reject) => {
-    document.head.append(Object.assign(h("script", { src }), { onload: resolve, onerror: () => reject(new Error(src)) }));
-  });
 }
 
 /** @param {string} url */

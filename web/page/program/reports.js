@@ -7,6 +7,8 @@ import { loadRecords } from "./records.js";
 
 const retryMs = 15_000;
 
+let closingMs = 2000;
+
 /** A result was not sent as the player left its room. */
 let owed = false;
 
@@ -25,6 +27,7 @@ async function deliver() {
     await loggedIn(state.program.sendReports);
     if (owed) toast(t("results.delivered"));
     owed = false;
+    setTimeout(deliver, (closingMs *= 2)); // A report is kept until the server has closed its match.
   } catch (problem) {
     if (/** @type {{code?: string}} */ (problem).code === "unreachable") setTimeout(deliver, retryMs);
   }

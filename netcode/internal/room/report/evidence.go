@@ -34,7 +34,7 @@ func (w *Witness) addEvidence(s *proto.Statement, stand proto.Stand, outcome *pr
 	if stand == proto.Playing {
 		s.Show = w.appeal.show
 	}
-	if !stand.InPlay() || w.position.overdue || stand == proto.Playing && outcome.Forfeit && w.position.returning == 0 {
+	if !stand.InPlay() || w.position.overdue || stand == proto.Playing && outcome.Forfeit {
 		w.exhibit(s, !outcome.Abandoned)
 	}
 }
