@@ -122,7 +122,7 @@ func (a *audit) finding(misled bool) docket.Finding {
 	const mostSigned = 256
 	f := docket.Finding{Vouched: a.vouched, Slack: int(a.slack)}
 	if misled {
-		f.Substituters = slices.Compact(slices.Sorted(slices.Values(a.astray)))
+		f.Forgers = slices.Compact(slices.Sorted(slices.Values(a.astray)))
 	}
 	others := slices.DeleteFunc(slices.Clone(a.signed), func(v evidence.Voucher) bool { return v.By == a.by })
 	for _, v := range others[max(0, len(others)-mostSigned):] {

@@ -48,8 +48,8 @@ type Finding struct {
 	Slack   int              `json:"slack,omitempty"`
 	// Signed has the other players' latest vouchers, to hold against those in their own exhibits.
 	Signed []Signature `json:"signed,omitempty"`
-	// Substituters have vouched for a state that the inputs do not lead to, after this player was made to load one.
-	Substituters []proto.ID `json:"substituters,omitempty"`
+	// Forgers have vouched for a state that the inputs do not lead to, after this player was made to load one.
+	Forgers []proto.ID `json:"forgers,omitempty"`
 }
 
 // Signature says that a player has vouched for some inputs, up to a frame of a term.
@@ -203,7 +203,7 @@ func (r *Record) cheats() (ids []proto.ID) {
 	seen := map[Signature]string{}
 	for _, v := range r.Voices {
 		f := cmp.Or(v.Evidence.Finding, new(Finding))
-		ids = append(ids, f.Substituters...)
+		ids = append(ids, f.Forgers...)
 		for _, s := range f.Signed {
 			place := Signature{By: s.By, Term: s.Term, To: s.To}
 			if seen[place] = cmp.Or(seen[place], s.Inputs); seen[place] != s.Inputs {

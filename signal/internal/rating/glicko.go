@@ -30,7 +30,7 @@ func (r Rating) After(games []Game) Rating {
 	phi := r.Deviation / scale
 	var information, surprise float64
 	for _, game := range games {
-		g := 1 / math.Sqrt(1+3*math.Pow(game.Opponent.Deviation/scale/math.Pi, 2))
+		g := 1 / math.Hypot(1, math.Sqrt(3)*game.Opponent.Deviation/scale/math.Pi)
 		expected := 1 / (1 + math.Exp(-g*(r.Value-game.Opponent.Value)/scale))
 		information += g * g * expected * (1 - expected)
 		surprise += g * (game.Score - expected)
@@ -71,6 +71,6 @@ func volatility(sigma, phi, v, delta float64) float64 {
 
 // Rested returns the rating after so many periods without a game.
 func (r Rating) Rested(periods float64) Rating {
-	r.Deviation = min(math.Sqrt(r.Deviation*r.Deviation+periods*math.Pow(r.Volatility*scale, 2)), New.Deviation)
+	r.Deviation = min(math.Hypot(r.Deviation, math.Sqrt(periods)*r.Volatility*scale), New.Deviation)
 	return r
 }

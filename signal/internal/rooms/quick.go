@@ -116,10 +116,10 @@ func (r *room) waiting() (waiting bool, seeker *member) {
 }
 
 // Two people are near enough at once if their ratings are within nearRating, and their round trips to the
-// server add up to nearTrip. For each second of waiting, that widens by so much.
+// server add up to nearTrip. Each second of waiting widens that by ratingPerSecond, and by 20 ms.
 const (
 	nearRating, ratingPerSecond = 150, 25
-	nearTrip, tripPerSecond     = 150 * time.Millisecond, 20 * time.Millisecond
+	nearTrip, waitPerTrip       = 150 * time.Millisecond, 1000 / 20
 )
 
 // gap returns how much longer those who are here must wait, until someone is near enough.
@@ -128,7 +128,7 @@ func (r *room) gap(user hub.User) (gap time.Duration) {
 	defer r.mu.Unlock()
 	gap = math.MinInt64
 	for _, m := range r.members {
-		wait := max(0, time.Second*((m.user.RTT+user.RTT-nearTrip)/tripPerSecond))
+		wait := max(0, (m.user.RTT+user.RTT-nearTrip)*waitPerTrip)
 		if apart := m.user.Rating - user.Rating; m.user.Rating != 0 && user.Rating != 0 {
 			wait = max(wait, time.Second*time.Duration(max(apart, -apart)-nearRating)/ratingPerSecond)
 		}

@@ -10,6 +10,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"io/fs"
 	"log"
 	"os"
 	"os/exec"
@@ -67,9 +68,14 @@ func pack(dir string, quick bool, level int) error {
 	for _, file := range files {
 		replace[filepath.Join(embedded, filepath.Base(file))] = file
 	}
-	look, _ := filepath.Glob(filepath.Join("wasm", "look", "*")) // The pattern is valid.
-	for _, file := range look {
-		replace[filepath.Join(embedded, "look", filepath.Base(file))] = file
+	err = fs.WalkDir(os.DirFS("wasm"), "look", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			replace[filepath.Join(embedded, name)] = filepath.Join("wasm", name)
+		}
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	overlay, err := json.Marshal(map[string]any{"Replace": replace})
 	if err != nil {
