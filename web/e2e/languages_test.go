@@ -54,7 +54,7 @@ func TestTwoPlayersEachReadTheirOwnLanguage(t *testing.T) {
 	arabic.click("انضمام")
 	settle(2, japanese.page, arabic.page)
 	japanese.set("重力", "強い")
-	arabic.awaitText("الجاذبية\u2069»: \u2068قوية")
+	arabic.awaitText("الجاذبية\u2069» على \u2068قوية")
 	japanese.awaitText("が参加しました")
 	audit("lobby")
 	japanese.push("#ready")

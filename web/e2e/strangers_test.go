@@ -50,7 +50,7 @@ func TestQuickMatchKeepsWhatWasSetUp(t *testing.T) {
 	settle(2, ann.page, bob.page)
 
 	t.Log("one who is sent to another room brings their fleet and their local player")
-	cy.click("Quick match", "Remove Swift", "Add local player")
+	cy.click("Quick match", "Remove Bastion", "Add local player")
 	cy.await(`document.querySelector("#locals input")`)
 	cy.run(`const field = document.querySelector("#locals input"); field.value = "Margaret"; field.dispatchEvent(new Event("change"))`)
 	cy.awaitText("Margaret")

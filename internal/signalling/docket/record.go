@@ -181,12 +181,12 @@ func (r *Record) admit(now time.Time, ids []proto.ID) {
 	}
 }
 
-// learn adds a result, and forgets those that can no longer become the verdict.
+// learn adds a result, and forgets those that can no longer become the verdict, and that no referee is asked about.
 func (r *Record) learn(k Known) {
 	latest := r.latest().Said.Term
 	r.Results = append(slices.DeleteFunc(r.Results, func(old Known) bool {
 		return bytes.Equal(old.Sum, k.Sum) || !slices.ContainsFunc(r.Voices, func(v *Voice) bool {
-			matters := v.Said.Term == latest || v.ended() || v.Said.Stand == proto.Objects
+			matters := v.Said.Term == latest || v.ended() || v.Said.Stand == proto.Objects || v.Said.Exhibit != nil
 			return matters && bytes.Equal(v.Said.Sum, old.Sum)
 		})
 	}), k)

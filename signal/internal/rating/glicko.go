@@ -71,6 +71,6 @@ func volatility(sigma, phi, v, delta float64) float64 {
 
 // Rested returns the rating after so many periods without a game.
 func (r Rating) Rested(periods float64) Rating {
-	r.Deviation = min(math.Hypot(r.Deviation, math.Sqrt(periods)*r.Volatility*scale), New.Deviation)
+	r.Deviation = min(math.Hypot(r.Deviation, math.Sqrt(max(periods, 0))*r.Volatility*scale), New.Deviation)
 	return r
 }

@@ -42,6 +42,14 @@ function drawLine({ number, member: id, name, text }) {
   return h("p", { class: "said", "data-number": number }, h("bdi", { class: "speaker", "--seat": seatColor(member(id)?.seat), onclick }, name), " ", h("bdi", {}, text));
 }
 
+/** Takes out the lines of those who are muted, and puts back those of anyone who no longer is. @param {View["chat"]} lines all but the new */
+function followMutes(lines) {
+  const drawn = new Map(all(".said", log).map((said) => [Number(said.dataset.number), said]));
+  for (const [number, said] of drawn) if (!lines.some((line) => line.number === number)) said.remove();
+  let next = null;
+  for (const line of lines.toReversed()) next = drawn.get(line.number) ?? log.insertBefore(drawLine(line), next);
+}
+
 function render() {
   const { view } = state;
   const screen = onOwnScreen() && view ? "match" : currentScreen();
@@ -60,9 +68,9 @@ function render() {
 
   show(byId("say"), !view.noChat);
   setText(byId("unsent"), view.unsent ? t("chat.unsent", { n: view.unsent }) : "");
-  for (const said of all(".said", log)) show(said, view.chat.some(({ number }) => String(number) === said.dataset.number)); // Not if muted.
 
   const last = seen ?? { chat: -1, notice: -1 };
+  followMutes(view.chat.filter(({ number }) => number <= last.chat));
   const notices = view.notices.filter(({ number }) => number > last.notice);
   const chat = view.chat.filter(({ number }) => number > last.chat);
   if (notices.length || chat.length) {
