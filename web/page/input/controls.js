@@ -103,7 +103,7 @@ function render() {
     element.classList.toggle("shared", people.length > 1);
     redraw(element, [people, note, rebind], () => [
       ...people.flatMap(({ name, seat, list }) => {
-        const controls = list.map(([keys, effect]) => h("span", { class: "control" }, ...keys.map((key) => h("kbd", {}, key)), effect));
+        const controls = list.map(([keys, effect]) => h("span", { class: "control" }, h("span", { dir: "ltr" }, ...keys.map((key) => h("kbd", {}, key))), effect));
         return name ? [h("div", { role: "group", "aria-label": t("controls.of", { name }) }, h("bdi", { class: "speaker", "--seat": seatColor(seat) }, name), ...controls)] : controls;
       }),
       note && h("small", {}, note),
