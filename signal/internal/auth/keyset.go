@@ -9,6 +9,9 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"path"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,11 +35,27 @@ func checkKeysURL(text string) error {
 	if err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
 		return errors.New("the login keys need a web address, such as https://example.com/.well-known/jwks.json")
 	}
-	if addr, err := netip.ParseAddr(u.Hostname()); u.Scheme == "http" && err == nil && !addr.IsLoopback() && !addr.IsPrivate() {
+	if u.Scheme == "http" && !isInternal(u.Hostname()) {
 		return errors.New("anyone on the way could replace login keys that come by plain http: use https")
 	}
 	return nil
 }
+
+// isInternal reports whether a host can't be on the internet.
+func isInternal(host string) bool {
+	if addr, err := netip.ParseAddr(host); err == nil {
+		return addr.IsLoopback() || addr.IsPrivate()
+	}
+	return slices.Contains([]string{"", ".localhost", ".local", ".internal"}, path.Ext(strings.ToLower(host)))
+}
+
+// keysClient holds a redirect to the same rules as the first address.
+var keysClient = &http.Client{CheckRedirect: func(next *http.Request, via []*http.Request) error {
+	if len(via) > 5 {
+		return errors.New("too many redirects")
+	}
+	return checkKeysURL(next.URL.String())
+}}
 
 // keySet is a site's public keys, as in RFC 7517. While the site is away, the last that it gave are used.
 type keySet struct {
@@ -82,7 +101,7 @@ func (s *keySet) fetch() ([]jose.JSONWebKey, error) {
 	if err != nil {
 		return nil, err
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := keysClient.Do(request)
 	if err != nil {
 		return nil, errors.Unwrap(err) // That leaves out the URL, which may hold a secret.
 	}

@@ -127,3 +127,17 @@ func TestEmojiInANameStayAsTyped(t *testing.T) {
 		}
 	}
 }
+
+func TestKeysDoNotCrossTheInternetByPlainHTTP(t *testing.T) {
+	for address, taken := range map[string]bool{
+		"https://example.com/keys": true, "http://127.0.0.1:81/keys": true, "http://10.1.2.3/keys": true, "http://auth:8080/keys": true,
+		"http://auth.svc.cluster.LOCAL/keys": true, "http://example.com/keys": false, "http://example.com./keys": false, "http://203.0.113.9/keys": false,
+	} {
+		if err := (Site{KeysURL: address}).Validate(); (err == nil) != taken {
+			t.Errorf("%s: %v", address, err)
+		}
+	}
+	if keysClient.CheckRedirect(httptest.NewRequest(http.MethodGet, "http://example.com/keys", nil), nil) == nil {
+		t.Error("a redirect to plain http is followed")
+	}
+}
