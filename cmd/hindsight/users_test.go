@@ -61,7 +61,7 @@ func TestUsersWhileTheServerRuns(t *testing.T) {
 		t.Errorf("the list:\n%s", list)
 	}
 	succeeds(t, users("demote", "Zoë"))
-	if list := succeeds(t, users("list", "--json")); !strings.Contains(list, `"name":"Zoë","operator":false}`) {
+	if list := succeeds(t, users("list", "--json")); !strings.Contains(list, `"name":"Zoë","operator":false,"subject":""}`) {
 		t.Errorf("the list:\n%s", list)
 	}
 

@@ -13,8 +13,8 @@ const (
 	// Trickle is what a transfer that yields to another still sends in a round trip.
 	Trickle = LeastChunk / 2
 
-	// firstWindow takes 100 ms at 500 kbit/s.
-	firstWindow = 6 * LeastChunk
+	// firstWindow takes 70 ms at 500 kbit/s. It may come on top of another transfer's queue.
+	firstWindow = 4 * LeastChunk
 	// MostWindow is 2.5 MB/s at a round trip of 100 ms.
 	MostWindow = 256 << 10
 )
@@ -46,6 +46,8 @@ type Window struct {
 	samples int
 	// starved counts the acknowledgements for which the window has been the least.
 	starved int
+	// filled is set once the queue has passed the target. Doubling again would overshoot.
+	filled bool
 }
 
 // NewWindow returns a small window.
@@ -78,10 +80,10 @@ func (w *Window) Acked(bytes int, rtt time.Duration, full bool) {
 	// Jitter lengthens some trips, and a queue all of them.
 	now := min(w.recent[0], w.recent[1], w.recent[2])
 	queue := now - w.floor
-	switch {
+	switch w.filled = w.filled || queue > w.target; {
 	case !full:
 		return
-	case rtt-w.floor < w.target/4:
+	case rtt-w.floor < w.target/4 && !w.filled:
 		w.size += float64(bytes) // It doubles in each round trip.
 	default:
 		w.size += float64(bytes) * min(max(float64(w.target-queue)/float64(now), -0.5), 1)

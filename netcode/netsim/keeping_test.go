@@ -27,7 +27,11 @@ func furnished(t *testing.T) *scene {
 
 func sameFurniture(t *testing.T, got, want ui.View) {
 	t.Helper()
-	if !slices.Equal(got.Settings, want.Settings) || !slices.Equal(got.Pieces, want.Pieces) || !slices.Equal(got.Chat, want.Chat) {
+	sameLine := func(got, want ui.Line) bool {
+		want.Old = got.Old // That is each reader's own.
+		return got == want
+	}
+	if !slices.Equal(got.Settings, want.Settings) || !slices.Equal(got.Pieces, want.Pieces) || !slices.EqualFunc(got.Chat, want.Chat, sameLine) {
 		t.Errorf("the lobby was %+v, and is %+v", want, got)
 	}
 }

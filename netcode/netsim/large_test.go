@@ -23,7 +23,7 @@ func stalls(clients ...*client) (total int) {
 // The later spectator comes while the admin is sending the server a snapshot.
 func TestLargeStateReachesASpectatorOnASlowLine(t *testing.T) {
 	t.Parallel()
-	for _, after := range []time.Duration{0, 35 * time.Second} {
+	for _, after := range []time.Duration{0, 34 * time.Second, 35 * time.Second, 36 * time.Second} {
 		s := inMatch(t, bulkyGame(1<<20, new(quirks)), slowUplink, 2)
 		s.runFor(after)
 		before, began := stalls(s.clients...), s.now

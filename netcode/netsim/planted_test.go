@@ -38,7 +38,7 @@ var plantedBugs = []struct{ name, file, sound, broken, symptom string }{
 	},
 	{
 		"chat is not offered again to a new admin", "../internal/room/chat/chat.go",
-		"\t\t\tc.offered = 0\n", "",
+		"c.offered, c.caughtUp = 0, true", "c.caughtUp = true",
 		"of the \\d+ lines",
 	},
 	{
