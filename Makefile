@@ -13,10 +13,10 @@ PACK    = go run ./cmd/hindsight/internal/demo/pack
 COMPILE = CGO_ENABLED=0 go build -trimpath -overlay bin/demo/overlay.json \
 	-ldflags "-s -w -X main.version=$(VERSION)" -o bin/hindsight ./cmd/hindsight
 
-.PHONY: help run build test lint bench compare soak fuzz dist clean
+.PHONY: help run build test test-slow lint bench compare soak fuzz dist clean
 
 help: ## List these targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "  make %-7s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-9s %s\n", $$1, $$2 }' Makefile
 
 run: ## Build, serve and print the link; ARGS="--listen :9000" passes flags
 	@echo "Building Hindsight. The first time takes a few minutes."
@@ -28,8 +28,11 @@ build: ## Write bin/hindsight, static and self-contained
 	$(PACK) bin/demo
 	$(COMPILE)
 
-test: ## Run every test but the long ones, with the race detector
+test: ## Run the quick tests, with the race detector
 	@sh .tools/test.sh
+
+test-slow: ## Run those with the simulator, real processes and real browsers
+	@sh .tools/test.sh slow
 
 lint: $(NPM_TOOLS) ## Check the Go, for both targets, and the JavaScript
 	$(GOLANGCI) run ./... $(TEST_GAMES)
