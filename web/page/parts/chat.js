@@ -45,9 +45,9 @@ function drawLine({ number, member: id, name, text }) {
 /** Takes out the lines of those who are muted, and puts back those of anyone who no longer is. @param {View["chat"]} lines all but the new */
 function followMutes(lines) {
   const drawn = new Map(all(".said", log).map((said) => [Number(said.dataset.number), said]));
-  for (const [number, said] of drawn) if (!lines.some((line) => line.number === number)) said.remove();
+  for (const [number, said] of drawn) if (!lines.some((kept) => kept.number === number)) said.remove();
   let next = null;
-  for (const line of lines.toReversed()) next = drawn.get(line.number) ?? log.insertBefore(drawLine(line), next);
+  for (const said of lines.toReversed()) next = drawn.get(said.number) ?? log.insertBefore(drawLine(said), next);
 }
 
 function render() {
