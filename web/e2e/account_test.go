@@ -119,7 +119,7 @@ func TestAccountShowsItsMatches(t *testing.T) {
 	ann.awaitText("by forfeit")
 	ann.click("Back to lobby", "Ann")
 	ann.awaitText("1 won, 0 lost")
-	ann.awaitText("with Bob <b>")
+	ann.awaitText("against Bob <b>")
 	ann.resize(phone)
 	ann.audit("matches")
 }

@@ -80,9 +80,9 @@ func TestPageFollowsItsBuild(t *testing.T) {
 
 func TestPageNamesTheGamesMistake(t *testing.T) {
 	t.Parallel()
-	url := serveSource(t, "./testdata/callback")
+	url := serveSource(t, "./testdata/channel")
 	p := newPerson(t)
 	p.expectError("Go program has already exited") // Ebitengine's listeners outlive it
 	p.visit(url)
-	p.awaitProblem("The game did not load", "state.OnHit")
+	p.awaitProblem("The game did not load", "state.Hits")
 }

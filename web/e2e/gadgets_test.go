@@ -146,7 +146,7 @@ func TestAGamesOwnControlsSoundsAndFiles(t *testing.T) {
 
 	t.Log("a finger on the picture, and a thumb on the stick")
 	p.resize(screen{width: 400, height: 300, touch: true})
-	p.touch("touchStart", point{281, 84})
+	p.touch("touchStart", point{280, 67}) // The picture ends above the strip for notices.
 	sees("input.Click && input.At.X === 210 && input.At.Y === 50 && own.Touch.X === 210")
 	p.touch("touchEnd")
 	stick := p.locate("the stick", `document.querySelector(".stick")`)

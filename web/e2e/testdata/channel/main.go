@@ -1,4 +1,4 @@
-// Command callback is a game whose state can't be saved.
+// Command channel is a game whose state can't be saved.
 package main
 
 import (
@@ -8,11 +8,11 @@ import (
 	"github.com/hindsight-netplay/hindsight/wasm/play"
 )
 
-type state struct{ OnHit func() }
+type state struct{ Hits chan int }
 
 func main() {
 	log.Fatal(play.Run(netcode.Game[state, bool]{
-		ID:    "callback/1",
+		ID:    "channel/1",
 		Start: func(netcode.Setup) state { return state{} },
 		Step:  func(*state, *netcode.Frame[bool]) {},
 	}, play.Options[state, bool]{}))
