@@ -114,8 +114,9 @@ func TestPlayerGetsTheSeatBack(t *testing.T) {
 	back(admin, guest, 0)
 }
 
+// This test has the machine to itself. Of three players, one that is starved
+// of time is left out, and one of the other two is then no majority.
 func TestMatchOutlivesItsServerAndItsAdmin(t *testing.T) {
-	t.Parallel()
 	s := serve(t)
 	admin, second, invite := meet(t, s.url)
 	third := open(t, invite)
@@ -129,6 +130,7 @@ func TestMatchOutlivesItsServerAndItsAdmin(t *testing.T) {
 	s.Kill()
 	second.awaitText("The server is out of reach")
 	agree(admin.page, second.page, third.page)
+	third.until(`s.phase === "playing" && s.seat >= 0 && s.players === 3`)
 	admin.close()
 	second.until(`s.admin && s.players === 2 && s.phase === "playing"`)
 	agree(second.page, third.page)
