@@ -46,7 +46,14 @@ func (r *Record) Decide(c Circumstances) (_ *Verdict, again time.Time) {
 	return r.review(c, word)
 }
 
-// byWord goes by what the players have said.
+// byWord goes by what the players have said. The starters have a say, and so
+// has anyone who has played with one who has.
+//
+//  1. If one has finished, or all of a term are over with one sum, that is the result.
+//     It first waits for any other who is still in play and has not hung up.
+//  2. It is disputed if another has finished differently, or if those who object
+//     or still attend are not outnumbered.
+//  3. Otherwise nothing is decided while anyone attends. Then the match lapses.
 func (r *Record) byWord(c Circumstances) (_ *Verdict, again time.Time) {
 	if finisher := r.finisher(); finisher != nil {
 		return r.conclude(c, finisher)

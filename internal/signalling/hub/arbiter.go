@@ -119,7 +119,12 @@ func (a *arbiter) setTerm(term proto.Term) {
 	a.term, a.changed = term, true
 }
 
-// claim grants a term to players who could not outvote the rest.
+// claim grants a term to players who could not outvote the rest, if all of these hold:
+//
+//  1. The claimant may succeed the admin, and is seated in the known term or has a base no older.
+//  2. The claimed term is newer than the known one. If it is the same, the grant is repeated.
+//  3. For a match, those left out of the known term and of each electorate can't be playing on by themselves.
+//  4. Any admin online who holds a term is the claimant, backs it, or has left a probe unanswered.
 func (a *arbiter) claim(now time.Duration, m *member, c *proto.Claim) *proto.Error {
 	if !validTerm(&c.Term, m.Peer) || c.Term.Admin != m.ID || len(c.Electorates) > maxElectorates {
 		return ErrMalformed

@@ -196,7 +196,20 @@ func panicSite() string {
 	return strings.Join(lines, " from ")
 }
 
-// Append appends the world's encoding. That of a crashed world has no state.
+// Append appends the world's encoding, which checksums cover and replays store.
+//
+//	seats      8 bytes, each slot's seat
+//	swapped    byte, a bit for each slot
+//	over       byte: an Over, plus 64 if there is an announced sum, and 128 for a verdict
+//	winners    byte, a bit for each seat
+//	over at    uint32, the frames played
+//	scores     8 × int32, by seat
+//	announced  uint32, if flagged
+//	verdict    if flagged: a byte, 1 for cooperative; then the headline and each
+//	           of 8 seats' team, as a length byte and UTF-8
+//	lineup     in a drop-in match
+//	books      in a match whose players send extras
+//	state      the rest, in the game's encoding. A crashed world has none.
 func (w *World) Append(buf []byte) (out []byte) {
 	out = w.Referee.append(buf)
 	if w.Over != Crashed {
