@@ -51,6 +51,11 @@ func TestMutedStrangerStaysMutedAndIsNotMetAgain(t *testing.T) {
 		t.Error("a quick match pairs the wrong people")
 	}
 
+	elsewhere := s.from("Troll", waiting.code)
+	if m := waiting.await(func(m proto.Live) bool { return m.Mute != nil }).Mute; m.Member != elsewhere.peer.ID || !m.On {
+		t.Errorf("in another room, after a restart, it is told %+v", m)
+	}
+
 	operator := s.operator()
 	r := operator.operate(proto.Request{Do: proto.Inspect, Name: "troll"}).Reports[0]
 	if got := fmt.Sprint(r.By, " ", r.Name, r.Lines); got != "Ann Troll[{Rude\x00 true} {Made up false}]" {

@@ -2,7 +2,14 @@ package main
 
 import (
 	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
@@ -71,18 +78,24 @@ func holdsVersion1(t *testing.T, s server) {
 // Likewise for the second release. The SQL is from pg_dump, without the row of the node that wrote it.
 func TestDatabasesOfVersion2(t *testing.T) {
 	t.Parallel()
+	openEveryWay(t, "testdata/version2",
+		version2{deciding: "Q3Q7-QWCH-M9JQ", public: "99XC-HRAA-69XH", loginToken: "VDC4HNJR4TUSUNP3UNBBOOTZPT"}.isHeld,
+		version2{deciding: "RQRR-JJ6R-MH3X", public: "FMW6-MY6R-CF7K", loginToken: "4ZHEZPUYXHXC2R25GMXGBMABK6"}.isHeld)
+}
+
+// openEveryWay checks a pair of fixtures, and the one for SQLite again after a copy into PostgreSQL.
+func openEveryWay(t *testing.T, name string, inSQLite, inPostgres func(t *testing.T, data string, flags ...string)) {
 	postgres := testenv.StartPostgres(t)
-	inSQLite := version2{deciding: "Q3Q7-QWCH-M9JQ", public: "99XC-HRAA-69XH", loginToken: "VDC4HNJR4TUSUNP3UNBBOOTZPT"}
-	t.Run("SQLite", func(t *testing.T) { inSQLite.isHeld(t, restore(t, "testdata/version2.db")) })
+	t.Run("SQLite", func(t *testing.T) { inSQLite(t, restore(t, name+".db")) })
 	t.Run("copied", func(t *testing.T) {
 		url := postgres.NewDatabase(t)
-		succeeds(t, hindsight("copy", "--data", restore(t, "testdata/version2.db"), "--database", url))
-		inSQLite.isHeld(t, t.TempDir(), "--database", url)
+		succeeds(t, hindsight("copy", "--data", restore(t, name+".db"), "--database", url))
+		inSQLite(t, t.TempDir(), "--database", url)
 	})
 	t.Run("PostgreSQL", func(t *testing.T) {
 		url := postgres.NewDatabase(t)
-		succeeds(t, exec.Command(testenv.Need(t, "psql", "install Debian's postgresql"), "-v", "ON_ERROR_STOP=1", "-f", "testdata/version2.sql", url))
-		version2{deciding: "RQRR-JJ6R-MH3X", public: "FMW6-MY6R-CF7K", loginToken: "4ZHEZPUYXHXC2R25GMXGBMABK6"}.isHeld(t, t.TempDir(), "--database", url)
+		succeeds(t, exec.Command(testenv.Need(t, "psql", "install Debian's postgresql"), "-v", "ON_ERROR_STOP=1", "-f", name+".sql", url))
+		inPostgres(t, t.TempDir(), "--database", url)
 	})
 }
 
@@ -121,4 +134,66 @@ func (f version2) isHeld(t *testing.T, data string, flags ...string) {
 	rude := visit(t, s.url+"#"+f.public).asGuest()
 	rude.Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: rand.Text(), Life: 1, Device: "the kicked device"}})
 	testenv.Eventually(t, "the refusal", func() bool { return codeOf(rude.Err()) == proto.Kicked })
+}
+
+// Likewise for the third. Ann's best score was added by SQL, and keeps her replay from expiring.
+func TestDatabasesOfVersion3(t *testing.T) {
+	t.Parallel()
+	openEveryWay(t, "testdata/version3", version3{listed: "HXM3-JC49-FMQX"}.isHeld, version3{listed: "QKWQ-6HFJ-33AT"}.isHeld)
+}
+
+// version3 is a fixture in which a site's member has twice beaten another. One match is verified, and the other
+// waits for the referee. Zoë has progress, and a public room with its copy, in which she has muted and reported someone.
+type version3 struct{ listed string }
+
+func (f version3) isHeld(t *testing.T, data string, flags ...string) {
+	site := newPostbox(t, "127.0.0.1")
+	s := serve(t, data, slices.Concat(flags, site.flags, []string{"--login-secret", loginSecret, "--operator-secret", password})...)
+	holdsLadder(t, s, site)
+
+	zoe := visit(t, s.url+"#"+f.listed)
+	_, err := zoe.Login(t.Context(), "Zoë", password)
+	testenv.Check(t, err)
+	reply, err := zoe.Ask(t.Context(), proto.Request{Do: proto.Keep, Game: "test/2"})
+	if err != nil || reply.Progress.Version != 2 || string(reply.Progress.Data) != "\x00\xffunlocked" {
+		t.Errorf("her progress is %+v, %v", reply, err)
+	}
+	zoe.Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: "the token of the admin", Life: 2}})
+	if lines := zoe.await(func(m proto.Live) bool { return m.Chat != nil }).Chat.Lines; len(lines) != 1 || lines[0].Text != "Rude" {
+		t.Errorf("the chat is %+v", lines)
+	}
+	zoe.Send(proto.Live{Fetch: true})
+	if got := zoe.await(func(m proto.Live) bool { return m.Snapshot != nil }).Snapshot.Data; string(got) != "the lobby" {
+		t.Errorf("the room's copy is %q", got)
+	}
+	visit(t, s.url+"#"+f.listed).asGuest().Send(proto.Live{Join: &proto.Join{Game: "test/1", Token: rand.Text(), Life: 1, Device: "the muted device"}})
+	zoe.await(func(m proto.Live) bool { return m.Mute != nil && m.Mute.On && m.Mute.Member == 3 })
+
+	operator := visit(t, s.url)
+	_, err = operator.Elevate(t.Context(), password)
+	testenv.Check(t, err)
+	reply, err = operator.Ask(t.Context(), proto.Request{Do: proto.Inspect})
+	if err != nil || !strings.Contains(fmt.Sprint(reply.Overview), "by:Zoë") {
+		t.Errorf("the operator reads %+v, %v", reply, err)
+	}
+}
+
+func holdsLadder(t *testing.T, s server, site *postbox) {
+	testenv.Eventually(t, "the two results", func() bool { return len(site.results()) == 2 })
+	for _, r := range site.results() {
+		if !r.Verified || r.Room != "final" || r.Members[0].Subject != "id of Ann" || r.Members[0].Fate != "won" {
+			t.Errorf("got %+v", r)
+		}
+	}
+	var ladder struct {
+		Ratings proto.Table
+		Scores  struct{ Top []struct{ ReplayFile string } }
+	}
+	testenv.Check(t, json.Unmarshal(download(t, s.url+"ladder?game=perihelion&subject=id+of+Ann", http.StatusOK), &ladder))
+	if own := ladder.Ratings.Own; own == nil || own.Matches != 2 || own.Value <= 1662 || len(ladder.Scores.Top) != 1 {
+		t.Fatalf("the ladder is %+v", ladder)
+	}
+	file := filepath.Join(t.TempDir(), "best.replay")
+	testenv.Check(t, os.WriteFile(file, download(t, ladder.Scores.Top[0].ReplayFile, http.StatusOK), 0o600))
+	succeeds(t, hindsight("replay", "verify", file))
 }

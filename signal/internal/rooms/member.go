@@ -23,9 +23,9 @@ type member struct {
 	address       netip.Addr
 	subject, host string
 
-	// came is when it joined. patient is that of its proto.Join.
-	came    time.Time
-	patient bool
+	// came is when it joined. The others are those of its proto.Join.
+	came           time.Time
+	patient, again bool
 
 	relays, snapshots *rate.Limiter
 	warned            time.Time
@@ -41,7 +41,7 @@ func newMember(r *room, a *Applicant, client Line, peer proto.Peer) *member {
 	relayRate := r.env.RelayBytesPerSecond
 	return &member{
 		room: r, outlet: outlet{room: r, line: client, held: []Parcel{}}, peer: peer,
-		person: person{a.User, a.Join.Device}, address: a.Address, subject: a.Subject, host: a.Host, came: time.Now(), patient: a.Join.Patient,
+		person: person{a.User, a.Join.Device}, address: a.Address, subject: a.Subject, host: a.Host, came: time.Now(), patient: a.Join.Patient, again: a.Join.Again,
 		relays:    rate.NewLimiter(rate.Limit(relayRate), limits.BurstSeconds*relayRate),
 		snapshots: rate.NewLimiter(snapshotsPerSecond, SnapshotBurst),
 	}
@@ -54,6 +54,9 @@ func (m *member) welcome() {
 	if m.current() {
 		m.outlet.open()
 		m.room.remind(m)
+		if !m.again {
+			m.room.env.Work.Go(func() { m.room.recall(m) })
+		}
 	} else {
 		m.outlet.line.End(refuse.ErrMoved) // If it has been told why, this does nothing.
 	}

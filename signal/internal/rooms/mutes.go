@@ -17,11 +17,15 @@ type mutes struct {
 	gone []*member
 }
 
-func (u *mutes) set(by, other *member, on bool) {
+func (u *mutes) makeRoom() {
 	const most = 4096
 	if u.pairs == nil || len(u.pairs) > most {
 		u.pairs = map[[2]string]bool{}
 	}
+}
+
+func (u *mutes) set(by, other *member, on bool) {
+	u.makeRoom()
 	for _, name := range by.names() {
 		for _, theirs := range other.names() {
 			u.pairs[[2]string{name, theirs}] = on
@@ -38,6 +42,25 @@ func (u *mutes) tell(by, other *member) {
 				return
 			}
 		}
+	}
+}
+
+// recall adds a member's stored mutes, from other rooms or from before a restart. What the room has heard itself is newer.
+func (r *room) recall(m *member) {
+	stored, err := r.env.Store.Manners.Mutes(m.names())
+	if r.env.Monitor.NoteFailure(err); len(stored) == 0 {
+		return
+	}
+	r.mu.Lock()
+	defer r.unlock()
+	r.mutes.makeRoom()
+	for _, pair := range stored {
+		if _, heard := r.mutes.pairs[pair]; !heard {
+			r.mutes.pairs[pair] = true
+		}
+	}
+	if m.current() {
+		r.remind(m)
 	}
 }
 

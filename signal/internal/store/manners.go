@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 	"time"
 )
 
@@ -31,13 +32,30 @@ func keepLatest(db handle, table string, most int) error {
 }
 
 // Avoided returns the names of those whom a person has muted, and of those who have muted them.
-func (s Manners) Avoided(person []string) ([]string, error) {
+func (s Manners) Avoided(person []string) (names []string, err error) {
+	pairs, err := s.Mutes(person)
+	for _, pair := range pairs {
+		if slices.Contains(person, pair[0]) {
+			names = append(names, pair[1])
+		} else {
+			names = append(names, pair[0])
+		}
+	}
+	return names, err
+}
+
+// Mutes returns the latest that a person has any part in: who has muted, and whom.
+func (s Manners) Mutes(person []string) ([][2]string, error) {
 	const most = 1000
 	if len(person) == 0 {
 		return nil, nil
 	}
-	return list(s.database.reading(), single[string], `SELECT name FROM (SELECT muted AS name, at_ms FROM mutes WHERE person IN ($1, $2)
-		UNION ALL SELECT person, at_ms FROM mutes WHERE muted IN ($1, $2)) AS parted ORDER BY at_ms DESC LIMIT $3`, person[0], person[len(person)-1], most)
+	scan := func(r row) (pair [2]string, err error) {
+		err = r.Scan(&pair[0], &pair[1])
+		return pair, err
+	}
+	return list(s.database.reading(), scan, `SELECT person, muted FROM (SELECT person, muted, at_ms FROM mutes WHERE person IN ($1, $2)
+		UNION ALL SELECT person, muted, at_ms FROM mutes WHERE muted IN ($1, $2)) AS parted ORDER BY at_ms DESC LIMIT $3`, person[0], person[len(person)-1], most)
 }
 
 // Complaint is a player's report of another.
