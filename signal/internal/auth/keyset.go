@@ -2,6 +2,7 @@ package auth
 
 import (
 	"context"
+	"crypto/rsa"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ import (
 const (
 	keysLife, keysRetry = 5 * time.Minute, time.Second
 	fetchTime           = 5 * time.Second
-	mostKeySetBytes     = 1 << 20
+	maxKeySetBytes      = 1 << 20
 )
 
 var errNoKeys = &proto.Error{Code: proto.ServerFault, Retry: true, Key: "server.no-keys", Text: words.Say("server.no-keys")}
@@ -87,7 +88,7 @@ func (s *keySet) matching(now time.Time, header jose.Header) ([]any, *proto.Erro
 func (s *keySet) find(header jose.Header) (found []any) {
 	for _, key := range s.keys {
 		named := header.KeyID == "" || header.KeyID == key.KeyID
-		if named && (key.Use == "" || key.Use == "sig") && (key.Algorithm == "" || key.Algorithm == header.Algorithm) {
+		if named && (key.Algorithm == "" || key.Algorithm == header.Algorithm) {
 			found = append(found, key.Key)
 		}
 	}
@@ -106,16 +107,33 @@ func (s *keySet) fetch() ([]jose.JSONWebKey, error) {
 		return nil, errors.Unwrap(err) // That leaves out the URL, which may hold a secret.
 	}
 	defer response.Body.Close()
+	keys := parseKeys(response.Body)
+	if keys == nil {
+		return nil, fmt.Errorf("the answer, with status %d, is not a key set of up to 1 MiB", response.StatusCode)
+	}
+	return keys, nil
+}
+
+// parseKeys returns the keys that may verify a signature, or nil if there is no key set.
+func parseKeys(r io.Reader) []jose.JSONWebKey {
 	var set struct{ Keys []json.RawMessage }
-	if err := json.NewDecoder(io.LimitReader(response.Body, mostKeySetBytes)).Decode(&set); err != nil || set.Keys == nil {
-		return nil, fmt.Errorf("the answer, with status %d, is not a key set", response.StatusCode)
+	if err := json.NewDecoder(io.LimitReader(r, maxKeySetBytes)).Decode(&set); err != nil || set.Keys == nil {
+		return nil
 	}
 	keys := []jose.JSONWebKey{}
 	for _, text := range set.Keys {
 		var key jose.JSONWebKey
-		if key.UnmarshalJSON(text) == nil && key.IsPublic() { // Section 5 has keys of unknown kinds ignored.
+		var purpose struct {
+			Operations []string `json:"key_ops"`
+		}
+		if key.UnmarshalJSON(text) != nil || json.Unmarshal(text, &purpose) != nil || !key.IsPublic() {
+			continue // Section 5 has keys of unknown kinds ignored.
+		}
+		rsaKey, isRSA := key.Key.(*rsa.PublicKey)
+		weak := isRSA && rsaKey.N.BitLen() < 2048 // RFC 7518, section 3.3
+		if !weak && (key.Use == "" || key.Use == "sig") && (purpose.Operations == nil || slices.Contains(purpose.Operations, "verify")) {
 			keys = append(keys, key)
 		}
 	}
-	return keys, nil
+	return keys
 }
