@@ -29,7 +29,7 @@ func Adapt[S, I any](game netcode.Game[S, I]) netcode.Game[S, I] {
 	worlds, types, constants := adaptWorlds(donburi.Entry{}.World, donburi.StorageAccessor{}.Archetypes, game.Constants)
 	game.Types = slices.Concat(game.Types, types)
 	game.Constants = slices.Concat(game.Constants, constants)
-	game.Adapters = slices.Concat(game.Adapters, []netcode.Adapter{worlds, netcode.Adapt(saveTime, loadTime)})
+	game.Adapters = slices.Concat(game.Adapters, []netcode.Adapter{worlds, netcode.Adapt(saveSystems, loadSystems), netcode.Adapt(saveTime, loadTime)})
 	game.Omit = slices.Concat(game.Omit, []any{(*sync.Mutex)(nil)}) // No query is running between frames.
 	return game
 }
@@ -45,22 +45,4 @@ func adaptWorlds[W any, A archetype](_ *W, _ []A, listed []any) (_ netcode.Adapt
 		}
 	}
 	return netcode.Adapt(w.save, w.load), types, constants
-}
-
-// savedTime is an ecs.Time without its readings of the clock.
-type savedTime struct {
-	Scale  float64
-	Paused bool
-}
-
-func saveTime(from *ecs.Time, to *savedTime) error {
-	*to = savedTime{from.TimeScale(), (&ecs.ECS{Time: from}).IsPaused()}
-	return nil
-}
-
-func loadTime(from *savedTime, to *ecs.Time) error {
-	if to.SetTimeScale(from.Scale); from.Paused {
-		to.Pause()
-	}
-	return nil
 }

@@ -155,6 +155,24 @@ func TestStateMayHoldAnECS(t *testing.T) {
 	}
 }
 
+func TestDrawingALayerLeavesTheSavedStateAlone(t *testing.T) {
+	for _, renderers := range [][]ecs.LayerID{nil, {3}} {
+		e := ecs.NewECS(donburi.NewWorld())
+		for _, layer := range renderers {
+			e.AddRenderer(layer, paint)
+		}
+		game := donburistate.Adapt(netcode.Game[*ecs.ECS, uint8]{
+			ID: "layers/1", Start: func(netcode.Setup) *ecs.ECS { return e }, Step: func(**ecs.ECS, *netcode.Frame[uint8]) {}, Constants: []any{paint},
+		})
+		before, err := netcode.Measure(game, &e)
+		e.DrawLayer(2, new(strings.Builder))
+		e.DrawLayer(5, new(strings.Builder))
+		if after, err2 := netcode.Measure(game, &e); err != nil || err2 != nil || after.Bytes != before.Bytes {
+			t.Errorf("it had %d bytes (%v), and has %d (%v)", before.Bytes, err, after.Bytes, err2)
+		}
+	}
+}
+
 // crowd has entities of four components, and a step that does nothing.
 func crowd(size int) netcode.Game[State, bool] {
 	return donburistate.Adapt(netcode.Game[State, bool]{

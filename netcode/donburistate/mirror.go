@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/yohamta/donburi"
+	"github.com/yohamta/donburi/ecs"
 )
 
 // These are donburi's own structs, field for field. It has no other way to put an entity back under its ID.
@@ -43,6 +44,19 @@ type (
 		layoutMatches map[donburi.WorldId]unsafe.Pointer
 		filter        any
 	}
+
+	// systems is an ecs.ECS.
+	systems struct {
+		World   donburi.World
+		Time    *ecs.Time
+		layers  []*ecs.Layer
+		systems []ecs.System
+	}
+
+	layer struct {
+		shared    unsafe.Pointer
+		renderers map[string][]any
+	}
 )
 
 // An archetype is the entities that have the same components.
@@ -54,6 +68,8 @@ type archetype interface {
 func checkMirrors[W any, A archetype]() {
 	checkMirror(reflect.TypeFor[world[A]](), reflect.TypeFor[W]())
 	checkMirror(reflect.TypeFor[query](), reflect.TypeFor[donburi.Query]())
+	checkMirror(reflect.TypeFor[systems](), reflect.TypeFor[ecs.ECS]())
+	checkMirror(reflect.TypeFor[layer](), reflect.TypeFor[ecs.Layer]())
 }
 
 // checkMirror compares two types as far as the mirror spells them out.

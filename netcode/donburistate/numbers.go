@@ -1,6 +1,8 @@
 package donburistate
 
 import (
+	"iter"
+	"reflect"
 	"runtime"
 	"slices"
 	"sync"
@@ -33,6 +35,12 @@ type numbers struct {
 	dead  []donburi.WorldId
 }
 
+// orderedQuery is what any donburi.OrderedQuery has of the Query in it.
+type orderedQuery interface {
+	Count(donburi.World) int
+	Iter(donburi.World) iter.Seq[*donburi.Entry]
+}
+
 func newNumbers(constants []any) *numbers {
 	ns := new(numbers)
 	add := func(q any) { ns.queries = append(ns.queries, (*query)(unsafe.Pointer(q.(*donburi.Query)))) }
@@ -43,6 +51,8 @@ func newNumbers(constants []any) *numbers {
 		switch constant.(type) {
 		case *donburi.Query:
 			add(constant)
+		case orderedQuery:
+			add(reflect.ValueOf(constant).Elem().FieldByName("Query").Addr().Interface())
 		case event:
 			add(pointerIn(constant, "eventBusQuery"))
 		}
@@ -68,7 +78,7 @@ func renumber[A archetype](ns *numbers, n *number, archetypes []A) *number {
 }
 
 func (ns *numbers) exchange(old *number, fits func(*number) bool) (n *number) {
-	const mostSpare = 64
+	const maxSpare = 64
 	ns.mu.Lock()
 	defer ns.mu.Unlock()
 	ns.forgetDead()
@@ -80,7 +90,7 @@ func (ns *numbers) exchange(old *number, fits func(*number) bool) (n *number) {
 		runtime.AddCleanup(n.index, ns.bury, n.id)
 	}
 	if old != nil {
-		ns.spare = append(slices.Delete(ns.spare, 0, max(len(ns.spare)-mostSpare, 0)), old)
+		ns.spare = append(slices.Delete(ns.spare, 0, max(len(ns.spare)-maxSpare, 0)), old)
 	}
 	return n
 }

@@ -59,9 +59,9 @@ func TestMemoryIsFlat(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return int(stats.HeapAlloc)
 	}
-	const mostForAMatch = 16 << 10 // The query of the package events is out of reach, and keeps a little.
+	const maxForAMatch = 16 << 10 // The query of the package events is out of reach, and keeps a little.
 	warm, later := heapAfter(3, 0), heapAfter(*matches, 3)
-	if t.Logf("the heap grew by %d KiB", (later-warm)>>10); later-warm > int(*matches)*mostForAMatch {
+	if t.Logf("the heap grew by %d KiB", (later-warm)>>10); later-warm > int(*matches)*maxForAMatch {
 		t.Error("that is not flat")
 	}
 }
