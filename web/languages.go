@@ -53,7 +53,7 @@ func takeWords(files map[string][]byte) (map[string]words.Catalogue, error) {
 			continue
 		}
 		tag, err := language.Parse(strings.TrimSuffix(path.Base(name), ".json"))
-		if err != nil || path.Ext(name) != ".json" {
+		if base, _, _ := tag.Raw(); err != nil || base.String() == "und" || path.Ext(name) != ".json" { // A browser refuses a tag such as x-pirate.
 			return nil, fmt.Errorf("%s is not named for a language: name it like %sfr.json or %[2]spt-BR.json", name, wordsFolder)
 		}
 		c, err := parseCatalogue(files[name])
@@ -73,6 +73,7 @@ func takeWords(files map[string][]byte) (map[string]words.Catalogue, error) {
 
 var (
 	placeholder = regexp.MustCompile(`\{[A-Za-z]\w*\}`)
+	numbered    = regexp.MustCompile(`\{\d\w*\}`)
 	keyShape    = regexp.MustCompile(`^([a-z]+\.)[a-z-]+$`)
 )
 
@@ -105,6 +106,9 @@ func checkEntry(key string, entry any) error {
 			}
 		}
 	}
+	if argument := numbered.FindString(key + strings.Join(forms, "")); argument != "" {
+		return fmt.Errorf("%q has the argument %s: give it a name, such as {n}", key, argument)
+	}
 	if own := placeholder.FindAllString(key, -1); len(slices.Compact(slices.Sorted(slices.Values(own)))) < len(own) {
 		return fmt.Errorf("%q has one argument twice: give each a name of its own", key)
 	}
@@ -120,14 +124,28 @@ func checkEntry(key string, entry any) error {
 	return nil
 }
 
+// inEnglishPlurals merges English catalogues, whose form for one must then serve for 1 alone, under any language's rules.
+func inEnglishPlurals(catalogues ...words.Catalogue) words.Catalogue {
+	whole := words.Catalogue{}
+	for _, c := range catalogues {
+		for key, entry := range c {
+			if forms, plural := entry.(map[string]any); plural {
+				entry = map[string]any{"=1": cmp.Or(forms["one"], forms["other"]), "other": forms["other"]}
+			}
+			whole[key] = entry
+		}
+	}
+	return whole
+}
+
 // placeWords makes a whole catalogue for each language. What one lacks comes from the language without its region, and then from English.
 func placeWords(files map[string]*asset, own map[string]words.Catalogue) (offered []bootLanguage) {
 	tags := slices.Concat(slices.Collect(maps.Keys(shipped())), slices.Collect(maps.Keys(own)))
 	slices.Sort(tags)
 	for _, tag := range slices.Compact(tags) {
 		base, _, _ := strings.Cut(tag, "-")
-		whole := words.Catalogue{}
-		for _, layer := range []string{"en", base, tag} {
+		whole := inEnglishPlurals(shipped()["en"], own["en"])
+		for _, layer := range []string{base, tag} {
 			maps.Copy(whole, shipped()[layer])
 			maps.Copy(whole, own[layer])
 		}

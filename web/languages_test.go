@@ -187,6 +187,8 @@ func TestGameAddsALanguageAndChangesASentence(t *testing.T) {
 func TestMistakeInAGamesWordsIsNamed(t *testing.T) {
 	for _, test := range [][3]string{
 		{"french.json", "{}", "not named for a language"},
+		{"x-pirate.json", "{}", "not named for a language"},
+		{"fr.json", `{"{0} wins": "x"}`, "give it a name"},
 		{"fr.json", "{\n,}", "fr.json:2:"},
 		{"fr.json", `{"home.craete": "x"}`, `"home.craete" is none of`},
 		{"fr.json", `{"notice.joined": "{nom}"}`, "has no argument {nom}"},

@@ -66,3 +66,44 @@ func TestThinkingAndTyping(t *testing.T) {
 	admin.awaitText("Leave room")
 	agree(admin.page, guest.page)
 }
+
+func TestComputerMovesThoughItsWorkerFails(t *testing.T) {
+	t.Parallel()
+	url := serveSource(t, "testdata/scribe")
+	play := func(script string) *tab {
+		p := newPerson(t)
+		p.prepare(`window.printed = ""; console.log = (line) => (printed = line); const Real = Worker;` + script)
+		p.visit(url)
+		p.createRoom()
+		p.click("Add computer")
+		settle(2, p.page)
+		return p
+	}
+
+	t.Log("a worker that does not load")
+	p := play(`window.Worker = function (url) { return new Real(/thinker/.test(url) ? "missing.js" : url); };`)
+	p.expectError("missing.js", "404")
+	startMatch(p.page)
+	p.awaitPrinted("1 thoughts")
+	p.close()
+
+	t.Log("a program that exits in its worker, which the page outlives")
+	p = play(`window.failures = 0; const ready = new Promise((done) => (window.letThink = done));
+		window.Worker = function (url) {
+			const worker = new Real(url), post = worker.postMessage.bind(worker);
+			worker.addEventListener("error", () => failures++);
+			if (/thinker/.test(url)) worker.postMessage = (data) => ready.then(() => post(data));
+			return worker;
+		};`)
+	p.expectError("its program ended", "exit code")
+	startMatch(p.page)
+	p.call("Emulation.setFocusEmulationEnabled", object{"enabled": true}, nil)
+	p.clickAt(point{200, 200})
+	p.await(`document.activeElement.id === "typed"`)
+	p.press("KeyQ")
+	p.awaitPrinted(`"q"`)
+	p.run("letThink()")
+	p.await("failures > 0")
+	p.press("KeyW")
+	p.awaitPrinted("2 thoughts")
+}

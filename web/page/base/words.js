@@ -6,11 +6,21 @@ import { boot, query } from "./store.js";
 /** A choice outranks the ?lang that it was made under. */
 const choiceKey = `language ${query.get("lang") ?? ""}`;
 
-/** Returns the language for a tag, or else one that differs only in its region. @param {string | null} wanted */
+/** Returns a tag's language and its likely script, which tell zh-TW from zh-CN. @param {string} tag */
+function writing(tag) {
+  try {
+    const locale = new Intl.Locale(tag).maximize();
+    return `${locale.language}-${locale.script ?? ""}`;
+  } catch {
+    return ""; // ?lang can be any text.
+  }
+}
+
+/** Returns the language for a tag, or else one that differs only in its region, or else in its script too. @param {string | null} wanted */
 function offered(wanted) {
   const tag = (wanted ?? "").trim().replace("_", "-").toLowerCase();
-  const base = (/** @type {string} */ text) => text.split("-")[0];
-  return boot.languages.find((one) => one.tag.toLowerCase() === tag) ?? boot.languages.find((one) => base(one.tag) === base(tag));
+  const alike = (/** @type {(tag: string) => string} */ part) => boot.languages.find((one) => part(one.tag) === part(tag));
+  return alike((text) => text.toLowerCase()) ?? alike(writing) ?? alike((text) => text.split("-")[0]);
 }
 
 const [chosen] = [saved.get(choiceKey), query.get("lang"), ...navigator.languages, "en"].flatMap((tag) => offered(tag) ?? []);
@@ -35,7 +45,7 @@ export const isolated = (text) => (text && (rightToLeft || /[\u0590-\u08ff\u202a
 /** @param {string} key @param {Record<string, string | number | string[]>} [args] */
 export function t(key, args = {}) {
   const entry = catalogue.get(key) ?? key;
-  const form = typeof entry === "string" ? entry : (entry[plurals.select(Number(args.n))] ?? entry.other);
+  const form = typeof entry === "string" ? entry : (entry[`=${String(args.n)}`] ?? entry[plurals.select(Number(args.n))] ?? entry.other);
   return form.replace(/\{(\w+)\}/g, (_, name) => {
     const value = args[name] ?? "";
     return typeof value === "number" ? String(value) : typeof value === "string" ? isolated(value) : listOf(value.map(isolated));
@@ -45,7 +55,7 @@ export function t(key, args = {}) {
 /** The game's own texts that have a part that varies, as in "Fell in wave {n}". */
 const patterns = [...catalogue.keys()].filter((key) => key.includes("{")).map((key) => ({
   key,
-  shape: new RegExp(`^${key.replace(/[.*+?^$()|[\]\\]/g, "\\$&").replace(/\{([A-Za-z]\w*)\}/g, "(?<$1>.+)")}$`),
+  shape: new RegExp(`^${key.replace(/[.*+?^$(){}|[\]\\]/g, "\\$&").replace(/\\\{([A-Za-z]\w*)\\\}/g, "(?<$1>.+)")}$`),
 }));
 
 /** Returns a text of the game's own, as the game has translated it. @param {string} text */

@@ -41,7 +41,7 @@ export function think(question, reply) {
   };
   worker.onerror = ({ message }) => {
     stop();
-    reply(message || "its worker could not be loaded");
+    reply(message || null); // One that was refused, or did not load, has no message.
   };
   worker.postMessage(question);
   return () => {

@@ -1,7 +1,9 @@
 // A worker that runs a second copy of the program, for the game's Think. Its first message has
 // what it takes to start that, and each later one is a question.
 
-/** @typedef {(question: Uint8Array) => Uint8Array | string} Answerer */
+/** @typedef {(question: Uint8Array) => Uint8Array | string | undefined} Answerer */
+
+const ended = "its program ended; the browser's console may say why";
 
 /** Ebitengine sets up its canvas as the program starts. This gives it a page that takes anything, and does nothing. */
 function pretendPage() {
@@ -27,15 +29,22 @@ async function start({ module, exec, files }) {
   const instance = await WebAssembly.instantiate(module, go.importObject);
   return new Promise((serve, refused) => {
     Object.assign(self, { hindsightPage: { files: loaded, serve, refused } });
-    go.run(instance).then(() => refused(new Error("its program ended; the browser's console may say why")), refused);
+    go.run(instance).then(() => refused(new Error(ended)), refused);
   });
 }
 
 /** @type {Promise<Answerer> | undefined} */
 let started;
 
+/** A program that exits in a call returns nothing from it. @param {Answerer} answer @param {Uint8Array} question */
+function ask(answer, question) {
+  const reply = answer(question);
+  if (reply === undefined) throw new Error(ended);
+  postMessage(reply);
+}
+
 // An error here ends in the page's onerror, which starts a new worker for the next question.
 addEventListener("message", ({ data }) => {
-  if (started) started.then((answer) => postMessage(answer(data))).catch(reportError);
+  if (started) started.then((answer) => ask(answer, data)).catch(reportError);
   else started = start(data);
 });

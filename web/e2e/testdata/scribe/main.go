@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"log"
 	"math"
+	"os"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -38,7 +39,10 @@ func step(s *state, f *netcode.Frame[input]) {
 	}
 }
 
-func think(*state, int) any {
+func think(s *state, _ int) any {
+	if s.Text == "q" {
+		os.Exit(1)
+	}
 	for start := time.Now(); time.Since(start) < 3*time.Second; { // It is to keep its thread busy.
 	}
 	return thought{}
