@@ -39,7 +39,7 @@ type Replay[S any] struct {
 	bookmarks []bookmark
 	sittings  sittings
 	// loads has those of the chunks before listed.
-	loads  []Load
+	loads  []ReplayLoad
 	listed int
 	// unplayed is set if the result came from a saved state, and not from playing frames.
 	unplayed bool
@@ -47,8 +47,8 @@ type Replay[S any] struct {
 	arithmetic error
 }
 
-// Load is a saved state that a replay holds: where its recorder came in, came back, or was repaired.
-type Load struct {
+// ReplayLoad is a saved state that a replay holds: where its recorder came in, came back, or was repaired.
+type ReplayLoad struct {
 	// Frame is where it is loaded. From is where the inputs before it end, and is less if they leave a gap.
 	// Nothing vouches for the state after a gap.
 	From  Tick `json:"from"`
@@ -156,20 +156,20 @@ func (r *Replay[S]) Sittings() []Sitting { return slices.Clone(r.sittings.all) }
 
 // Result returns how the match ended, if it has by the current frame.
 func (r *Replay[S]) Result() (_ Result, over bool) {
-	if r.Forfeited() {
+	if r.Forfeit() {
 		return Result{Winners: SeatsOf(r.file.Forfeit.Winner)}, true
 	}
 	return resultOf(r.world)
 }
 
-// Forfeited reports whether the match has ended by the current frame, with a win for the last player left.
-func (r *Replay[S]) Forfeited() bool {
+// Forfeit reports whether the match has ended by the current frame, with a win for the last player left.
+func (r *Replay[S]) Forfeit() bool {
 	return r.file.Forfeit != nil && r.frame == r.file.End() && r.world.Over == rollback.NotOver
 }
 
 // Loads returns the saved states in the frames that have been played so far, oldest first.
 // [Replay.Verify] plays them all.
-func (r *Replay[S]) Loads() []Load { return slices.Clone(r.loads) }
+func (r *Replay[S]) Loads() []ReplayLoad { return slices.Clone(r.loads) }
 
 // Stopped reports whether the players have agreed to stop by the current frame. The
 // result is then empty, as that of a draw is.
@@ -187,7 +187,7 @@ func (r *Replay[S]) Verify() error {
 		return err
 	}
 	err := r.Seek(r.End())
-	if i := slices.IndexFunc(r.loads, func(l Load) bool { return l.Differs }); i >= 0 {
+	if i := slices.IndexFunc(r.loads, func(l ReplayLoad) bool { return l.Differs }); i >= 0 {
 		return fmt.Errorf("the replay loads a state at frame %d that its inputs do not lead to: it was altered, or the game is not deterministic", r.loads[i].Frame)
 	}
 	if err != nil {
@@ -288,7 +288,7 @@ func (r *Replay[S]) loadWorlds() error {
 		}
 		if r.chunk >= r.listed {
 			differs := chunk.First == r.frame && !bytes.Equal(world.Append(nil), r.world.Append(nil))
-			r.loads, r.listed = append(r.loads, Load{Tick(r.frame), Tick(chunk.First), differs}), r.chunk+1
+			r.loads, r.listed = append(r.loads, ReplayLoad{Tick(r.frame), Tick(chunk.First), differs}), r.chunk+1
 		}
 		played, wasOver := resultOf(r.world)
 		stated, over := resultOf(world)

@@ -124,8 +124,8 @@ func (s *Session[S, I]) Send(now time.Duration, command any) (Delivery, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(data) > rollback.MostPacketData {
-		return nil, fmt.Errorf("the %T takes %d bytes, and outside a room the limit is %d", command, len(data), rollback.MostPacketData)
+	if len(data) > rollback.MaxPacketData {
+		return nil, fmt.Errorf("the %T takes %d bytes, and outside a room the limit is %d", command, len(data), rollback.MaxPacketData)
 	}
 	delivery, err := s.outbox.Post(now, 0, data)
 	if err != nil {

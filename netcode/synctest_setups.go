@@ -9,7 +9,7 @@ func (r *rules[S, I]) syncSetups(seed uint64) (setups []Setup) {
 	for _, players := range slices.Compact([]int{r.MinPlayers, r.MaxPlayers}) {
 		setups = append(setups, r.Lobby.DefaultSetup(players, seed))
 	}
-	setups[len(setups)-1].Players[r.MaxPlayers-1].Computer = r.Computer != nil
+	setups[len(setups)-1].Players[r.MaxPlayers-1].Computer = r.HasComputer()
 	return append(setups, r.Lobby.everyOption(r.MaxPlayers, seed)...)
 }
 

@@ -144,7 +144,7 @@ type Limits struct {
 	// RelayBytesPerSecond bounds what one member has relayed by the WebSocket,
 	// and again by TURN. It defaults to 2 MiB.
 	RelayBytesPerSecond int
-	// SnapshotStorageBytes bounds the memory for all saved games, of which one
+	// SnapshotStorageBytes bounds the memory for all snapshots, of which one
 	// address's rooms may take a quarter of what others leave. It defaults to 512 MiB.
 	SnapshotStorageBytes int
 	// Results is how many of the latest are kept, besides those that OnResult has yet to

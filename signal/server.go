@@ -110,7 +110,7 @@ func (s *Server) assemble(origins gateway.Origins) error {
 		// The rates of one address grow with the crowd that the host allows behind it.
 		crowd  = max(1, limits.ConnectionsPerAddress/256)
 		notary = docket.NewNotary(key)
-		bench  = results.NewBench(len(c.Referees))
+		bench  = s.newBench()
 		relays *ice.Servers
 	)
 	s.accounts = accounts.New(s.accountsConfig(key))
@@ -153,17 +153,22 @@ func (s *Server) accountsConfig(key []byte) accounts.Config {
 	return config
 }
 
-func (s *Server) startResults(notary *docket.Notary, bench *results.Bench) *results.Desk {
-	config := results.Config{
-		Store: s.store, Notary: notary, Service: s.service, Monitor: s.monitor, Work: s.work, Keep: s.config.Limits.Results, Sweep: s.config.tuning.sweep(),
-		Bench: bench, NoLadder: s.config.NoLadder,
-		ReplayAge: time.Duration(s.config.Limits.ReplayDays) * 24 * time.Hour, ReplayBytes: s.config.Limits.ReplayStorageBytes,
-	}
+func (s *Server) newBench() *results.Bench {
+	config := results.BenchConfig{Hearings: s.store.Hearings, Alone: s.service.ID() == "", Monitor: s.monitor, Work: s.work, Sweep: s.config.tuning.sweep()}
 	for _, ready := range s.config.Referees {
 		config.Referees = append(config.Referees, func(ctx context.Context) (referee.Program, error) {
 			program, err := ready(ctx)
 			return referee.Program(program), err
 		})
+	}
+	return results.NewBench(config)
+}
+
+func (s *Server) startResults(notary *docket.Notary, bench *results.Bench) *results.Desk {
+	config := results.Config{
+		Store: s.store, Notary: notary, Service: s.service, Monitor: s.monitor, Work: s.work, Keep: s.config.Limits.Results, Sweep: s.config.tuning.sweep(),
+		Bench: bench, NoLadder: s.config.NoLadder,
+		ReplayAge: time.Duration(s.config.Limits.ReplayDays) * 24 * time.Hour, ReplayBytes: s.config.Limits.ReplayStorageBytes,
 	}
 	if take := s.config.OnResult; take != nil {
 		config.Announce = func(ctx context.Context, r store.Result) error { return take(ctx, resultOf(r, s.config.links())) }

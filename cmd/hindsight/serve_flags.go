@@ -58,7 +58,7 @@ type serveCmd struct {
 	MaxRooms                 limit    `group:"Limits" env:"HINDSIGHT_MAX_ROOMS" placeholder:"N" help:"Default 10000."`
 	MaxRoomsPerAddress       limit    `group:"Limits" env:"HINDSIGHT_MAX_ROOMS_PER_ADDRESS" placeholder:"N" help:"Default 128."`
 	MaxRelayRate             byteSize `group:"Limits" env:"HINDSIGHT_MAX_RELAY_RATE" placeholder:"SIZE" help:"Relayed for one member in a second. Default 2MiB."`
-	MaxSnapshotStorage       byteSize `group:"Limits" env:"HINDSIGHT_MAX_SNAPSHOT_STORAGE" placeholder:"SIZE" help:"Memory for saved games. Default 512MiB."`
+	MaxSnapshotStorage       byteSize `group:"Limits" env:"HINDSIGHT_MAX_SNAPSHOT_STORAGE" placeholder:"SIZE" help:"Memory for the snapshots of rooms. Default 512MiB."`
 	MaxResults               limit    `group:"Limits" env:"HINDSIGHT_MAX_RESULTS" placeholder:"N" help:"Results of matches to keep. Default 100000."`
 	MaxReplayDays            limit    `group:"Limits" env:"HINDSIGHT_MAX_REPLAY_DAYS" placeholder:"N" help:"How long replays are kept. Default 30."`
 	MaxReplayStorage         byteSize `group:"Limits" env:"HINDSIGHT_MAX_REPLAY_STORAGE" placeholder:"SIZE" help:"Room for them in the database. Default 1GiB."`

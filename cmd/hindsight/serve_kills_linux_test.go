@@ -87,7 +87,7 @@ func playUnderKills(t *testing.T, url string, site *postbox, rooms, each int, ki
 	}
 	testenv.Eventually(t, "every result", func() bool { return len(site.results()) >= rooms*each })
 	for _, p := range players {
-		testenv.Eventually(t, "every report", func() bool { return p.View().Unreported == 0 })
+		testenv.Eventually(t, "every report", func() bool { return p.View().ResultsUnsent == 0 })
 	}
 	for _, r := range site.results() {
 		if checksum, played := seen.LoadAndDelete(fmt.Sprint(r.Room, r.Match)); !played || !r.Agreed || r.Outcome.Checksum != checksum || r.Outcome.Stopped {

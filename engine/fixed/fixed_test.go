@@ -68,7 +68,7 @@ func TestLengthAndAngleOfRandomVectors(t *testing.T) {
 	}
 }
 
-// Saved games depend on the sequence. These are SplitMix64's first outputs from 0.
+// Replays depend on the sequence. These are SplitMix64's first outputs from 0.
 func TestRandSequenceIsFrozen(t *testing.T) {
 	var random fixed.Rand
 	for _, want := range []uint64{0xe220a8397b1dcdaf, 0x6e789e6aa1b965f4, 0x06c45d188009454f} {

@@ -6,17 +6,17 @@ package flow
 import "time"
 
 const (
-	// LeastChunk fits in one packet, with every header, and mostChunk in 16 KiB.
+	// LeastChunk fits in one packet, with every header, and maxChunk in 16 KiB.
 	LeastChunk = 1100
-	mostChunk  = 16<<10 - 64
+	maxChunk   = 16<<10 - 64
 
 	// Trickle is what a transfer that yields to another still sends in a round trip.
 	Trickle = LeastChunk / 2
 
 	// firstWindow takes 70 ms at 500 kbit/s. It may come on top of another transfer's queue.
 	firstWindow = 4 * LeastChunk
-	// MostWindow is 2.5 MB/s at a round trip of 100 ms.
-	MostWindow = 256 << 10
+	// MaxWindow is 2.5 MB/s at a round trip of 100 ms.
+	MaxWindow = 256 << 10
 )
 
 // Priority says how hard a transfer presses. Of two on one uplink, Background yields.
@@ -58,7 +58,7 @@ func (w *Window) Size() int { return int(w.size) }
 
 // Chunk returns how many to send at a time. A chunk can't be overtaken, so on a slow line it
 // is small. On a fast one, large chunks save work.
-func (w *Window) Chunk() int { return min(max(w.Size()/16, LeastChunk), mostChunk, w.Size()) }
+func (w *Window) Chunk() int { return min(max(w.Size()/16, LeastChunk), maxChunk, w.Size()) }
 
 // Restart forgets what was learnt, after a pause or on another route.
 func (w *Window) Restart() { *w = NewWindow(w.Priority) }
@@ -88,7 +88,7 @@ func (w *Window) Acked(bytes int, rtt time.Duration, full bool) {
 	default:
 		w.size += float64(bytes) * min(max(float64(w.target-queue)/float64(now), -0.5), 1)
 	}
-	w.size = min(max(w.size, float64(w.least)), MostWindow)
+	w.size = min(max(w.size, float64(w.least)), MaxWindow)
 	if w.starved++; w.size >= 2*LeastChunk {
 		w.starved = 0
 	} else if w.starved > w.patience {

@@ -65,7 +65,7 @@ func withCheat(t *testing.T, network Network, players, cheat int, modify trick) 
 			return honest(c, as)
 		}
 		cfg := room.Config[tally, buttons]{
-			Game: race(), Life: c.peer.Life, Token: c.token, Shelf: c.shelf, Seed: 1, Network: c,
+			Game: race(), Life: c.peer.Life, Token: c.token, Store: c.store, Seed: 1, Network: c,
 			Read: func(*tally, int, int) buttons { return buttons{A: 5} },
 		}
 		return modify(c, cfg, func(cfg room.Config[tally, buttons]) member {
@@ -151,7 +151,7 @@ func (s *scene) fileInstead(cheat int, exhibit func(own []byte) []byte, change f
 
 func (c *client) storedExhibit() []byte {
 	var folder struct{ Exhibit []byte }
-	_ = json.Unmarshal(c.shelf.Load()[0], &folder) // Then there is no exhibit.
+	_ = json.Unmarshal(c.store.Load()[0], &folder) // Then there is no exhibit.
 	return folder.Exhibit
 }
 
@@ -258,7 +258,7 @@ func TestCheatWhoSendsEachPeerOtherInputLoses(t *testing.T) {
 		s := withCheat(t, network, 3, cheat, func(c *client, cfg room.Config[tally, buttons], build func(room.Config[tally, buttons]) member) member {
 			byTwin := func(to proto.Peer, datagram bool) bool { return to.ID == 3 && datagram }
 			twin := cfg
-			twin.Shelf, twin.Network = nil, censor{c, byTwin, func() bool { return false }}
+			twin.Store, twin.Network = nil, censor{c, byTwin, func() bool { return false }}
 			twin.Read = func(s *tally, seat, _ int) buttons { return buttons{A: 5, B: uint8(min(1, s.Totals[seat]/(5*352)))} }
 			cfg.Network = censor{c, func(to proto.Peer, datagram bool) bool { return !byTwin(to, datagram) }, func() bool { return true }}
 			return twoFaced{build(cfg), build(twin)}

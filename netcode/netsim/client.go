@@ -54,7 +54,7 @@ type client struct {
 	world   *world
 	machine int
 	token   string
-	shelf   shelf
+	store   store
 	guest
 	progress *progress.Keeper
 	// pondered is the question that it last set about.

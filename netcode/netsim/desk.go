@@ -133,17 +133,17 @@ func (d *desk) sweep() {
 	}
 }
 
-// shelf is a machine's storage, which outlasts the lives of its member.
-type shelf map[string][]byte
+// store is a machine's storage, which outlasts the lives of its member.
+type store map[string][]byte
 
-func (s shelf) Load() (all [][]byte) {
+func (s store) Load() (all [][]byte) {
 	for _, name := range slices.Sorted(maps.Keys(s)) {
 		all = append(all, s[name])
 	}
 	return all
 }
 
-func (s shelf) Store(name string, data []byte) error {
+func (s store) Store(name string, data []byte) error {
 	if s[name] = data; data == nil {
 		delete(s, name)
 	}

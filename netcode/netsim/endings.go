@@ -139,7 +139,7 @@ func (w *world) skip(d time.Duration) {
 
 // visit delivers what a machine has kept, as its page does when it is next opened.
 func (w *world) visit(c *client) {
-	for courier, now := report.NewCourier(c.shelf), time.Duration(0); courier.Undelivered() > 0 && now < time.Minute; now += time.Second {
+	for courier, now := report.NewCourier(c.store), time.Duration(0); courier.Undelivered() > 0 && now < time.Minute; now += time.Second {
 		var receipts []*proto.Receipt
 		courier.Deliver(now, func(msg proto.Live) {
 			receipt, _ := w.server.file(new(socket), msg.Filing)
@@ -171,7 +171,7 @@ func verifyResult[S, I any](g netcode.Game[S, I], c *client) error {
 		return nil
 	}
 	for seat, s := range outcome.Players {
-		if !over || s.Won != result.Winners.Has(seat) || replay.Forfeited() != outcome.Forfeit || replay.Checksum() != outcome.Checksum {
+		if !over || s.Won != result.Winners.Has(seat) || replay.Forfeit() != outcome.Forfeit || replay.Checksum() != outcome.Checksum {
 			return fmt.Errorf("it ends in %+v at %s, and the match in %+v", result, replay.Checksum(), *outcome)
 		}
 	}

@@ -126,7 +126,7 @@ func (s *scene) wantForfeitInReplay(g netcode.Game[tally, buttons], winner *clie
 	replay, err := netcode.OpenReplay(g, winner.Replay())
 	s.check(err)
 	s.check(replay.Verify())
-	if result, _ := replay.Result(); !replay.Forfeited() || result.Winners != netcode.SeatsOf(winner.machine) {
+	if result, _ := replay.Result(); !replay.Forfeit() || result.Winners != netcode.SeatsOf(winner.machine) {
 		s.t.Errorf("the replay ends in %+v", result)
 	}
 }
@@ -286,7 +286,7 @@ func TestSpectatorHasNoSay(t *testing.T) {
 	spectator := s.join(guest{spectate: true})
 	s.runFor(time.Second)
 	var seen proto.Filing
-	report.NewCourier(s.clients[0].shelf).Deliver(0, func(msg proto.Live) { seen = *msg.Filing })
+	report.NewCourier(s.clients[0].store).Deliver(0, func(msg proto.Live) { seen = *msg.Filing })
 	// It can neither speak for itself, nor with a player's ticket.
 	own := s.server.Issue(s.server.now(), roomCode, docket.Entrant{ID: 3}, spectator.socket.join)
 	for _, ticket := range [][]byte{seen.Own.Ticket, own} {

@@ -149,8 +149,8 @@ func (s *storm) arrive(*client) {
 
 // crowd brings a few spectators, or now and then dozens.
 func (s *storm) crowd(*client) {
-	const mostMachines = 48
-	size := min([...]int{3, 4, 5, 6, 6, 6, 10, 32}[s.dice.IntN(8)], mostMachines-len(s.clients))
+	const maxMachines = 48
+	size := min([...]int{3, 4, 5, 6, 6, 6, 10, 32}[s.dice.IntN(8)], maxMachines-len(s.clients))
 	s.logf("%d spectators arrive, from machine %d on", size, len(s.clients))
 	for range size {
 		s.join(guest{spectate: true})

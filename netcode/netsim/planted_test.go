@@ -48,7 +48,7 @@ var plantedBugs = []struct{ name, file, sound, broken, symptom string }{
 	},
 	{
 		"a report is not kept across a reload", "../internal/room/report/courier.go",
-		"c.shelf.Store(f.Name, data)", "data",
+		"c.store.Store(f.Name, data)", "data",
 		"has no result|different results",
 	},
 }

@@ -27,7 +27,7 @@ func pressed(seed uint64, machine, n int) buttons {
 // of these networks a link can be out for so long that one of its ends sits out the rest of
 // the match, as too slow. That must stay rare.
 func TestMatchesEndAsAnOfflineRunDoes(t *testing.T) {
-	const frames, mostWithAbsence = 120, 2
+	const frames, maxWithAbsence = 120, 2
 	var withAbsence atomic.Int32
 	eachSeed(t, 1, 1000, func(seed uint64) error {
 		rng, game := rand.New(rand.NewPCG(seed, 0)), tallyGame(frames)
@@ -59,7 +59,7 @@ func TestMatchesEndAsAnOfflineRunDoes(t *testing.T) {
 			return w.stuck("the match had not ended")
 		}
 		want, absences := start, stateOf[tally](w.clients[0]).Absences
-		if absences != start.Absences && withAbsence.Add(1) > mostWithAbsence {
+		if absences != start.Absences && withAbsence.Add(1) > maxWithAbsence {
 			return fmt.Errorf("yet another match left a player out, for these frames: %v", absences)
 		}
 		for f := range netcode.Tick(frames) {

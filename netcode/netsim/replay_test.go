@@ -187,7 +187,7 @@ func TestVersion3ReplayOfAForfeitOpensWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if result, over := replay.Result(); !over || !replay.Forfeited() || result.Winners != netcode.SeatsOf(0) {
+	if result, over := replay.Result(); !over || !replay.Forfeit() || result.Winners != netcode.SeatsOf(0) {
 		t.Errorf("the result is %+v", result)
 	}
 }

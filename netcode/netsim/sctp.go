@@ -19,13 +19,13 @@ const (
 	missesToLose = 3
 
 	leastTimeout  = 400 * time.Millisecond
-	mostTimeout   = 3 * time.Second
+	maxTimeout    = 3 * time.Second
 	timeoutMargin = 220 * time.Millisecond
 	ackDelay      = 200 * time.Millisecond
 	// controlBytes is the size of an acknowledgement, or of word of abandoned chunks.
 	controlBytes = 100
-	// mostQueued is what package rtc lets wait in the unreliable channel.
-	mostQueued = 32 << 10
+	// maxQueued is what package rtc lets wait in the unreliable channel.
+	maxQueued = 32 << 10
 )
 
 // chunk is a message, or a part of a large one.
@@ -82,7 +82,7 @@ func newAssociation(net *fabric, from, to int) *association {
 
 // send queues a message. Only a reliable one may be larger than a packet.
 func (a *association) send(bytes int, reliable bool, deliver func()) {
-	if !reliable && a.queued+bytes > mostQueued {
+	if !reliable && a.queued+bytes > maxQueued {
 		return
 	}
 	if a.path.bytes += bytes + messageOverhead; !reliable {
@@ -266,7 +266,7 @@ func (a *association) checkTimer() {
 		a.land(c)
 		c.lost = !c.acked
 	}
-	a.timeout = min(2*a.timeout, mostTimeout)
+	a.timeout = min(2*a.timeout, maxTimeout)
 	a.restartTimer()
 	a.transmit()
 }

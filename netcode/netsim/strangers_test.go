@@ -66,8 +66,8 @@ func TestLinesAreNewsOnlyOnceAndAreSaidToWait(t *testing.T) {
 	}
 	s.isolate([]int{1}, s.others(1), 3*time.Second)
 	s.do(1, ui.Command{Do: ui.Say, Text: "Anyone?"})
-	s.within(2*time.Second, "it is told that the line waits", func() bool { return back.View().Unsent == 1 })
-	s.within(20*time.Second, "it has gone", func() bool { return back.View().Unsent == 0 && len(back.View().Chat) == 3 })
+	s.within(2*time.Second, "it is told that the line waits", func() bool { return back.View().ChatUnsent == 1 })
+	s.within(20*time.Second, "it has gone", func() bool { return back.View().ChatUnsent == 0 && len(back.View().Chat) == 3 })
 }
 
 func TestEveryoneIsToldWhoCanGetIn(t *testing.T) {

@@ -73,7 +73,7 @@ func TestServerHasTheResultThatEveryoneSaw(t *testing.T) {
 	if v := s.wantFates(time.Second, proto.Lost, proto.Won, proto.Lost); len(v.Versions[0].By) != 3 {
 		t.Errorf("the server has %+v", v)
 	}
-	s.everyone(time.Second, "nothing is kept", func(c *client) bool { return len(c.shelf) == 0 && c.View().Unreported == 0 })
+	s.everyone(time.Second, "nothing is kept", func(c *client) bool { return len(c.store) == 0 && c.View().ResultsUnsent == 0 })
 }
 
 func TestMatchesPlayedWithoutTheServerEachHaveOneResult(t *testing.T) {
@@ -87,7 +87,7 @@ func TestMatchesPlayedWithoutTheServerEachHaveOneResult(t *testing.T) {
 		}
 		s.within(10*time.Second, "the match ends", s.allIn(ui.Results))
 	}
-	if kept := s.clients[0].View().Unreported; kept != matches {
+	if kept := s.clients[0].View().ResultsUnsent; kept != matches {
 		t.Errorf("the player is told of %d unreported matches", kept)
 	}
 	s.server.start()
@@ -107,7 +107,7 @@ func TestResultComesWithALaterVisitOfEitherPlayer(t *testing.T) {
 			c.leave()
 		}
 		s.within(3*time.Second, "both have left", func() bool { return len(s.living()) == 0 })
-		if s.clients[visitor].View().Unreported != 1 {
+		if s.clients[visitor].View().ResultsUnsent != 1 {
 			t.Error("the player was not told")
 		}
 		s.server.start()
@@ -167,7 +167,7 @@ func TestDamageInTheLastFramesChangesNoResult(t *testing.T) {
 func (s *scene) reloadAs(machine int, as guest) *client {
 	old := s.clients[machine]
 	old.kill(true)
-	c := s.launch(machine, old.token, old.shelf, as)
+	c := s.launch(machine, old.token, old.store, as)
 	s.within(10*time.Second, "it is back", s.allIn(ui.Lobby))
 	return c
 }

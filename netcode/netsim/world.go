@@ -43,8 +43,8 @@ type guest struct {
 	// companions is how many more people are at its machine.
 	companions int
 	build      proto.Build
-	// kept is the shelf of its progress, and saved a match that it brings.
-	kept     shelf
+	// kept is the store of its progress, and saved a match that it brings.
+	kept     store
 	saved    []byte
 	autoplay bool
 	// stranger is set if it comes by a quick match.
@@ -63,10 +63,10 @@ func newWorld[S, I any](g netcode.Game[S, I], seed uint64, network Network, read
 	w.think = func(question []byte) ([]byte, error) { return netcode.Think(g, question) }
 	w.server = newServer(w.fabric, key)
 	w.newMember = func(c *client, as guest) member {
-		c.progress = progress.New(progress.Config{Game: g.ID, Progress: g.Progress, Shelf: as.kept, Now: func() time.Time { return time.UnixMilli(w.now.Milliseconds()) }})
+		c.progress = progress.New(progress.Config{Game: g.ID, Progress: g.Progress, Store: as.kept, Now: func() time.Time { return time.UnixMilli(w.now.Milliseconds()) }})
 		m, err := room.New(room.Config[S, I]{
 			Progress: c.progress, Continue: as.saved,
-			Game: g, Life: c.peer.Life, Token: c.token, Shelf: c.shelf, Seed: w.rng.Uint64(), Network: c, Spectate: as.spectate, CorruptAt: as.corruptAt,
+			Game: g, Life: c.peer.Life, Token: c.token, Store: c.store, Seed: w.rng.Uint64(), Network: c, Spectate: as.spectate, CorruptAt: as.corruptAt,
 			Read: readEach(read, c.machine, w.rng.Uint64()),
 			Observer: func(match proto.MatchID, frame netcode.Tick, sum uint64) {
 				if w.observe != nil {
@@ -88,19 +88,19 @@ func (w *world) join(as guest) *client {
 	w.clients = append(w.clients, nil)
 	machine := len(w.clients) - 1
 	if as.kept == nil {
-		as.kept = shelf{}
+		as.kept = store{}
 	}
-	return w.launch(machine, fmt.Sprintf("token-%016d", machine), shelf{}, as)
+	return w.launch(machine, fmt.Sprintf("token-%016d", machine), store{}, as)
 }
 
 // reload starts a new life of a client's member.
 func (w *world) reload(c *client) *client {
 	c.kill(true)
-	return w.launch(c.machine, c.token, c.shelf, guest{account: c.account, build: c.build, kept: c.kept, autoplay: c.autoplay})
+	return w.launch(c.machine, c.token, c.store, guest{account: c.account, build: c.build, kept: c.kept, autoplay: c.autoplay})
 }
 
-func (w *world) launch(machine int, token string, kept shelf, as guest) *client {
-	c := &client{world: w, machine: machine, token: token, shelf: kept, guest: as, born: w.now - time.Duration(w.rng.Int64N(int64(time.Hour))), links: map[proto.Peer]*channel{}}
+func (w *world) launch(machine int, token string, kept store, as guest) *client {
+	c := &client{world: w, machine: machine, token: token, store: kept, guest: as, born: w.now - time.Duration(w.rng.Int64N(int64(time.Hour))), links: map[proto.Peer]*channel{}}
 	// The first two machines have the slowest and the fastest clock.
 	c.rate = 1 + w.Drift*([...]float64{0, 1, w.rng.Float64()}[min(machine, 2)]-0.5)
 	c.peer.Life = proto.Life(w.rng.Uint32() | 1)

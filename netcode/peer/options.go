@@ -38,10 +38,10 @@ type Options struct {
 	// NoWebRTC sends everything through the server's WebSocket.
 	NoWebRTC bool
 
-	// Reports, if set, keeps what the server has yet to hear of this player's matches. Without
+	// Results, if set, keeps what the server has yet to hear of this player's matches. Without
 	// it, a result is lost if every player's program ends while the server is away. A report has a
 	// few kilobytes, with the players' names but no secret. A peer delivers all that it finds.
-	Reports Store
+	Results Store
 	// Progress, if set, keeps a guest's progress, and an account's until the server has it.
 	Progress Store
 

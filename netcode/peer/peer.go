@@ -81,7 +81,7 @@ func Join[S, I any](ctx context.Context, game netcode.Game[S, I], link string, r
 	}
 	rigged := rig.From(ctx)
 	p.member, err = room.New(room.Config[S, I]{
-		Game: game, Life: life, Token: door.join.Token, Seed: random(), Spectate: true, Shelf: opts.Reports,
+		Game: game, Life: life, Token: door.join.Token, Seed: random(), Spectate: true, Store: opts.Results,
 		Progress: p.keeping, Continue: opts.Continue,
 		Read: p.readLocal, Network: p.network, CorruptAt: rigged.CorruptAt, Lenient: rigged.Lenient,
 	})
@@ -143,7 +143,7 @@ func (p *Peer[S, I]) View() ui.View {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	view, kept := p.member.View(), p.keeping.Status()
-	view.OtherProgress, view.ProgressUnsent = kept.Other, kept.Unsent > 0
+	view.OtherProgressAtMs, view.ProgressUnsent = kept.Other, kept.Unsent
 	if p.ended {
 		view.Phase, view.Problem, view.Online, view.Pause = p.phase, p.problem, false, nil
 	}
@@ -242,7 +242,7 @@ const leaveTimeout = 4 * time.Second
 
 // Leave says goodbye, gives up this member's place, and ends the peer. It blocks
 // until the others have heard, for a few seconds at most. A player who leaves a match forfeits it.
-// Afterwards [ui.View.Unreported] and [ui.View.ProgressUnsent] say what the server still lacks.
+// Afterwards [ui.View.ResultsUnsent] and [ui.View.ProgressUnsent] say what the server still lacks.
 func (p *Peer[S, I]) Leave() {
 	p.enter(func(now time.Duration) {
 		if !p.leaving {

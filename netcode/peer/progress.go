@@ -42,7 +42,7 @@ type keeping struct {
 func newKeeping[S, I any](game netcode.Game[S, I], store Store) *keeping {
 	config := progress.Config{Game: game.ID, Progress: game.Progress, Now: time.Now}
 	if game.Progress.Version > 0 {
-		config.Shelf = store
+		config.Store = store
 	}
 	return &keeping{config: config, Keeper: progress.New(config)}
 }
@@ -91,11 +91,11 @@ func (k *keeping) visit(ctx context.Context, link string, opts Options) error {
 // In a lobby, it may have changed on another device.
 func (k *keeping) due(now time.Duration, phase ui.Phase) bool {
 	const soon, later, large = 2 * time.Second, 30 * time.Second, 8 << 10
-	wait, unsent := soon, k.Status().Unsent
-	if unsent == 0 || unsent > large && phase == ui.Playing {
+	wait, status := soon, k.Status()
+	if !status.Unsent || status.Bytes > large && phase == ui.Playing {
 		wait = later
 	}
-	if k.config.Account == "" || now-k.askedAt < wait || unsent == 0 && phase != ui.Lobby && phase != ui.Results {
+	if k.config.Account == "" || now-k.askedAt < wait || !status.Unsent && phase != ui.Lobby && phase != ui.Results {
 		return false
 	}
 	k.askedAt = now
@@ -120,7 +120,7 @@ func (p *Peer[S, I]) keepProgress(now time.Duration) {
 
 // sendProgress is a last try, once the peer has ended.
 func (p *Peer[S, I]) sendProgress() {
-	if p.keeping.Status().Unsent > 0 {
+	if p.keeping.Status().Unsent {
 		ctx, cancel := context.WithTimeout(context.Background(), leaveTimeout)
 		defer cancel()
 		_ = p.keeping.visit(ctx, p.invite.Server, Options{Secret: p.secret, AccountToken: p.accountToken}) // The view tells.

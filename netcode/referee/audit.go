@@ -119,13 +119,13 @@ func (a *audit) hasPlayed(slot, member int, taken bool) bool {
 }
 
 func (a *audit) finding(misled bool) docket.Finding {
-	const mostSigned = 256
+	const maxSigned = 256
 	f := docket.Finding{Vouched: a.vouched, Slack: int(a.slack)}
 	if misled {
 		f.Forgers = slices.Compact(slices.Sorted(slices.Values(a.astray)))
 	}
 	others := slices.DeleteFunc(slices.Clone(a.signed), func(v evidence.Voucher) bool { return v.By == a.by })
-	for _, v := range others[max(0, len(others)-mostSigned):] {
+	for _, v := range others[max(0, len(others)-maxSigned):] {
 		f.Signed = append(f.Signed, docket.Signature{By: v.By, Term: v.Term, To: int(v.To), Inputs: hex.EncodeToString(v.Inputs)})
 	}
 	return f

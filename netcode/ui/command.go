@@ -23,7 +23,7 @@ const (
 
 	TakeSeat Action = "takeSeat" // in the lobby of a saved match, ask for its seat Value, for the player Local
 
-	// In any phase, while [View.OtherProgress] is set.
+	// In any phase, while [View.OtherProgressAtMs] is set.
 	ChooseProgress Action = "chooseProgress" // take the other progress if Value is 1; throw it away if 0
 
 	// In the lobby, or before taking a seat.
@@ -50,12 +50,12 @@ const (
 	ToLobby Action = "lobby"   // go to the lobby, not ready
 
 	// For the admin.
-	Computers      Action = "computers"       // have Value computer players
-	Lock           Action = "lock"            // lock the room if Value is 1; unlock it if 0
-	Publish        Action = "publish"         // list the room for strangers if Value is 1; make it private if 0
-	RemoveComputer Action = "remove-computer" // in the lobby, remove the one whose ID is Value
-	Kick           Action = "kick"            // remove the member whose ID is Value
-	Resync         Action = "resync"          // start an admin resync
+	Computers      Action = "computers"      // have Value computer players
+	Lock           Action = "lock"           // lock the room if Value is 1; unlock it if 0
+	Publish        Action = "publish"        // list the room for strangers if Value is 1; make it private if 0
+	RemoveComputer Action = "removeComputer" // in the lobby, remove the one whose ID is Value
+	Kick           Action = "kick"           // remove the member whose ID is Value
+	Resync         Action = "resync"         // start an admin resync
 )
 
 // Command is something that a player does outside the game's own input. Its

@@ -40,12 +40,12 @@ type View struct {
 
 	// Saved is set in a lobby that continues a saved match. Its settings and choices can't be changed.
 	Saved *Saved `json:"saved"`
-	// CanSave is set while the match can be saved. Match then names it, as [Saved.Match] does.
+	// CanSave is set while the match can be saved. SaveID is then the [Saved.ID] that its saves have.
 	CanSave bool   `json:"canSave"`
-	Match   string `json:"match"`
-	// OtherProgress is set if the player's progress was also changed elsewhere, as in another tab. It says
+	SaveID  string `json:"saveID"`
+	// OtherProgressAtMs is set if the player's progress was also changed elsewhere, as in another tab. It says
 	// when the older of the two was written, in milliseconds since 1970. That is kept until they choose.
-	OtherProgress int64 `json:"otherProgress"`
+	OtherProgressAtMs int64 `json:"otherProgressAtMs"`
 	// ProgressUnsent is set while the server lacks an account's latest progress.
 	ProgressUnsent bool `json:"progressUnsent"`
 
@@ -61,9 +61,9 @@ type View struct {
 	// Chat and Notices are the latest lines, oldest first.
 	Chat    []Line   `json:"chat"`
 	Notices []Notice `json:"notices"`
-	// NoChat is set if chat is turned off. Unsent counts this member's lines that are held up.
-	NoChat bool `json:"noChat"`
-	Unsent int  `json:"unsent"`
+	// NoChat is set if chat is turned off. ChatUnsent counts this member's lines that are held up.
+	NoChat     bool `json:"noChat"`
+	ChatUnsent int  `json:"chatUnsent"`
 
 	// Pause is set in the Paused phase.
 	Pause *Pause `json:"pause"`
@@ -73,8 +73,8 @@ type View struct {
 	Verdict string `json:"verdict"`
 	// Ruling is set for a player once the server's referee has verified that outcome.
 	Ruling *Ruling `json:"ruling"`
-	// Unreported counts the matches whose end the server has yet to hear of from this player.
-	Unreported int `json:"unreported"`
+	// ResultsUnsent counts the matches whose end the server has yet to hear of from this player.
+	ResultsUnsent int `json:"resultsUnsent"`
 	// FixedDelay is the input delay that the player chose, or -1 if it adapts.
 	FixedDelay int `json:"fixedDelay"`
 	// HasReplay and HasReport tell whether there is a replay, and a desync
@@ -88,17 +88,17 @@ type View struct {
 
 // Ruling is what follows from a verified result.
 type Ruling struct {
-	// Replay, if set, names the server's replay of the match, as the page's ?replay takes it.
-	Replay string `json:"replay"`
-	// Rating is this player's, which the match has changed by Change. It is 0 if the match is not rated.
-	Rating int `json:"rating"`
-	Change int `json:"change"`
+	// ReplayID, if set, names the server's replay of the match, as the page's ?replay takes it.
+	ReplayID string `json:"replayID"`
+	// Rating is this player's, which the match has changed by RatingChange. It is 0 if the match is not rated.
+	Rating       int `json:"rating"`
+	RatingChange int `json:"ratingChange"`
 }
 
 // Saved describes a saved match.
 type Saved struct {
-	// Match is the same for all saves of one match, however often it is continued.
-	Match string `json:"match"`
+	// ID is the same for all saves of one match, however often it is continued.
+	ID string `json:"id"`
 	// Frame is how far it had come.
 	Frame netcode.Tick `json:"frame"`
 	// Names has who played each seat. That of a seat which nobody has had is empty.

@@ -175,7 +175,7 @@ func (b *bot[S, I]) observe(view ui.View, status ui.Status) error {
 	} else if time.Since(b.loadingSince) > patience && view.Progress == 0 {
 		view.Warning = view.Waiting
 	}
-	if view.OtherProgress != 0 {
+	if view.OtherProgressAtMs != 0 {
 		view.Warning = cmp.Or(view.Warning, "This player's progress was also changed elsewhere. The later copy counts, and the other is set aside.")
 	}
 	if view.Warning != b.warning && view.Warning != "" {

@@ -55,7 +55,7 @@ func runSim[S, I any](ctx context.Context, game netcode.Game[S, I], s job.Sim, e
 
 // simulate runs SyncTest too. A room shows only the effects of a fault in the game, and not all of those.
 func simulate[S, I any](game netcode.Game[S, I], s job.Sim, elsewhere secondProcess) (netsim.Report, error) {
-	const mostSyncFrames = 3600
+	const maxSyncFrames = 3600
 	syncTest := func(frames int) error {
 		return netcode.SyncTest(game, netcode.SyncOptions{Frames: frames, Seed: s.Seed, Elsewhere: elsewhere})
 	}
@@ -68,7 +68,7 @@ func simulate[S, I any](game netcode.Game[S, I], s job.Sim, elsewhere secondProc
 	if _, err := run(min(s.Frames, 1)); err != nil { // So a wrong flag does not wait for the whole test.
 		return netsim.Report{}, cmp.Or(syncTest(60), err)
 	}
-	if err := syncTest(min(s.Frames, mostSyncFrames)); err != nil {
+	if err := syncTest(min(s.Frames, maxSyncFrames)); err != nil {
 		return netsim.Report{}, err
 	}
 	return run(s.Frames)

@@ -25,12 +25,14 @@ type verdict struct {
 	Stopped  bool     `json:"stopped"`
 	Forfeit  bool     `json:"forfeit"`
 	Winners  []string `json:"winners"`
+	// Continued is set if the match went on from a save.
+	Continued bool `json:"continued"`
 	// These are those of the netcode.Result. Teams is by seat, and empty if there are none.
 	Cooperative bool     `json:"cooperative"`
 	Headline    string   `json:"headline"`
 	Teams       []string `json:"teams"`
 	// Loads has each saved state in the file.
-	Loads []netcode.Load `json:"loads"`
+	Loads []netcode.ReplayLoad `json:"loads"`
 	// Sittings is who sat where when.
 	Sittings []netcode.Sitting `json:"sittings"`
 }
@@ -49,11 +51,11 @@ func runVerify[S, I any](game netcode.Game[S, I], v job.Verify, p printer) error
 	}
 	result, finished := replay.Result()
 	out := verdict{
-		Verified: !slices.ContainsFunc(replay.Loads(), followsGap), Loads: append([]netcode.Load{}, replay.Loads()...), Forfeit: replay.Forfeited(),
+		Verified: !slices.ContainsFunc(replay.Loads(), followsGap), Loads: append([]netcode.ReplayLoad{}, replay.Loads()...), Forfeit: replay.Forfeit(),
 		Game: game.ID, Players: replay.Names(), First: replay.First(), Frames: replay.End(),
 		Checksum: replay.Checksum(), Truncated: replay.Truncated(), Finished: finished, Stopped: replay.Stopped(), Winners: []string{},
 		Cooperative: result.Cooperative, Headline: result.Headline, Teams: []string{},
-		Sittings: append([]netcode.Sitting{}, replay.Sittings()...),
+		Continued: replay.Continued(), Sittings: append([]netcode.Sitting{}, replay.Sittings()...),
 	}
 	if result.Teams != [netcode.MaxPlayers]string{} {
 		out.Teams = result.Teams[:len(out.Players)]
@@ -78,7 +80,7 @@ func runVerify[S, I any](game netcode.Game[S, I], v job.Verify, p printer) error
 	return nil
 }
 
-func followsGap(l netcode.Load) bool { return l.From < l.Frame }
+func followsGap(l netcode.ReplayLoad) bool { return l.From < l.Frame }
 
 func (v verdict) String() string {
 	verb := "Verified"
@@ -87,6 +89,9 @@ func (v verdict) String() string {
 	}
 	text := fmt.Sprintf("%s frames %d to %d of %s, played by %s. The last checksum is %s.", verb, v.First, v.Frames, v.Game, quoted(v.Players), v.Checksum)
 	lines := []string{text}
+	if v.Continued {
+		lines = append(lines, "The match went on from a save, which is taken on trust.")
+	}
 	for _, l := range v.Loads {
 		if followsGap(l) {
 			lines = append(lines, fmt.Sprintf("Not checked: frames %d to %d are missing, and the state at frame %d is taken on trust.", l.From, l.Frame, l.Frame))

@@ -51,7 +51,7 @@ func TestStoppedMatchIsNoDraw(t *testing.T) {
 }
 
 func TestVerifySaysWhatItDidNotCheck(t *testing.T) {
-	v := verdict{Game: "g/1", First: 90, Frames: 300, Finished: true, Forfeit: true, Winners: []string{"Ann"}, Loads: []netcode.Load{{Frame: 90}, {From: 200, Frame: 200}}}
+	v := verdict{Game: "g/1", First: 90, Frames: 300, Finished: true, Forfeit: true, Winners: []string{"Ann"}, Loads: []netcode.ReplayLoad{{Frame: 90}, {From: 200, Frame: 200}}}
 	for _, want := range []string{"Played frames 90 to 300", "frames 0 to 90 are missing", "loaded at frame 200", "result is not verified", `Won by "Ann", as the others forfeited`} {
 		if !strings.Contains(v.String(), want) {
 			t.Errorf("%q lacks %q", v, want)

@@ -53,7 +53,7 @@ func (m *Menu) QuickMatch() { m.ask(stage.Quick, "") }
 func (m *Menu) PlayComputer() { m.ask(stage.Solo, "") }
 
 // Continue opens a room that continues one of Saves.
-func (m *Menu) Continue(saved ui.Saved) { m.ask(stage.Continue, saved.Match) }
+func (m *Menu) Continue(saved ui.Saved) { m.ask(stage.Continue, saved.ID) }
 
 // CopyInvite puts the invite on the clipboard. A desktop window prints it instead.
 func (m *Menu) CopyInvite() { m.ask(stage.CopyInvite, "") }

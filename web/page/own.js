@@ -23,7 +23,7 @@ export function runErrand({ errand, text, command }) {
     },
     quick: () => enter({ quick: true }),
     solo: () => enter({ solo: true }),
-    continue: () => enter({ continues: state.saves.find((save) => save.match === text)?.key ?? text }),
+    continue: () => enter({ continues: state.saves.find((save) => save.id === text)?.key ?? text }),
     copy: copyInvite,
     leave,
   };

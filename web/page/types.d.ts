@@ -104,8 +104,8 @@ export interface View {
   warning: string;
   saved: Saved | null;
   canSave: boolean;
-  match: string;
-  otherProgress: number;
+  saveID: string;
+  otherProgressAtMs: number;
   progressUnsent: boolean;
   settings: number[];
   pieces: Piece[];
@@ -114,12 +114,12 @@ export interface View {
   chat: { number: number; member: number; name: string; text: string; old: boolean }[];
   notices: { number: number; text: string; table: boolean }[];
   noChat: boolean;
-  unsent: number;
+  chatUnsent: number;
   pause: { text: string; canResume: boolean; canStop: boolean; starting: boolean; seconds: number } | null;
   outcome: Outcome | null;
   verdict: string;
-  ruling: { replay: string; rating: number; change: number } | null;
-  unreported: number;
+  ruling: { replayID: string; rating: number; ratingChange: number } | null;
+  resultsUnsent: number;
   fixedDelay: number;
   hasReplay: boolean;
   hasReport: boolean;
@@ -127,7 +127,7 @@ export interface View {
 }
 
 export interface Saved {
-  match: string;
+  id: string;
   frame: number;
   names: string[];
 }
@@ -181,7 +181,7 @@ export interface Command extends Partial<Point> {
     | "ready" | "unready" | "set" | "choose" | "sit" | "say" | "quickMatch" | "results" | "takeSeat" | "chooseProgress"
     | "mute" | "unmute" | "report" | "idle" | "addLocal" | "removeLocal" | "grab" | "drag" | "release" | "point"
     | "pause" | "resume" | "stop" | "swap" | "decline" | "delay" | "rematch" | "lobby"
-    | "computers" | "remove-computer" | "lock" | "publish" | "kick" | "resync" | "abort";
+    | "computers" | "removeComputer" | "lock" | "publish" | "kick" | "resync" | "abort";
   index?: number;
   value?: number;
   picks?: number[];

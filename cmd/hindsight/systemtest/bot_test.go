@@ -293,7 +293,7 @@ func TestBotsSaveAMatchAndContinueItOnAnotherServer(t *testing.T) {
 	if s := results(bots); s[0].Seat != 1 || s[1].Seat != 0 || s[0].Desyncs > 0 {
 		t.Errorf("they ended with %+v", s)
 	}
-	if v := parse[verdict](t, tb.run(tb.program, "replay", "verify", game, "--json", "rest.replay")); !slices.Equal(v.Players, []string{"Ann", "Ben"}) {
+	if v := parse[verdict](t, tb.run(tb.program, "replay", "verify", game, "--json", "rest.replay")); !v.Continued || !slices.Equal(v.Players, []string{"Ann", "Ben"}) {
 		t.Errorf("the verdict is %+v", v)
 	}
 }

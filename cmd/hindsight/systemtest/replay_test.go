@@ -13,9 +13,9 @@ import (
 )
 
 type verdict struct {
-	Verified, Truncated, Finished bool
-	Frames                        netcode.Tick
-	Players, Winners              []string
+	Verified, Truncated, Finished, Continued bool
+	Frames                                   netcode.Tick
+	Players, Winners                         []string
 }
 
 func TestReplayVerify(t *testing.T) {

@@ -94,6 +94,11 @@ func TestJoinRefusals(t *testing.T) {
 			t.Errorf("got %v, want a final %s", refusal, want)
 		}
 	}
+	long := joinOf(0, 2)
+	long.Build = proto.Build(strings.Repeat("x", proto.MaxBuildBytes+1))
+	if _, refusal := b.Join(User{}, long); refusal == nil || refusal.Code != proto.BadMessage {
+		t.Errorf("a build's stamp that is too long gets %v", refusal)
+	}
 }
 
 func TestTokenTakesBackASeatFromAHalfOpenSocket(t *testing.T) {

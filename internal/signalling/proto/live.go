@@ -240,7 +240,7 @@ type Relay struct {
 	Data []byte
 }
 
-// Snapshot is a saved game or lobby, opaque to the server.
+// Snapshot is the state of a match or lobby, opaque to the server.
 type Snapshot struct {
 	// Share has the server send it on to every online member, the admin included.
 	Share bool

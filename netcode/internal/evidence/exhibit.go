@@ -9,8 +9,8 @@ import (
 
 const (
 	exhibitVersion = 1
-	// MostVouchers bounds those of an exhibit.
-	MostVouchers = 1 << 14
+	// MaxVouchers bounds those of an exhibit.
+	MaxVouchers = 1 << 14
 )
 
 // Exhibit is what a player shows the referee.
@@ -32,7 +32,7 @@ func (e Exhibit) Bytes() []byte {
 // ParseExhibit reads one. The result points into data.
 func ParseExhibit(data []byte) (e Exhibit, err error) {
 	r := wire.NewReader(data)
-	if r.Byte() != exhibitVersion || json.Unmarshal(r.Blob(), &e.Vouchers) != nil || len(e.Vouchers) > MostVouchers {
+	if r.Byte() != exhibitVersion || json.Unmarshal(r.Blob(), &e.Vouchers) != nil || len(e.Vouchers) > MaxVouchers {
 		return e, errors.New("it is no exhibit")
 	}
 	e.Replay = r.Rest()

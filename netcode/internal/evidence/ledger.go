@@ -180,5 +180,5 @@ func (l *Ledger) Vouchers() (all []Voucher) {
 	for _, s := range l.stints {
 		all = append(all, s.kept...)
 	}
-	return all[max(0, len(all)-MostVouchers):]
+	return all[max(0, len(all)-MaxVouchers):]
 }

@@ -19,3 +19,11 @@ func FuzzTake(f *testing.F) {
 		}
 	})
 }
+
+func TestExhibitHasALimitOfVouchers(t *testing.T) {
+	for past, taken := range []bool{true, false} {
+		if _, err := ParseExhibit(Exhibit{Vouchers: make([]Voucher, MaxVouchers+past)}.Bytes()); (err == nil) != taken {
+			t.Errorf("%d past the limit: %v", past, err)
+		}
+	}
+}

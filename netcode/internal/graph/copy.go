@@ -66,14 +66,14 @@ func (c *Copier) copyDirectly(to, from any, memory *Memory) (err error) {
 }
 
 func (c *Copier) pass(root block, to unsafe.Pointer) {
-	const mostHeaderBytes, mostTableBytes = 5, 10
+	const maxHeaderBytes, maxTableBytes = 5, 10
 	c.memory.reset(c.schema.shapes)
 	c.begin(root)
 	c.copies, c.unfinished = append(c.copies[:0], to), c.unfinished[:0]
-	c.bytes, c.used, c.mapped = mostHeaderBytes, 0, 0
+	c.bytes, c.used, c.mapped = maxHeaderBytes, 0, 0
 	for i := 0; i < len(c.blocks); i++ { //nolint:intrange // Copying a block adds those that it leads to.
 		b := &c.blocks[i]
-		c.bytes += mostTableBytes + uint64(b.count)*uint64(max(b.shape.plan.most, 1))
+		c.bytes += maxTableBytes + uint64(b.count)*uint64(max(b.shape.plan.most, 1))
 		if b.shape.role == entries {
 			c.entries(*b, c.copies[i])
 		} else {

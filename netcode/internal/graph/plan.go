@@ -29,7 +29,7 @@ type floatRun struct {
 
 func planOf(s *shape) (p plan) {
 	// A slice is a length and a reference, and a constant is three numbers. Each takes up to 5 bytes.
-	const mostReferenceBytes = 20
+	const maxReferenceBytes = 20
 	for _, o := range s.ops {
 		switch {
 		case o.code == opNumbers:
@@ -45,7 +45,7 @@ func planOf(s *shape) (p plan) {
 			p.ops, p.most = append(p.ops, o), p.most+o.count*o.to.plan.most
 			p.hasFloats = p.hasFloats || o.to.plan.hasFloats
 		default:
-			p.ops, p.most = append(p.ops, o), p.most+mostReferenceBytes
+			p.ops, p.most = append(p.ops, o), p.most+maxReferenceBytes
 		}
 	}
 	p.hasFloats = p.hasFloats || p.floats != nil

@@ -85,8 +85,8 @@ func (s *Saver) checkSize() {
 // spill drops bytes that are too many to be a state. The pass goes on for a while, since the first
 // writes shared memory once for each slice of it.
 func (s *Saver) spill() {
-	const mostSpills = 16
-	if s.buf, s.spills = s.buf[:s.start], s.spills+1; s.spills > mostSpills {
+	const maxSpills = 16
+	if s.buf, s.spills = s.buf[:s.start], s.spills+1; s.spills > maxSpills {
 		panic(fault{err: ErrTooLarge})
 	}
 }

@@ -18,7 +18,7 @@ type Weight struct {
 func (in Inspector) Heaviest(state any, n int) (weights []Weight) {
 	root := reflect.ValueOf(state)
 	s := scale{Inspector: in, bytes: map[string]int{}, seen: map[place]bool{}}
-	for s.queue = []weighed{{root, TypeName(root.Type()), mostFields}}; len(s.queue) > 0; s.queue = s.queue[1:] {
+	for s.queue = []weighed{{root, TypeName(root.Type()), maxFields}}; len(s.queue) > 0; s.queue = s.queue[1:] {
 		s.open(s.queue[0])
 	}
 	for _, path := range slices.Sorted(maps.Keys(s.bytes)) {
@@ -28,8 +28,8 @@ func (in Inspector) Heaviest(state any, n int) (weights []Weight) {
 	return weights[:min(n, len(weights))]
 }
 
-// A path grows by up to mostFields. Once it is inList, only an interface's type can be added.
-const mostFields, inList, closed = 5, 0, -1
+// A path grows by up to maxFields. Once it is inList, only an interface's type can be added.
+const maxFields, inList, closed = 5, 0, -1
 
 type weighed struct {
 	v    reflect.Value

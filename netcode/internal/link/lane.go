@@ -42,9 +42,9 @@ const (
 	repeatBytes   = 2*flow.LeastChunk + chunkOverhead
 	chunkOverhead = 200
 	// After restartAfter a route looks to have lost all for good. That doubles each time, up
-	// to mostRestarts times.
+	// to maxRestarts times.
 	restartAfter = 1500 * time.Millisecond
-	mostRestarts = 3
+	maxRestarts  = 3
 )
 
 // lane is the sending end of a Lane. A chunk's packet is:
@@ -95,7 +95,7 @@ func (l *Link) Send(on Lane, message []byte) {
 	if l.closed {
 		return
 	}
-	if ln.messages == 0 || len(message) > ln.queuedBytes+flow.MostWindow {
+	if ln.messages == 0 || len(message) > ln.queuedBytes+flow.MaxWindow {
 		ln.window = flow.NewWindow(flow.Foreground) // What the line carried earlier says little now.
 	}
 	ln.waiting, ln.messages, ln.queuedBytes = append(ln.waiting, message), ln.messages+1, ln.queuedBytes+len(message)
@@ -195,7 +195,7 @@ func (ln *lane) repeat(l *Link, on Lane) {
 		if ln.window.Shrink(); moved {
 			ln.window.Restart()
 		}
-		ln.progress, ln.route, ln.restarts = now, best, min(ln.restarts+1, mostRestarts)
+		ln.progress, ln.route, ln.restarts = now, best, min(ln.restarts+1, maxRestarts)
 		ln.inFlight, ln.flightBytes = 0, 0
 		ln.fill(l, on)
 	case now-ln.repeated >= due && (!l.congested() || l.detours(on)):

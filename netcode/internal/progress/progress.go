@@ -1,4 +1,4 @@
-// Package progress keeps one player's progress in one game: on a shelf, and for an account on the server too.
+// Package progress keeps one player's progress in one game: on a store, and for an account on the server too.
 //
 // Nothing is replaced unseen. If two copies have both changed, the later one counts, and the
 // other is set aside until the player has chosen between them.
@@ -19,19 +19,19 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 )
 
-// Shelf is storage that outlasts the program, and that others may share.
-type Shelf interface {
+// Store is storage that outlasts the program, and that others may share.
+type Store interface {
 	Load() [][]byte
 	Store(name string, data []byte) error
 }
 
 const (
 	format = 1
-	// mostOthers bounds the copies that are set aside.
-	mostOthers = 3
+	// maxOthers bounds the copies that are set aside.
+	maxOthers = 3
 )
 
-// record is what a shelf has under one name, as JSON.
+// record is what a store has under one name, as JSON.
 type record struct {
 	Format int    `json:"format"`
 	Name   string `json:"name"`
@@ -45,7 +45,7 @@ type record struct {
 
 func (r *record) setAside(p proto.Progress) {
 	r.Others = slices.DeleteFunc(r.Others, func(old proto.Progress) bool { return old.Match == p.Match })
-	r.Others = append(r.Others[max(0, len(r.Others)+1-mostOthers):], p)
+	r.Others = append(r.Others[max(0, len(r.Others)+1-maxOthers):], p)
 }
 
 // Config says whose progress to keep.
@@ -53,8 +53,8 @@ type Config struct {
 	// Game is the game's ID, and Account is empty for a guest.
 	Game, Account string
 	netcode.Progress
-	// Shelf may be nil.
-	Shelf Shelf
+	// Store may be nil.
+	Store Store
 	Now   func() time.Time
 }
 
@@ -64,7 +64,7 @@ type Keeper struct {
 	name   string
 
 	mu sync.Mutex
-	// memory is the record while there is no shelf, or that would not take it.
+	// memory is the record while there is no store, or that would not take it.
 	memory *record
 	status Status
 }
@@ -73,26 +73,27 @@ type Keeper struct {
 type Status struct {
 	// Other is when the newest copy that is set aside was written, or 0.
 	Other int64
-	// Unsent counts the bytes that the server lacks, plus 1. It is 0 if the server has all.
-	Unsent int
+	// Unsent is set while the server lacks the current copy, which has Bytes.
+	Unsent bool
+	Bytes  int
 	// Trouble is a sentence, or empty.
 	Trouble string
 }
 
-// New returns a keeper of what is on the shelf.
+// New returns a keeper of what is in the store.
 func New(c Config) *Keeper {
 	k := &Keeper{config: c, name: fmt.Sprintf("%.8x", sha256.Sum256([]byte(proto.Series(c.Game)+"/"+c.Account)))}
 	k.note(k.read())
 	return k
 }
 
-// read looks at the shelf each time, since another program may have written to it.
+// read looks at the store each time, since another program may have written to it.
 func (k *Keeper) read() *record {
 	if k.memory != nil {
 		return k.memory
 	}
-	if k.config.Shelf != nil {
-		for _, data := range k.config.Shelf.Load() {
+	if k.config.Store != nil {
+		for _, data := range k.config.Store.Load() {
 			var r record
 			if _ = json.Unmarshal(data, &r); r.Name == k.name { // A later format is known by its first two fields.
 				return &r
@@ -104,11 +105,11 @@ func (k *Keeper) read() *record {
 
 func (k *Keeper) write(r *record) {
 	k.memory = r
-	if k.note(r); k.config.Shelf == nil {
+	if k.note(r); k.config.Store == nil {
 		return
 	}
 	data, _ := json.Marshal(r) // It is plain data.
-	if err := k.config.Shelf.Store(k.name, data); err == nil {
+	if err := k.config.Store.Store(k.name, data); err == nil {
 		k.memory = nil
 	} else if k.config.Account == "" {
 		k.status.Trouble = words.Say("progress.unstored", "detail", err.Error())
@@ -116,12 +117,10 @@ func (k *Keeper) write(r *record) {
 }
 
 func (k *Keeper) note(r *record) {
-	if k.status.Other, k.status.Unsent = 0, 0; len(r.Others) > 0 {
+	if k.status.Other = 0; len(r.Others) > 0 {
 		k.status.Other = max(r.Others[len(r.Others)-1].At, 1)
 	}
-	if r.Unsent {
-		k.status.Unsent = 1 + len(r.Current.Data)
-	}
+	k.status.Unsent, k.status.Bytes = r.Unsent, len(r.Current.Data)
 }
 
 // Status returns what was so at the last change.

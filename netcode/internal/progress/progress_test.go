@@ -17,11 +17,11 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/rollback"
 )
 
-type shelf map[string][]byte
+type store map[string][]byte
 
-func (s shelf) Load() [][]byte { return slices.Collect(maps.Values(s)) }
+func (s store) Load() [][]byte { return slices.Collect(maps.Values(s)) }
 
-func (s shelf) Store(name string, data []byte) error {
+func (s store) Store(name string, data []byte) error {
 	if s == nil {
 		return errors.New("it is full")
 	}
@@ -35,8 +35,8 @@ type world struct {
 	kept *proto.Progress
 }
 
-func (w *world) keeper(s shelf, account string, p netcode.Progress) *Keeper {
-	return New(Config{Game: fmt.Sprint("quest/", p.Version), Account: account, Progress: p, Shelf: s, Now: func() time.Time {
+func (w *world) keeper(s store, account string, p netcode.Progress) *Keeper {
+	return New(Config{Game: fmt.Sprint("quest/", p.Version), Account: account, Progress: p, Store: s, Now: func() time.Time {
 		w.now++
 		return time.UnixMilli(w.now)
 	}})
@@ -71,7 +71,7 @@ func has(t *testing.T, k *Keeper, want string, other bool) {
 }
 
 func TestTwoTabsLoseNothing(t *testing.T) {
-	w, s := new(world), shelf{}
+	w, s := new(world), store{}
 	one, two := w.keeper(s, "", first), w.keeper(s, "", first)
 	begin(one, "m1")("a")
 	inOne, inTwo := begin(one, "m2"), begin(two, "m3")
@@ -85,7 +85,7 @@ func TestTwoTabsLoseNothing(t *testing.T) {
 }
 
 func TestEarlierVersionIsUpgradedAndALaterOneLeftAlone(t *testing.T) {
-	w, s := new(world), shelf{}
+	w, s := new(world), store{}
 	begin(w.keeper(s, "", first), "m1")("a")
 	for trouble, upgrade := range map[string]func(int, []byte) ([]byte, error){
 		"no idea":  func(int, []byte) ([]byte, error) { return nil, errors.New("no idea") },
@@ -106,7 +106,7 @@ func TestEarlierVersionIsUpgradedAndALaterOneLeftAlone(t *testing.T) {
 	has(t, later, "a<1b", false)
 }
 
-func TestGuestIsToldOfAFullShelf(t *testing.T) {
+func TestGuestIsToldOfAFullStore(t *testing.T) {
 	k := new(world).keeper(nil, "", first)
 	begin(k, "m1")("a")
 	if has(t, k, "a", false); !strings.Contains(k.Status().Trouble, "it is full") {
@@ -117,7 +117,7 @@ func TestGuestIsToldOfAFullShelf(t *testing.T) {
 // Two devices play and crash, with a server that is often away and that loses replies.
 func TestAccountsLatestDeedIsNeverLost(t *testing.T) {
 	for seed := range uint64(300) {
-		rng, w, shelves := rand.New(rand.NewPCG(seed, 0)), new(world), [2]shelf{{}, {}}
+		rng, w, shelves := rand.New(rand.NewPCG(seed, 0)), new(world), [2]store{{}, {}}
 		var latest [2]string
 		for n := range 6 {
 			device := rng.IntN(2)
@@ -160,8 +160,8 @@ func frozen(tb testing.TB) []byte {
 
 func TestFirstFormatOpensWhole(t *testing.T) {
 	w := new(world)
-	k := w.keeper(shelf{w.keeper(nil, "Ann", first).name: frozen(t)}, "Ann", first)
-	if has(t, k, "later", true); k.Status().Unsent == 0 {
+	k := w.keeper(store{w.keeper(nil, "Ann", first).name: frozen(t)}, "Ann", first)
+	if has(t, k, "later", true); !k.Status().Unsent {
 		t.Error("it is taken to have been sent")
 	}
 	k.Choose(true)
@@ -173,7 +173,7 @@ func FuzzRecord(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		w := new(world)
 		name := w.keeper(nil, "Ann", first).name
-		k := w.keeper(shelf{name: data}, "Ann", first)
+		k := w.keeper(store{name: data}, "Ann", first)
 		begin(k, "m")("deed")
 		if k.Status().Trouble == "" && !strings.HasSuffix(string(k.Load()), "deed") {
 			t.Error("a deed is lost with no word")

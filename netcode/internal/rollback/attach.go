@@ -10,11 +10,11 @@ const (
 	// A slot's extras cost at most rateBytes in any ratePeriod. Each costs its size, and at least leastCost.
 	rateBytes, leastCost = 128 << 10, 1 << 10
 	ratePeriod           = 4 * time.Second
-	// MostWaitingBytes bounds the cost of an outbox's commands.
-	MostWaitingBytes = 2 * rateBytes
+	// MaxWaitingBytes bounds the cost of an outbox's commands.
+	MaxWaitingBytes = 2 * rateBytes
 
-	// MostPacketData is the most data that an extra brings in a packet. One with more is a parcel.
-	MostPacketData = 256
+	// MaxPacketData is the most data that an extra brings in a packet. One with more is a parcel.
+	MaxPacketData = 256
 	// packetExtraBytes is the room for extras in a packet, and headBytes the most that one takes besides its data.
 	packetExtraBytes, headBytes = 512, 20
 )
@@ -29,7 +29,7 @@ type Parcels interface {
 
 func newExtra(kind Kind, slot int, data []byte) Extra {
 	e := Extra{Kind: kind, Slot: slot, For: slot, Data: data}
-	if len(data) > MostPacketData {
+	if len(data) > MaxPacketData {
 		e.sum = Sum(data)
 	}
 	return e
@@ -51,8 +51,8 @@ func (e Extra) packetBytes() int {
 
 // withinRate reports whether a slot may send one more extra. All players of a term come to the same answer.
 func (in *Inputs) withinRate(e Extra) bool {
-	const mostFrames = History / 2
-	frames := min(Frame(ratePeriod/time.Second)*Frame(in.machine.TickRate), mostFrames)
+	const maxFrames = History / 2
+	frames := min(Frame(ratePeriod/time.Second)*Frame(in.machine.TickRate), maxFrames)
 	cost := e.cost()
 	for _, other := range in.extras.between(max(e.Frame-frames+1, in.term.From), e.Frame+1) {
 		if other.Slot != e.Slot {

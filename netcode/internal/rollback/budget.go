@@ -16,15 +16,15 @@ const (
 	savedUp = 100 * time.Millisecond
 
 	// Each period in which every round trip exceeds the line's own by queueAllowed shrinks
-	// the budget, down to 1/mostSlowdown. That is more queue than bulk data aims for, so
+	// the budget, down to 1/maxSlowdown. That is more queue than bulk data aims for, so
 	// bulk data yields first.
 	queuePeriod       = 250 * time.Millisecond
 	queueAllowed      = 80 * time.Millisecond
-	mostSlowdown      = 4
+	maxSlowdown       = 4
 	slowBy, recoverBy = 1.4, 0.95
 	// Wide packets can fill an uplink even so. Their budget goes on shrinking, and the match slows.
 	// It grows again slowly.
-	mostWideSlowdown, wideRecoverBy = 12, 0.985
+	maxWideSlowdown, wideRecoverBy = 12, 0.985
 	// After periodsInVain the way itself is taken to have grown longer.
 	periodsInVain = 8
 )
@@ -74,16 +74,16 @@ func (b *budget) endPeriod(jitter time.Duration) {
 	if b.floor == 0 || b.latest < b.floor || b.inVain >= periodsInVain {
 		b.floor, b.inVain = b.latest, 0
 	}
-	most, recovery := float32(mostSlowdown), float32(recoverBy)
+	most, recovery := float32(maxSlowdown), float32(recoverBy)
 	if b.wide {
-		most, recovery = mostWideSlowdown, wideRecoverBy
+		most, recovery = maxWideSlowdown, wideRecoverBy
 	}
 	if b.latest-b.floor > queueAllowed+jitter {
 		b.extra = min((1+b.extra)*slowBy, most) - 1
 	} else {
 		b.extra = max((1+b.extra)*recovery-1, 0)
 	}
-	if b.inVain++; 1+b.extra < most-mostSlowdown/2 || b.latest-b.floor < queueAllowed/2 {
+	if b.inVain++; 1+b.extra < most-maxSlowdown/2 || b.latest-b.floor < queueAllowed/2 {
 		b.inVain = 0
 	}
 	b.latest = 0

@@ -48,7 +48,7 @@ func (x *Exchange) parseExtras(p *party, first Frame, data []byte) (cells []byte
 	x.carried = x.carried[:0]
 	for n := r.Count(packetExtraBytes / headBytes); n > 0; n-- {
 		e := x.inputs.machine.parseHead(&r, first+Frame(r.Count(ringFrames)))
-		if length := r.Count(1 + MostPacketData); length > 0 {
+		if length := r.Count(1 + MaxPacketData); length > 0 {
 			e.Data = r.Bytes(length - 1)
 		} else if e.sum = r.Uint64(); x.parcels == nil {
 			r.Fail()
@@ -71,7 +71,7 @@ func (x *Exchange) admit(p *party) bool {
 		if e.Data = slices.Clone(e.Data); e.sum != 0 {
 			e.Data = x.parcels.Find(p.slots[0], e.sum)
 		}
-		if e.sum != 0 && e.Data == nil || len(e.Data) > in.machine.mostBytes(e.Kind) || !in.withinRate(e) {
+		if e.sum != 0 && e.Data == nil || len(e.Data) > in.machine.maxBytes(e.Kind) || !in.withinRate(e) {
 			in.extras = slices.DeleteFunc(in.extras, func(taken Extra) bool { return taken.Frame == f && slices.Contains(p.slots, taken.Slot) })
 			return false
 		}

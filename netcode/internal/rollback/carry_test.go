@@ -41,7 +41,7 @@ func FuzzCarriedExtras(f *testing.F) {
 		_ = s.Peers.Receive(0, 1, packet)
 		advance(s, func(int, []byte) bool { return true })
 		for _, e := range s.Inputs.extras {
-			if e.Slot != 1 || e.Kind != Command || len(e.Data) > MostPacketData {
+			if e.Slot != 1 || e.Kind != Command || len(e.Data) > MaxPacketData {
 				t.Errorf("it has taken %+v", e)
 			}
 		}

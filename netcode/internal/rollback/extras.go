@@ -76,21 +76,21 @@ func (m *Machine) parseExtra(in *wire.Reader, f Frame) Extra {
 		return parseLineup(in).Extra(f)
 	}
 	e := m.parseHead(in, f)
-	e.Data = slices.Clone(in.Bytes(in.Count(m.mostBytes(e.Kind))))
+	e.Data = slices.Clone(in.Bytes(in.Count(m.maxBytes(e.Kind))))
 	return e
 }
 
 func (m *Machine) parseHead(in *wire.Reader, f Frame) Extra {
 	kind, slots := Kind(in.Byte()), int(in.Byte())
 	e := Extra{Frame: f, Kind: kind, Slot: slots & 7, For: slots >> 3, Number: uint32(in.Uvarint(math.MaxUint32))}
-	if max(e.Slot, e.For) >= m.Slots || m.mostBytes(kind) < 0 {
+	if max(e.Slot, e.For) >= m.Slots || m.maxBytes(kind) < 0 {
 		in.Fail()
 	}
 	return e
 }
 
-// mostBytes is negative for a kind that the match does not have.
-func (m *Machine) mostBytes(kind Kind) int {
+// maxBytes is negative for a kind that the match does not have.
+func (m *Machine) maxBytes(kind Kind) int {
 	switch {
 	case kind == Command && m.Commands:
 		return MaxCommandBytes

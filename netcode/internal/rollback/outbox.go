@@ -105,7 +105,7 @@ func (o *Outbox) Post(now time.Duration, local int, data []byte) (*Delivery, err
 		return nil, ErrNoSeat
 	case lately > rateBytes:
 		return nil, ErrTooFast
-	case waiting > MostWaitingBytes:
+	case waiting > MaxWaitingBytes:
 		return nil, ErrBacklog
 	}
 	o.letters, o.recent = append(o.letters, l), append(o.recent, posted{now, slot, l.cost()})

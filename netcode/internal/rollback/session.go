@@ -29,7 +29,7 @@ type Config struct {
 	// Journal, if set, hears of the history that the peers agree on.
 	Journal Journal
 
-	// Outbox is needed if the players send commands. Without Parcels, none may be over MostPacketData.
+	// Outbox is needed if the players send commands. Without Parcels, none may be over MaxPacketData.
 	Outbox  *Outbox
 	Parcels Parcels
 	// Supply returns a local slot's progress, or the save, if the match has those.

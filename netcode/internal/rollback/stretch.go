@@ -22,8 +22,8 @@ func (c *Checksums) Stretch(first, last Frame, bytes int) (_ Stretch, end Frame)
 	return stretch, end
 }
 
-// mostReplayed bounds the frames that Replay simulates. It is over four minutes at 240 Hz.
-const mostReplayed = 1 << 16
+// maxReplayed bounds the frames that Replay simulates. It is over four minutes at 240 Hz.
+const maxReplayed = 1 << 16
 
 // Replay returns the latest world that stretches lead to from a saved one, or with no data
 // from the start. It passes over any that leave a gap, or don't give their checksum.
@@ -35,7 +35,7 @@ func (m *Machine) Replay(from Saved, stretches []Stretch) (Saved, error) {
 		}
 	}
 	var step Step
-	frame, allowance := from.Frame, Frame(mostReplayed)
+	frame, allowance := from.Frame, Frame(maxReplayed)
 	for _, stretch := range stretches {
 		rows, err := m.ParseRows(stretch.Rows)
 		if continues := err == nil && rows.First <= frame && rows.End > frame; !continues {

@@ -24,8 +24,8 @@ import (
 // the member, may drop anything, and must copy the data that they keep.
 type Network = link.Network
 
-// Shelf is storage that outlasts a member's program.
-type Shelf = report.Shelf
+// Store is storage that outlasts a member's program.
+type Store = report.Store
 
 // Config describes a member.
 type Config[S, I any] struct {
@@ -33,8 +33,8 @@ type Config[S, I any] struct {
 	Life proto.Life
 	// Token is the one that the member joins with.
 	Token string
-	// Shelf, if set, keeps the reports that the server has yet to close.
-	Shelf Shelf
+	// Store, if set, keeps the reports that the server has yet to close.
+	Store Store
 	// Progress, if set, has that of the first player.
 	Progress match.Progress
 	// Continue, if set, is a saved match for this member's lobby to continue.
@@ -101,7 +101,7 @@ func New[S, I any](cfg Config[S, I]) (*Member[S, I], error) {
 		damageAt = append(damageAt, wire.Frame(frame))
 	}
 	r := &Room{roster: roster.New(cfg.Life, cfg.Network), rules: rules, secret: cfg.Seed}
-	r.assemble(game, damageAt, rand.New(rand.NewChaCha8([32]byte(fmt.Appendf(nil, "%032x", cfg.Seed)))), report.NewCourier(cfg.Shelf))
+	r.assemble(game, damageAt, rand.New(rand.NewChaCha8([32]byte(fmt.Appendf(nil, "%032x", cfg.Seed)))), report.NewCourier(cfg.Store))
 	if !cfg.Spectate {
 		r.members.Sit()
 	}

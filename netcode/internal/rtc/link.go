@@ -167,11 +167,11 @@ func (l *link) signalled(ctx context.Context, s signal) {
 // connections unless it happens to collect the old ones, and a link that keeps failing must
 // not use them up: it makes about 40 in a day.
 func (l *link) rest() time.Duration {
-	const free, mostDoublings = 4, 12
+	const free, maxDoublings = 4, 12
 	if l.streak < free {
 		return 0
 	}
-	return l.mesh.timing.retry << min(l.streak-free, mostDoublings)
+	return l.mesh.timing.retry << min(l.streak-free, maxDoublings)
 }
 
 func (l *link) offer(ctx context.Context) {

@@ -84,7 +84,7 @@ func MatchName(setup netcode.Setup) string { return strconv.FormatUint(setup.See
 
 // Describe returns what a menu shows of it.
 func (h *Header) Describe() *ui.Saved {
-	saved := &ui.Saved{Match: MatchName(h.Setup), Frame: netcode.Tick(h.Frame)}
+	saved := &ui.Saved{ID: MatchName(h.Setup), Frame: netcode.Tick(h.Frame)}
 	for _, s := range h.Seats {
 		saved.Names = append(saved.Names, s.Name)
 	}

@@ -71,13 +71,13 @@ var shaped = []*unicode.RangeTable{
 
 // withoutNeedless drops every invisible character but those that a letter of such a script, or an emoji, can take.
 func withoutNeedless(text string) string {
-	const flag, firstTag, lastTag, mostTags = '🏴', 0xE0020, 0xE007F, 7
+	const flag, firstTag, lastTag, maxTags = '🏴', 0xE0020, 0xE007F, 7
 	var marks, tags int
 	return strings.Map(func(r rune) rune {
 		switch {
 		case visible(r) == r && unicode.In(r, unicode.So, unicode.Sk):
 			if marks, tags = 2, 0; r == flag {
-				tags = mostTags
+				tags = maxTags
 			}
 		case visible(r) == r:
 			joins := unicode.In(r, shaped...) || marks > 0 && unicode.Is(unicode.Mn, r)

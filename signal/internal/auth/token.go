@@ -17,7 +17,7 @@ import (
 const (
 	// RFC 7518, section 3.2, allows no shorter key.
 	leastSecretBytes = 32
-	mostClaimBytes   = 255
+	maxClaimBytes    = 255
 	// passLife is how long a member can come back to their room, whenever the site's token expires.
 	passLife = 24 * time.Hour
 	passType = "hindsight-pass"
@@ -131,8 +131,8 @@ func (c *Claims) check(now time.Time, audience string) *proto.Error {
 		return badToken("it is not valid yet (nbf)")
 	case c.Subject == "":
 		return badToken("it has no subject (sub)")
-	case max(len(c.Subject), len(c.Room)) > mostClaimBytes || strings.Contains(c.Subject+c.Room, "\x00"):
-		return badToken("its sub or its room has over %d bytes, or a NUL", mostClaimBytes)
+	case max(len(c.Subject), len(c.Room)) > maxClaimBytes || strings.Contains(c.Subject+c.Room, "\x00"):
+		return badToken("its sub or its room has over %d bytes, or a NUL", maxClaimBytes)
 	}
 	return nil
 }

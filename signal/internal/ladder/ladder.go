@@ -105,7 +105,7 @@ func (h Handler) ServeReplay(w http.ResponseWriter, r *http.Request, path string
 
 // ServeLadder serves the JSON of docs/ladder.md.
 func (h Handler) ServeLadder(w http.ResponseWriter, r *http.Request) {
-	const mostPages = 1 << 20
+	const maxPages = 1 << 20
 	if !h.admit(w, r) {
 		return
 	}
@@ -118,7 +118,7 @@ func (h Handler) ServeLadder(w http.ResponseWriter, r *http.Request) {
 	case h.Secret != "" && subtle.ConstantTimeCompare([]byte(given), []byte(h.Secret)) == 0:
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		http.Error(w, "This server is private. Send its secret as a bearer token.", http.StatusUnauthorized)
-	case game == "" || err != nil || page < 0 || page > mostPages:
+	case game == "" || err != nil || page < 0 || page > maxPages:
 		http.Error(w, "Name a game, and any page from 0, as in ladder?game=race&page=1.", http.StatusBadRequest)
 	default:
 		h.writeLadder(w, game, page, query)

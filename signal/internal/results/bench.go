@@ -9,6 +9,7 @@ import (
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/docket"
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/signal/internal/monitor"
 	"github.com/hindsight-netplay/hindsight/signal/internal/referee"
 	"github.com/hindsight-netplay/hindsight/signal/internal/store"
 	"github.com/hindsight-netplay/hindsight/signal/internal/work"
@@ -26,9 +27,20 @@ const (
 // Referee returns a program, once that is ready.
 type Referee func(context.Context) (referee.Program, error)
 
+// BenchConfig is what a [Bench] works with. Sweep is how often it looks at the queue.
+type BenchConfig struct {
+	Referees []Referee
+	Hearings store.Hearings
+	// Alone is set if there are no other nodes.
+	Alone   bool
+	Monitor *monitor.Monitor
+	Work    *work.Group
+	Sweep   time.Duration
+}
+
 // Bench is a server's referees. Each hears one exhibit at a time, from the queue that all nodes share. It is safe for concurrent use.
 type Bench struct {
-	config *Config
+	config BenchConfig
 	wakes  []work.Bell
 
 	mu sync.Mutex
@@ -38,12 +50,23 @@ type Bench struct {
 }
 
 // NewBench returns one that does nothing until it is given to [Start].
-func NewBench(referees int) *Bench {
-	b := &Bench{own: slices.Repeat([]string{anyRules}, referees)}
-	for range referees {
+func NewBench(config BenchConfig) *Bench {
+	b := &Bench{config: config, own: slices.Repeat([]string{anyRules}, len(config.Referees))}
+	for range config.Referees {
 		b.wakes = append(b.wakes, work.NewBell())
 	}
 	return b
+}
+
+// heardFunc takes a referee's answer, with the sum of the exhibit.
+type heardFunc func(*store.Case, *docket.Hearing, []byte, docket.Answer)
+
+func (b *Bench) start(heard heardFunc) {
+	b.keepUp()
+	b.config.Work.Repeat(5*b.config.Sweep, func(time.Time) { b.keepUp() })
+	for i, ready := range b.config.Referees {
+		b.config.Work.Go(func() { b.sit(i, ready, heard) })
+	}
 }
 
 // Refereed reports whether some node has a referee for the rules, or is about to.
@@ -75,10 +98,10 @@ func (b *Bench) set(i int, rules string) {
 func (b *Bench) keepUp() {
 	s := b.config
 	b.mu.Lock()
-	own := slices.DeleteFunc(slices.Clone(b.own), func(rules string) bool { return rules == "" || rules == anyRules || s.Service.ID() == "" })
+	own := slices.DeleteFunc(slices.Clone(b.own), func(rules string) bool { return rules == "" || rules == anyRules || s.Alone })
 	b.mu.Unlock()
-	others, err := s.Store.Hearings.Offer(own, offerTime)
-	pieces, piecesErr := s.Store.Hearings.Pieces()
+	others, err := s.Hearings.Offer(own, offerTime)
+	pieces, piecesErr := s.Hearings.Pieces()
 	if s.Monitor.NoteFailure(err); err == nil && piecesErr == nil {
 		b.mu.Lock()
 		defer b.mu.Unlock()
@@ -87,7 +110,7 @@ func (b *Bench) keepUp() {
 }
 
 // sit runs one referee until the work is stopped.
-func (b *Bench) sit(i int, ready Referee, heard func(*store.Case, *docket.Hearing, []byte, docket.Answer)) {
+func (b *Bench) sit(i int, ready Referee, heard heardFunc) {
 	s := b.config
 	var version, rules string
 	for !s.Work.Stopped() {
@@ -121,9 +144,9 @@ func (b *Bench) sit(i int, ready Referee, heard func(*store.Case, *docket.Hearin
 }
 
 // hear reports whether there was a case.
-func (b *Bench) hear(program referee.Program, rules string, heard func(*store.Case, *docket.Hearing, []byte, docket.Answer)) bool {
+func (b *Bench) hear(program referee.Program, rules string, heard heardFunc) bool {
 	s := b.config
-	c, err := s.Store.Hearings.Claim(rules, referee.MaxTime+offerTime)
+	c, err := s.Hearings.Claim(rules, referee.MaxTime+offerTime)
 	if s.Monitor.NoteFailure(err); err != nil || c == nil {
 		return false
 	}

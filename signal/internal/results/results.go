@@ -24,9 +24,7 @@ type Config struct {
 
 	// Announce, if set, hands a result to the host.
 	Announce func(context.Context, store.Result) error
-	// Bench has a place for each of the Referees.
 	Bench    *Bench
-	Referees []Referee
 	NoLadder bool
 	// Replays are kept for ReplayAge, and up to ReplayBytes.
 	ReplayAge   time.Duration
@@ -50,15 +48,10 @@ type Service interface {
 func Start(config Config) *Desk {
 	a := &announcer{config: &config, wake: work.NewBell()}
 	d := &Desk{config: &config, server: cmp.Or(config.Service.ID(), rand.Text()), wake: work.NewBell(), decided: a.wake}
-	config.Bench.config = &config
-	config.Bench.keepUp()
-	config.Work.Repeat(5*config.Sweep, func(time.Time) { config.Bench.keepUp() })
+	config.Bench.start(d.heard)
 	config.Work.Repeat(10*config.Sweep, func(time.Time) {
 		config.Monitor.NoteFailure(config.Store.Replays.Trim(config.ReplayAge, config.ReplayBytes))
 	})
-	for i, ready := range config.Referees {
-		config.Work.Go(func() { config.Bench.sit(i, ready, d.heard) })
-	}
 	config.Work.Go(a.run)
 	config.Work.Go(func() { d.run(config.Work) })
 	return d

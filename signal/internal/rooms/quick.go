@@ -68,7 +68,7 @@ func (g *Registry) Pair(elsewhere func(Seeker) bool) {
 // pairWaiting returns those for whom there is nobody here.
 func (g *Registry) pairWaiting() (alone []*member) {
 	// Each room is tried against so many that have waited longer.
-	const mostTried = 32
+	const maxTried = 32
 	type waiter struct {
 		room   *room
 		seeker *member
@@ -84,7 +84,7 @@ func (g *Registry) pairWaiting() (alone []*member) {
 			}
 			if i := slices.IndexFunc(unpaired, func(w waiter) bool { return m.requeueFor(w.room) || w.seeker.requeueFor(r) }); i >= 0 {
 				unpaired = slices.Delete(unpaired, i, i+1)
-			} else if len(unpaired) < mostTried {
+			} else if len(unpaired) < maxTried {
 				unpaired = append(unpaired, waiter{r, m})
 			}
 		}

@@ -36,7 +36,7 @@ func New(config Config) *Registry {
 	g := &Registry{env: newEnv(config), byCode: map[string]*room{}, byID: map[string]*room{}, closing: map[string]bool{}, quick: map[string][]*room{}}
 	g.env.saver = newSaver(&g.env.Config, g.lose, g.forget)
 	config.Monitor.Gauge("rooms", "Rooms, empty ones included.", g.env.roomQuota.Held)
-	config.Monitor.Gauge("snapshot_bytes", "Memory that saved games take.", g.env.snapshots.Held)
+	config.Monitor.Gauge("snapshot_bytes", "Memory that the snapshots of rooms take.", g.env.snapshots.Held)
 	go g.env.saver.run()
 	return g
 }

@@ -106,3 +106,16 @@ func BenchmarkLadder(b *testing.B) {
 		})
 	}
 }
+
+func replayPastItsLimitIsNotKept(t *testing.T, s *Store) {
+	ann, bob := annAndBob(t, s)
+	for past, kept := range []bool{true, false} {
+		results := []Result{duel(fmt.Sprint(past), true, ann.ID, bob.ID)}
+		r := &results[0]
+		r.Verified, r.Prover = true, 1
+		testenv.Check(t, s.writing().exec("INSERT INTO hearings (match_id, member, rules, replay, nameless) VALUES ($1, 1, '', $2, $3)", r.ID, make([]byte, MaxReplayBytes+past), []byte("blank")))
+		if record(t, s, results...); (r.Replay != "") != kept {
+			t.Errorf("%d bytes past the limit, its link is %q", past, r.Replay)
+		}
+	}
+}

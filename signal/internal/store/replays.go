@@ -23,7 +23,7 @@ func (s Replays) Of(link string) (game string, data []byte, err error) {
 }
 
 // Trim deletes those that are too old, and then the oldest until the rest fit. That of a best score goes last, and never for its age.
-func (s Replays) Trim(age time.Duration, mostBytes int) error {
+func (s Replays) Trim(age time.Duration, maxBytes int) error {
 	const scored = "EXISTS (SELECT 1 FROM scores WHERE replay = link)"
 	const old = " FROM replays WHERE kept_ms < {now} - $1 AND NOT " + scored
 	err := s.database.ifAny(old, []any{age.Milliseconds()}, func() error {
@@ -31,7 +31,7 @@ func (s Replays) Trim(age time.Duration, mostBytes int) error {
 	})
 	total, sumErr := single[int](s.database.reading().row("SELECT CAST(COALESCE(sum(bytes), 0) AS BIGINT) FROM replays"))
 	for _, which := range []string{"NOT " + scored, scored} {
-		for err = cmp.Or(err, sumErr); err == nil && total > mostBytes; {
+		for err = cmp.Or(err, sumErr); err == nil && total > maxBytes; {
 			var freed int
 			freed, err = single[int](s.database.writing().row("DELETE FROM replays WHERE link = (SELECT link FROM replays WHERE " + which + " ORDER BY kept_ms LIMIT 1) RETURNING bytes"))
 			total -= freed

@@ -33,6 +33,8 @@ var suite = map[string]func(*testing.T, *Store){
 	"ladder":              onlyVerifiedContestsAreRated,
 	"best scores":         bestScoreKeepsItsReplay,
 	"replays":             replaysAreBoundedAndLoseDeletedNames,
+	"long replay":         replayPastItsLimitIsNotKept,
+	"complaints":          onlyTheLatestComplaintsAreKept,
 	"progress":            progressIsNeverReplacedUnseen,
 	"announcing":          resultIsKeptUntilTheHostHasIt,
 }

@@ -9,7 +9,7 @@ import (
 
 func TestDeterministic(t *testing.T) {
 	thinkingTime = 0
-	if err := netcode.SyncTest(game, netcode.SyncOptions{Thoughts: 2 * mostTurns}); err != nil {
+	if err := netcode.SyncTest(game, netcode.SyncOptions{Thoughts: 2 * maxTurns}); err != nil {
 		t.Fatal(err)
 	}
 }

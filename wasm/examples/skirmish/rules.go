@@ -12,7 +12,7 @@ const (
 	squadSize = 3
 	// A capture is worth two points, and each unit in the middle one, as its owner's turn begins.
 	capturePoints, pointsToWin = 2, 10
-	mostTurns                  = 120
+	maxTurns                   = 120
 	// patience is how many frames the others wait for a player who is away.
 	patience = 10 * tickRate
 )
@@ -214,7 +214,7 @@ func (s *state) standing() (seats netcode.Seats) {
 }
 
 func (s *state) over() bool {
-	return !s.mustering() && (s.standing().Count() == 1 || slices.Max(s.Points) >= pointsToWin || s.Turns >= mostTurns)
+	return !s.mustering() && (s.standing().Count() == 1 || slices.Max(s.Points) >= pointsToWin || s.Turns >= maxTurns)
 }
 
 func (s *state) winners() (seats netcode.Seats) {

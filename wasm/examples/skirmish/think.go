@@ -21,7 +21,7 @@ func think(s *state, seat int) any {
 	}
 	rand.Shuffle(len(moves), func(i, j int) { moves[i], moves[j] = moves[j], moves[i] })
 	search, best := search{seat, time.Now().Add(thinkingTime)}, moves[0]
-	for depth := range mostTurns {
+	for depth := range maxTurns {
 		choice, most := best, math.MinInt
 		for _, m := range moves {
 			if worth := search.worth(s.after(m), depth, most, math.MaxInt); worth > most {

@@ -50,7 +50,7 @@ func (h home[S, I]) savePath(match string) string {
 
 // save returns what to tell the player.
 func (h home[S, I]) save(room *peer.Peer[S, I]) string {
-	path := h.savePath(room.View().Match)
+	path := h.savePath(room.View().SaveID)
 	data, err := room.Save()
 	if err == nil {
 		err = cmp.Or(os.MkdirAll(h.dir, 0o700), job.WriteFile(path, data, 0o600))

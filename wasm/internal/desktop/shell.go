@@ -119,7 +119,7 @@ func (s *shell[S, I]) err() error {
 	if view.Phase != s.front.View.Phase {
 		s.note = ""
 	}
-	if view.Phase != s.front.View.Phase || view.OtherProgress != s.front.View.OtherProgress {
+	if view.Phase != s.front.View.Phase || view.OtherProgressAtMs != s.front.View.OtherProgressAtMs {
 		s.front.Progress = s.room.Progress()
 	}
 	if s.front.View, s.front.Name = view, self(view).Name; s.solo && view.Phase == ui.Lobby {
@@ -183,7 +183,7 @@ func (s *shell[S, I]) press(key ebiten.Key) {
 	case s.menu == nil:
 	case key == ebiten.KeyF5 && s.game.Saves:
 		s.note = s.home.save(s.room)
-	case (key == ebiten.KeyF6 || key == ebiten.KeyF7) && s.front.View.OtherProgress != 0:
+	case (key == ebiten.KeyF6 || key == ebiten.KeyF7) && s.front.View.OtherProgressAtMs != 0:
 		s.menu.do(ui.Command{Do: ui.ChooseProgress, Value: map[ebiten.Key]int{ebiten.KeyF7: 1}[key]})
 	case !s.ownScreen():
 		s.note = ""
@@ -199,7 +199,7 @@ func (s *shell[S, I]) lines() (lines []string) {
 	case s.menu.refusal != "":
 		lines = append(lines, s.menu.refusal)
 	}
-	if s.front.View.OtherProgress != 0 && s.front.View.Phase != ui.Playing {
+	if s.front.View.OtherProgressAtMs != 0 && s.front.View.Phase != ui.Playing {
 		lines = append(lines, words.Say("desktop.progress"))
 	}
 	if s.note != "" {

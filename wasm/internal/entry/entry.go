@@ -38,7 +38,7 @@ func join[S, I any](ctx context.Context, game netcode.Game[S, I], e job.Entry, r
 	if err != nil {
 		return nil, err
 	}
-	opts.ResumeToken, opts.Reports, opts.Progress = token, storeOf(e, ".reports"), cmp.Or(opts.Progress, storeOf(e, ".progress"))
+	opts.ResumeToken, opts.Results, opts.Progress = token, storeOf(e, ".reports"), cmp.Or(opts.Progress, storeOf(e, ".progress"))
 	if e.Continue != "" {
 		if opts.Continue, err = readSave(game, e); err != nil {
 			return nil, err

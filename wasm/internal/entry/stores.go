@@ -55,7 +55,7 @@ func Leave[S, I any](p *peer.Peer[S, I], e job.Entry) (unsent string) {
 	switch p.Leave(); {
 	case p.View().ProgressUnsent:
 		return "The server has not had this player's latest progress. A desktop window, or a bot with --resume FILE, keeps it and sends it the next time."
-	case p.View().Unreported == 0:
+	case p.View().ResultsUnsent == 0:
 		return ""
 	case e.Resume == "":
 		return "The server is out of reach, and has not had this player's result. With --resume FILE, it would be kept and sent the next time."

@@ -142,7 +142,7 @@ func (b *bridge[S, I]) leave(args []js.Value) any {
 		default:
 			room.Leave()
 		}
-		return room.View().Unreported, nil
+		return room.View().ResultsUnsent, nil
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 )
 
-// pageStore is a peer.Store in the page's storage. Its kind is one of those in web/page/program/stores.js.
+// pageStore is a peer.Store in the page's storage. Its kind is one of those in web/page/program/records.js.
 type pageStore struct {
 	page js.Value
 	kind string
@@ -33,7 +33,7 @@ func (s pageStore) Store(name string, data []byte) error {
 func (b *bridge[S, I]) optionsOf(request js.Value) peer.Options {
 	return peer.Options{
 		Secret: text(request, "secret"), AccountToken: text(request, "accountToken"),
-		Reports: pageStore{b.page, "report"}, Progress: pageStore{b.page, "progress"},
+		Results: pageStore{b.page, "report"}, Progress: pageStore{b.page, "progress"},
 	}
 }
 
@@ -49,7 +49,7 @@ func (b *bridge[S, I]) ask(request js.Value, work func(ctx context.Context, serv
 
 func (b *bridge[S, I]) sendReports(args []js.Value) any {
 	return b.ask(args[0], func(ctx context.Context, server string, options peer.Options) (any, error) {
-		return peer.SendReports(ctx, server, options)
+		return peer.SendResults(ctx, server, options)
 	})
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode"
 )
 
-// serveThoughts answers questions for good, if the program runs in the worker of web/page/program/thinker.js.
+// serveThoughts answers questions for good, if the program runs in the worker of web/page/workers/thinker.js.
 func serveThoughts[S, I any](game netcode.Game[S, I]) {
 	page := js.Global().Get("hindsightPage")
 	if !page.Truthy() || !page.Get("serve").Truthy() {

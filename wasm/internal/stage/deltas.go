@@ -22,9 +22,9 @@ type deltas struct {
 
 // add takes those of an Update.
 func (d *deltas) add() {
-	const mostRunes = 1 << 10
+	const maxRunes = 1 << 10
 	x, y := ebiten.Wheel()
-	if d.wheelX, d.wheelY = d.wheelX+x, d.wheelY+y; len(d.runes) < mostRunes {
+	if d.wheelX, d.wheelY = d.wheelX+x, d.wheelY+y; len(d.runes) < maxRunes {
 		d.runes = ebiten.AppendInputChars(d.runes)
 	}
 }

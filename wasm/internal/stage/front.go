@@ -34,7 +34,7 @@ const (
 	Join       Errand = "join" // Text is a code or a link.
 	Quick      Errand = "quick"
 	Solo       Errand = "solo"
-	Continue   Errand = "continue" // Text is a ui.Saved.Match.
+	Continue   Errand = "continue" // Text is a ui.Saved.ID.
 	CopyInvite Errand = "copy"
 	Leave      Errand = "leave"
 )

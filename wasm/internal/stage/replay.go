@@ -140,7 +140,7 @@ func (p *Replay[S]) verdict() string {
 		return ""
 	case p.replay.Stopped():
 		return words.Say("verdict.stopped")
-	case p.replay.Forfeited():
+	case p.replay.Forfeit():
 		return words.Say("verdict.forfeit", "verdict", result.Describe(p.replay.Names(), -1))
 	default:
 		return result.Describe(p.replay.Names(), -1)

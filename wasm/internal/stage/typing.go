@@ -19,10 +19,10 @@ func (t *Typing) Wanted() bool {
 
 // Add passes text on, if it is wanted. Backspace is "\b" and Enter "\n".
 func (t *Typing) Add(text string) {
-	const mostBytes = 64 << 10
+	const maxBytes = 64 << 10
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.wanted && len(t.text)+len(text) <= mostBytes {
+	if t.wanted && len(t.text)+len(text) <= maxBytes {
 		t.text += text
 	}
 }

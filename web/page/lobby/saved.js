@@ -8,7 +8,7 @@ import { badge } from "../parts/roster.js";
 import { send, trySend } from "../room/room.js";
 
 /** Seats are remembered for so many matches. */
-const mostMatches = 100;
+const maxMatches = 100;
 
 /** The match and the seat that were last noted, and the room whose saved match was last met. */
 let [noted, met] = ["", ""];
@@ -17,7 +17,7 @@ let [noted, met] = ["", ""];
 function noteSeat(match, seat) {
   if (noted === `${match} ${seat}`) return;
   noted = `${match} ${seat}`;
-  for (const shelf of [session, saved]) shelf.set("played", [...(shelf.get("played") ?? []).slice(1 - mostMatches), [match, seat]]);
+  for (const shelf of [session, saved]) shelf.set("played", [...(shelf.get("played") ?? []).slice(1 - maxMatches), [match, seat]]);
 }
 
 /** @param {Saved} match */
@@ -38,9 +38,9 @@ function row(name, seat) {
 }
 
 /** @param {View} view */
-function render({ saved: match, canSave, match: running, room }) {
+function render({ saved: match, canSave, saveID, room }) {
   const seat = me()?.seat ?? -1;
-  if (canSave && seat >= 0) noteSeat(running, seat);
+  if (canSave && seat >= 0) noteSeat(saveID, seat);
   if (currentScreen() !== "lobby") return;
   show(byId("saved-card"), match);
   if (!match) return;

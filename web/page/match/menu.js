@@ -27,7 +27,7 @@ function render(view) {
   show(byId("abort"), live && self && self.seat >= 0);
 }
 
-export function openMenu() {
+function openMenu() {
   if (!state.view) return;
   paused = onlyPerson() && canPause() && send({ do: "pause" });
   render(state.view);

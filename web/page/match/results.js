@@ -33,10 +33,10 @@ function render() {
   setText(byId("duration"), view.outcome.continued ? t("results.continued", { time }) : t("page.after", { time }));
   drawStandings(view.outcome);
   const { ruling } = view;
-  setText(byId("ruling"), ruling?.rating ? t("results.rated", { rating: ruling.rating, change: signed(ruling.change) }) : ruling ? t("results.verified") : "");
-  show(byId("watch-again"), ruling?.replay);
-  if (ruling?.replay) byId("watch-again", HTMLAnchorElement).href = replayLink(ruling.replay);
-  show(byId("unreported"), view.unreported && !view.online);
+  setText(byId("ruling"), ruling?.rating ? t("results.rated", { rating: ruling.rating, change: signed(ruling.ratingChange) }) : ruling ? t("results.verified") : "");
+  show(byId("watch-again"), ruling?.replayID);
+  if (ruling?.replayID) byId("watch-again", HTMLAnchorElement).href = replayLink(ruling.replayID);
+  show(byId("unreported"), view.resultsUnsent && !view.online);
   const seated = (me()?.seat ?? -1) >= 0;
   const keen = company().filter(({ ready }) => ready).map(({ name }) => name);
   setText(byId("rematch-note"), view.waiting || (keen.length ? t("results.keen", { names: keen, n: keen.length }) : ""));

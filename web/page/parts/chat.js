@@ -67,7 +67,7 @@ function render() {
   }
 
   show(byId("say"), !view.noChat);
-  setText(byId("unsent"), view.unsent ? t("chat.unsent", { n: view.unsent }) : "");
+  setText(byId("unsent"), view.chatUnsent ? t("chat.unsent", { n: view.chatUnsent }) : "");
 
   const last = seen ?? { chat: -1, notice: -1 };
   followMutes(view.chat.filter(({ number }) => number <= last.chat));

@@ -106,7 +106,7 @@ export function offerToMute(id, name) {
 function removeButton({ id, name, computer }) {
   const label = computer ? t("page.remove", { name }) : t("roster.kick-of", { name });
   const remove = computer
-    ? () => send({ do: "remove-computer", value: id })
+    ? () => send({ do: "removeComputer", value: id })
     : () => confirmThen(t("roster.kick-ask", { name }), t("roster.kick"), () => send({ do: "kick", value: id }));
   return h("button", { class: "tool tiny", "data-key": `remove ${id}`, "aria-label": label, title: label, onclick: remove }, icon("close"));
 }

@@ -26,7 +26,7 @@ function describe(data, fromFile) {
   /** @type {{saved: Saved, problem: string}} */
   const { saved, problem } = JSON.parse(state.program?.describeSave(data) ?? "{}");
   if (problem) throw { code: "bad-save", text: problem };
-  const key = prefix() + (fromFile ? `${saved.match} ${saved.frame}` : saved.match);
+  const key = prefix() + (fromFile ? `${saved.id} ${saved.frame}` : saved.id);
   return { ...saved, key, game: state.about?.id ?? "", at: Date.now(), opened: fromFile, data: new Blob([data]) };
 }
 

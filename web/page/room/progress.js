@@ -35,8 +35,8 @@ function render() {
   const unsent = view.progressUnsent && !view.online;
   if (unsent && !toldUnsent) toast(t("progress.unsent"));
   toldUnsent = unsent;
-  if (!view.otherProgress || view.otherProgress === asked) return;
-  asked = view.otherProgress;
+  if (!view.otherProgressAtMs || view.otherProgressAtMs === asked) return;
+  asked = view.otherProgressAtMs;
   setText(byId("other-progress-text"), t("progress.explain", { date: dateOf(asked) }));
   dialog.showModal();
 }

@@ -64,8 +64,8 @@ var results = map[string]bounds{
 }
 
 func boundsOf(v ssa.Value, depth int) bounds {
-	const mostDepth = 12
-	if depth > mostDepth {
+	const maxDepth = 12
+	if depth > maxDepth {
 		return unknown
 	}
 	of := func(v ssa.Value) bounds { return boundsOf(v, depth+1) }

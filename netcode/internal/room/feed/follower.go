@@ -42,7 +42,7 @@ func NewFollower(ro *roster.Roster, members *membership.Membership, matches *mat
 // the link to the admin has been closed for good.
 func (f *Follower) Run() error {
 	followed := f.me.Followed()
-	if admin := cmp.Or(followed, f.roster.Server.OtherAdmin()); admin != nil {
+	if admin := cmp.Or(followed, f.roster.OtherAdmin()); admin != nil {
 		if reason, closed := admin.Link.Closed(); closed {
 			return errors.New(reason)
 		}
@@ -67,7 +67,7 @@ func (f *Follower) Run() error {
 // bestAdmin returns the one to follow: the server's, or else that of the newest term.
 func (f *Follower) bestAdmin() (best *roster.Peer) {
 	followed := f.me.Followed()
-	if admin := f.roster.Server.OtherAdmin(); admin != nil && admin.ActsAsAdmin() && f.roster.Heard(admin) {
+	if admin := f.roster.OtherAdmin(); admin != nil && admin.ActsAsAdmin() && f.roster.Heard(admin) {
 		// One that is held may be stuck on the small side of a split, unless it is seating this member.
 		if !admin.Beacon().Held || admin == followed && f.me.ReadyForSeat() {
 			return admin

@@ -4,7 +4,6 @@
 package lobby
 
 import (
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -368,38 +367,4 @@ func (l *Lobby) start() *term.Term {
 		next.Mode, next.Match, next.Reason = term.Lobby, nil, term.Reason{Code: term.StartFailed, Detail: notice.Clip(err.Error())}
 	}
 	return &next
-}
-
-func (l *Lobby) postBoard() {
-	var ready term.Slots
-	for slot := range l.me.Players {
-		if l.talks.Confirmed(slot) {
-			ready.Add(slot)
-		}
-	}
-	if ready == l.board.Ready && slices.Equal(l.talks.Data(), l.board.Data) {
-		return
-	}
-	l.board = message.BoardBody{Ready: ready, Data: slices.Clone(l.talks.Data())}
-	for p := range l.roster.Audience {
-		if !p.ServedAsPlayer() {
-			l.me.Send(p, message.Board, l.board, nil)
-		} else if p != l.roster.Self {
-			l.me.Send(p, message.Board, message.BoardBody{Ready: ready}, nil)
-		}
-	}
-}
-
-func (l *Lobby) onBoard(in membership.Incoming, b *message.BoardBody) error {
-	t := l.me.Term()
-	if t == nil || in.From != l.me.Admin() || in.Stamp != t.Stamp {
-		return nil
-	}
-	if l.board = *b; !l.me.Seated() && b.Data != nil {
-		if !l.rules.validData(b.Data, len(t.Seats)) {
-			return errors.New("it sent lobby data that is not valid")
-		}
-		l.memory.remember(t.Seats, b.Data)
-	}
-	return nil
 }

@@ -31,7 +31,7 @@ func (k *Keeper) Do(cmd ui.Command) error {
 	case cmd.Do == ui.Stop:
 		return k.stop()
 	case cmd.Do == ui.Decline:
-		return k.Wishes.decline(cmd.Value)
+		return decline(k.match, cmd.Value)
 	case cmd.Do == ui.Abort && t.TooFew():
 		return words.Error("command.nobody")
 	case cmd.Do == ui.Abort && t.Present().Count() == 1:
@@ -86,7 +86,7 @@ func (k *Keeper) onRequest(in membership.Incoming, r *message.RequestBody) error
 	}
 	switch t, name := k.me.Term(), k.me.NameOf(in.From.ID); {
 	case r.Do == ui.Decline:
-		k.Wishes.onDeclined(in)
+		onDeclined(k.match, in)
 	case !k.me.IsAdmin() || k.members.ChangingMode():
 	case r.Do == otherStart:
 		k.match.callOff(in.Slot)

@@ -20,7 +20,7 @@ type Keeper struct {
 	member
 	game   Game
 	match  *Match
-	Wishes Wishes
+	wishes wishes
 	// Outbox takes the local players' commands. posting is the seed of the match that it is open
 	// for, in which this member last played at playedAt.
 	Outbox   rollback.Outbox
@@ -37,7 +37,7 @@ type Keeper struct {
 // at the given frames.
 func NewKeeper(ro *roster.Roster, members *membership.Membership, game Game, damageAt []wire.Frame) *Keeper {
 	k := &Keeper{member: member{ro, members.Standing(), members}, game: game, fixedDelay: -1, damageAt: damageAt}
-	k.Wishes.keeper, k.parcels.member, k.Thinker = k, k.member, Thinker{roster: ro, toMove: game.ToMove, outbox: &k.Outbox}
+	k.parcels.member, k.Thinker = k.member, Thinker{roster: ro, toMove: game.ToMove, outbox: &k.Outbox}
 	return k
 }
 
@@ -63,7 +63,7 @@ var ErrBehind = errors.New("the frames before the term are missing")
 func (k *Keeper) Changed(c membership.Change) error {
 	defer k.fitOutbox(c.Start)
 	t := k.me.Term()
-	switch k.Wishes.changed(); {
+	switch k.wishes.changed(k.roster, k.me); {
 	case c.StartOver && k.match != nil:
 		k.match.stale = true
 		return nil
@@ -180,7 +180,13 @@ func (k *Keeper) Running() bool {
 }
 
 // Advance simulates the frames of a Running match that are due, and returns when the next is.
-func (k *Keeper) Advance() (next time.Duration) { return k.match.input.advance(k.Wishes.allStop()) }
+func (k *Keeper) Advance() (next time.Duration) { return k.match.input.advance(k.allStop()) }
+
+// allStop reports whether every player asks to stop, and none is about to come back.
+func (k *Keeper) allStop() bool { return k.wishes.allStop(k.match) && k.Returning() == 0 }
+
+// WishOf returns whether a slot asks to stop the match, and the seat that it asks to swap into, or -1.
+func (k *Keeper) WishOf(slot int) (stop bool, seat int) { return k.wishes.of(k.match, slot) }
 
 // ReceiveInput takes an input packet. The link says who sent it, and so whose input it is.
 func (k *Keeper) ReceiveInput(from proto.Peer, packet []byte) error {
@@ -210,7 +216,7 @@ func (k *Keeper) Run() (next *term.Term) {
 	case t.Mode == term.Resyncing, k.members.ChangingMode():
 	case t.Mode == term.Playing || t.TooFew():
 		return k.match.ending.run()
-	case k.me.IsAdmin() && k.Wishes.allStop(): // It takes a frame for the referee to see that.
+	case k.me.IsAdmin() && k.allStop(): // It takes a frame for the referee to see that.
 		k.changeMode(term.Playing, term.Reason{})
 	}
 	return nil
@@ -229,7 +235,7 @@ func (k *Keeper) Receive(in membership.Incoming) error {
 	case message.Request:
 		return membership.Decode(in, k.onRequest)
 	case message.Wish:
-		return membership.Decode(in, k.Wishes.onWish)
+		return membership.Decode(in, k.wishes.onWish)
 	case message.Ending:
 		return membership.Decode(in, m.ending.receive)
 	case message.Recheck:

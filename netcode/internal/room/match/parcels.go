@@ -11,7 +11,7 @@ import (
 )
 
 // keptParcelBytes is how much of a peer's latest parcels is kept. Half of it is more than they can have on the way.
-const keptParcelBytes = 4 * rollback.MostWaitingBytes
+const keptParcelBytes = 4 * rollback.MaxWaitingBytes
 
 // parcels is the rollback.Parcels of a member. They go on the bulk lane, and outlast terms and sessions.
 type parcels struct {
@@ -36,7 +36,7 @@ func (p parcel) isSave() bool { return len(p.data) > rollback.MaxCommandBytes }
 func (ps pile) newest(bytes int) pile {
 	for i, p := range slices.Backward(ps) {
 		if !p.isSave() {
-			bytes -= max(len(p.data), rollback.MostPacketData)
+			bytes -= max(len(p.data), rollback.MaxPacketData)
 		}
 		if bytes < 0 {
 			return ps[i+1:]

@@ -30,9 +30,9 @@ func (m *Match) Unsent(c Cursor) wire.Frame { return m.Confirmed() - c.frame }
 
 // Next returns those as a message.Feed, or the first of them if they are very large, and moves the cursor on.
 func (m *Match) Next(c *Cursor) (body message.FeedBody, rows []byte) {
-	const mostBytes = 256 << 10
+	const maxBytes = 256 << 10
 	body.Seed, body.Agreed = m.Seed(), m.Agreed()
-	end := m.session.Inputs.Within(c.frame, m.Confirmed(), mostBytes)
+	end := m.session.Inputs.Within(c.frame, m.Confirmed(), maxBytes)
 	body.SumFrame, body.Sum = m.session.Sums.Checkpoint()
 	rows, c.frame = m.session.Inputs.AppendRows(nil, c.frame, end), end
 	return body, rows

@@ -10,29 +10,28 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-// Wishes is what the players have said that they ask of each other: to stop, or to swap seats.
-type Wishes struct {
-	keeper *Keeper
-	said   roster.Notes[message.WishBody]
+// wishes is what the players have said that they ask of each other: to stop, or to swap seats.
+type wishes struct {
+	said roster.Notes[message.WishBody]
 }
 
-func (w *Wishes) onWish(in membership.Incoming, wish *message.WishBody) error {
+func (w *wishes) onWish(in membership.Incoming, wish *message.WishBody) error {
 	*w.said.Of(in.From) = *wish
 	return nil
 }
 
 // changed forgets the wishes of those who are out. They come back with none.
-func (w *Wishes) changed() {
-	for _, p := range w.keeper.roster.Others() {
-		if me := w.keeper.me; !me.Seated() || !me.Term().Includes(p.Peer) {
+func (w *wishes) changed(ro *roster.Roster, me *membership.Standing) {
+	for _, p := range ro.Others() {
+		if !me.Seated() || !me.Term().Includes(p.Peer) {
 			*w.said.Of(p) = message.WishBody{}
 		}
 	}
 }
 
-// Of returns whether a slot asks to stop the match, and the seat that it asks to swap into, or -1.
-func (w *Wishes) Of(slot int) (stop bool, seat int) {
-	m, me := w.keeper.match, w.keeper.me
+// of returns whether a slot asks to stop the match, and the seat that it asks to swap into, or -1.
+func (w *wishes) of(m *Match, slot int) (stop bool, seat int) {
+	me := m.me
 	var control rollback.Control
 	switch p := me.Player(slot); {
 	case p == nil:
@@ -49,13 +48,13 @@ func (w *Wishes) Of(slot int) (stop bool, seat int) {
 	return control&rollback.WantsStop != 0, -1
 }
 
-// allStop reports whether every player asks to stop, and none is about to come back.
-func (w *Wishes) allStop() bool {
-	if k := w.keeper; k.match.input.control&rollback.WantsStop == 0 || k.Returning() != 0 {
+// allStop reports whether every player asks to stop.
+func (w *wishes) allStop(m *Match) bool {
+	if m.input.control&rollback.WantsStop == 0 {
 		return false
 	}
-	for slot := range w.keeper.me.Players {
-		if stop, _ := w.Of(slot); !stop {
+	for slot := range m.me.Players {
+		if stop, _ := w.of(m, slot); !stop {
 			return false
 		}
 	}
@@ -63,8 +62,7 @@ func (w *Wishes) allStop() bool {
 }
 
 // decline has the player of a seat withdraw what they ask of this one.
-func (w *Wishes) decline(seat int) error {
-	m := w.keeper.match
+func decline(m *Match, seat int) error {
 	for slot, p := range m.me.Players {
 		if m.seatOf(slot) == seat && p != m.roster.Self {
 			m.me.Send(p, message.Request, message.RequestBody{Do: ui.Decline, Seed: m.Seed()}, nil)
@@ -74,8 +72,7 @@ func (w *Wishes) decline(seat int) error {
 	return words.Error("command.seat-empty")
 }
 
-func (w *Wishes) onDeclined(in membership.Incoming) {
-	m := w.keeper.match
+func onDeclined(m *Match, in membership.Incoming) {
 	left := m.input.control &^ rollback.WantsStop
 	if left.Swap() == in.Slot {
 		left = 0

@@ -116,7 +116,7 @@ func (n *node) tick() {
 	}
 	n.roster.Tick()
 	n.Review()
-	switch admin := n.roster.Server.OtherAdmin(); {
+	switch admin := n.roster.OtherAdmin(); {
 	case n.me.Seated():
 		n.Lead()
 	case admin == nil:

@@ -68,7 +68,7 @@ func (m *Membership) Review() {
 	m.keepLinks()
 	m.me.recovery.watch(m.me)
 	if m.news.findSlowest(); m.me.troubled {
-		m.roster.Health.Probe()
+		m.roster.Probe()
 	}
 	m.me.setPatience()
 	for _, p := range m.roster.Others() {
@@ -177,7 +177,7 @@ func (m *Membership) FromServer(msg proto.Live, forgetting func(*roster.Peer)) {
 	case msg.Joined != nil, msg.Probe:
 		m.reporter.told = false
 	case msg.Room != nil:
-		m.roster.Server.SetPicture(msg.Room)
+		m.roster.SetPicture(msg.Room)
 		m.roster.Forget(m.needs, forgetting)
 		maps.DeleteFunc(m.voter.waiting, func(p *roster.Peer, _ *message.ProposeBody) bool { return p.Forgotten() })
 		maps.DeleteFunc(m.seating.expelled, func(p *roster.Peer, _ time.Duration) bool { return p.Forgotten() })
@@ -214,7 +214,7 @@ func (m *Membership) needs(p *roster.Peer) bool {
 // with a seat, even an absent one: without the server, a link can't be made again.
 func (m *Membership) keepLinks() {
 	me, server := m.me, &m.roster.Server
-	ownSeat, serversAdmin, ready := me.hasPlace(), server.Admin(), me.ReadyForSeat()
+	ownSeat, serversAdmin, ready := me.hasPlace(), m.roster.ServersAdmin(), me.ReadyForSeat()
 	for _, p := range m.roster.Others() {
 		theirSeat := me.term.HasSeatFor(p.ID)
 		p.Link.Player = ownSeat && theirSeat

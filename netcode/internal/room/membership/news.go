@@ -258,11 +258,11 @@ func (n *news) overruledByServer() bool {
 	}
 	if order > 0 {
 		givenUpByAnother := ours.InMatch() && !theirs.Playing && theirs.Admin != self.ID
-		goesOnWithoutUs := server.Admin() != nil && !slices.Contains(theirs.Seats, self.Peer)
+		goesOnWithoutUs := n.me.roster.ServersAdmin() != nil && !slices.Contains(theirs.Seats, self.Peer)
 		return theirs.Round > ours.Round || givenUpByAnother || goesOnWithoutUs
 	}
 	// The server may be behind, or just out of reach. Only a working rival counts.
-	rival := server.OtherAdmin()
+	rival := n.me.roster.OtherAdmin()
 	if rival == nil {
 		return false
 	}

@@ -21,8 +21,8 @@ const (
 	atOnce = 16
 )
 
-// Shelf is storage that outlasts this member's program.
-type Shelf interface {
+// Store is storage that outlasts this member's program.
+type Store interface {
 	Load() [][]byte
 	// Store replaces what is kept under a name, or with nil forgets it.
 	Store(name string, data []byte) error
@@ -72,18 +72,18 @@ func parseFolder(data []byte) *folder {
 
 // Courier takes folders to the server.
 type Courier struct {
-	shelf   Shelf
+	store   Store
 	folders []*folder
 	number  int
 }
 
-// NewCourier returns one with the folders on a shelf, which may be nil. It leaves alone what it can't read.
-func NewCourier(shelf Shelf) *Courier {
-	c := &Courier{shelf: shelf}
-	if shelf == nil {
+// NewCourier returns one with the folders on a store, which may be nil. It leaves alone what it can't read.
+func NewCourier(store Store) *Courier {
+	c := &Courier{store: store}
+	if store == nil {
 		return c
 	}
-	for _, data := range shelf.Load() {
+	for _, data := range store.Load() {
 		if f := parseFolder(data); f != nil {
 			c.folders = append(c.folders, f)
 		}
@@ -93,13 +93,13 @@ func NewCourier(shelf Shelf) *Courier {
 
 // save stores a folder that has changed.
 func (c *Courier) save(f *folder) {
-	if c.shelf != nil && slices.Contains(c.folders, f) {
+	if c.store != nil && slices.Contains(c.folders, f) {
 		stored := *f
 		if len(f.Exhibit) > maxStoredExhibit {
 			stored.Exhibit = nil
 		}
 		data, _ := json.Marshal(stored) // It is plain data.
-		_ = c.shelf.Store(f.Name, data) // It is still sent, if the server is there.
+		_ = c.store.Store(f.Name, data) // It is still sent, if the server is there.
 	}
 }
 
@@ -180,8 +180,8 @@ func (c *Courier) receive(r *proto.Receipt) (closed *folder) {
 		}
 		return nil
 	}
-	if c.folders = slices.Delete(c.folders, i, i+1); c.shelf != nil {
-		_ = c.shelf.Store(f.Name, nil) // One that stays is only sent again.
+	if c.folders = slices.Delete(c.folders, i, i+1); c.store != nil {
+		_ = c.store.Store(f.Name, nil) // One that stays is only sent again.
 	}
 	return f
 }

@@ -22,8 +22,8 @@ func version1(tb testing.TB) []byte {
 }
 
 func TestStoredReportIsSentUntilItsMatchIsClosed(t *testing.T) {
-	shelf := oneFolder(version1(t))
-	c := NewCourier(&shelf)
+	store := oneFolder(version1(t))
+	c := NewCourier(&store)
 	var sent []*proto.Filing
 	send := func(msg proto.Live) { sent = append(sent, msg.Filing) }
 	c.Deliver(0, send)
@@ -32,10 +32,10 @@ func TestStoredReportIsSentUntilItsMatchIsClosed(t *testing.T) {
 	if len(sent) != 2 || sent[0].Own.Read().Stand != proto.Finished || len(sent[0].Others) != 1 || sent[0].Attends {
 		t.Fatalf("it sent %+v", sent)
 	}
-	if c.Receive(&proto.Receipt{Number: sent[0].Number}); c.Undelivered() != 0 || shelf == nil {
+	if c.Receive(&proto.Receipt{Number: sent[0].Number}); c.Undelivered() != 0 || store == nil {
 		t.Error("a receipt should leave it delivered, and kept")
 	}
-	if c.Receive(&proto.Receipt{Number: sent[0].Number, Closed: true}); shelf != nil {
+	if c.Receive(&proto.Receipt{Number: sent[0].Number, Closed: true}); store != nil {
 		t.Error("it is still kept")
 	}
 }

@@ -246,7 +246,7 @@ type exclusion struct {
 }
 
 func (e *exclusion) watch(ro *roster.Roster, me *membership.Standing) {
-	admin := ro.Server.OtherAdmin()
+	admin := ro.OtherAdmin()
 	if me.Role() == membership.Player || me.TooSlow() || me.Watching() || admin == nil {
 		*e = exclusion{clear: ro.Now()}
 		return
@@ -254,7 +254,7 @@ func (e *exclusion) watch(ro *roster.Roster, me *membership.Standing) {
 	// The server relays between any two that reach it, so such an admin is silent by choice.
 	ignored := admin.Link.Silence() > roster.LostInMatch || me.ReadyForSeat()
 	if ignored {
-		ro.Health.Probe()
+		ro.Probe()
 	}
 	if !ignored || !ro.Health.ReachesServer() {
 		e.clear = ro.Now()

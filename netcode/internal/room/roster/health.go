@@ -21,7 +21,7 @@ const (
 // Health is what a member can tell of its own machine and line. Between two players a slow
 // line looks the same from both ends, so it takes the server as a third point.
 type Health struct {
-	roster *Roster
+	common *Common
 	// Each is 0 until it first happens.
 	stumbledAt, slowEchoAt, echoSentAt, echoedAt time.Duration
 }
@@ -38,11 +38,11 @@ func (h *Health) SlowLine() bool { return h.recent(h.slowEchoAt) }
 // ReachesServer reports whether one of those probes has lately come back.
 func (h *Health) ReachesServer() bool { return h.recent(h.echoedAt) }
 
-func (h *Health) recent(at time.Duration) bool { return at != 0 && h.roster.Since(at) < troubleShown }
+func (h *Health) recent(at time.Duration) bool { return at != 0 && h.common.Since(at) < troubleShown }
 
 // Probe sends an echo, if one is due.
-func (h *Health) Probe() {
-	if r := h.roster; r.Server.online && r.Since(h.echoSentAt) >= echoEvery {
+func (r *Roster) Probe() {
+	if h := &r.Health; r.Server.online && r.Since(h.echoSentAt) >= echoEvery {
 		h.echoSentAt = r.now
 		r.Server.Send(proto.Live{Relay: &proto.Relay{Peer: r.Self.ID, Data: binary.LittleEndian.AppendUint64(nil, uint64(r.now))}})
 	}

@@ -26,17 +26,28 @@ const (
 	LostInLobby = 4 * time.Second
 )
 
-// Roster is one member's picture of the others. Every part of a room has it, and so it
-// also carries what all of them share: the time, the notices and the trace.
-type Roster struct {
-	Self    *Peer
-	Server  Server
-	Roll    Roll
-	Health  Health
+// Common is the time, the notices and the trace.
+type Common struct {
 	Notices notice.List
 	Trace   *trace.Log
+	now     time.Duration
+}
 
-	now   time.Duration
+// Now returns the time of the call from outside that is under way.
+func (c *Common) Now() time.Duration { return c.now }
+
+// Since returns the time from an earlier reading to Now.
+func (c *Common) Since(then time.Duration) time.Duration { return c.now - then }
+
+// Roster is one member's picture of the others. Every part of a room has it, and so it
+// also carries what all of them share.
+type Roster struct {
+	Common
+	Self   *Peer
+	Server Server
+	Roll   Roll
+	Health Health
+
 	peers []*Peer
 	// mesh is nil until the server has given this member an ID.
 	mesh *link.Mesh
@@ -49,7 +60,7 @@ type Roster struct {
 // New returns the roster of a member that has yet to join.
 func New(life proto.Life, network link.Network) *Roster {
 	r := &Roster{Self: &Peer{Peer: proto.Peer{Life: life}}, lostAfter: LostInLobby}
-	r.Server, r.Health, r.Trace = Server{roster: r, network: network}, Health{roster: r}, trace.New(r.Now)
+	r.Server, r.Health, r.Trace = Server{common: &r.Common, network: network}, Health{common: &r.Common}, trace.New(r.Now)
 	return r
 }
 
@@ -61,12 +72,6 @@ func (r *Roster) Join(joined proto.Joined, secret uint64, handler link.Handler) 
 
 // Mesh returns the links, or nil before Join.
 func (r *Roster) Mesh() *link.Mesh { return r.mesh }
-
-// Now returns the time of the call from outside that is under way.
-func (r *Roster) Now() time.Duration { return r.now }
-
-// Since returns the time from an earlier reading to Now.
-func (r *Roster) Since(then time.Duration) time.Duration { return r.now - then }
 
 // SetTime starts every call from outside. It reports whether the member has joined.
 func (r *Roster) SetTime(now time.Duration) (joined bool) {

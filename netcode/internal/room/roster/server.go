@@ -11,7 +11,7 @@ import (
 
 // Server is what a member knows of the signalling server.
 type Server struct {
-	roster  *Roster
+	common  *Common
 	network link.Network
 	code    string
 	// online is set from the first picture of the room on a socket until its end.
@@ -34,25 +34,11 @@ type advert struct {
 }
 
 // SetPicture takes the server's latest picture of the room.
-func (s *Server) SetPicture(room *proto.Room) {
-	r := s.roster
-	if !s.online {
-		s.onlineSince = r.now
+func (r *Roster) SetPicture(room *proto.Room) {
+	if !r.Server.online {
 		r.Trace.Addf("server: online as member %d", r.Self.ID)
-		if s.seeking {
-			s.Send(proto.Live{Seek: new(true)})
-		}
-		if s.idle {
-			s.Send(proto.Live{Idle: new(true)})
-		}
 	}
-	if !s.online || room.Term.Stamp != s.room.Term.Stamp {
-		s.termSince = r.now
-	}
-	if s.room.Members != nil {
-		s.noticeDoors(room)
-	}
-	s.online, s.room = true, *room
+	r.Server.setPicture(room)
 	for _, p := range r.peers {
 		p.gone, p.listed = p.gone || p.IsListed(), proto.Member{}
 	}
@@ -64,11 +50,30 @@ func (s *Server) SetPicture(room *proto.Room) {
 	}
 }
 
+func (s *Server) setPicture(room *proto.Room) {
+	if !s.online {
+		s.onlineSince = s.common.now
+		if s.seeking {
+			s.Send(proto.Live{Seek: new(true)})
+		}
+		if s.idle {
+			s.Send(proto.Live{Idle: new(true)})
+		}
+	}
+	if !s.online || room.Term.Stamp != s.room.Term.Stamp {
+		s.termSince = s.common.now
+	}
+	if s.room.Members != nil {
+		s.noticeDoors(room)
+	}
+	s.online, s.room = true, *room
+}
+
 // noticeDoors tells the player who can get in from now on.
 func (s *Server) noticeDoors(room *proto.Room) {
 	note := func(was, is bool, on, off notice.Kind) {
 		if was != is {
-			s.roster.Notices.Add(notice.Notice{Kind: map[bool]notice.Kind{true: on, false: off}[is]})
+			s.common.Notices.Add(notice.Notice{Kind: map[bool]notice.Kind{true: on, false: off}[is]})
 		}
 	}
 	note(s.room.Public, room.Public, notice.Public, notice.Private)
@@ -77,8 +82,8 @@ func (s *Server) noticeDoors(room *proto.Room) {
 
 // SetLost says that the socket has ended. The last picture stays.
 func (s *Server) SetLost() {
-	s.roster.Trace.Addf("server: lost")
-	s.online, s.lostAt = false, s.roster.now
+	s.common.Trace.Addf("server: lost")
+	s.online, s.lostAt = false, s.common.now
 }
 
 // Send sends a message, if there is a socket.
@@ -137,7 +142,7 @@ func (s *Server) OfflineFor() time.Duration {
 	if s.online {
 		return 0
 	}
-	return s.roster.Since(s.lostAt)
+	return s.common.Since(s.lostAt)
 }
 
 // Online reports whether the picture is current.
@@ -179,25 +184,25 @@ func (s *Server) TermSince() time.Duration { return s.termSince }
 // Agrees reports whether the server knows a term as the current one.
 func (s *Server) Agrees(stamp proto.Stamp) bool { return s.online && s.room.Term.Stamp == stamp }
 
-// Admin returns the admin of the server's term, if it is online and still a player.
-func (s *Server) Admin() *Peer {
-	if !s.online {
+// ServersAdmin returns the admin of the server's term, if it is online and still a player.
+func (r *Roster) ServersAdmin() *Peer {
+	if !r.Server.online {
 		return nil
 	}
-	for _, seat := range s.room.Term.Seats {
-		if seat.ID != s.room.Term.Admin {
+	for _, seat := range r.Server.room.Term.Seats {
+		if seat.ID != r.Server.room.Term.Admin {
 			continue
 		}
-		if p := s.roster.Find(seat); p != nil && p.HoldsOnline() {
+		if p := r.Find(seat); p != nil && p.HoldsOnline() {
 			return p
 		}
 	}
 	return nil
 }
 
-// OtherAdmin is Admin, unless that is this member.
-func (s *Server) OtherAdmin() *Peer {
-	if p := s.Admin(); p != s.roster.Self {
+// OtherAdmin is ServersAdmin, unless that is this member.
+func (r *Roster) OtherAdmin() *Peer {
+	if p := r.ServersAdmin(); p != r.Self {
 		return p
 	}
 	return nil

@@ -180,7 +180,7 @@ func (s *Screen) progress() float64 {
 
 // unreachable returns a peer whose silence keeps this member from a seat, or nil.
 func (s *Screen) unreachable() *roster.Peer {
-	if admin := s.Roster.Server.OtherAdmin(); admin != nil && !s.Me.Watching() && admin.Link.Silence() > noRouteAfter {
+	if admin := s.Roster.OtherAdmin(); admin != nil && !s.Me.Watching() && admin.Link.Silence() > noRouteAfter {
 		return admin
 	}
 	if slots := s.Me.Unheard(); slots != 0 && s.Me.Welcomed() {

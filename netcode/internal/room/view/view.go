@@ -19,7 +19,7 @@ func (s *Screen) View() ui.View {
 		Public: server.Public(), CanPublish: server.ListsRooms(), Reserved: server.Reserved(),
 		Members: []ui.Member{}, Settings: []int{}, Pieces: []ui.Piece{}, Pointers: []ui.Pointer{}, Chat: []ui.Line{},
 		Notices: []ui.Notice{}, Dragging: -1, FixedDelay: s.Matches.FixedDelay(), Problem: s.problem,
-		WantsToPlay: s.Me.Role().Applies(), Requeue: server.Requeue(), Progress: s.progress(), HasReplay: s.HasReplay(), Unreported: s.Witness.Undelivered(),
+		WantsToPlay: s.Me.Role().Applies(), Requeue: server.Requeue(), Progress: s.progress(), HasReplay: s.HasReplay(), ResultsUnsent: s.Witness.Undelivered(),
 		HasReport: m != nil && m.HasReport(),
 	}
 	for _, n := range s.Roster.Notices {
@@ -44,7 +44,7 @@ func (s *Screen) View() ui.View {
 		for i, m := range v.Members {
 			v.Members[i].Muted = !m.Computer && s.Chat.Muted(proto.ID(m.ID))
 		}
-		v.NoChat, v.Unsent = s.Chat.Off(), s.Chat.HeldUp()
+		v.NoChat, v.ChatUnsent = s.Chat.Off(), s.Chat.HeldUp()
 		if last := s.Witness.Last(); last != nil {
 			v.Outcome, v.Verdict = outcomeOf(last), s.verdictText(last)
 			v.Ruling = s.rulingOf(last)
@@ -53,7 +53,7 @@ func (s *Screen) View() ui.View {
 			v.Saved = saved.Describe()
 		}
 		if v.CanSave = s.Matches.CanSave(); v.CanSave {
-			v.Match = m.Name()
+			v.SaveID = m.Name()
 		}
 		v.Choosing = s.Me.MayDropIn() && !s.Me.AwaitsSeat()
 		s.Lobby.Table.Describe(&v)
@@ -121,7 +121,7 @@ func (s *Screen) describePerson(m *ui.Member, slot int) {
 	if !t.InMatch() {
 		m.Ready = s.Lobby.Ready(owner)
 	} else if s.Matches.InStep() && slot == owner {
-		m.WantsStop, m.WantsSeat = s.Matches.Wishes.Of(slot)
+		m.WantsStop, m.WantsSeat = s.Matches.WishOf(slot)
 	}
 }
 
@@ -131,7 +131,7 @@ func (s *Screen) rulingOf(r *proto.Result) *ui.Ruling {
 		return nil
 	}
 	own := cmp.Or(verified.Ratings[s.Roster.Self.ID], new(proto.Rating))
-	return &ui.Ruling{Replay: verified.Replay, Rating: own.Rating, Change: own.Change}
+	return &ui.Ruling{ReplayID: verified.Replay, Rating: own.Rating, RatingChange: own.Change}
 }
 
 func outcomeOf(r *proto.Result) *ui.Outcome {

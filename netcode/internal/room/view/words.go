@@ -96,7 +96,7 @@ func (s *Screen) loadingText() string {
 		return s.noRouteText(s.unreachable())
 	case (follows || s.Me.Watching()) && s.Me.Term().InMatch():
 		return words.Say("loading.catching-up", "progress", percent(s.progress()))
-	case follows || !server.Online() || server.Admin() != nil:
+	case follows || !server.Online() || s.Roster.ServersAdmin() != nil:
 		return words.Say("loading.joining")
 	case server.Term().Playing:
 		return words.Say("loading.players-back")

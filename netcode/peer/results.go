@@ -9,11 +9,11 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/internal/room/report"
 )
 
-// SendReports delivers what is in [Options.Reports] to the server in a link, without joining a room.
+// SendResults delivers what is in [Options.Results] to the server in a link, without joining a room.
 // It returns how many it has delivered. Of the other options it reads Secret and AccountToken.
 // A refusal is a [*ui.Problem].
-func SendReports(ctx context.Context, link string, opts Options) (delivered int, err error) {
-	courier := report.NewCourier(opts.Reports)
+func SendResults(ctx context.Context, link string, opts Options) (delivered int, err error) {
+	courier := report.NewCourier(opts.Results)
 	all := courier.Undelivered()
 	if all == 0 {
 		return 0, nil
