@@ -10,7 +10,8 @@ import (
 
 const variable = "HINDSIGHT_JOB"
 
-var errOtherVersion = errors.New("the game is built on another release of Hindsight than this command: update it in the game's go.mod")
+// ErrOtherVersion refuses a game that can't work with this command.
+var ErrOtherVersion = errors.New("the game is built on another release of Hindsight than this command: name the command's release in the game's go.mod, and run `go mod tidy`")
 
 // HandOver puts the job in the environment, for this process and any that it starts.
 func (j Job) HandOver() error {
@@ -50,7 +51,7 @@ func parse(text string) (*Job, error) {
 	decoder.DisallowUnknownFields()
 	var j Job
 	if decoder.Decode(&j) != nil || j.Bot == nil && j.Sim == nil && j.Verify == nil && j.Referee == nil && !j.Title {
-		return nil, errOtherVersion
+		return nil, ErrOtherVersion
 	}
 	return &j, nil
 }

@@ -17,7 +17,7 @@ func textOf(t *testing.T, job Job) string {
 
 func TestFlagOfANewerCommandIsRefused(t *testing.T) {
 	for _, text := range []string{`{"Sim":{"Players":2,"Weather":3}}`, `{"Train":{}}`, `{}`, "[]"} {
-		if _, err := parse(text); !errors.Is(err, errOtherVersion) {
+		if _, err := parse(text); !errors.Is(err, ErrOtherVersion) {
 			t.Errorf("%s gave %v", text, err)
 		}
 	}

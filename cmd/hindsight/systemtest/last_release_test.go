@@ -29,4 +29,11 @@ func TestGamesOfTheLastReleaseCompileAndPlay(t *testing.T) {
 	for _, game := range []string{"coins", "siege", "trails"} {
 		contains(t, tb.run(tb.program, "sim", "--game", "./wasm/examples/"+game, "--frames", "300", "--json"), `"agreed":true`)
 	}
+
+	t.Log("a game that is still on that release's module is told what to do")
+	shell{t, source, nil}.run("cp", filepath.Join(today, "go.mod"), filepath.Join(today, "go.sum"), ".")
+	coins := filepath.Join(source, "wasm", "examples", "coins")
+	for _, command := range [][]string{{"build", coins, "--out", "site", "--server", "http://localhost:1"}, {"sim", "--game", coins}} {
+		contains(t, tb.refuse(tb.program, command...), "another release of Hindsight")
+	}
 }

@@ -18,7 +18,7 @@ import (
 
 // bridgeVersion must be that of web/page/program/program.js. The page comes with
 // the hindsight command and this package with the game, so they can be of
-// different releases. Raise it whenever the two halves change.
+// different releases. Raise it, and job.Version, whenever the two halves change.
 const bridgeVersion = 3
 
 // A bridge does what the page's script asks. Its other half is the Program

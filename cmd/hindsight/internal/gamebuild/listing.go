@@ -5,8 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+
+	"github.com/hindsight-netplay/hindsight/internal/job"
 )
 
 // check refuses a package that would compile to something other than a game, which is one that
@@ -18,8 +22,20 @@ func (g Game) check(packages listing, runner string) error {
 		return fmt.Errorf("%s is package %s: name the game's main package, which calls play.Run", g, main.Name)
 	case !slices.ContainsFunc(packages, func(p pkg) bool { return p.ImportPath == runner || p.Error != nil }):
 		return fmt.Errorf("%s is not a game: its main function must call Run from %s", g, playPath)
+	case packages.ofOtherRelease():
+		return job.ErrOtherVersion
 	}
 	return nil
+}
+
+// ofOtherRelease goes by the source of package job, which is beside that of the runner.
+func (l listing) ofOtherRelease() bool {
+	i := slices.IndexFunc(l, func(p pkg) bool { return p.Dir != "" && (p.ImportPath == playPath || p.ImportPath == headlessPath) })
+	if i < 0 {
+		return false
+	}
+	source, _ := os.ReadFile(filepath.Join(l[i].Dir, "..", "..", "internal", "job", "version.go")) // An earlier release has none.
+	return !regexp.MustCompile(fmt.Sprintf(`const Version = %d\b`, job.Version)).Match(source)
 }
 
 // pkg is the part of the output of go list that is used here.
