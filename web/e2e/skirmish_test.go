@@ -192,3 +192,16 @@ func TestSkirmishIsSavedAndContinuedAfterEverythingRestarts(t *testing.T) {
 	ann.until(`s.phase === "playing" && s.seat === 0`)
 	ann.sees(moss, 242.5, 335) // The mark of the last move has left the rider.
 }
+
+func TestOwnScreensAndThinkingWorkInAnEmbeddedStaticSite(t *testing.T) {
+	site := staticHost(t, "skirmish", serve(t, "--no-page").url, func(string) bool { return false })
+	body := `<script src="` + strings.Replace(site, "index.html", "embed.js", 1) + `"></script>
+		<hindsight-game src="` + site + `" style="height: 100vh; aspect-ratio: auto"></hindsight-game>`
+	ann := newSkirmisher(newPerson(t), screen{width: 900, height: 600}, hostPage(t, &body))
+	ann.push(slate, 398)
+	ann.await(`events.some((e) => e.name === "start")`)
+	ann.push(amber, 470)
+	ann.seesUnit(secondSeat, 5, 1) // The computer has thought of a squad.
+	ann.move(ann, firstSeat, 0, 5, 1, 3)
+	ann.shoot("skirmish-embedded")
+}

@@ -16,12 +16,12 @@ import (
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
 )
 
-// staticHost builds a game for a server, and serves it as a games portal does: in a folder, with
+// staticHost builds an example for a server, and serves it as a games portal does: in a folder, with
 // no page at the folder's own address. It returns the page's URL.
-func staticHost(t *testing.T, server string, refuse func(path string) bool) string {
+func staticHost(t *testing.T, game, server string, refuse func(path string) bool) string {
 	t.Helper()
 	dir := t.TempDir()
-	if out, err := exec.Command(hindsight(t), "build", example("trails"), "--out", filepath.Join(dir, "7"), "--server", server).CombinedOutput(); err != nil {
+	if out, err := exec.Command(hindsight(t), "build", example(game), "--out", filepath.Join(dir, "7"), "--server", server).CombinedOutput(); err != nil {
 		t.Fatalf("the build failed: %v\n%s", err, out)
 	}
 	return otherSite(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -43,7 +43,7 @@ func TestStaticSiteOnAPortal(t *testing.T) {
 	s := serve(t, "--no-page", "--secret", "open sesame")
 	var mended atomic.Bool
 	var downloads atomic.Int32
-	url := staticHost(t, s.url, func(path string) bool {
+	url := staticHost(t, "trails", s.url, func(path string) bool {
 		if strings.Contains(path, ".wasm") {
 			downloads.Add(1)
 		}
@@ -85,7 +85,7 @@ func TestStaticSiteOnAPortal(t *testing.T) {
 
 func TestRefusedAccessToTheLocalNetworkIsNamed(t *testing.T) {
 	t.Parallel()
-	url := staticHost(t, serve(t, "--no-page").localURL, func(string) bool { return false })
+	url := staticHost(t, "trails", serve(t, "--no-page").localURL, func(string) bool { return false })
 	host := strings.Split(url, "/")[2]
 	url = strings.Replace(url, testenv.Address, "portal.test", 1)
 	origin := strings.TrimSuffix(url, "/7/index.html")
@@ -108,7 +108,7 @@ func TestRefusedAccessToTheLocalNetworkIsNamed(t *testing.T) {
 
 func TestOtherGamesOnAPortalCannotUseASeat(t *testing.T) {
 	t.Parallel()
-	url := staticHost(t, serve(t, "--no-page").url, func(string) bool { return false })
+	url := staticHost(t, "trails", serve(t, "--no-page").url, func(string) bool { return false })
 	p := open(t, url)
 	invite := p.createRoom()
 	stored := read[string](p.page, "JSON.stringify([localStorage, sessionStorage])")
