@@ -39,7 +39,7 @@ function render() {
     screen: onOwnScreen() ? currentScreen() : "",
     name: (state.member ?? account)?.name ?? state.name,
     invite: view ? inviteLink() : "",
-    saves: state.saves.filter((save) => save.game === about.id).map(({ match, frame, names }) => ({ match, frame, names })),
+    saves: state.saves.filter((save) => save.game === about.id).map(({ id, frame, names }) => ({ id, frame, names })),
   };
   if (told === JSON.stringify(front)) return;
   told = JSON.stringify(front);

@@ -21,8 +21,8 @@ function noteSeat(match, seat) {
 }
 
 /** @param {Saved} match */
-function claimOldSeat({ match, names }) {
-  const seat = new Map([...(saved.get("played") ?? []), ...(session.get("played") ?? [])]).get(match);
+function claimOldSeat({ id, names }) {
+  const seat = new Map([...(saved.get("played") ?? []), ...(session.get("played") ?? [])]).get(id);
   if (seat !== undefined && !names.includes(me()?.name ?? "")) trySend({ do: "takeSeat", value: Number(seat) });
 }
 
