@@ -220,3 +220,39 @@ func TestLastResultAndItsReplayAreOfOneMatch(t *testing.T) {
 		t.Error("it offers the replay of the match before")
 	}
 }
+
+func TestEndingStandsThoughTheServersCopyLacksThoseWhoReachedIt(t *testing.T) {
+	for _, refereed := range []bool{false, true} {
+		g := openInn(600, 3)
+		s := inLobby(t, g, reference, 1)
+		if refereed {
+			s.server.referee = refereeOf(g)
+			s.reloadAs(0, guest{})
+		}
+		s.begun()
+		visitors := []*client{s.dropIn(guest{}), s.dropIn(guest{})}
+		s.runFor(time.Second)
+		s.server.crash(s.clients)
+		s.clients[0].kill(true)
+		s.within(5*time.Second, "a visitor is the admin", func() bool { return visitors[0].Status().Admin })
+		s.do(1, ui.Command{Do: ui.Stop, Value: 1})
+		s.do(2, ui.Command{Do: ui.Stop, Value: 1})
+		s.within(5*time.Second, "the match ends", s.allIn(ui.Results))
+		seen := visitors[0].View().Outcome
+
+		for _, c := range visitors {
+			s.reload(c)
+		}
+		host := s.reload(s.clients[0])
+		s.server.start()
+		s.within(5*time.Second, "the host goes on from the copy", func() bool { return host.Term().InMatch() && host.Seated() })
+		if host.Term().HasSeatFor(visitors[0].peer.ID) {
+			t.Fatal("the copy is too new for this test")
+		}
+		s.join(guest{})
+		s.within(5*time.Second, "the host is told", func() bool { return host.View().Outcome != nil })
+		if v := s.verdict(0); !v.Agreed || !says(v.Versions[0].Result, seen) || !says(v.Versions[0].Result, host.View().Outcome) {
+			t.Errorf("the visitors saw %+v, the host %+v, and the server has %+v", seen, host.View().Outcome, v)
+		}
+	}
+}

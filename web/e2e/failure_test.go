@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/hindsight-netplay/hindsight/engine"
-	"github.com/hindsight-netplay/hindsight/internal/signalling/hub"
+	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/netcode/peer"
 	"github.com/hindsight-netplay/hindsight/netcode/ui"
@@ -47,7 +47,7 @@ func TestFailuresAreSentencesWithAWayOn(t *testing.T) {
 	p.click("Back to start")
 
 	crowded := occupy(engine.Game().ID, s.url)
-	for range hub.MaxMembers - 1 {
+	for range proto.MaxMembers - 1 {
 		occupy(engine.Game().ID, crowded)
 	}
 	p.fill("Room code", crowded)

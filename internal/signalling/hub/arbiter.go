@@ -54,7 +54,7 @@ type departure struct {
 }
 
 func (a *arbiter) depart(m *member) {
-	a.departed = append(a.departed[max(0, len(a.departed)-MaxMembers):], departure{m.Peer, m.side})
+	a.departed = append(a.departed[max(0, len(a.departed)-proto.MaxMembers):], departure{m.Peer, m.side})
 }
 
 func (a *arbiter) report(m *member, report *proto.Report) *proto.Error {

@@ -78,7 +78,7 @@ func (b *bench) granted(now time.Duration, side ...int) bool {
 }
 
 func TestJoinRefusals(t *testing.T) {
-	b := playing(t, MaxMembers)
+	b := playing(t, proto.MaxMembers)
 	b.Kick(3, errKicked)
 	b.join(joinOf(100, 1))
 	again := func(j proto.Join) proto.Join { j.Again = true; return j }

@@ -8,7 +8,7 @@ import (
 )
 
 // maxKicked is enough for the token, the device and the account of a roomful.
-const maxKicked = 3 * MaxMembers
+const maxKicked = 3 * proto.MaxMembers
 
 // Kick removes a member, and from then on refuses its token, its device and its account.
 func (r *Room) Kick(id proto.ID, reason *proto.Error) {

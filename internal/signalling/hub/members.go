@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// MaxMembers bounds players and spectators together.
-	MaxMembers = 64
 	// RoomGrace is how long a room lasts with nobody online.
 	RoomGrace = 15 * time.Minute
 	// MemberGrace is how long an offline member without a seat is remembered.
@@ -134,10 +132,10 @@ func (r *Room) admit(tokenHash string, marks []string, join proto.Join) (*member
 	case r.locked:
 		return nil, errLocked
 	}
-	if len(r.members) >= MaxMembers {
+	if len(r.members) >= proto.MaxMembers {
 		r.forget(r.dispensable)
 	}
-	if len(r.members) >= MaxMembers {
+	if len(r.members) >= proto.MaxMembers {
 		return nil, errFull
 	}
 	if r.lastID == 0 {

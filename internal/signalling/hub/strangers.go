@@ -104,7 +104,7 @@ func (r *Room) Listing() (_ proto.Listing, listed bool) {
 		return proto.Listing{}, false
 	}
 	l := proto.Listing{Code: r.strangers.listed, Admin: admin.Name, Seating: *r.strangers.seating, Playing: r.arbiter.term.Playing, PingMs: int(admin.rtt.Milliseconds())}
-	l.CanWatch = !r.locked && (len(r.members) < MaxMembers || slices.ContainsFunc(r.members, r.dispensable))
+	l.CanWatch = !r.locked && (len(r.members) < proto.MaxMembers || slices.ContainsFunc(r.members, r.dispensable))
 	l.CanJoin = l.CanWatch && (!l.Playing || l.DropIn) && l.Free > 0
 	return l, true
 }

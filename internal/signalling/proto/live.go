@@ -263,6 +263,8 @@ type Journal struct {
 const (
 	// MaxSeats bounds Term.Seats.
 	MaxSeats = 8
+	// MaxMembers bounds a room's players and spectators together.
+	MaxMembers = 64
 	// MaxRelayBytes bounds Relay.Data: a 16 KiB chunk and its headers.
 	MaxRelayBytes = 17 << 10
 	// MaxSnapshotBytes bounds Snapshot.Data: a 4 MiB state that does not

@@ -53,7 +53,7 @@ type Statement struct {
 	Paused bool  `json:"paused,omitempty"`
 	// Excused has those who are away without having quit: they sit out as too slow, or have only just dropped out.
 	Excused []ID `json:"excused,omitempty"`
-	// Unmet has the members who have been away for as long as this life has played.
+	// Unmet has the members who may have played in the match, and have been away for as long as this life has.
 	Unmet []ID `json:"unmet,omitempty"`
 
 	Stand Stand `json:"stand"`
@@ -124,7 +124,8 @@ func (s *Signed) Read() *Statement {
 		return nil
 	}
 	known := slices.Contains([]Stand{Playing, Over, Finished, Out, Objects, Quit}, st.Stand)
-	if !known || max(len(st.Starters), len(st.With), len(st.Unmet), len(st.Excused)) > MaxSeats || len(st.Sum) != sha256.Size || !st.Exhibit.valid() {
+	bounded := max(len(st.Starters), len(st.With), len(st.Excused)) <= MaxSeats && len(st.Unmet) <= MaxSeats+MaxMembers
+	if !known || !bounded || len(st.Sum) != sha256.Size || !st.Exhibit.valid() {
 		return nil
 	}
 	return &st

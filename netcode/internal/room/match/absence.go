@@ -22,19 +22,31 @@ type absences struct {
 	awaited term.Slots
 	since   [proto.MaxSeats]time.Duration
 	count   [proto.MaxSeats]int
-	// unmet has the members who have been away for as long as this life has played.
-	unmet []proto.ID
+	unmet   []proto.ID
 }
 
-func (a *absences) note(now time.Duration, t *term.Term, first bool) {
+// begin takes the first term in which this life plays. If that goes back to the server's copy, any
+// member may have dropped in since the copy was made, and played to an end.
+func (a *absences) begin(t *term.Term, members []proto.Member) {
+	for _, seat := range t.Seats {
+		if seat.Away() {
+			a.unmet = append(a.unmet, seat.ID)
+		}
+	}
+	for _, m := range members {
+		if t.DropIn() && t.Match.WentBack && !t.HasSeatFor(m.ID) {
+			a.unmet = append(a.unmet, m.ID)
+		}
+	}
+}
+
+func (a *absences) note(now time.Duration, t *term.Term) {
 	var awaited term.Slots
 	for slot, seat := range t.Seats {
 		if t.Awaits(seat) {
 			awaited.Add(slot)
 		}
-		if first && seat.Away() {
-			a.unmet = append(a.unmet, seat.ID)
-		} else if seat.Present() {
+		if seat.Present() {
 			a.unmet = slices.DeleteFunc(a.unmet, func(id proto.ID) bool { return id == seat.ID })
 		}
 	}
@@ -64,5 +76,5 @@ func (k *Keeper) Returning() (slots term.Slots) {
 	return slots
 }
 
-// Unmet returns the members who have been away for as long as this life has played in the match.
+// Unmet returns the members who may have played in the match, and have been away for as long as this life has.
 func (m *Match) Unmet() []proto.ID { return slices.Clone(m.history.absences.unmet) }

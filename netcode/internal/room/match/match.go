@@ -188,7 +188,10 @@ func (m *Match) begin(old *term.Term, start *membership.Start, damageAt []wire.F
 	}
 	m.slot, m.slots, m.seats = slot, term.Only(slot)|term.Slots(next.Companions[slot]), t.Seats
 	s.Begin(next)
-	m.history.absences.note(now, t, !m.history.played)
+	if !m.history.played {
+		m.history.absences.begin(t, m.roster.Server.Members())
+	}
+	m.history.absences.note(now, t)
 	m.begun, m.feeder, m.history.played = t.Stamp, -1, true
 	if m.input.lateness.forget(t.Present()); t.Countdown {
 		m.startAt = now + countdown

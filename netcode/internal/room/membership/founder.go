@@ -133,7 +133,8 @@ func (f *founder) wait(hadSeat bool) time.Duration {
 // withOnly returns a match's term with nobody present but one life.
 func withOnly(saved *term.Term, self proto.Peer) *term.Term {
 	t := *saved
-	t.Seats, t.Countdown = slices.Clone(t.Seats), false
+	t.Seats, t.Match, t.Countdown = slices.Clone(t.Seats), new(*t.Match), false
+	t.Match.WentBack = true
 	for slot := range t.Seats {
 		t.Seats[slot].Life, t.Seats[slot].Slow = 0, false
 	}

@@ -73,6 +73,8 @@ type Match struct {
 	// Forfeits has the latest members who have conceded, or been put out for their faults. They
 	// get no seat in this match again.
 	Forfeits []proto.ID `json:"forfeits,omitempty"`
+	// WentBack is set once it has gone on from the server's copy.
+	WentBack bool `json:"wentBack,omitempty"`
 	// Void is set once the match can't go on, through nobody's fault.
 	Void bool `json:"void,omitempty"`
 }
