@@ -87,7 +87,7 @@ func TestVendoringMendsAWatchedGame(t *testing.T) {
 			}
 		}
 	}
-	await(true)
+	testenv.Check(t, <-outcomes) // With an empty cache, this build compiles Go's runtime too.
 	write("game/cmd/more.go", fmt.Sprintf("package main\nimport _ %q", modulePath+"/extra"))
 	await(false)
 	vendor()
