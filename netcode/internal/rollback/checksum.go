@@ -149,14 +149,18 @@ func (c *Checksums) compare(slot int, theirs claim) {
 	if mine == 0 {
 		return
 	}
-	c.compared[slot] = theirs.frame
 	agrees := uint32(mine) == theirs.sum
 	if !agrees {
 		c.mismatch = Mismatch{theirs.frame, slot}
 	}
-	if !agrees && c.inputs.term.Local == Follower { // No repair will set them right.
-		c.dropMilestones()
+	switch {
+	case c.inputs.term.Local != Follower:
+	case agrees: // Damage may have come and gone in a long batch.
+		c.dropMilestones(c.compared[slot], theirs.frame)
+	default: // No repair will set them right.
+		c.dropMilestones(0, never)
 	}
+	c.compared[slot] = theirs.frame
 	switch {
 	case agrees && theirs.frame == c.candidate.Frame:
 		c.vouched |= 1 << slot
@@ -188,15 +192,16 @@ func (c *Checksums) adoptBase(f Frame) {
 
 // disown forgets the checksums since the base, up to a frame whose world is replaced.
 func (c *Checksums) disown(until Frame) {
-	c.dropMilestones()
+	c.dropMilestones(0, never)
 	for f := max(c.base.Frame+1, c.inputs.Oldest()); f < until; f++ {
 		c.ring[f%ringFrames] = 0
 	}
 }
 
-func (c *Checksums) dropMilestones() {
+// dropMilestones forgets those between two frames, unless they are agreed.
+func (c *Checksums) dropMilestones(after, before Frame) {
 	for i := range c.milestones {
-		if m := &c.milestones[i]; m.frame > c.base.Frame {
+		if m := &c.milestones[i]; m.frame > max(after, c.base.Frame) && m.frame < before {
 			m.sum = 0
 		}
 	}

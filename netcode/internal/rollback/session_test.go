@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"errors"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -273,6 +274,32 @@ func TestDamagedBaseIsNotTrusted(t *testing.T) {
 	p.sessions[0].Sums.Base().Data[refereeBytes]++
 	if _, err := p.sessions[0].Resimulate(); err == nil {
 		t.Error("it simulated again from a damaged state")
+	}
+}
+
+func TestFollowerShowsNoChecksumThatItSkipped(t *testing.T) {
+	p := newPair(t, 0, nil)
+	p.run(3 * time.Second)
+	player := p.sessions[0]
+	s := New(Config{Machine: player.machine})
+	s.Begin(Term{Local: Follower, Players: 1})
+	follow := func(end Frame) {
+		if err := s.Supply(player.Inputs.AppendRows(nil, s.Inputs.Known(), end), false); err != nil {
+			t.Fatal(err)
+		}
+		s.CatchUp(0)
+	}
+	for _, end := range []Frame{50, 70} { // The second undoes the first.
+		follow(end)
+		s.ConfirmedWorld().State.(*ledger).inputs[0] ^= 1
+	}
+	for _, end := range []Frame{120, 130} {
+		follow(end)
+		s.Sums.Witness(0, end, uint32(player.Sums.SumAt(end)))
+	}
+	want := map[Frame]uint64{0: player.Sums.SumAt(0), 120: player.Sums.SumAt(120)}
+	if got := maps.Collect(s.Sums.Milestones()); !maps.Equal(got, want) {
+		t.Errorf("it shows %x, want %x", got, want)
 	}
 }
 
