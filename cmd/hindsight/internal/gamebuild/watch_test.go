@@ -13,6 +13,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
+	"github.com/hindsight-netplay/hindsight/internal/job"
 	"github.com/hindsight-netplay/hindsight/internal/testenv"
 	"github.com/hindsight-netplay/hindsight/web"
 )
@@ -63,7 +64,8 @@ func TestVendoringMendsAWatchedGame(t *testing.T) {
 		testenv.Check(t, err)
 	}
 	write("ours/go.mod", "module "+modulePath)
-	write("ours/wasm/play/play.go", "package play")
+	write("ours/wasm/play/play.go", fmt.Sprintf("package play\nimport _ %q", modulePath+"/internal/job"))
+	write("ours/internal/job/version.go", fmt.Sprint("package job\nconst Version = ", job.Version))
 	write("ours/extra/extra.go", "package extra")
 	write("game/go.mod", fmt.Sprintf("module example.com/game\ngo 1.26\nrequire %s v0.0.0\nreplace %[1]s => ../ours", modulePath))
 	write("game/cmd/main.go", fmt.Sprintf("package main\nimport _ %q\nfunc main() {}", playPath))
