@@ -103,7 +103,7 @@ func TestGamesOwnLanguagesSuitTheBrowsersRules(t *testing.T) {
 	p := newPerson(t)
 	p.prepare(`Object.defineProperty(navigator, "languages", {value: ["zh-TW"]})`)
 	p.visit(url + "?lang=no+such+tag")
-	p.awaitText("抄寫員")
+	p.await(`document.querySelector("#lead").textContent === "抄寫員"`)
 	// Chinese has no form for one, and this sentence falls back to English.
 	const words = `import(performance.getEntriesByType("resource").find((r) => r.name.endsWith("/words.js")).name)`
 	if got := read[string](p.page, words+`.then(({t, translated}) => [t("rooms.free", {n: 1}), t("rooms.free", {n: 2}), translated("{ 3 (left)")].join("/"))`); got != "1 seat free/2 seats free/剩3" {

@@ -26,13 +26,15 @@ var (
 type skirmisher struct {
 	*tab
 	screen screen
+	// game is the tab's page, or its frame.
+	game page
 }
 
 func newSkirmisher(t *tab, s screen, url string) skirmisher {
 	t.resize(s)
 	t.call("Emulation.setFocusEmulationEnabled", object{"enabled": true}, nil)
 	t.visit(url)
-	return skirmisher{t, s}
+	return skirmisher{t, s, t.page}
 }
 
 // onPage returns where a pixel of the game's screen is.
@@ -56,7 +58,7 @@ func (s skirmisher) sees(paint color.RGBA, x, y float64) {
 func (s skirmisher) tap(x, y float64) {
 	at := s.onPage(x, y)
 	// The game must see the press and the release, on this slow display.
-	refresh := func() { s.run("for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame)") }
+	refresh := func() { s.game.run("for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame)") }
 	if s.screen.touch {
 		s.touch("touchStart", at)
 		refresh()
@@ -80,9 +82,16 @@ func middleOf(x, y int) (float64, float64) { return float64(55 + 74*x), float64(
 // move moves a unit, and waits until a watcher sees it there.
 func (s skirmisher) move(watcher skirmisher, paint color.RGBA, fromX, fromY, toX, toY int) {
 	s.tb.Helper()
-	s.tap(middleOf(fromX, fromY))
-	s.tap(middleOf(toX, toY))
+	s.drive(fromX, fromY, toX, toY)
 	watcher.seesUnit(paint, toX, toY)
+}
+
+// drive taps two squares. The game reads its controls once a tick, so a tick must pass between them.
+func (s skirmisher) drive(fromX, fromY, toX, toY int) {
+	s.tb.Helper()
+	s.tap(middleOf(fromX, fromY))
+	s.game.until("s.frame > %d", s.game.status().Frame+1)
+	s.tap(middleOf(toX, toY))
 }
 
 func (s skirmisher) seesUnit(paint color.RGBA, x, y int) {
@@ -162,8 +171,7 @@ func TestSkirmishIsSavedAndContinuedAfterEverythingRestarts(t *testing.T) {
 		ben.move(ann, secondSeat, 4, turn%2, 4, 1-turn%2)
 		ann.move(ben, firstSeat, 0, 3+turn%2, 0, 4-turn%2)
 	}
-	ben.tap(middleOf(4, 1))
-	ben.tap(middleOf(4, 0))
+	ben.drive(4, 1, 4, 0)
 	ann.awaitText("You win")
 	ann.awaitText("CONTINUED")
 	ann.click("Plain screen")
@@ -196,8 +204,11 @@ func TestSkirmishIsSavedAndContinuedAfterEverythingRestarts(t *testing.T) {
 func TestOwnScreensAndThinkingWorkInAnEmbeddedStaticSite(t *testing.T) {
 	site := staticHost(t, "skirmish", serve(t, "--no-page").url, func(string) bool { return false })
 	body := `<script src="` + strings.Replace(site, "index.html", "embed.js", 1) + `"></script>
-		<hindsight-game src="` + site + `" style="height: 100vh; aspect-ratio: auto"></hindsight-game>`
-	ann := newSkirmisher(newPerson(t), screen{width: 900, height: 600}, hostPage(t, &body))
+		<hindsight-game id="game" src="` + site + `" style="height: 100vh; aspect-ratio: auto"></hindsight-game>`
+	host := newPerson(t)
+	game := host.frame("game", strings.TrimSuffix(site, "7/index.html"))
+	ann := newSkirmisher(host, screen{width: 900, height: 600}, hostPage(t, &body))
+	ann.game = game
 	ann.push(slate, 398)
 	ann.await(`events.some((e) => e.name === "start")`)
 	ann.push(amber, 470)

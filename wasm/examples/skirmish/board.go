@@ -25,8 +25,6 @@ var hand = struct {
 	at     image.Point
 	squad  squad
 	picked *square
-	// sent is their last command.
-	sent netcode.Delivery
 	// flash is the last capture, and flashEnd the frame until which it shows.
 	flash    square
 	flashEnd netcode.Tick
@@ -55,17 +53,15 @@ func squares(yield func(square) bool) {
 	}
 }
 
-func awaitsCommand() bool { return hand.sent != nil && !hand.sent.Landed() && hand.sent.Err() == nil }
-
 // read turns presses into commands.
 func read(r *play.Reading, s *state, seat int) noInput {
 	at, _ := r.Point(pointer)
 	hand.at = image.Pt(int(at.X), int(at.Y))
-	if !r.Pressed(press) || !toMove(s, seat) || awaitsCommand() {
+	if !r.Pressed(press) || !toMove(s, seat) {
 		return noInput{}
 	}
 	if command := pressed(s, seat); command != nil {
-		hand.sent, _ = r.Send(command) // These are too small and too few to be refused.
+		_, _ = r.Send(command) // These are too small and too few to be refused, and the rules ignore one that comes twice.
 	}
 	return noInput{}
 }
