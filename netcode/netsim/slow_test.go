@@ -108,6 +108,24 @@ func TestSingleHiccupCostsNobodyTheirTurn(t *testing.T) {
 	}
 }
 
+func TestHiccupsKeepNobodyOut(t *testing.T) {
+	s := inMatch(t, tallyGame(0), reference, 4)
+	slow := s.clients[2]
+	for range 3 { // The last of these leaves it 8 seconds to prove itself in.
+		s.within(10*time.Second, "it plays", slow.Seated)
+		slow.stutter(time.Second/2, 4*time.Second)
+		s.within(4*time.Second, "it is left out", func() bool { return slow.Status().Seat < 0 })
+		s.runFor(4 * time.Second)
+	}
+	for range 2 {
+		s.isolate([]int{2}, s.others(2), time.Second)
+		s.runFor(5 * time.Second)
+	}
+	if !slow.Seated() {
+		t.Errorf("it is told %+v", slow.View().Pause)
+	}
+}
+
 func TestNetworkThatIsSlowForAllLeavesNobodyOut(t *testing.T) {
 	s := inMatch(t, tallyGame(0), reference, 4)
 	s.RTT = 1100 * time.Millisecond

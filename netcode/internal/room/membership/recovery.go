@@ -12,6 +12,9 @@ const (
 	// A link that is silent for longer, or slower, would stall the match again.
 	soundSilence = 700 * time.Millisecond
 	soundRTT     = 800 * time.Millisecond
+	// One hiccup costs a player no turn, and so it costs no proof. It lasts up to hiccupTime, after calmTime without any.
+	hiccupTime = 800 * time.Millisecond
+	calmTime   = 3 * time.Second
 )
 
 // recovery is the way back for a player that the others have gone on without, as too slow.
@@ -20,6 +23,8 @@ type recovery struct {
 	// outAt when it was last out.
 	proof, troubleAt, outAt time.Duration
 	out                     bool
+	// The links have last been unsound, on and off, from unsoundFrom to unsoundAt.
+	unsoundFrom, unsoundAt time.Duration
 }
 
 // watch notes whether this member is out, and keeps up.
@@ -35,7 +40,13 @@ func (r *recovery) watch(me *Standing) {
 	}
 	r.outAt, r.troubleAt = now, max(r.troubleAt, me.roster.Health.StumbledAt())
 	for _, p := range me.Players {
-		if p != me.roster.Self && (p.Link.Silence() > soundSilence || p.Link.RTT() > soundRTT) {
+		if p == me.roster.Self || p.Link.Silence() <= soundSilence && p.Link.RTT() <= soundRTT {
+			continue
+		}
+		if now-r.unsoundAt > calmTime {
+			r.unsoundFrom = now
+		}
+		if r.unsoundAt = now; now-r.unsoundFrom > hiccupTime {
 			r.troubleAt = now
 		}
 	}
@@ -43,5 +54,5 @@ func (r *recovery) watch(me *Standing) {
 
 // done reports whether it has kept up for long enough, or is needed whatever its pace.
 func (r *recovery) done(me *Standing) bool {
-	return !me.TooSlow() || me.term.TooFew() || r.out && me.roster.Since(r.troubleAt) >= r.proof
+	return !me.TooSlow() || me.term.TooFew() || r.out && me.roster.Since(r.troubleAt) >= r.proof && me.roster.Since(r.unsoundAt) >= firstProof
 }
