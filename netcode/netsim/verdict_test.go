@@ -256,3 +256,45 @@ func TestEndingStandsThoughTheServersCopyLacksThoseWhoReachedIt(t *testing.T) {
 		}
 	}
 }
+
+func TestWhoHasReachedTheEndDoesNotPlayOnFromTheCopy(t *testing.T) {
+	g := openInn(300, 2)
+	s := inLobby(t, g, Network{RTT: 240 * time.Millisecond}, 2)
+	s.server.referee = refereeOf(g)
+	admin, other := s.reloadAs(0, guest{}), s.reloadAs(1, guest{})
+	s.begun()
+	s.within(5*time.Second, "the end is near", func() bool { return admin.Stats().Confirmed > 280 })
+	admin.socket.up.closed = true
+	s.within(2*time.Second, "the admin finishes", func() bool { return admin.Phase() == ui.Results })
+	seen := admin.View().Outcome
+	if other.Phase() == ui.Results {
+		t.Fatal("the other has heard of it too soon for this test")
+	}
+	s.reload(admin)
+	other = s.reload(other)
+	s.runFor(150 * time.Millisecond) // The admin joins, and is cut off before it can deliver its result.
+	s.isolate([]int{0}, []int{1, Server}, 10*time.Second)
+	s.within(3*time.Minute, "the other has a result", func() bool { return other.View().Outcome != nil })
+	if v := s.verdict(time.Minute); !says(v.Versions[0].Result, seen) || !says(v.Versions[0].Result, other.View().Outcome) {
+		t.Errorf("the admin saw %+v, the other %+v, and the server has %+v", seen, other.View().Outcome, v)
+	}
+}
+
+func TestWhoGoesOnFromTheCopyWinsNothingBeforeTheServerAnswers(t *testing.T) {
+	s := inMatch(t, tallyGame(0), reference, 2)
+	s.runFor(2 * time.Second)
+	s.clients[1].kill(true)
+	c := s.reload(s.clients[0])
+	s.within(5*time.Second, "it goes on from the copy", c.Seated)
+	s.server.crash(s.clients)
+	for _, cmd := range []ui.Command{{Do: ui.PauseMatch}, {Do: ui.Resume}} {
+		s.do(0, cmd)
+		s.runFor(6 * time.Second)
+	}
+	s.do(0, ui.Command{Do: ui.Stop, Value: 1})
+	if s.runFor(5 * time.Second); c.View().Outcome != nil {
+		t.Fatalf("it has %+v, which the server would not wait for", c.View().Outcome)
+	}
+	s.server.start()
+	s.wantFates(2*time.Minute, proto.Won, proto.Lost)
+}

@@ -113,6 +113,9 @@ func (m *Membership) enter(t *term.Term, start *Start) (ok bool) {
 	if m.leader.ballot, m.leader.wanted = nil, nil; m.me.Seated() {
 		m.founder.attempt = attempt{}
 	}
+	if start != nil && t.MatchID() == m.founder.ended { // Another player has not seen it end.
+		m.founder.ended = proto.MatchID{}
+	}
 	if !m.me.IsAdmin() || !t.DropIn() {
 		clear(m.seating.silentSince)
 	}

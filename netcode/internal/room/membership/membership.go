@@ -41,9 +41,16 @@ func (m *Membership) Standing() *Standing { return m.me }
 // Sit makes a spectator ask for a seat.
 func (m *Membership) Sit() { m.me.become(asksToSit) }
 
-// Recall takes the last term that an earlier life of this member has played in, and any match that it finished.
-func (m *Membership) Recall(played proto.Stamp, finished proto.MatchID) {
-	m.founder.played, m.me.finished = min(played.Number, proto.MaxStamp-1), finished
+// Recall takes the last that this member has said of a match, perhaps in an earlier life.
+func (m *Membership) Recall(last proto.Statement) {
+	m.founder.played = min(last.Term.Number, proto.MaxStamp-1)
+	switch last.Stand {
+	case proto.Finished:
+		m.founder.ended, m.me.finished = last.MatchID, last.MatchID
+	case proto.Over:
+		m.founder.ended = last.MatchID
+	default:
+	}
 }
 
 // Withdraw keeps a member that is about to leave from taking a seat.

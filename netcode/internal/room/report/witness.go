@@ -33,7 +33,7 @@ type Witness struct {
 	saidAt    time.Duration
 	fellows   roster.Notes[fellow]
 	exclusion exclusion
-	// continued is set in the term with which this member has gone on from the server's copy.
+	// continued is set once this member has gone on from the server's copy, until the server answers or another player is back.
 	continued bool
 	ruling    ruling
 	appeal    appeal
@@ -55,19 +55,16 @@ func NewWitness(ro *roster.Roster, me *membership.Standing, matches *match.Keepe
 }
 
 // Joined takes the server's welcome on each socket. With the first, this life takes over from the last.
-// It returns the last term that this member has spoken of, and its match if the member has seen that finish.
-func (w *Witness) Joined(joined *proto.Joined) (played proto.Stamp, finished proto.MatchID) {
+// It returns what this member has last said in this room, if anything.
+func (w *Witness) Joined(joined *proto.Joined) (last proto.Statement) {
 	w.courier.Reconnected()
 	if w.ticket = joined.Ticket; w.seat == "" {
 		w.takeOver(joined.Code)
 	}
 	if w.open != nil {
-		played = w.open.said.Term
+		last = *w.open.said
 	}
-	if w.open != nil && w.open.said.Stand == proto.Finished {
-		finished = w.open.said.MatchID
-	}
-	return played, finished
+	return last
 }
 
 func (w *Witness) takeOver(code string) {
@@ -83,7 +80,7 @@ func (w *Witness) takeOver(code string) {
 func (w *Witness) Changed(c membership.Change) {
 	t := w.me.Term()
 	if c.Start != nil {
-		w.continued = c.Start.Continued
+		w.continued = c.Start.Continued || w.continued && t.InMatch() && len(t.Players()) == 1
 	}
 	switch {
 	case c.StartOver || !w.inPlay():
