@@ -62,7 +62,7 @@ type Status struct {
 
 	Peers []Peer `json:"peers"`
 	// Checksums has the state's checksum, in hex, at the last 32 confirmed
-	// frames that are multiples of 60. A spectator that falls behind may skip some.
+	// frames that are multiples of 60.
 	Checksums map[netcode.Tick]string `json:"checksums"`
 }
 

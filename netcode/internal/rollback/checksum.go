@@ -67,6 +67,8 @@ type Checksums struct {
 	// compared is the latest checkpoint that each peer was checked at.
 	compared [MaxSlots]Frame
 	mismatch Mismatch
+	// doubted is the latest frame whose world may be damaged. Damage can come and go between two comparisons.
+	doubted Frame
 }
 
 type claim struct {
@@ -149,18 +151,14 @@ func (c *Checksums) compare(slot int, theirs claim) {
 	if mine == 0 {
 		return
 	}
+	c.compared[slot] = theirs.frame
 	agrees := uint32(mine) == theirs.sum
 	if !agrees {
-		c.mismatch = Mismatch{theirs.frame, slot}
+		c.mismatch, c.doubted = Mismatch{theirs.frame, slot}, max(c.doubted, theirs.frame)
 	}
-	switch {
-	case c.inputs.term.Local != Follower:
-	case agrees: // Damage may have come and gone in a long batch.
-		c.dropMilestones(c.compared[slot], theirs.frame)
-	default: // No repair will set them right.
-		c.dropMilestones(0, never)
+	if !agrees && c.inputs.term.Local == Follower { // No repair will set them right.
+		c.dropMilestones(never)
 	}
-	c.compared[slot] = theirs.frame
 	switch {
 	case agrees && theirs.frame == c.candidate.Frame:
 		c.vouched |= 1 << slot
@@ -178,12 +176,16 @@ func (c *Checksums) promote() {
 			return
 		}
 	}
+	if c.doubted > c.base.Frame {
+		c.dropMilestones(c.candidate.Frame)
+	}
 	c.base, c.candidate = c.candidate, Saved{Data: c.base.Data}
 	c.agreed(c.base)
 }
 
 // adoptBase takes the world at a frame as agreed.
 func (c *Checksums) adoptBase(f Frame) {
+	c.doubted = 0
 	c.record(f)
 	sum := c.hash(c.timeline.world(f))
 	c.ring[f%ringFrames] = sum
@@ -192,16 +194,16 @@ func (c *Checksums) adoptBase(f Frame) {
 
 // disown forgets the checksums since the base, up to a frame whose world is replaced.
 func (c *Checksums) disown(until Frame) {
-	c.dropMilestones(0, never)
+	c.dropMilestones(never)
 	for f := max(c.base.Frame+1, c.inputs.Oldest()); f < until; f++ {
 		c.ring[f%ringFrames] = 0
 	}
 }
 
-// dropMilestones forgets those between two frames, unless they are agreed.
-func (c *Checksums) dropMilestones(after, before Frame) {
+// dropMilestones forgets those between the base and a frame.
+func (c *Checksums) dropMilestones(before Frame) {
 	for i := range c.milestones {
-		if m := &c.milestones[i]; m.frame > max(after, c.base.Frame) && m.frame < before {
+		if m := &c.milestones[i]; m.frame > c.base.Frame && m.frame < before {
 			m.sum = 0
 		}
 	}

@@ -2,10 +2,10 @@ package rollback
 
 import "slices"
 
-// Damage flips a bit of the confirmed state, to show and test recovery. It looks
+// damage flips a bit of the confirmed state. It looks
 // for one that the game neither rejects nor overwrites at once. Each slot gets its own
 // bit, since peers that are damaged alike would still agree.
-func (t *Timeline) Damage(slot int) {
+func (t *Timeline) damage(slot int) {
 	const attempts = 64
 	saved, bit := t.Save(), byte(1)<<(slot&7)
 	healthy, stride := t.outlook(saved), 1

@@ -194,5 +194,11 @@ func (s *Session) Blend(now time.Duration) float64 {
 	return clamp(1-s.pace.frames(s.pace.next-now), 0, 1)
 }
 
+// Damage changes the confirmed state on purpose, to show and test recovery.
+func (s *Session) Damage(slot int) {
+	s.damage(slot)
+	s.Sums.doubted = s.other + 1
+}
+
 // DamageAt schedules a call of Damage for when each frame is confirmed.
 func (s *Session) DamageAt(frames []Frame) { s.damageAt = slices.Sorted(slices.Values(frames)) }

@@ -277,7 +277,7 @@ func TestDamagedBaseIsNotTrusted(t *testing.T) {
 	}
 }
 
-func TestFollowerShowsNoChecksumThatItSkipped(t *testing.T) {
+func TestDamageThatComesAndGoesLeavesNoChecksum(t *testing.T) {
 	p := newPair(t, 0, nil)
 	p.run(3 * time.Second)
 	player := p.sessions[0]
@@ -291,11 +291,11 @@ func TestFollowerShowsNoChecksumThatItSkipped(t *testing.T) {
 	}
 	for _, end := range []Frame{50, 70} { // The second undoes the first.
 		follow(end)
-		s.ConfirmedWorld().State.(*ledger).inputs[0] ^= 1
+		s.Damage(0)
 	}
 	for _, end := range []Frame{120, 130} {
-		follow(end)
 		s.Sums.Witness(0, end, uint32(player.Sums.SumAt(end)))
+		follow(end)
 	}
 	want := map[Frame]uint64{0: player.Sums.SumAt(0), 120: player.Sums.SumAt(120)}
 	if got := maps.Collect(s.Sums.Milestones()); !maps.Equal(got, want) {
