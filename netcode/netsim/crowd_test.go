@@ -148,3 +148,25 @@ func TestWatcherSaysAgainWhatTheServerAndThePlayersHaveLost(t *testing.T) {
 	s.server.start()
 	s.everyone(15*time.Second, "the line is back", func(c *client) bool { return len(c.View().Chat) == 1 })
 }
+
+func TestWatcherDoesNotGoBackWithAServerThatRestarts(t *testing.T) {
+	s := inMatch(t, tallyGame(1800), Network{RTT: 200 * time.Millisecond}, 2)
+	crowd := s.addCrowd(4, guest{spectate: true})
+	s.runFor(25 * time.Second)
+	old := s.server.record
+	s.within(15*time.Second, "the match ends", s.allIn(ui.Results))
+	s.check(s.start())
+	s.allWatch(5 * time.Second)
+	round := s.clients[0].Term().Round
+	s.act = func(c *client) {
+		if c.Term().Round < round {
+			t.Fatalf("machine %d is back in round %d", c.machine, c.Term().Round)
+		}
+	}
+	s.server.crash(s.lives)
+	s.line(0).lag, s.line(1).lag = 300*time.Millisecond, 300*time.Millisecond
+	s.server.record = old
+	s.server.start()
+	s.runFor(5 * time.Second)
+	s.within(time.Second, "they watch on", func() bool { return crowd[3].Status().Frame+120 > s.clients[0].Status().Frame })
+}

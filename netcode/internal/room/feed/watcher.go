@@ -30,6 +30,8 @@ type Watcher struct {
 
 	// socket is the one that it last asked on. due is when it may ask again.
 	socket, due time.Duration
+	// since is when it began to watch.
+	since time.Duration
 	// early has the entries that have come ahead of their snapshot.
 	early []byte
 }
@@ -48,6 +50,7 @@ func (w *Watcher) Run() (watching bool) {
 		w.members.StartOver()
 	case watching && !w.me.Watching():
 		w.members.Watch()
+		w.since = w.roster.Now()
 		w.ask()
 	case watching && server.Online() && (w.socket != server.OnlineSince() || w.roster.Now() >= w.due && w.outOfStep()):
 		w.ask()
@@ -91,10 +94,12 @@ func (w *Watcher) TakeSnapshot(data []byte) {
 	}
 }
 
-// current rejects a copy that has been overtaken on its way.
+// current rejects a copy that has been overtaken on its way. A server that has restarted has
+// an old one too, until it hears from the players.
 func (w *Watcher) current(t *term.Term) bool {
 	theirs, ours := w.roster.Server.Term(), w.me.Term()
-	overtaken := ours != nil && t.Compare(ours.Stamp) < 0 && ours.Compare(theirs.Stamp) <= 0
+	unheard := w.roster.Since(max(w.since, w.socket)) < askAgain
+	overtaken := ours != nil && t.Compare(ours.Stamp) < 0 && (ours.Compare(theirs.Stamp) <= 0 || unheard)
 	return !overtaken && t.Round == theirs.Round && t.InMatch() == theirs.Playing
 }
 
