@@ -62,7 +62,11 @@ func (s *storm) checkNotices(c *client) {
 		}
 		s.noticed[c] = n.Number
 		// A match ends in a crash or in failed resyncs only through damage, and only the damaged forfeit for that.
-		damaged, spoilt := s.damaged[c.Match()], n.Reason.Failures > 0 || n.Reason.Code == term.Crashed
+		match := c.Match()
+		if match == (proto.MatchID{}) && c.Term() != nil { // It has heard of the match, and has yet to get a copy.
+			match = c.Term().MatchID()
+		}
+		damaged, spoilt := s.damaged[match], n.Reason.Failures > 0 || n.Reason.Code == term.Crashed
 		blamed := n.Reason.Code == term.Damaged && !slices.Contains(damaged, n.Reason.Name)
 		if n.Kind == notice.LinkClosed || n.Kind == notice.Disputed || spoilt && len(damaged) == 0 || blamed {
 			s.failf("machine %d has the notice %+v", c.machine, n)
