@@ -298,3 +298,48 @@ func TestWhoGoesOnFromTheCopyWinsNothingBeforeTheServerAnswers(t *testing.T) {
 	s.server.start()
 	s.wantFates(2*time.Minute, proto.Won, proto.Lost)
 }
+
+// restartWithTheFirstAlone starts the server, and reloads the first machine. The server sees the others
+// come back and close their tabs, before they have delivered anything.
+func (s *scene) restartWithTheFirstAlone() *client {
+	s.clients[0].kill(true)
+	s.server.start()
+	for _, old := range s.clients[1:] {
+		old.kill(true)
+		c := s.launch(old.machine, old.token, store{}, guest{})
+		s.runFor(s.RTT * 3 / 4)
+		c.kill(true)
+	}
+	return s.reload(s.clients[0])
+}
+
+func TestWhoHasHeardOfTheEndDoesNotPlayOnFromTheCopy(t *testing.T) {
+	s := wonBySecond(t, 3)
+	s.runFor(time.Second)
+	s.server.crash(s.clients)
+	s.clients[0].stutter(time.Second/2, 15*time.Second)
+	s.within(20*time.Second, "all know the result", func() bool { return s.all(func(c *client) bool { return c.View().Outcome != nil }) })
+	c := s.restartWithTheFirstAlone()
+	if s.within(2*time.Minute, "it has a seat", c.Seated); c.Term().InMatch() {
+		t.Error("it plays the match again")
+	}
+}
+
+func TestWhoPlaysOnFromTheCopyLearnsOfAResultThatComesLater(t *testing.T) {
+	s := inMatch(t, openInn(3000, 3), reference, 3)
+	s.runFor(25 * time.Second)
+	s.server.crash(s.clients)
+	s.clients[0].kill(true)
+	s.within(5*time.Second, "another is the admin", func() bool { return s.clients[1].Status().Admin })
+	s.within(time.Minute, "the match ends", s.allIn(ui.Results))
+	second := s.clients[1]
+	c := s.restartWithTheFirstAlone()
+	s.within(2*time.Minute, "it goes on from the copy", func() bool { return c.Phase() == ui.Playing })
+	s.runFor(11 * time.Second)
+	s.visit(second)
+	v := s.verdict(time.Minute)
+	s.within(10*time.Second, "it is told", func() bool { return c.View().Outcome != nil })
+	if !says(v.Versions[0].Result, c.View().Outcome) {
+		t.Errorf("it has %+v, and the server %+v", c.View().Outcome, v)
+	}
+}

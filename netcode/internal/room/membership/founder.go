@@ -31,7 +31,7 @@ type founder struct {
 	unusable uint64
 	// played is the number of the last term that an earlier life played in. The server may not know of it.
 	played uint32
-	// ended is a match whose end this member has reached. The copy would lead to another.
+	// ended is a match whose end this member has reached or heard of. The copy would lead to another.
 	ended proto.MatchID
 }
 

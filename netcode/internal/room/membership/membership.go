@@ -47,7 +47,7 @@ func (m *Membership) Recall(last proto.Statement) {
 	switch last.Stand {
 	case proto.Finished:
 		m.founder.ended, m.me.finished = last.MatchID, last.MatchID
-	case proto.Over:
+	case proto.Over, proto.Out, proto.Objects:
 		m.founder.ended = last.MatchID
 	default:
 	}

@@ -175,7 +175,8 @@ func (c *Courier) receive(r *proto.Receipt) (closed *folder) {
 		return nil
 	}
 	if f.delivered, f.wanted = true, nil; !r.Closed {
-		if f.attends && f.said.Stand == proto.Playing && f.said.Show == nil {
+		// Those whom it has not met since the match went back may yet bring a result, so then it goes on asking.
+		if f.attends && f.said.Stand == proto.Playing && f.said.Show == nil && len(f.said.Unmet) == 0 {
 			f.due = 1<<63 - 1
 		}
 		return nil
