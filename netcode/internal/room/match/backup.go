@@ -21,7 +21,7 @@ const (
 	snapshotEvery          = 3 * time.Second
 	snapshotBytesPerSecond = 32 << 10
 	longJournal            = proto.MaxJournalBytes / 4
-	// busyBytes on their way to a member keep a snapshot from starting.
+	// busyBytes on their way to a member who is there keep a snapshot from starting.
 	busyBytes = 32 << 10
 )
 
@@ -117,7 +117,8 @@ func (b *backup) begin() {
 
 func (b *backup) snapshotDue() bool {
 	m := b.match
-	if slices.ContainsFunc(m.roster.Others(), func(p *roster.Peer) bool { return p.Link.QueuedBytes(link.Bulk) > busyBytes }) {
+	busy := func(p *roster.Peer) bool { return p.Link.QueuedBytes(link.Bulk) > busyBytes && m.roster.Heard(p) }
+	if slices.ContainsFunc(m.roster.Others(), busy) {
 		return false
 	}
 	if b.latest.sum == 0 {

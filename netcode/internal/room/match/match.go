@@ -238,6 +238,9 @@ func (m *Match) EndedIn(e *proto.Result) bool {
 	if m == nil || e == nil || m.id != e.MatchID {
 		return false
 	}
+	if m.over() && m.Confirmed() < wire.Frame(e.Frames) && !e.Abandoned {
+		return false
+	}
 	if m.compared != e { // It takes a hash of the state, and is asked on every refresh.
 		m.compared = e
 		m.fits = e.Abandoned || m.Confirmed() < wire.Frame(e.Frames) || rollback.FormatSum(m.session.Sums.ConfirmedSum()) == e.Checksum
