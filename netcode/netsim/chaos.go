@@ -110,8 +110,9 @@ type storm struct {
 	endings endings
 	// damaged has the names of those whose state has been, in each match.
 	damaged map[proto.MatchID][]string
-	// noticed is the number of each client's last notice that has been checked.
+	// noticed is the number of each client's last notice that has been checked, and matches its match then.
 	noticed map[*client]int
+	matches map[*client]proto.MatchID
 	// said counts each client's lines of chat.
 	said   map[*client]int
 	agreed map[agreedKey]witnessed[uint64]
@@ -160,7 +161,7 @@ func (s *storm) play() error {
 	s.agreed, s.damaged, s.endings = map[agreedKey]witnessed[uint64]{}, map[proto.MatchID][]string{}, newEndings()
 	s.progress, s.desyncs, s.overtaken = map[*client]netcode.Tick{}, map[*client]int{}, map[*client]time.Duration{}
 	s.certain, s.heard = map[agreedKey]witnessed[netcode.Event]{}, map[*client]agreedKey{}
-	s.everCertain, s.played = map[agreedKey][]netcode.Event{}, map[*client]bool{}
+	s.everCertain, s.played, s.matches = map[agreedKey][]netcode.Event{}, map[*client]bool{}, map[*client]proto.MatchID{}
 	s.observe, s.server.inspect = s.witness, s.inspect
 	if err := s.gather(s.guests()...); err != nil {
 		return err

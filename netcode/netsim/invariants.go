@@ -54,19 +54,20 @@ func (s *storm) checkPhase(c *client, phase ui.Phase) {
 	}
 }
 
-// checkNotices looks at those that are new.
+// checkNotices looks at those that are new. They are of the match that the client is in, or was in when last looked at.
 func (s *storm) checkNotices(c *client) {
+	before, match := s.matches[c], c.Match()
+	if match == (proto.MatchID{}) && c.Term() != nil { // It has heard of the match, and has yet to get a copy.
+		match = c.Term().MatchID()
+	}
+	s.matches[c] = match
 	for _, n := range c.Notices() {
 		if n.Number <= s.noticed[c] {
 			continue
 		}
 		s.noticed[c] = n.Number
 		// A match ends in a crash or in failed resyncs only through damage, and only the damaged forfeit for that.
-		match := c.Match()
-		if match == (proto.MatchID{}) && c.Term() != nil { // It has heard of the match, and has yet to get a copy.
-			match = c.Term().MatchID()
-		}
-		damaged, spoilt := s.damaged[match], n.Reason.Failures > 0 || n.Reason.Code == term.Crashed
+		damaged, spoilt := slices.Concat(s.damaged[before], s.damaged[match]), n.Reason.Failures > 0 || n.Reason.Code == term.Crashed
 		blamed := n.Reason.Code == term.Damaged && !slices.Contains(damaged, n.Reason.Name)
 		if n.Kind == notice.LinkClosed || n.Kind == notice.Disputed || spoilt && len(damaged) == 0 || blamed {
 			s.failf("machine %d has the notice %+v", c.machine, n)
@@ -86,8 +87,8 @@ func (s *storm) checkEnd(c *client) {
 }
 
 func (s *storm) checkChat(c *client) error {
-	heard := map[string]int{}
-	for _, line := range c.View().Chat {
+	heard, lines := map[string]int{}, c.View().Chat
+	for _, line := range lines {
 		author, number, _ := strings.Cut(line.Text, " ")
 		n, _ := strconv.Atoi(number)
 		if last, ok := heard[author]; ok && n != last+1 {
@@ -96,7 +97,8 @@ func (s *storm) checkChat(c *client) error {
 		heard[author] = n
 	}
 	for _, author := range s.living() {
-		if got := heard[fmt.Sprint(author.peer.Life)]; got != s.said[author] {
+		got := heard[fmt.Sprint(author.peer.Life)]
+		if scrolledAway := got == 0 && len(lines) == proto.ChatKept; got != s.said[author] && !scrolledAway {
 			return fmt.Errorf("machine %d has %d of the %d lines of machine %d", c.machine, got, s.said[author], author.machine)
 		}
 	}
