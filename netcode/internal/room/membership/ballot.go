@@ -68,7 +68,9 @@ func (l *leader) count() *installation {
 	electorates := b.electorates(me.term)
 	outvoted := slices.ContainsFunc(electorates, func(e []proto.Peer) bool { return !l.majority(players, e) })
 	if outvoted && !b.granted && !l.givingUp() {
-		l.reporter.claim(b.next, electorates)
+		if !l.news.leftBehind() {
+			l.reporter.claim(b.next, electorates)
+		}
 		return nil
 	}
 	return l.carry()

@@ -2,6 +2,7 @@ package membership
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
@@ -113,8 +114,8 @@ func (m *Membership) enter(t *term.Term, start *Start) (ok bool) {
 	if m.leader.ballot, m.leader.wanted = nil, nil; m.me.Seated() {
 		m.founder.attempt = attempt{}
 	}
-	if start != nil && t.MatchID() == m.founder.ended { // Another player has not seen it end.
-		m.founder.ended = proto.MatchID{}
+	if start != nil { // If it has ended for this member, it has not for another.
+		m.founder.ended = slices.DeleteFunc(m.founder.ended, func(id proto.MatchID) bool { return id == t.MatchID() })
 	}
 	if !m.me.IsAdmin() || !t.DropIn() {
 		clear(m.seating.silentSince)

@@ -31,8 +31,8 @@ type founder struct {
 	unusable uint64
 	// played is the number of the last term that an earlier life played in. The server may not know of it.
 	played uint32
-	// ended is a match whose end this member has reached or heard of. The copy would lead to another.
-	ended proto.MatchID
+	// ended has the matches that this member has quit, or whose end it has reached or heard of. A copy would lead to another.
+	ended []proto.MatchID
 }
 
 type attempt struct {
@@ -110,7 +110,7 @@ func (f *founder) mayContinue() bool {
 		return false
 	}
 	last := ro.Server.Term()
-	return last.Playing && saved.Term.Round == last.Round && saved.Term.MatchID() != f.ended && saved.Term.HasSeatFor(ro.Self.ID)
+	return last.Playing && saved.Term.Round == last.Round && !slices.Contains(f.ended, saved.Term.MatchID()) && saved.Term.HasSeatFor(ro.Self.ID)
 }
 
 // wait returns how long to wait before opening a new lobby.

@@ -41,15 +41,17 @@ func (m *Membership) Standing() *Standing { return m.me }
 // Sit makes a spectator ask for a seat.
 func (m *Membership) Sit() { m.me.become(asksToSit) }
 
-// Recall takes the last that this member has said of a match, perhaps in an earlier life.
-func (m *Membership) Recall(last proto.Statement) {
-	m.founder.played = min(last.Term.Number, proto.MaxStamp-1)
-	switch last.Stand {
-	case proto.Finished:
-		m.founder.ended, m.me.finished = last.MatchID, last.MatchID
-	case proto.Over, proto.Out, proto.Objects:
-		m.founder.ended = last.MatchID
-	default:
+// Recall takes what this member has said of its matches, perhaps in an earlier life. The latest comes last.
+func (m *Membership) Recall(said []proto.Statement) {
+	m.founder.ended, m.me.finished = nil, nil
+	for _, s := range said {
+		m.founder.played = min(s.Term.Number, proto.MaxStamp-1)
+		if s.Stand != proto.Playing {
+			m.founder.ended = append(m.founder.ended, s.MatchID)
+		}
+		if s.Stand == proto.Finished {
+			m.me.finished = append(m.me.finished, s.MatchID)
+		}
 	}
 }
 

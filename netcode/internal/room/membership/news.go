@@ -249,6 +249,16 @@ func (n *news) mustYield() bool {
 	return n.me.roster.Since(n.unopposed) > yieldAfter
 }
 
+// leftBehind reports whether others may have played on without this member. Even if they have all
+// gone since, the server's copy is then newer than its own state.
+func (n *news) leftBehind() bool {
+	ours, theirs := n.me.term, n.me.roster.Server.Term()
+	if !ours.InMatch() || !theirs.Playing || theirs.Compare(ours.Stamp) <= 0 || slices.Contains(theirs.Seats, n.me.roster.Self.Peer) {
+		return false
+	}
+	return ours.Match.Solo || len(ours.Seats) > 2
+}
+
 func (n *news) overruledByServer() bool {
 	ours, self, server := n.me.term, n.me.roster.Self, &n.me.roster.Server
 	theirs := server.Term()
@@ -259,7 +269,7 @@ func (n *news) overruledByServer() bool {
 	if order > 0 {
 		givenUpByAnother := ours.InMatch() && !theirs.Playing && theirs.Admin != self.ID
 		goesOnWithoutUs := n.me.roster.ServersAdmin() != nil && !slices.Contains(theirs.Seats, self.Peer)
-		return theirs.Round > ours.Round || givenUpByAnother || goesOnWithoutUs
+		return theirs.Round > ours.Round || givenUpByAnother || goesOnWithoutUs || n.leftBehind()
 	}
 	// The server may be behind, or just out of reach. Only a working rival counts.
 	rival := n.me.roster.OtherAdmin()

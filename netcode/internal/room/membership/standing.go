@@ -1,6 +1,7 @@
 package membership
 
 import (
+	"slices"
 	"time"
 
 	"github.com/hindsight-netplay/hindsight/internal/signalling/proto"
@@ -40,8 +41,8 @@ type Standing struct {
 	// open has those that it has promised in and not seen end.
 	open    []message.OpenBallot
 	leaving bool
-	// finished is a match that it will not play again, although the server's copy is from before the end.
-	finished proto.MatchID
+	// finished has the matches that it will not play again, although the server's copy is from before the end.
+	finished []proto.MatchID
 	recovery recovery
 	// troubled is set while this player finds another late, or is found so.
 	troubled bool
@@ -204,7 +205,7 @@ func (s *Standing) AwaitsSeat() bool {
 	switch {
 	case !s.role.Applies() || s.term == nil || s.term.HasForfeited(s.roster.Self.ID):
 		return false
-	case s.term.InMatch() && s.term.MatchID() == s.finished:
+	case s.term.InMatch() && slices.Contains(s.finished, s.term.MatchID()):
 		return false
 	case s.term.HasSeatFor(s.roster.Self.ID):
 		return true

@@ -55,16 +55,21 @@ func NewWitness(ro *roster.Roster, me *membership.Standing, matches *match.Keepe
 }
 
 // Joined takes the server's welcome on each socket. With the first, this life takes over from the last.
-// It returns what this member has last said in this room, if anything.
-func (w *Witness) Joined(joined *proto.Joined) (last proto.Statement) {
+// It returns this member's last word on its latest match in this room, and on each that the server has not closed.
+func (w *Witness) Joined(joined *proto.Joined) (said []proto.Statement) {
 	w.courier.Reconnected()
 	if w.ticket = joined.Ticket; w.seat == "" {
 		w.takeOver(joined.Code)
 	}
-	if w.open != nil {
-		last = *w.open.said
+	for _, f := range w.courier.folders {
+		if f.Seat == w.seat && f != w.open {
+			said = append(said, *f.said)
+		}
 	}
-	return last
+	if w.open != nil {
+		said = append(said, *w.open.said)
+	}
+	return said
 }
 
 func (w *Witness) takeOver(code string) {
