@@ -133,7 +133,9 @@ func TestWhatWaitsForADeadPlayerDoesNotAgeTheCopy(t *testing.T) {
 	s.do(0, ui.Command{Do: ui.Resync})
 	s.runFor(8 * time.Second) // The admin is sending the snapshot itself.
 	s.clients[2].kill(true)
-	s.within(time.Minute, "the resync is over", func() bool { return s.clients[0].do(ui.Command{Do: ui.Resume}) == nil && s.clients[0].Phase() == ui.Playing })
+	s.within(time.Minute, "the resync is over", func() bool {
+		return s.clients[0].do(ui.Command{Do: ui.Resume}) == nil && s.clients[0].Phase() == ui.Playing
+	})
 	s.runFor(30 * time.Second)
 	s.server.start()
 	s.runFor(time.Minute)

@@ -19,7 +19,7 @@ var plantedBugs = []struct{ name, file, sound, broken, symptom string }{
 	{
 		"inputs of an old term get through the lock", "../internal/room/term/term.go",
 		"return crc32.ChecksumIEEE(AppendStamp(nil, t.Stamp))", "return crc32.ChecksumIEEE(nil)",
-		"saw a desync|different states",
+		"saw a desync|different states|that its inputs do not lead",
 	},
 	{
 		"a player goes on confirming after its promise", "../internal/rollback/inputs.go",
